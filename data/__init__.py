@@ -1,0 +1,1 @@
+"""Rule tables, stock gear, sample fights and SQL migrations."""

@@ -1,0 +1,1 @@
+"""The combat engine. docs/architecture.md describes its layers."""

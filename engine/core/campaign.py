@@ -1,0 +1,32 @@
+"""What outlasts a fight."""
+
+from dataclasses import dataclass
+
+from engine.core.fighters import Fighter
+from engine.core.model import Frozen
+
+
+class Settings(Frozen):
+    gms: tuple[int, ...]
+    system: str
+    """The latest fight's, which serves between fights."""
+    switches: dict[str, dict[str, str]]
+    """By game: the switches that were set by hand, which outrank any preset."""
+
+
+@dataclass(frozen=True)
+class Campaign:
+    id: int
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Character:
+    id: int
+    game: str
+    fighter: Fighter
+    """As they stood when they last entered or left a fight."""
+    encounter: int
+    """Their latest fight."""
+    fighting_in: int | None
+    """That fight's channel, for as long as they are in it."""

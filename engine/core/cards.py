@@ -1,0 +1,72 @@
+"""What is shown, as data.
+
+A card's text is plain, and the renderer escapes all of it. The only markup is `code spans` and
+the marks below, none of which survives `text.clean`, so users' text always stays text.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.core.model import Frozen
+
+BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
+
+Tone = Literal["plain", "turn", "waiting", "harm", "good"]
+Verb = Literal["pass", "soak", "soakall", "details", "log"]
+
+
+def bold(text: str) -> str:
+    return f"{BOLD}{text}{BOLD}" if text else ""
+
+
+def user_link(user: int) -> str:
+    return f"{USER}{user}{END}"
+
+
+def channel_link(channel: int) -> str:
+    return f"{CHANNEL}{channel}{END}"
+
+
+def timestamp(seconds: int) -> str:
+    return f"{TIME}{seconds}{END}"
+
+
+class Button(Frozen):
+    label: str
+    verb: Verb
+    ticket: int
+    """The id of the moment, decision or log entry that the button belongs to."""
+    argument: str = ""
+    primary: bool = False
+
+
+class Section(Frozen):
+    title: str
+    lines: tuple[str, ...]
+
+
+class Card(Frozen):
+    title: str
+    lines: tuple[str, ...] = ()
+    sections: tuple[Section, ...] = ()
+    tone: Tone = "plain"
+    buttons: tuple[Button, ...] = ()
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One line of an autocomplete list."""
+
+    value: str
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Reply:
+    public: tuple[Card, ...] = ()
+    private: tuple[Card, ...] = ()
+    pings: tuple[int, ...] = ()
+    discreet: bool = False
+    """The command's options hold a secret, so the public part must not hang from it."""
+    trackers: tuple[int, ...] = ()
+    """The encounters whose trackers are now behind."""

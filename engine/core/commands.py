@@ -1,0 +1,170 @@
+"""What a user asked for. A slash command and a button that mean the same make the same one."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pydantic import field_validator
+
+from engine.core.errors import RuleError
+from engine.core.fighters import Side
+from engine.core.limits import MAX_TEXT
+from engine.core.model import Frozen
+from engine.core.text import clean, unquote
+
+
+@dataclass(frozen=True)
+class Call:
+    """Who is asking, and where."""
+
+    id: int
+    guild: int
+    channel: int
+    home: int
+    """The channel whose campaign this is: a thread's parent, else the channel itself."""
+    user: int
+    user_name: str
+    manager: bool
+    received: float
+    """By the table's monotonic clock."""
+
+
+class Command(Frozen):
+    slash: ClassVar[str]
+    gm_only: ClassVar[bool] = False
+    game_options: ClassVar[tuple[str, ...]] = ()
+    """The options that only some games have a use for."""
+
+    @field_validator("*")
+    @classmethod
+    def _plain(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        if len(value) > MAX_TEXT:
+            raise RuleError(f"An option takes at most {MAX_TEXT} characters. Shorten it.")
+        return unquote(clean(value))
+
+
+class Start(Command):
+    slash = "init start"
+    system: str
+    name: str | None = None
+
+
+class Join(Command):
+    slash = "init join"
+    character: str | None = None
+    stats: str | None = None
+
+
+class Add(Command):
+    slash, gm_only = "init add", True
+    name: str
+    stats: str | None = None
+    count: int = 1
+    group: bool = False
+    side: Side = "enemy"
+    hidden: bool = False
+
+
+class Begin(Command):
+    slash, gm_only, game_options = "init roll", True, ("surprised",)
+    surprised: str | None = None
+
+
+class SetField(Command):
+    slash = "init set"
+    who: str
+    field: str
+    value: str
+
+
+class Remove(Command):
+    slash, gm_only = "init remove", True
+    who: str
+
+
+class Reveal(Command):
+    slash, gm_only = "init reveal", True
+    who: str
+
+
+class End(Command):
+    slash, gm_only = "init end", True
+
+
+class Attack(Command):
+    slash, game_options = "attack", ("mode", "rounds", "range", "pool", "mods", "times")
+    target: str | None = None
+    weapon: str | None = None
+    mode: str | None = None
+    rounds: str | None = None
+    range: str | None = None
+    pool: str | None = None
+    mods: str | None = None
+    times: int | None = None
+    actor: str | None = None
+
+
+class Soak(Command):
+    slash, game_options = "soak", ("pool", "mods")
+    pool: str | None = None
+    mods: str | None = None
+    actor: str | None = None
+    ticket: int | None = None
+    everything: bool = False
+    """Also answers the fighter's decisions that are older than the ticket's."""
+
+
+class Damage(Command):
+    slash, game_options = "damage", ("resist", "armor", "location")
+    target: str
+    amount: str
+    resist: bool | None = None
+    armor: str | None = None
+    location: str | None = None
+
+
+class Heal(Command):
+    slash, gm_only = "heal", True
+    target: str
+    amount: str | None = None
+
+
+class Pass(Command):
+    slash = "pass"
+    to: str | None = None
+    ticket: int | None = None
+
+
+class Act(Command):
+    slash = "action"
+    name: str
+    target: str | None = None
+    actor: str | None = None
+
+
+class Roll(Command):
+    slash, game_options = "roll", ("tn", "pool", "mods")
+    what: str
+    tn: str | None = None
+    pool: str | None = None
+    mods: str | None = None
+    private: bool = False
+    actor: str | None = None
+
+
+class Undo(Command):
+    slash = "undo"
+    steps: int = 1
+
+
+class SetRule(Command):
+    slash, gm_only = "campaign rules", True
+    rule: str
+    value: str
+
+
+class Appoint(Command):
+    slash = "campaign gm"
+    user: int
+    remove: bool = False

@@ -1,0 +1,72 @@
+"""One channel's fight: an immutable value that each step replaces."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from engine.core.fighters import Fighter, View
+from engine.core.model import Frozen
+from engine.core.names import Names
+from engine.core.switches import Rules
+
+F = TypeVar("F", bound=Fighter)
+T = TypeVar("T", bound=Frozen)
+P = TypeVar("P", bound=Frozen)
+R = TypeVar("R", bound=Rules)
+
+
+class Decision(Frozen, Generic[P]):
+    """A question that waits for its answer. The game supplies its options and its default."""
+
+    id: int
+    fighter: int
+    answerer: int | None
+    """The player who may answer. A GM always may."""
+    payload: P
+
+
+@dataclass(frozen=True)
+class Encounter(Generic[F, T, P, R]):
+    """Generic in a game's fighter, turn state, decision payload and switches."""
+
+    id: int
+    system: str
+    name: str
+    rules: R
+    """Comes from the campaign, and is no part of the stored fight."""
+    fighters: Mapping[int, F]
+    turn: T
+    decisions: tuple[Decision[P], ...] = ()
+    moment: int = 0
+    """The id of the action under way, which Pass buttons carry."""
+    counter: int = 0
+    """The last id given out in this channel. Undo never rewinds it."""
+    open: bool = True
+
+    def view(self, user: int | None = None, *, gm: bool = False) -> View:
+        return View(user, gm, self.rules.open_table == "on")
+
+    def visible(self, view: View) -> list[F]:
+        return [fighter for fighter in self.fighters.values() if view.sees(fighter)]
+
+    def owned_by(self, user: int) -> list[F]:
+        return [fighter for fighter in self.fighters.values() if fighter.owner == user]
+
+    def waiting_for(self, fighter: int) -> list[Decision[P]]:
+        return [decision for decision in self.decisions if decision.fighter == fighter]
+
+    def find(self, name: str, view: View) -> F:
+        """Hidden fighters are left out before matching, so their names are simply unknown."""
+        return Names.of("fighter", ((f.name, f) for f in self.visible(view))).find(name)
+
+    def find_all(self, name: str, view: View) -> list[F]:
+        """A fighter, or everyone in the group of that name."""
+        visible = self.visible(view)
+        names = Names.of("fighter", ((f.name, [f]) for f in visible))
+        for group in dict.fromkeys(f.group for f in visible if f.group):
+            if names.exact(group) is None:
+                names.add(group, [f for f in visible if f.group == group])
+        return names.find(name)
+
+
+AnyEncounter = Encounter[Fighter, Any, Any, Rules]

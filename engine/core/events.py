@@ -1,0 +1,17 @@
+"""What happened in a step."""
+
+from typing import ClassVar
+
+from engine.core.cards import Card
+from engine.core.fighters import View
+from engine.core.model import Frozen
+
+
+class Event(Frozen):
+    """A typed result. It is told once for each audience, when it is written."""
+
+    log_only: ClassVar[bool] = False
+
+    def tell(self, view: View) -> Card | None:
+        """The event as this reader may know it; None if they may not know of it at all."""
+        raise NotImplementedError

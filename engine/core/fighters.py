@@ -1,0 +1,73 @@
+"""Who is in a fight, and what a given reader may learn of them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.core.model import Frozen
+
+Side = Literal["enemy", "ally"]
+Status = Literal["up", "out", "dead"]
+
+SOMEONE = "Someone"
+
+
+class Who(Frozen):
+    """A fighter's identity. Events keep a copy, so they outlive the fighter."""
+
+    id: int
+    name: str
+    owner: int | None = None
+    """The player; None for an NPC."""
+    hidden: bool = False
+
+    @property
+    def npc(self) -> bool:
+        return self.owner is None
+
+
+class Fighter(Who):
+    """Each game narrows `sheet` and `condition`, and adds what lasts only for the fight."""
+
+    side: Side = "ally"
+    group: str | None = None
+    away: bool = False
+    character: int | None = None
+    sheet: Frozen
+    condition: Frozen
+    """What stays on the character from fight to fight."""
+
+    @property
+    def who(self) -> Who:
+        return Who(id=self.id, name=self.name, owner=self.owner, hidden=self.hidden)
+
+    @property
+    def status(self) -> Status:
+        raise NotImplementedError
+
+    @property
+    def health(self) -> str:
+        """The word that players get in place of an NPC's numbers."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class View:
+    """A reader: the whole table (no user), one player, or a GM."""
+
+    user: int | None = None
+    gm: bool = False
+    open_table: bool = False
+
+    def sees(self, who: Who) -> bool:
+        """May they know that this fighter is there?"""
+        return self.gm or self.open_table or not who.hidden
+
+    def knows(self, who: Who) -> bool:
+        """May they know this fighter's numbers?"""
+        return self.gm or self.open_table or not who.npc
+
+    def shares_secrets_of(self, user: int) -> bool:
+        return self.gm or self.user == user
+
+    def name(self, who: Who) -> str:
+        return who.name if self.sees(who) else SOMEONE

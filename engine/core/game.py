@@ -1,0 +1,157 @@
+"""The interface that a game implements. The engine knows nothing else about it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from pydantic import JsonValue
+
+from engine.core.cards import Card, Choice
+from engine.core.commands import Act, Attack, Damage, Heal, Roll, Soak
+from engine.core.encounter import Decision, Encounter, F, P, R, T
+from engine.core.fighters import Fighter, View
+from engine.core.model import Frozen
+from engine.core.step import Step
+from engine.core.switches import Rules
+
+
+class Stock(Frozen):
+    """A ready-made fighter, written as sheet text."""
+
+    name: str
+    about: str
+    stats: str
+    player: bool = False
+
+
+class Preset(Frozen):
+    """What `/init start` calls a system: a game and the switches that it starts on."""
+
+    title: str
+    switches: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A sheet read from text."""
+
+    sheet: Frozen
+    assumed: tuple[str, ...]
+    unread: tuple[str, ...]
+
+
+class Game(ABC, Generic[F, T, P, R]):
+    """A method that takes a step changes it, or raises a `RuleError`. None does any I/O."""
+
+    key: str
+    presets: Mapping[str, Preset]
+    options: Mapping[str, Sequence[str]]
+    """By command: which of its `game_options` this game uses."""
+    stock: Sequence[Stock]
+    """The first that is marked `player` goes to a player who names none."""
+    example_stats: str
+    help_lines: Sequence[str]
+    """How a turn goes in this game."""
+
+    fighter_type: type[F]
+    turn_type: type[T]
+    """Built without arguments, it is the state before initiative."""
+    payload_type: type[P]
+    rules_type: type[R]
+
+    # Sheets
+
+    @abstractmethod
+    def read_sheet(self, text: str, base: F | None = None) -> Reading:
+        """Read sheet text, as changes to `base` if there is one."""
+
+    @abstractmethod
+    def sheet_lines(self, fighter: F) -> tuple[str, ...]: ...
+
+    # Turn order
+
+    @abstractmethod
+    def round(self, fight: Encounter[F, T, P, R]) -> int:
+        """0 before initiative."""
+
+    @abstractmethod
+    def up(self, fight: Encounter[F, T, P, R]) -> Sequence[F]:
+        """Whose action it is: their players are pinged, and may pass."""
+
+    @abstractmethod
+    def current(self, fight: Encounter[F, T, P, R]) -> F | None:
+        """The one fighter whom a GM's command means by default, if there is one."""
+
+    @abstractmethod
+    def actions_spent(self, fight: Encounter[F, T, P, R]) -> bool: ...
+
+    @abstractmethod
+    def begin(self, step: Step[F, T, P, R], surprised: Sequence[F]) -> None: ...
+
+    @abstractmethod
+    def pass_turn(self, step: Step[F, T, P, R], to: str | None) -> None: ...
+
+    @abstractmethod
+    def joined(self, step: Step[F, T, P, R], fighters: Sequence[F]) -> None: ...
+
+    @abstractmethod
+    def left(self, step: Step[F, T, P, R], fighters: Sequence[F]) -> None:
+        """They have just been removed, or marked away."""
+
+    # Play
+
+    @abstractmethod
+    def attack(self, step: Step[F, T, P, R], actors: Sequence[F], command: Attack, /) -> None: ...
+
+    @abstractmethod
+    def act(self, step: Step[F, T, P, R], actor: F, command: Act, /) -> None: ...
+
+    @abstractmethod
+    def answer(self, step: Step[F, T, P, R], decision: Decision[P], command: Soak) -> None:
+        """A bare `Soak` asks for the default."""
+
+    @abstractmethod
+    def damage(self, step: Step[F, T, P, R], victim: F, command: Damage) -> None: ...
+
+    @abstractmethod
+    def heal(self, step: Step[F, T, P, R], patient: F, command: Heal) -> None: ...
+
+    @abstractmethod
+    def set_field(self, step: Step[F, T, P, R], fighter: F, field: str, value: str) -> None: ...
+
+    @abstractmethod
+    def roll(self, step: Step[F, T, P, R], actor: F | None, command: Roll) -> None: ...
+
+    # Showing
+
+    @abstractmethod
+    def tracker(self, fight: Encounter[F, T, P, R], view: View) -> Card:
+        """The most urgent lines come first, since a long card loses its tail."""
+
+    @abstractmethod
+    def turn_card(self, fight: Encounter[F, T, P, R], view: View) -> Card: ...
+
+    @abstractmethod
+    def progress(self, fight: Encounter[F, T, P, R], view: View) -> str:
+        """One line on what is left of the action under way; may be empty."""
+
+    @abstractmethod
+    def decision_card(self, fight: Encounter[F, T, P, R], fighter: F, view: View, /) -> Card:
+        """What waits for this fighter, with the options as buttons."""
+
+    @abstractmethod
+    def monitor(self, fighter: F) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def summary(self, fighter: F) -> dict[str, JsonValue]:
+        """The game's part of a fighter in `firefight show`: `damage`, `ammo` and more."""
+
+    @abstractmethod
+    def choices(
+        self, command: str, option: str, fighter: F | None, filled: Mapping[str, str]
+    ) -> Sequence[Choice] | None:
+        """What to offer for an option; None if it takes a fighter's name."""
+
+
+AnyGame = Game[Fighter, Any, Any, Rules]

@@ -1,0 +1,100 @@
+"""Finding a thing by the name that someone typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from engine.core.errors import AmbiguousName, RuleError, UnknownName
+from engine.core.limits import MAX_NAME
+from engine.core.text import clean, listing, quote, unquote
+
+T = TypeVar("T")
+
+
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
+    """A name without its case, accents, quotes or spacing."""
+    letters = unicodedata.normalize("NFKD", clean(name)).casefold()
+    return re.sub(r"[\u0300-\u036f\s'\"_.\-]", "", letters)
+
+
+def valid_name(text: str) -> str:
+    name = unquote(" ".join(clean(text).split()))
+    if not key(name):
+        raise RuleError(f"{quote(text)} will not do as a name. Use at least one letter.")
+    if len(name) > MAX_NAME:
+        raise RuleError(f"A name has at most {MAX_NAME} characters; this one has {len(name)}.")
+    return name
+
+
+def free_names(name: str, count: int, taken: Iterable[str]) -> list[str]:
+    """The name itself if one is wanted and it is free, else the next numbered ones."""
+    used = {key(other) for other in taken}
+    bare = key(name) in used
+    if count == 1 and not bare and key(f"{name} 1") not in used:
+        return [name]
+    numbered = (f"{name} {n}" for n in range(1 + bare, len(used) + count + 2))
+    return [new for new in numbered if key(new) not in used][:count]
+
+
+class Names(Generic[T]):
+    """An exact name wins, then a unique prefix; otherwise the error lists the candidates."""
+
+    def __init__(self, what: str, *, any_word: bool = False) -> None:
+        """With `any_word`, a later word serves as a prefix too: `Predator` for `Ares Predator`."""
+        self._what = what
+        self._any_word = any_word
+        self._things: dict[str, T] = {}
+        self._spellings: dict[str, str] = {}
+
+    @classmethod
+    def of(
+        cls, what: str, things: Iterable[tuple[str, T]], *, any_word: bool = False
+    ) -> "Names[T]":
+        names = cls(what, any_word=any_word)
+        for name, thing in things:
+            names.add(name, thing)
+        return names
+
+    def add(self, name: str, thing: T, aliases: Iterable[str] = ()) -> None:
+        self._things[name] = thing
+        for spelling in (name, *aliases):
+            self._spellings.setdefault(key(spelling), name)
+
+    def exact(self, typed: str) -> T | None:
+        name = self._spellings.get(key(typed))
+        return None if name is None else self._things[name]
+
+    def find(self, typed: str) -> T:
+        if (thing := self.exact(typed)) is not None:
+            return thing
+        match self._starting(key(typed)):
+            case [name]:
+                return self._things[name]
+            case []:
+                raise UnknownName(f"There is no {self._what} {quote(typed)}.{self._hint(typed)}")
+            case several:
+                raise AmbiguousName(f"{quote(typed)} could be {listing(several, 'or')}. Which?")
+
+    def _starting(self, start: str) -> list[str]:
+        if not start:
+            return []
+        found = {name: 0 for spelled, name in self._spellings.items() if spelled.startswith(start)}
+        if found or not self._any_word:
+            return list(found)
+        return [name for name in self._things if any(t.startswith(start) for t in _tails(name))]
+
+    def _hint(self, typed: str) -> str:
+        close = get_close_matches(key(typed)[:MAX_NAME], self._spellings, n=3, cutoff=0.7)
+        if close:
+            meant = dict.fromkeys(self._spellings[spelling] for spelling in close)
+            return f" Did you mean {listing(meant, 'or')}?"
+        return f" Choose from {listing(self._things, 'or')}." if self._things else ""
+
+
+def _tails(name: str) -> list[str]:
+    words = name.split()
+    return [key("".join(words[start:])) for start in range(1, len(words))]

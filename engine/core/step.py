@@ -1,0 +1,96 @@
+"""One command at work on an encounter."""
+
+from dataclasses import replace
+from typing import Any, Generic
+
+from engine.core.dice import Dice
+from engine.core.encounter import Decision, Encounter, F, P, R, T
+from engine.core.events import Event
+from engine.core.fighters import Fighter
+from engine.core.switches import Rules
+
+
+class Step(Generic[F, T, P, R]):
+    """Collects the new state and the events. A refusal simply throws it away."""
+
+    def __init__(self, fight: Encounter[F, T, P, R], dice: Dice, user: int, *, gm: bool) -> None:
+        self.fight = fight
+        self.dice = dice
+        self.user = user
+        self.gm = gm
+        self.view = fight.view(user, gm=gm)
+        self.events: list[Event] = []
+        self.discreet = False
+
+    @property
+    def rules(self) -> R:
+        return self.fight.rules
+
+    @property
+    def turn(self) -> T:
+        return self.fight.turn
+
+    def fighter(self, fighter_id: int) -> F:
+        return self.fight.fighters[fighter_id]
+
+    def find(self, name: str) -> F:
+        fighter = self.fight.find(name, self.view)
+        self.involve(fighter)
+        return fighter
+
+    def find_all(self, name: str) -> list[F]:
+        fighters = self.fight.find_all(name, self.view)
+        self.involve(*fighters)
+        return fighters
+
+    def involve(self, *fighters: F) -> None:
+        """Note that the command's options point to these fighters."""
+        self.discreet |= not all(map(self.fight.view().sees, fighters))
+
+    def typed_numbers_of(self, *fighters: F) -> None:
+        """Note that the command's options tell something of these fighters' numbers."""
+        self.discreet |= not all(map(self.fight.view().knows, fighters))
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+
+    def new_id(self) -> int:
+        self.fight = replace(self.fight, counter=self.fight.counter + 1)
+        return self.fight.counter
+
+    def put(self, fighter: F) -> None:
+        self.fight = replace(self.fight, fighters={**self.fight.fighters, fighter.id: fighter})
+
+    def take_out(self, fighter: F) -> None:
+        """Remove a fighter, with whatever waited for them."""
+        self.fight = replace(
+            self.fight,
+            fighters={i: f for i, f in self.fight.fighters.items() if i != fighter.id},
+            decisions=tuple(d for d in self.fight.decisions if d.fighter != fighter.id),
+        )
+
+    def set_turn(self, turn: T) -> None:
+        self.fight = replace(self.fight, turn=turn)
+
+    def new_moment(self) -> None:
+        """The turn has moved: older Pass buttons lapse, and whoever is up is called."""
+        moment = self.new_id()
+        self.fight = replace(self.fight, moment=moment)
+
+    def ask(self, fighter: F, payload: P) -> None:
+        decision = Decision(
+            id=self.new_id(), fighter=fighter.id, answerer=fighter.owner, payload=payload
+        )
+        self.fight = replace(self.fight, decisions=(*self.fight.decisions, decision))
+
+    def settle(self, decision: Decision[P]) -> None:
+        left = tuple(d for d in self.fight.decisions if d.id != decision.id)
+        self.fight = replace(self.fight, decisions=left)
+
+    def answers_at_once(self, fighter: F) -> bool:
+        """Is this fighter given the default answer without being asked?"""
+        automatic = fighter.npc and self.rules.npc_soak == "auto"
+        return automatic or fighter.away or not self.fight.open
+
+
+AnyStep = Step[Fighter, Any, Any, Rules]

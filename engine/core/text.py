@@ -1,0 +1,97 @@
+"""Reading what people type, and small helpers for writing back."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_LIST, MAX_NUMBER
+
+# Backticks go too: in a card they mark our own code spans.
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛′´`ʼ‹›", "'")
+    | dict.fromkeys("“”„‟″«»", '"')
+    | dict.fromkeys("−‐‑‒–—―－", "-")
+    | {"＋": "+", "×": "x", "\r": "\n", "\u2028": "\n", "\u2029": "\n"}
+)
+_INVISIBLE = {"Cc", "Cf", "Co", "Cs"}
+_EMOJI_JOINER = "\u200d"
+
+
+def clean(text: str) -> str:
+    """Plain quotes, dashes and spaces, and nothing that could pass for a card's markup."""
+    text = unicodedata.normalize("NFC", text).translate(_PLAIN)
+    text = re.sub(r"[^\S\n]", " ", text)
+    kept = (
+        c for c in text if c in ("\n", _EMOJI_JOINER) or unicodedata.category(c) not in _INVISIBLE
+    )
+    return re.sub(" +", " ", "".join(kept)).strip()
+
+
+def unquote(text: str) -> str:
+    """Drop one pair of quotes around the whole text."""
+    quoted = re.fullmatch(r"""("[^"]*"|'[^']*')""", text)
+    return text[1:-1].strip() if quoted else text
+
+
+def split(text: str) -> list[str]:
+    """Entries separated by commas, semicolons or lines. Brackets keep theirs."""
+    entries, depth = [""], 0
+    for char in text:
+        depth = max(0, depth + (char in "([") - (char in ")]"))
+        if char == "\n" or (char in ",;" and depth == 0):
+            entries.append("")
+            depth = 0
+        else:
+            entries[-1] += char
+    return [entry.strip() for entry in entries if entry.strip()]
+
+
+def items(text: str | None, what: str) -> list[str]:
+    """The entries of an option that takes a list."""
+    entries = split(text or "")
+    if len(entries) > MAX_LIST:
+        raise RuleError(f"`{what}` takes at most {MAX_LIST} entries, not {len(entries)}.")
+    return entries
+
+
+def number(text: str | int, what: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    """A whole number within bounds."""
+    digits = re.fullmatch(r"([+-]?) ?([0-9]{1,18})", str(text).strip())
+    if not digits or not low <= (value := int(digits[1] + digits[2])) <= high:
+        raise RuleError(f"{what} must be a whole number from {low} to {high}, not {quote(text)}.")
+    return value
+
+
+def yes_or_no(text: str) -> bool | None:
+    """The usual ways to say either; None for anything else."""
+    if text.lower() in ("true", "yes", "on", "1"):
+        return True
+    return False if text.lower() in ("false", "no", "off", "0") else None
+
+
+def shorten(text: str, length: int) -> str:
+    """Cut from the middle, since numbered names differ at the end."""
+    return text if len(text) <= length else f"{text[: length - 5]}…{text[-4:]}"
+
+
+def quote(text: object) -> str:
+    """What the user typed, echoed in a reply."""
+    return f'"{shorten(" ".join(str(text).split()), 60)}"'
+
+
+def plural(count: int, noun: str, nouns: str | None = None) -> str:
+    return f"{count} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def listing(names: Iterable[str], last: str = "and", most: int = 12) -> str:
+    """`A, B and C`, with a count in place of a long tail."""
+    shown = list(names)
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1} more"]
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def dotted(*parts: str | None) -> str:
+    """Short facts on one line; empty ones are left out."""
+    return " · ".join(part for part in parts if part)

@@ -1,0 +1,34 @@
+"""The registry of games. A new game is a folder here, a folder in data/ and a line below."""
+
+from typing import Any
+
+from engine.core.game import AnyGame, Game, Preset
+from engine.core.names import Names
+from engine.core.switches import Rules
+from engine.systems.sr2.game import Shadowrun2
+
+GAMES: list[Game[Any, Any, Any, Any]] = [
+    Shadowrun2(),
+]
+
+
+def presets() -> dict[str, Preset]:
+    """Everything that `/init start` can name. The first is the default."""
+    return {system: preset for game in GAMES for system, preset in game.presets.items()}
+
+
+def find_system(typed: str) -> str:
+    names: Names[str] = Names("system")
+    for system, preset in presets().items():
+        names.add(system, system, [preset.title])
+    return names.find(typed)
+
+
+def game_of(system: str) -> AnyGame:
+    return {name: game for game in GAMES for name in game.presets}[system]
+
+
+def rules_of(system: str, chosen: dict[str, dict[str, str]]) -> Rules:
+    """A preset's switches, under those that the campaign chose."""
+    game = game_of(system)
+    return game.rules_type.model_validate(game.presets[system].switches | chosen.get(game.key, {}))

@@ -1,0 +1,192 @@
+"""Everything that `/action` does."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.core import tables
+from engine.core.commands import Act
+from engine.core.errors import RuleError
+from engine.core.fighters import Who
+from engine.core.model import Frozen
+from engine.core.names import Names
+from engine.core.text import listing, shorten
+from engine.systems.sr2 import budget, fire_modes
+from engine.systems.sr2.budget import Cost, Deed
+from engine.systems.sr2.events import Acted
+from engine.systems.sr2.gear import Weapon
+from engine.systems.sr2.state import Fighter, Step
+
+
+class Action(Frozen):
+    name: str
+    cost: Cost = "Complex"
+    smartgun: Cost | None = None
+    says: str
+    about: str = ""
+    aliases: tuple[str, ...] = ()
+
+
+class _Table(Frozen):
+    actions: tuple[Action, ...]
+
+
+ALL = tables.load("sr2", "actions", _Table).actions
+ACTIONS: Names[Action] = Names("action", any_word=True)
+for _action in ALL:
+    ACTIONS.add(_action.name, _action, _action.aliases)
+
+
+def deed(name: str, fighter: Fighter, gun: Weapon | None) -> Deed:
+    action = ACTIONS.find(name)
+    smart = gun is not None and fighter.sheet.has_smartgun(gun)
+    return Deed(action.name, action.smartgun if smart and action.smartgun else action.cost)
+
+
+class Done(NamedTuple):
+    fighter: Fighter
+    detail: str = ""
+    """May tell the fighter's numbers."""
+    deeds: list[Deed] | None = None
+    """In place of the action's listed cost."""
+    at: Who | None = None
+
+
+def act(step: Step, fighter: Fighter, command: Act) -> None:
+    action = ACTIONS.find(command.name)
+    budget.check_ready(step, fighter)
+    effect = _EFFECTS.get(action.name)
+    done = effect(step, fighter, command.target) if effect else Done(fighter)
+    deeds = done.deeds or [deed(action.name, fighter, fighter.in_hand)]
+    after, ruling = budget.pay(step, done.fighter, deeds)
+    if action.name not in ("aim", "call shot"):
+        after = after.with_stance(aim=0, aim_at=None)
+    step.put(after)
+    words = "" if effect else shorten(" ".join((command.target or "").split()), 300)
+    step.emit(
+        Acted(
+            who=fighter.who,
+            says=action.says,
+            at=done.at,
+            words=words,
+            detail=done.detail,
+            costs=tuple(d.cost for d in deeds) if step.turn.number else (),
+            lost_aim=fighter.stance.aim > after.stance.aim == 0,
+            ruling=ruling,
+        )
+    )
+
+
+def _aim(step: Step, fighter: Fighter, target: str | None) -> Done:
+    """Each aim takes 1 off the target number, up to half the skill."""
+    skill = fighter.sheet.skill_for(fighter.gun(None))
+    rating = fighter.sheet.skills.get(skill, 0)
+    stance = fighter.stance
+    at = step.find(target) if target else None
+    same = at is None or stance.aim_at in (None, at.id)
+    aim = stance.aim + 1 if same else 1
+    if aim > rating // 2 and not step.gm:
+        raise RuleError(
+            f"Aim counts up to half the skill: -{rating // 2} with {skill.title()} {rating}. "
+            "Take the shot."
+        )
+    aimed = fighter.with_stance(aim=aim, aim_at=at.id if at else stance.aim_at)
+    return Done(aimed, f"-{aim} TN on the next shot", at=at.who if at else None)
+
+
+def _call_shot(step: Step, fighter: Fighter, target: str | None) -> Done:
+    _takes_none(target)
+    if fighter.stance.called_shot:
+        raise RuleError(f"{fighter.name} has already called the next shot. Take it with `/attack`.")
+    return Done(fighter.with_stance(called_shot=True), "+4 TN and one level more on the next shot")
+
+
+def _reload(step: Step, fighter: Fighter, target: str | None) -> Done:
+    """A clip comes out and another goes in. A gun without one takes a Complex Action."""
+    gun = fighter.gun(target)
+    if fighter.loaded(gun) >= gun.ammo:
+        raise RuleError(f"The {gun.name} is full. To reload another gun, name it as `target`.")
+    if not gun.clip:
+        deeds = [deed("reload", fighter, gun)]
+    else:
+        out = gun.name in fighter.stance.clips_out
+        names = ["insert clip"] if out else ["remove clip", "insert clip"]
+        deeds = [deed(name, fighter, gun) for name in names]
+    return Done(load(fighter, gun, gun.ammo), f"{gun.name} {gun.ammo}/{gun.ammo}", deeds)
+
+
+def load(fighter: Fighter, gun: Weapon, rounds: int) -> Fighter:
+    clips_out = tuple(name for name in fighter.stance.clips_out if name != gun.name)
+    return fighter.with_loaded(gun, rounds).with_stance(clips_out=clips_out)
+
+
+def _remove_clip(step: Step, fighter: Fighter, target: str | None) -> Done:
+    gun = _with_clip(fighter, target)
+    if gun.name in fighter.stance.clips_out:
+        raise RuleError(f"The {gun.name}'s clip is already out. Use `/action insert clip`.")
+    after = fighter.with_loaded(gun, 0).with_stance(clips_out=(*fighter.stance.clips_out, gun.name))
+    return Done(after, f"{gun.name} 0/{gun.ammo}", [deed("remove clip", fighter, gun)])
+
+
+def _insert_clip(step: Step, fighter: Fighter, target: str | None) -> Done:
+    gun = _with_clip(fighter, target)
+    if gun.name not in fighter.stance.clips_out:
+        raise RuleError(
+            f"The old clip is still in the {gun.name}. Use `/action remove clip`, "
+            "or `/action reload` for both."
+        )
+    return _reload(step, fighter, gun.name)
+
+
+def _with_clip(fighter: Fighter, name: str | None) -> Weapon:
+    gun = fighter.gun(name)
+    if not gun.clip:
+        raise RuleError(f"The {gun.name} has no clip. Use `/action reload`.")
+    return gun
+
+
+def _ready(step: Step, fighter: Fighter, target: str | None) -> Done:
+    gun = fighter.gun(target)
+    if not target and len(fighter.sheet.weapons) > 1:
+        names = (gun.name for gun in fighter.sheet.weapons)
+        raise RuleError(f"Name the gun as `target`: {listing(names, 'or')}.")
+    return Done(fighter.with_stance(weapon=gun.name), gun.name)
+
+
+def _change_mode(step: Step, fighter: Fighter, target: str | None) -> Done:
+    gun = fighter.gun(None)
+    others = [mode for mode in gun.modes if mode != fighter.mode(gun)]
+    if not others:
+        raise RuleError(f"The {gun.name} fires {gun.modes[0]} only, so there is nothing to change.")
+    if not target and len(others) > 1:
+        raise RuleError(f"Name the mode as `target`: {listing(others, 'or')}.")
+    mode = fire_modes.read_mode(gun, target) if target else others[0]
+    after = fighter.with_stance(modes=fighter.stance.modes | {gun.name: mode})
+    return Done(after, f"{gun.name} on {mode}")
+
+
+def _posture(*, prone: bool) -> Callable[[Step, Fighter, str | None], Done]:
+    def change(step: Step, fighter: Fighter, target: str | None) -> Done:
+        _takes_none(target)
+        if fighter.stance.prone == prone:
+            raise RuleError(f"{fighter.name} is already {'prone' if prone else 'standing'}.")
+        return Done(fighter.with_stance(prone=prone))
+
+    return change
+
+
+def _takes_none(target: str | None) -> None:
+    if target:
+        raise RuleError("That action takes no `target`. Leave it out.")
+
+
+_EFFECTS: dict[str, Callable[[Step, Fighter, str | None], Done]] = {
+    "aim": _aim,
+    "call shot": _call_shot,
+    "reload": _reload,
+    "remove clip": _remove_clip,
+    "insert clip": _insert_clip,
+    "ready weapon": _ready,
+    "change mode": _change_mode,
+    "drop prone": _posture(prone=True),
+    "stand up": _posture(prone=False),
+}

@@ -1,0 +1,77 @@
+"""Success Tests and Open Tests."""
+
+from collections.abc import Iterable
+
+from engine.core.dice import Dice
+from engine.core.model import Frozen
+
+LOWEST_TN = 2
+
+
+class Term(Frozen):
+    """One part of a target number."""
+
+    label: str
+    value: int
+    plain_to_see: bool = False
+    """It comes from the scene, not from a sheet, so it is shown even for an NPC."""
+
+
+def target_number(terms: Iterable[Term]) -> int:
+    return max(LOWEST_TN, sum(term.value for term in terms))
+
+
+class Test(Frozen):
+    """Each die's total. An Open Test has no terms."""
+
+    terms: tuple[Term, ...]
+    own: tuple[int, ...]
+    pool: tuple[int, ...]
+
+    @property
+    def tn(self) -> int:
+        return target_number(self.terms)
+
+    @property
+    def successes(self) -> int:
+        """The Rule of One needs no check: no target number is below 2."""
+        return self._count(self.own) + self.pool_successes
+
+    @property
+    def pool_successes(self) -> int:
+        return self._count(self.pool)
+
+    @property
+    def highest(self) -> int:
+        return max(self.own + self.pool, default=0)
+
+    @property
+    def disaster(self) -> bool:
+        return self.highest == 1
+
+    def _count(self, totals: tuple[int, ...]) -> int:
+        tn = self.tn
+        return sum(total >= tn for total in totals)
+
+
+def success_test(dice: Dice, terms: Iterable[Term], own: int, pool: int = 0) -> Test:
+    terms = tuple(terms)
+    totals = _rule_of_six(dice, own + pool, target_number(terms))
+    return Test(terms=terms, own=totals[:own], pool=totals[own:])
+
+
+def open_test(dice: Dice, own: int, pool: int = 0) -> Test:
+    totals = _rule_of_six(dice, own + pool, float("inf"))
+    return Test(terms=(), own=totals[:own], pool=totals[own:])
+
+
+def _rule_of_six(dice: Dice, count: int, enough: float) -> tuple[int, ...]:
+    """A 6 is rolled again and added, wave by wave, until the die has reached `enough`."""
+    totals = [0] * count
+    rolling = list(range(count))
+    while rolling:
+        wave = list(zip(rolling, dice.roll(len(rolling), 6), strict=True))
+        for die, face in wave:
+            totals[die] += face
+        rolling = [die for die, face in wave if face == 6 and totals[die] < enough]
+    return tuple(totals)

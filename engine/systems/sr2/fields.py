@@ -1,0 +1,102 @@
+"""`/init set`: the numbers that a GM can set outright."""
+
+from collections.abc import Callable
+
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_RATING
+from engine.core.names import Names
+from engine.core.text import number, quote, yes_or_no
+from engine.systems.sr2 import actions, initiative, sheet_text
+from engine.systems.sr2.damage import BOXES
+from engine.systems.sr2.events import FieldSet
+from engine.systems.sr2.sheet import TRAITS
+from engine.systems.sr2.state import Fighter, Step
+
+Setter = Callable[[Step, Fighter, str], Fighter]
+
+
+def _initiative(step: Step, fighter: Fighter, value: str) -> Fighter:
+    """For this Combat Turn, or before initiative for the first."""
+    total = number(value, "Initiative", 0, MAX_RATING)
+    if not step.turn.number:
+        return fighter.with_stance(next_initiative=total)
+    initiative.set_total(step, fighter, total)
+    return fighter
+
+
+def _kept_initiative(step: Step, fighter: Fighter, value: str) -> Fighter:
+    if value.lower() in ("off", "none", "roll"):
+        return fighter.with_stance(kept_initiative=None)
+    total = number(value, "Kept initiative, unless it is `off`,", 0, MAX_RATING)
+    if step.turn.number:
+        initiative.set_total(step, fighter, total)
+    return fighter.with_stance(kept_initiative=total, next_initiative=None)
+
+
+def _physical(step: Step, fighter: Fighter, value: str) -> Fighter:
+    return fighter.with_monitor(fighter.monitor.but(physical=number(value, "Physical boxes")))
+
+
+def _stun(step: Step, fighter: Fighter, value: str) -> Fighter:
+    return fighter.with_monitor(fighter.monitor.but(stun=number(value, "Stun boxes", 0, BOXES)))
+
+
+def _pool(step: Step, fighter: Fighter, value: str) -> Fighter:
+    left = number(value, "Combat Pool", 0, MAX_RATING)
+    return fighter.with_stance(pool_spent=fighter.sheet.combat_pool - left)
+
+
+def _recoil(step: Step, fighter: Fighter, value: str) -> Fighter:
+    return fighter.with_stance(recoil=number(value, "Recoil"))
+
+
+def _prone(step: Step, fighter: Fighter, value: str) -> Fighter:
+    if (prone := yes_or_no(value)) is None:
+        raise RuleError(f"`prone` is true or false, not {quote(value)}.")
+    return fighter.with_stance(prone=prone)
+
+
+def _ammo(name: str | None) -> Setter:
+    def load(step: Step, fighter: Fighter, value: str) -> Fighter:
+        gun = fighter.gun(name)
+        return actions.load(fighter, gun, number(value, f"Rounds in the {gun.name}"))
+
+    return load
+
+
+def _on_sheet(field: str) -> Setter:
+    def amend(step: Step, fighter: Fighter, value: str) -> Fighter:
+        reading = sheet_text.read(f"{field} {value}", fighter.sheet)
+        if reading.unread:
+            raise RuleError(f"{quote(value)} is not a value for {field}.")
+        return fighter.but(sheet=reading.sheet)
+
+    return amend
+
+
+def setters(fighter: Fighter) -> dict[str, tuple[Setter, list[str]]]:
+    """Each field's setter and its other spellings."""
+    on_sheet = ("armor", "reaction", "initiative dice", *TRAITS.attributes, *fighter.sheet.skills)
+    return {
+        "initiative": (_initiative, ["init"]),
+        "kept initiative": (_kept_initiative, ["fixed initiative", "initiative kept"]),
+        "physical": (_physical, ["boxes"]),
+        "stun": (_stun, []),
+        "combat pool": (_pool, ["pool"]),
+        "ammo": (_ammo(None), ["ammunition"]),
+        **{f"ammo {gun.name}": (_ammo(gun.name), [gun.name]) for gun in fighter.sheet.weapons},
+        "recoil": (_recoil, []),
+        "prone": (_prone, []),
+        **{field: (_on_sheet(field), []) for field in (*on_sheet, *TRAITS.skills)},
+    }
+
+
+def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
+    names: Names[tuple[str, Setter]] = Names("field")
+    for name, (setter, aliases) in setters(fighter).items():
+        names.add(name, (name, setter), aliases)
+    name, setter = names.find(field)
+    after = setter(step, fighter, value)
+    step.put(after)
+    health = after.health if after.health != fighter.health else None
+    step.emit(FieldSet(who=fighter.who, field=name, value=value, health=health))

@@ -1,0 +1,110 @@
+"""Shadowrun 2, as the engine sees it."""
+
+from collections.abc import Sequence
+
+from pydantic import JsonValue
+
+from engine.core.game import Game, Preset, Reading
+from engine.systems.sr2 import (
+    actions,
+    budget,
+    choices,
+    fields,
+    initiative,
+    resistance,
+    rolls,
+    sheet_text,
+    shooting,
+    switches,
+    tracker,
+    wounds,
+)
+from engine.systems.sr2.state import Fight, Fighter, Hit, Order, Step
+from engine.systems.sr2.switches import Rules
+
+PRESETS = {
+    "sr2": Preset(title="Shadowrun 2", switches={}),
+    "sr2-book": Preset(title="Shadowrun 2, by the book", switches=switches.BOOK),
+}
+OPTIONS = {
+    "init roll": ("surprised",),
+    "attack": ("mode", "rounds", "range", "pool", "mods", "times"),
+    "soak": ("pool", "mods"),
+    "damage": ("resist", "armor"),
+    "roll": ("tn", "pool", "mods"),
+}
+
+
+class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
+    key = "sr2"
+    presets = PRESETS
+    options = OPTIONS
+    stock = sheet_text.STOCK
+    example_stats = "body 5, firearms 4, armor 5/3, weapon Ares Predator"
+    help_lines = (
+        "An action holds one Free, and two Simple or one Complex.",
+        "`/attack target` fires once; `times:2` fires twice.",
+        "Add `range:medium`, `mode:BF`, `pool:3` or `mods:cover, target running`.",
+        "`/action` aims, reloads, drops prone and more.",
+        "When you are hit, press Soak, or `/soak pool:3` to add Combat Pool.",
+    )
+
+    fighter_type = Fighter
+    turn_type = Order
+    payload_type = Hit
+    rules_type = Rules
+
+    joined = staticmethod(initiative.joined)
+    left = staticmethod(initiative.left)
+    attack = staticmethod(shooting.attack)
+    act = staticmethod(actions.act)
+    answer = staticmethod(resistance.answer)
+    damage = staticmethod(wounds.damage)
+    heal = staticmethod(wounds.heal)
+    set_field = staticmethod(fields.set_field)
+    roll = staticmethod(rolls.roll)
+    turn_card = staticmethod(tracker.turn_card)
+    progress = staticmethod(tracker.progress)
+    decision_card = staticmethod(tracker.decision_card)
+    monitor = staticmethod(tracker.monitor)
+    tracker = staticmethod(tracker.tracker)
+    choices = staticmethod(choices.choices)
+
+    def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
+        return sheet_text.read(text, base.sheet if base else None)
+
+    def sheet_lines(self, fighter: Fighter) -> tuple[str, ...]:
+        return sheet_text.lines(fighter.sheet)
+
+    def round(self, fight: Fight) -> int:
+        return fight.turn.number
+
+    def up(self, fight: Fight) -> list[Fighter]:
+        return [fight.fighters[i] for i in fight.turn.up]
+
+    def current(self, fight: Fight) -> Fighter | None:
+        """Of a group, the first who can still do something."""
+        return min(self.up(fight), key=_done, default=None)
+
+    def actions_spent(self, fight: Fight) -> bool:
+        return bool(fight.turn.up) and all(map(_done, self.up(fight)))
+
+    def begin(self, step: Step, surprised: Sequence[Fighter]) -> None:
+        initiative.new_turn(step, {fighter.id for fighter in surprised})
+
+    def pass_turn(self, step: Step, to: str | None) -> None:
+        if to:
+            initiative.jump(step, to)
+        else:
+            initiative.advance(step)
+
+    def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
+        return {
+            "damage": {"physical": fighter.monitor.physical, "stun": fighter.monitor.stun},
+            "ammo": {gun.name: fighter.loaded(gun) for gun in fighter.sheet.weapons},
+            "combat_pool": fighter.pool,
+        }
+
+
+def _done(fighter: Fighter) -> bool:
+    return fighter.status != "up" or budget.spent(fighter.stance.budget)

@@ -1,0 +1,101 @@
+"""Guns and armor, and the stock of both."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import BeforeValidator
+
+from engine.core import tables
+from engine.core.model import Frozen
+from engine.core.names import Names
+from engine.systems.sr2.damage import DamageCode
+
+Mode = Literal["SS", "SA", "BF", "FA"]
+Sight = Literal["smartlink", "smart goggles", "laser sight"]
+Faces = Literal["ballistic", "impact", "half impact", "none"]
+
+ALL_MODES: tuple[Mode, ...] = get_args(Mode)
+MODE_NAMES = dict(
+    zip(ALL_MODES, ("single shot", "semi-automatic", "burst fire", "full auto"), strict=True)
+)
+
+
+class WeaponClass(Frozen):
+    name: str
+    aliases: tuple[str, ...] = ()
+    bands: tuple[int, int, int, int]
+    faces: Faces = "ballistic"
+    double_recoil: bool = False
+    gunnery: bool = False
+
+
+def _written_code(value: object) -> object:
+    return DamageCode.read(value) if isinstance(value, str) else value
+
+
+class Weapon(Frozen):
+    name: str
+    kind: str
+    damage: Annotated[DamageCode, BeforeValidator(_written_code)]
+    modes: tuple[Mode, ...]
+    ammo: int
+    clip: bool = True
+    compensation: int = 0
+    sight: Sight | None = None
+    magnification: int = 0
+
+    @property
+    def weapon_class(self) -> WeaponClass:
+        return CLASSES.find(self.kind)
+
+
+class Armor(Frozen):
+    ballistic: int = 0
+    impact: int = 0
+
+    def against(self, code: DamageCode, faces: Faces) -> int:
+        if code.flechette and faces == "ballistic":
+            return max(2 * self.impact, self.ballistic)
+        return {
+            "ballistic": self.ballistic,
+            "impact": self.impact,
+            "half impact": self.impact // 2,
+            "none": 0,
+        }[faces]
+
+
+class Piece(Armor):
+    name: str
+    adds: bool = False
+
+
+def worn(pieces: list[Piece]) -> Armor:
+    """The best piece counts, and a helmet adds to it."""
+    suits = [piece for piece in pieces if not piece.adds]
+    best = max(suits, key=lambda piece: (piece.ballistic, piece.impact), default=Armor())
+    helmets = {piece.name: piece for piece in pieces if piece.adds}.values()
+    return Armor(
+        ballistic=best.ballistic + sum(piece.ballistic for piece in helmets),
+        impact=best.impact + sum(piece.impact for piece in helmets),
+    )
+
+
+class _Gear(Frozen):
+    classes: tuple[WeaponClass, ...]
+    weapons: tuple[Weapon, ...]
+    armor: tuple[Piece, ...]
+
+
+GEAR = tables.load("sr2", "gear", _Gear)
+WEAPONS = Names.of("stock gun", ((gun.name, gun) for gun in GEAR.weapons), any_word=True)
+
+CLASSES: Names[WeaponClass] = Names("class of gun")
+for _class in GEAR.classes:
+    CLASSES.add(_class.name, _class, _class.aliases)
+
+PIECES: Names[Piece] = Names("stock armor")
+for _piece in GEAR.armor:
+    PIECES.add(_piece.name, _piece, [f"{_piece.name} armor"])
+
+MODES: Names[Mode] = Names("fire mode")
+for _mode, _name in MODE_NAMES.items():
+    MODES.add(_mode, _mode, [_name])

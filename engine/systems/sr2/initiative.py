@@ -1,0 +1,203 @@
+"""The Combat Turn: initiative, phases, and who is up."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from engine.core.errors import RuleError
+from engine.core.names import key
+from engine.systems.sr2 import pool
+from engine.systems.sr2.events import Initiative, InitiativeRolled
+from engine.systems.sr2.state import Budget, Entry, Fight, Fighter, Order, Step
+
+
+def can_act(fighter: Fighter) -> bool:
+    return fighter.status == "up" and not fighter.away
+
+
+def queue(fight: Fight) -> list[int]:
+    """Everyone with an action left, by when it comes. Ties: Reaction, then joining order."""
+    entries = fight.turn.entries
+    in_phases = fight.rules.turn_order == "phases"
+
+    def place(fighter: int) -> tuple[int, int, int, int]:
+        entry = entries[fighter]
+        return (entry.gone if in_phases else 0, -entry.score, -entry.reaction, fighter)
+
+    return sorted((fighter for fighter in entries if entries[fighter].score > 0), key=place)
+
+
+def new_turn(step: Step, surprised: Collection[int] = ()) -> None:
+    _end_action(step)
+    step.set_turn(Order(number=step.turn.number + 1, phase=1))
+    for fighter in step.fight.fighters.values():
+        if step.rules.recoil_reset == "turn" and fighter.stance.recoil:
+            step.put(fighter.with_stance(recoil=0))
+        if step.rules.pool_refresh == "turn":
+            pool.refresh(step, fighter.id)
+    rolls = _roll(step, step.fight.fighters.values(), surprised)
+    step.emit(InitiativeRolled(turn=step.turn.number, rolls=rolls))
+    if not _call_next(step):
+        step.new_moment()
+
+
+def advance(step: Step) -> None:
+    """End the action that is under way."""
+    if not _call_next(step):
+        new_turn(step)
+
+
+def jump(step: Step, to: str) -> None:
+    if key(to) == "turn":
+        new_turn(step)
+    elif key(to) == "phase":
+        phase = step.turn.phase
+        _enter(step, {i: e._replace(gone=max(e.gone, phase)) for i, e in step.turn.entries.items()})
+        advance(step)
+    else:
+        _jump_to(step, step.find_all(to))
+
+
+def _jump_to(step: Step, named: Sequence[Fighter]) -> None:
+    """They take their action now, or an extra one if none is due. Nobody else loses theirs."""
+    fighters = [fighter for fighter in named if fighter.status == "up"]
+    if not fighters:
+        raise RuleError(f"{named[0].name} is {named[0].health} and cannot act. `/heal` them first.")
+    order = step.turn
+    in_phases = step.rules.turn_order == "phases"
+    due = [
+        fighter.id
+        for fighter in fighters
+        if (entry := order.entries.get(fighter.id))
+        and entry.score > 0
+        and (entry.gone < order.phase or not in_phases)
+    ]
+    _end_action(step)
+    _start_action(step, [f.id for f in fighters], order.entries[due[0]].score if due else 0)
+    _use_up(step, due)
+
+
+def joined(step: Step, fighters: Sequence[Fighter]) -> None:
+    """A late joiner rolls at once, and loses 10 for each phase gone."""
+    if step.turn.number:
+        rolls = _roll(step, fighters)
+        step.emit(InitiativeRolled(turn=step.turn.number, rolls=rolls, late=True))
+        if not step.turn.up:
+            _call_next(step)
+
+
+def left(step: Step, fighters: Sequence[Fighter]) -> None:
+    order = step.turn
+    gone = {fighter.id for fighter in fighters}
+    entries = {i: entry for i, entry in order.entries.items() if i in step.fight.fighters}
+    step.set_turn(order.but(entries=entries, up=tuple(i for i in order.up if i not in gone)))
+    if order.up and not step.turn.up and not _call_next(step):
+        if any(map(can_act, step.fight.fighters.values())):
+            new_turn(step)
+        else:
+            step.new_moment()
+
+
+def set_total(step: Step, fighter: Fighter, total: int) -> None:
+    """The GM's number, for the turn under way. Actions already taken stay taken."""
+    entry = step.turn.entries.get(fighter.id, Entry(total, _reaction(fighter)))
+    _enter(
+        step, {fighter.id: entry._replace(total=total, gone=max(entry.gone, _phases_gone(step)))}
+    )
+
+
+def _phases_gone(step: Step) -> int:
+    return step.turn.phase - 1
+
+
+def _reaction(fighter: Fighter) -> int:
+    """Wounds lower Reaction before the roll."""
+    return fighter.sheet.reaction - fighter.monitor.modifier
+
+
+def _roll(
+    step: Step, fighters: Iterable[Fighter], surprised: Collection[int] = ()
+) -> tuple[Initiative, ...]:
+    """Roll in the order of joining. A group rolls once, as its quickest member."""
+    rolls: list[Initiative] = []
+    units: dict[object, list[Fighter]] = {}
+    for fighter in fighters:
+        if fighter.status != "up":
+            continue
+        if fighter.id in surprised:
+            rolls.append(Initiative(who=fighter.who, sits_out="surprised"))
+        elif (given := _given_total(step, fighter)) is not None:
+            rolls.append(Initiative(who=fighter.who, reaction=_reaction(fighter), total=given))
+        elif _reaction(fighter) <= 0:
+            rolls.append(Initiative(who=fighter.who, sits_out="too hurt to act"))
+        else:
+            units.setdefault(_unit(fighter), []).append(fighter)
+    for members in units.values():
+        leader = max(members, key=_reaction)
+        faces = step.dice.roll(leader.sheet.initiative_dice, 6)
+        reaction, wounds = _reaction(leader), leader.monitor.modifier
+        total = reaction + sum(faces)
+        rolls += (
+            Initiative(who=member.who, reaction=reaction, wounds=wounds, faces=faces, total=total)
+            for member in members
+        )
+    gone = _phases_gone(step)
+    _enter(step, {r.who.id: Entry(r.total, r.reaction, gone) for r in rolls if not r.sits_out})
+    return tuple(sorted(rolls, key=lambda roll: (-roll.total, -roll.reaction, roll.who.id)))
+
+
+def _given_total(step: Step, fighter: Fighter) -> int | None:
+    if (once := fighter.stance.next_initiative) is None:
+        return fighter.stance.kept_initiative
+    step.put(fighter.with_stance(next_initiative=None))
+    return once
+
+
+def _unit(fighter: Fighter) -> object:
+    """The same for those who roll and act together."""
+    return key(fighter.group) if fighter.group else fighter.id
+
+
+def _call_next(step: Step) -> bool:
+    """Start the next action of this turn. Who cannot act when theirs comes loses it."""
+    _end_action(step)
+    while waiting := queue(step.fight):
+        entries = step.turn.entries
+        first, unit = entries[waiting[0]], _unit(step.fighter(waiting[0]))
+        together = [i for i in waiting if entries[i] == first and _unit(step.fighter(i)) == unit]
+        _use_up(step, together)
+        if able := [i for i in together if can_act(step.fighter(i))]:
+            step.set_turn(step.turn.but(phase=max(step.turn.phase, first.gone + 1)))
+            _start_action(step, able, first.score)
+            return True
+    return False
+
+
+def _use_up(step: Step, fighters: Iterable[int]) -> None:
+    entries = step.turn.entries
+    _enter(step, {i: entries[i]._replace(gone=entries[i].gone + 1) for i in fighters})
+
+
+def _enter(step: Step, entries: dict[int, Entry]) -> None:
+    step.set_turn(step.turn.but(entries=step.turn.entries | entries))
+
+
+def _end_action(step: Step) -> None:
+    """What counts within one action must not reach a shot that the GM takes out of turn."""
+    for fighter in map(step.fighter, step.turn.up):
+        if (used := fighter.stance.budget).targets:
+            recoil = _recoil_carried(step, fighter)
+            step.put(fighter.with_stance(budget=used.but(targets=(), single_shots=()), recoil=recoil))
+    step.set_turn(step.turn.but(up=()))
+
+
+def _recoil_carried(step: Step, fighter: Fighter) -> int:
+    return 0 if step.rules.recoil_reset == "action" else fighter.stance.recoil
+
+
+def _start_action(step: Step, fighters: Sequence[int], score: int) -> None:
+    step.set_turn(step.turn.but(up=tuple(fighters), score=score))
+    for fighter in map(step.fighter, fighters):
+        budget, recoil = Budget(turn=step.turn.number), _recoil_carried(step, fighter)
+        step.put(fighter.with_stance(budget=budget, recoil=recoil, called_shot=False))
+        if step.rules.pool_refresh == "action":
+            pool.refresh(step, fighter.id)
+    step.new_moment()

@@ -1,0 +1,139 @@
+"""What `mods` means, and the tables for sights and visibility."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from engine.core import tables
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_RATING
+from engine.core.model import Frozen
+from engine.core.names import Names
+from engine.core.text import items, number, quote, shorten
+from engine.systems.sr2.dice import Term
+from engine.systems.sr2.sheet import Vision
+
+Kind = Literal["situation", "sight", "magnification", "compensation", "visibility", "vision"]
+
+
+class Row(Frozen):
+    name: str
+    kind: Kind
+    value: int = 0
+    aliases: tuple[str, ...] = ()
+    excludes: str | None = None
+    most: int = 1
+
+
+class Visibility(Row):
+    kind: Kind = "visibility"
+    normal: int
+    low_light: tuple[int, int]
+    thermographic: tuple[int, int]
+
+    def seen_with(self, eyes: Collection[str]) -> int:
+        """Whoever has several kinds of vision uses the best."""
+        by_vision = {
+            "cybernetic low-light": self.low_light[0],
+            "natural low-light": self.low_light[1],
+            "cybernetic thermographic": self.thermographic[0],
+            "natural thermographic": self.thermographic[1],
+        }
+        return min((by_vision.get(vision, self.normal) for vision in eyes), default=self.normal)
+
+
+class _Tables(Frozen):
+    modifiers: tuple[Row, ...]
+    visibility: tuple[Visibility, ...]
+
+
+_TABLES = tables.load("sr2", "modifiers", _Tables)
+ROWS = (
+    *_TABLES.modifiers,
+    *_TABLES.visibility,
+    *(Row(name=name, kind="vision") for name in ("normal vision", *get_args(Vision))),
+)
+MODIFIERS: Names[Row] = Names("modifier", any_word=True)
+for _row in ROWS:
+    MODIFIERS.add(_row.name, _row, _row.aliases)
+
+
+@dataclass
+class Mods:
+    """What was typed: named rows with their counts, and plain numbers."""
+
+    rows: dict[Row, int] = field(default_factory=dict)
+    numbers: list[Term] = field(default_factory=list)
+
+    def add(self, row: Row, count: int) -> None:
+        for other in self.rows:
+            if other == row or (row.excludes and other.excludes == row.excludes):
+                clash = "twice" if other == row else f"together with {other.name}"
+                raise RuleError(f"`mods` cannot hold {row.name} {clash}. Keep one.")
+        self.rows[row] = count
+
+    def count(self, name: str) -> int:
+        return self.rows.get(MODIFIERS.find(name), 0)
+
+    def of(self, kind: Kind) -> list[Row]:
+        return [row for row in self.rows if row.kind == kind]
+
+    def total(self, kind: Kind) -> int:
+        return sum(row.value * self.rows[row] for row in self.of(kind))
+
+    @property
+    def washes_out_laser(self) -> bool:
+        """Mist, smoke, fog and rain."""
+        return any(row.excludes == "air" for row in self.rows)
+
+    def terms(self, eyes: Collection[str]) -> list[Term]:
+        eyes = [row.name for row in self.of("vision")] or eyes
+        terms = [
+            Term(label=row.name, value=row.value * self.rows[row], plain_to_see=True)
+            for row in self.of("situation")
+        ]
+        terms += (
+            Term(label=row.name, value=row.seen_with(eyes))
+            for row in self.rows
+            if isinstance(row, Visibility)
+        )
+        return terms + self.numbers
+
+
+def read(text: str | None, kinds: Collection[Kind] = get_args(Kind)) -> Mods:
+    mods = Mods()
+    for entry in items(text, "mods"):
+        if term := _plain_number(entry):
+            mods.numbers.append(term)
+            continue
+        row, count = named(entry)
+        if row.kind not in kinds:
+            raise RuleError(f"{quote(entry)} does not bear on this roll. Give a number, like `+2`.")
+        mods.add(row, count)
+    return mods
+
+
+def named(entry: str) -> tuple[Row, int]:
+    """`cover`, or with a count, `in melee 2`."""
+    counted = re.fullmatch(r"(.*?[a-z]) ?(?: x)? ?([0-9]+)", entry, re.IGNORECASE)
+    if MODIFIERS.exact(entry) or not counted:
+        return MODIFIERS.find(entry), 1
+    row = MODIFIERS.find(counted[1])
+    if row.most == 1:
+        raise RuleError(f"{quote(row.name)} takes no number. Add your own instead, like `+2`.")
+    return row, number(counted[2], f"The number after {row.name}", 1, row.most)
+
+
+def _plain_number(entry: str) -> Term | None:
+    """`+1`, or with a reason, `wind +1` and `+1 wind`."""
+    found = re.fullmatch(r"(?P<value>[+-] ?[0-9]+|[0-9]+$)(?P<why> .*)?", entry) or re.fullmatch(
+        r"(?P<why>.* )\(?(?P<value>[+-][0-9]+)\)?", entry
+    )
+    if not found:
+        return None
+    value = number(found["value"], "A modifier", -MAX_RATING, MAX_RATING)
+    why = (found["why"] or "").strip()
+    if (row := MODIFIERS.exact(why)) and row.kind != "situation":
+        raise RuleError(f"Give either {row.name} or a plain number, not {quote(entry)}.")
+    return Term(label=shorten(why, 30) or "other", value=value, plain_to_see=True)

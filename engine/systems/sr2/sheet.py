@@ -1,0 +1,83 @@
+"""A character sheet, and the ratings that follow from it."""
+
+from typing import Literal
+
+from engine.core import tables
+from engine.core.model import Frozen
+from engine.core.names import Names
+from engine.systems.sr2.gear import Armor, Sight, Weapon
+
+Vision = Literal[
+    "natural low-light",
+    "cybernetic low-light",
+    "natural thermographic",
+    "cybernetic thermographic",
+]
+
+
+class _Traits(Frozen):
+    attributes: dict[str, tuple[str, ...]]
+    skills: dict[str, str]
+    metatypes: dict[str, tuple[Vision, ...]]
+
+
+TRAITS = tables.load("sr2", "traits", _Traits)
+
+ATTRIBUTES: Names[str] = Names("attribute")
+for _name, _short in TRAITS.attributes.items():
+    ATTRIBUTES.add(_name, _name, _short)
+
+
+class Sheet(Frozen):
+    body: int = 3
+    quickness: int = 3
+    strength: int = 3
+    charisma: int = 3
+    intelligence: int = 3
+    willpower: int = 3
+    stated_reaction: int | None = None
+    reaction_bonus: int = 0
+    initiative_dice: int = 1
+    stated_pool: int | None = None
+    dermal_plating: int = 0
+    skills: dict[str, int]
+    bonus_dice: dict[str, int]
+    armor: Armor = Armor()
+    weapons: tuple[Weapon, ...] = ()
+    sight: Sight | None = None
+    metatype: str = "human"
+    vision: tuple[Vision, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Entries that are kept as typed and play no part in a gunfight."""
+
+    @property
+    def reaction(self) -> int:
+        if self.stated_reaction is not None:
+            return self.stated_reaction
+        return (self.quickness + self.intelligence) // 2 + self.reaction_bonus
+
+    @property
+    def combat_pool(self) -> int:
+        if self.stated_pool is not None:
+            return self.stated_pool
+        return (self.quickness + self.intelligence + self.willpower) // 2
+
+    @property
+    def resistance_dice(self) -> int:
+        return self.body + self.dermal_plating
+
+    @property
+    def eyes(self) -> tuple[Vision, ...]:
+        """Cybereyes replace those that the metatype was born with."""
+        return self.vision or TRAITS.metatypes[self.metatype]
+
+    def attribute(self, name: str) -> int:
+        rating: int = getattr(self, name)
+        return rating
+
+    def skill_for(self, weapon: Weapon) -> str:
+        gunner = weapon.weapon_class.gunnery and "gunnery" in self.skills
+        return "gunnery" if gunner else "firearms"
+
+    def has_smartgun(self, weapon: Weapon) -> bool:
+        return bool({self.sight, weapon.sight} & {"smartlink", "smart goggles"})

@@ -1,0 +1,268 @@
+"""Ranged attacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.core.commands import Attack
+from engine.core.dice import check_count
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_ATTACKS
+from engine.core.names import key
+from engine.core.text import items, listing, number
+from engine.systems.sr2 import actions, budget, fire_modes, modifiers, pool, ranges, skills
+from engine.systems.sr2.budget import Deed
+from engine.systems.sr2.damage import DamageCode
+from engine.systems.sr2.dice import Term, success_test
+from engine.systems.sr2.events import Fired, Shot
+from engine.systems.sr2.gear import Mode, Weapon
+from engine.systems.sr2.modifiers import MODIFIERS, Mods
+from engine.systems.sr2.resistance import land
+from engine.systems.sr2.state import Fighter, Hit, Step
+
+
+@dataclass(frozen=True)
+class Aim:
+    """One shot's share of the command's lists."""
+
+    target: Fighter
+    range: str | None
+    pool: str | None
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A shot that is paid for, and not yet rolled."""
+
+    shooter: Fighter
+    gun: Weapon
+    mode: Mode
+    rounds: int
+    code: DamageCode
+    terms: list[Term]
+    dice: int
+    pool_dice: int
+    changes: list[str]
+    ruling: str | None
+
+
+def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
+    targets = _targets(step, command, shooters)
+    shots: list[Shot] = []
+    held: list[str] = []
+    for shooter, aims in _plans(step, shooters, targets, command, held):
+        for aim in aims:
+            if step.fighter(aim.target.id).status == aim.target.status:
+                shots.append(_fire(step, step.fighter(shooter.id), aim, command))
+            else:
+                held.append("the target is down")
+    step.emit(Fired(shots=tuple(shots), held=tuple(held)))
+
+
+def _targets(step: Step, command: Attack, shooters: Sequence[Fighter]) -> list[Fighter]:
+    visible = step.fight.visible(step.view)
+    if not command.target:
+        foes = (f.name for f in visible if f.side != shooters[0].side and f.status == "up")
+        raise RuleError(f"Name a `target`: {listing(foes, 'or') or 'no foe is standing'}.")
+    whole = any(key(fighter.name) == key(command.target) for fighter in visible)
+    names = [] if whole else items(command.target, "target")
+    targets = [step.find(name) for name in names or [command.target]]
+    for target in targets:
+        if target in shooters:
+            raise RuleError(f"{target.name} is the one shooting. Name another `target`.")
+        if target.status == "dead":
+            raise RuleError(f"{target.name} is already dead. Name another `target`.")
+    return targets
+
+
+def _plans(
+    step: Step,
+    shooters: Sequence[Fighter],
+    targets: list[Fighter],
+    command: Attack,
+    held: list[str],
+) -> list[tuple[Fighter, list[Aim]]]:
+    """Check every shot before any is rolled, so that no refusal depends on the dice."""
+    if len(shooters) == 1:
+        shares = [_aims(command, targets)]
+    else:
+        # A group shares the targets out in turn; each member shoots at one.
+        spread = _aims(command.but(times=None), targets)
+        times = _times(command, 1)
+        shares = [[spread[n % len(spread)]] * times for n in range(len(shooters))]
+    plans, refusals = [], []
+    for shooter, aims in zip(shooters, shares, strict=True):
+        try:
+            budget.check_turn(step, shooter)
+            budget.check_ready(step, shooter)
+            trial = shooter
+            for aim in aims:
+                trial = _declare(step, trial, aim, command).shooter
+            plans.append((shooter, aims))
+        except RuleError as refusal:
+            refusals.append(refusal)
+            held += ["the shooter cannot fire"] * len(aims)
+    if not plans:
+        raise refusals[0]
+    return plans
+
+
+def _times(command: Attack, default: int) -> int:
+    return number(default if command.times is None else command.times, "`times`", 1, MAX_ATTACKS)
+
+
+def _aims(command: Attack, targets: list[Fighter]) -> list[Aim]:
+    count = _times(command, len(targets))
+    if len(targets) not in (1, count):
+        raise RuleError("Each listed target gets one shot. Leave `times` out, or name one target.")
+    columns = zip(
+        targets * (count // len(targets)),
+        _for_each(command.range, "range", count),
+        _for_each(command.pool, "pool", count),
+        strict=True,
+    )
+    return [Aim(*row) for row in columns]
+
+
+def _for_each(text: str | None, option: str, shots: int) -> Sequence[str | None]:
+    """One value serves every shot; a list gives each its own."""
+    values = items(text, option)
+    if len(values) not in (0, 1, shots):
+        raise RuleError(f"`{option}` lists {len(values)} values. Give one, or one for each shot.")
+    return values if len(values) == shots else [values[0] if values else None] * shots
+
+
+def _declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared:
+    mods = modifiers.read(command.mods)
+    gun = shooter.gun(command.weapon)
+    mode = fire_modes.read_mode(gun, command.mode) if command.mode else shooter.mode(gun)
+    rounds = fire_modes.rounds_fired(gun, mode, shooter.loaded(gun), command.rounds)
+    changes = _changes(shooter, gun, mode, mods)
+    _imply(mods, shooter, aim.target)
+    ruling = _check_mode(step, shooter, gun, mode, mods)
+
+    rating = skills.of_skill(shooter.sheet, shooter.sheet.skill_for(gun))
+    distance = ranges.read(aim.range) if aim.range else shooter.stance.ranges.get(aim.target.id)
+    distance = "short" if distance is None else distance
+    terms = [
+        ranges.base_term(gun, distance, max(gun.magnification, mods.total("magnification"))),
+        *_sight(shooter, gun, mods),
+        *_aiming(shooter, aim.target),
+        *mods.terms(shooter.sheet.eyes),
+        *_recoil(shooter, gun, mode, rounds, mods),
+        *skills.wound_terms(shooter),
+        *rating.terms,
+    ]
+    code = fire_modes.damage(gun.damage, rounds, step.rules)
+    if mods.count("called shot"):
+        code = code.but(level=code.level.raised(1))
+
+    fire = Deed(f"fire {mode}", "Complex" if mode == "FA" else "Simple")
+    shooter, overspent = budget.pay(step, shooter, [*changes, fire])
+    shooter, pool_dice = pool.spend_on_test(shooter, aim.pool, rating.pool_limit, rating.name)
+    check_count(rating.dice + pool_dice)
+    shooter = _after_firing(shooter, gun, mode, rounds, aim.target, distance)
+    told = [f"{deed.name} ({deed.cost})" for deed in changes]
+    return Declared(
+        shooter, gun, mode, rounds, code, terms, rating.dice, pool_dice, told, overspent or ruling
+    )
+
+
+def _changes(shooter: Fighter, gun: Weapon, mode: Mode, mods: Mods) -> list[Deed]:
+    """What the shot needs first. A fighter starts with any gun in hand, in any mode."""
+    stance = shooter.stance
+    needed = {
+        "ready weapon": stance.weapon not in (None, gun.name) and not mods.count("two guns"),
+        "change mode": stance.modes.get(gun.name, mode) != mode,
+        "call shot": mods.count("called shot") and not stance.called_shot,
+    }
+    return [actions.deed(name, shooter, gun) for name, due in needed.items() if due]
+
+
+def _imply(mods: Mods, shooter: Fighter, target: Fighter) -> None:
+    """Add the rows that follow from what the shooter has already done in this action."""
+    if shooter.stance.called_shot:
+        mods.rows[MODIFIERS.find("called shot")] = 1
+    earlier = set(shooter.stance.budget.targets) - {target.id}
+    if further := max(len(earlier), mods.count("further target")):
+        mods.rows[MODIFIERS.find("further target")] = further
+
+
+def _check_mode(step: Step, shooter: Fighter, gun: Weapon, mode: Mode, mods: Mods) -> str | None:
+    if mode == "FA" and mods.count("called shot"):
+        raise RuleError("A shot cannot be called on full auto. Use another `mode`.")
+    if mode != "SS" or gun.name not in shooter.stance.budget.single_shots:
+        return None
+    if not step.gm:
+        raise RuleError(
+            f"The {gun.name} is SS: it fires once an action. Do something else, or `/pass`."
+        )
+    return "a second single shot"
+
+
+def _sight(shooter: Fighter, gun: Weapon, mods: Mods) -> list[Term]:
+    """Sights do not stack, and none helps with two guns."""
+    fitted = [MODIFIERS.find(sight) for sight in (shooter.sheet.sight, gun.sight) if sight]
+    usable = [
+        sight
+        for sight in fitted + mods.of("sight")
+        if not (sight.name == "laser sight" and mods.washes_out_laser)
+    ]
+    if not usable or mods.count("two guns"):
+        return []
+    best = min(usable, key=lambda sight: sight.value)
+    return [Term(label=best.name, value=best.value)]
+
+
+def _aiming(shooter: Fighter, target: Fighter) -> list[Term]:
+    stance = shooter.stance
+    held = stance.aim and stance.aim_at in (None, target.id)
+    return [Term(label="aim", value=-stance.aim, plain_to_see=True)] if held else []
+
+
+def _recoil(shooter: Fighter, gun: Weapon, mode: Mode, rounds: int, mods: Mods) -> list[Term]:
+    compensation = gun.compensation + mods.total("compensation")
+    recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, compensation)
+    return [Term(label="recoil", value=recoil)] if recoil else []
+
+
+def _after_firing(
+    shooter: Fighter, gun: Weapon, mode: Mode, rounds: int, target: Fighter, distance: int | str
+) -> Fighter:
+    stance, used = shooter.stance, shooter.stance.budget
+    return shooter.with_loaded(gun, shooter.loaded(gun) - rounds).with_stance(
+        budget=used.but(
+            targets=tuple(dict.fromkeys((*used.targets, target.id))),
+            single_shots=(*used.single_shots, gun.name) if mode == "SS" else used.single_shots,
+        ),
+        recoil=stance.recoil + rounds,
+        weapon=gun.name,
+        modes=stance.modes | {gun.name: mode},
+        ranges=stance.ranges | {target.id: distance},
+        aim=0,
+        aim_at=None,
+        called_shot=False,
+    )
+
+
+def _fire(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Shot:
+    shot = _declare(step, shooter, aim, command)
+    step.put(shot.shooter)
+    test = success_test(step.dice, shot.terms, shot.dice, shot.pool_dice)
+    resistance = None
+    if test.successes:
+        faces = shot.gun.weapon_class.faces
+        hit = Hit(attacker=shooter.who, successes=test.successes, code=shot.code, armor=faces)
+        resistance = land(step, step.fighter(aim.target.id), hit)
+    return Shot(
+        shooter=shooter.who,
+        target=aim.target.who,
+        weapon=shot.gun.name,
+        mode=shot.mode,
+        rounds=shot.rounds,
+        loaded=shot.shooter.loaded(shot.gun),
+        code=shot.code,
+        test=test,
+        resistance=resistance,
+        changes=tuple(shot.changes),
+        ruling=shot.ruling,
+    )

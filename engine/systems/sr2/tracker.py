@@ -1,0 +1,175 @@
+"""The cards that show how things stand: the tracker, whose turn it is, and waiting hits."""
+
+from itertools import groupby
+
+from engine.core.cards import Button, Card, Section, bold
+from engine.core.fighters import View
+from engine.core.text import dotted, listing, plural, shorten
+from engine.systems.sr2 import budget, initiative, resistance, working
+from engine.systems.sr2.dice import target_number
+from engine.systems.sr2.state import Decision, Fight, Fighter
+
+_NAME_WIDTH = 40
+_HITS_LISTED = 6
+
+
+def monitor(fighter: Fighter) -> tuple[str, ...]:
+    wounds = dotted(
+        bold(fighter.health) if fighter.status != "up" else None,
+        working.wound_summary(fighter.monitor),
+    )
+    return (*working.tracks(fighter.monitor), *filter(None, [wounds]), _resources(fighter))
+
+
+def _resources(fighter: Fighter) -> str:
+    stance, gun = fighter.stance, fighter.in_hand
+    return dotted(
+        f"Pool {fighter.pool}/{fighter.sheet.combat_pool}",
+        f"{gun.name} {fighter.mode(gun)} {fighter.loaded(gun)}/{gun.ammo}" if gun else None,
+        f"aim -{stance.aim}" if stance.aim else None,
+        "called shot" if stance.called_shot else None,
+        "prone" if stance.prone else None,
+    )
+
+
+def tracker(fight: Fight, view: View) -> Card:
+    order = fight.turn
+    players = [fighter for fighter in fight.fighters.values() if not fighter.npc]
+    players.sort(key=lambda fighter: fighter.id not in order.up)
+    monitors = tuple(Section(title=player.name, lines=monitor(player)) for player in players)
+    if not order.number:
+        rows = [_row(fighter, view) for fighter in fight.visible(view)]
+        return Card(title="Before initiative", lines=tuple(rows), sections=monitors)
+    return Card(title=_clock(fight), lines=tuple(_order(fight, view)), sections=monitors)
+
+
+def _clock(fight: Fight) -> str:
+    in_phases = fight.rules.turn_order == "phases"
+    return f"Combat Turn {fight.turn.number}" + (f", phase {fight.turn.phase}" if in_phases else "")
+
+
+def _order(fight: Fight, view: View) -> list[str]:
+    """One row a fighter, in the order in which they next act."""
+    order = fight.turn
+    up = [fight.fighters[i] for i in order.up]
+    lines = [
+        f"▶️ {_score(order.score)} {_row(f, view, up=True)}{_later(fight, f, 0)}"
+        for f in up
+        if view.sees(f)
+    ] or [f"▶️ {bold(view.name(up[0]) if up else 'Nobody is up')}"]
+    rest = {f.id: f for f in fight.visible(view) if f.id not in order.up}
+    coming = [
+        rest.pop(i) for i in initiative.queue(fight) if i in rest and initiative.can_act(rest[i])
+    ]
+    for heading, fighters in groupby(coming, lambda fighter: _heading(fight, fighter)):
+        lines.append(bold(heading))
+        lines += (
+            f"{_score(order.entries[f.id].score)} {_row(f, view)}{_later(fight, f, 1)}"
+            for f in fighters
+        )
+    for heading, standing in (("No action left", True), ("Down", False)):
+        if rows := [_row(f, view) for f in rest.values() if (f.status == "up") == standing]:
+            lines += [bold(heading), *rows]
+    return lines
+
+
+def _heading(fight: Fight, fighter: Fighter) -> str:
+    phase = fight.turn.entries[fighter.id].gone + 1
+    later = fight.rules.turn_order == "phases" and phase > fight.turn.phase
+    return f"Phase {phase}" if later else "Next"
+
+
+def _score(score: int) -> str:
+    return f"`{score or '+':>2}`"
+
+
+def _later(fight: Fight, fighter: Fighter, shown: int) -> str:
+    entry = fight.turn.entries.get(fighter.id)
+    scores = range(entry.score - 10 * shown, 0, -10) if entry else ()
+    return f" · then {', '.join(map(str, scores))}" if scores else ""
+
+
+def _row(fighter: Fighter, view: View, *, up: bool = False) -> str:
+    name = bold(fighter.name) if up else shorten(fighter.name, _NAME_WIDTH)
+    boxes = fighter.monitor
+    numbers = fighter.npc and view.knows(fighter) and (boxes.physical or boxes.stun)
+    return dotted(
+        name,
+        "ally" if fighter.npc and fighter.side == "ally" else None,
+        fighter.health if fighter.npc or fighter.status != "up" else None,
+        f"Physical {boxes.physical}, Stun {boxes.stun}" if numbers else None,
+        "prone" if fighter.stance.prone and fighter.status == "up" else None,
+        "away" if fighter.away else None,
+        "hidden" if fighter.hidden else None,
+    )
+
+
+def turn_card(fight: Fight, view: View) -> Card:
+    up = [fight.fighters[i] for i in fight.turn.up]
+    if not up:
+        return Card(
+            title="Nobody can act",
+            lines=("The GM can `/pass` to roll the next Combat Turn, or `/init end`.",),
+        )
+    names = dict.fromkeys(view.name(fighter) for fighter in up)
+    first = up[0]
+    score = f"on {fight.turn.score}" if fight.turn.score else "an extra action"
+    coming = (fight.fighters[i] for i in initiative.queue(fight))
+    following = next((f for f in coming if initiative.can_act(f) and view.sees(f)), None)
+    lines = [dotted(_clock(fight), score if view.sees(first) else None)]
+    if len(up) == 1 and view.knows(first):
+        lines.append(dotted(working.wound_summary(first.monitor), _resources(first)))
+    lines.append(f"Next: {following.name if following else 'a new Combat Turn'}")
+    return Card(
+        title=f"{listing(names, most=4)} {'are' if len(names) > 1 else 'is'} up",
+        lines=tuple(lines),
+        tone="turn",
+    )
+
+
+def progress(fight: Fight, view: View) -> str:
+    """What is left of the action under way."""
+    up = [fight.fighters[i] for i in fight.turn.up]
+    if len(up) != 1 or not view.sees(up[0]):
+        return ""
+    [fighter] = up
+    pool = f"Pool {fighter.pool}/{fighter.sheet.combat_pool}" if view.knows(fighter) else None
+    return dotted(f"{fighter.name} has {budget.left(fighter.stance.budget)}", pool)
+
+
+def decision_card(fight: Fight, victim: Fighter, view: View) -> Card:
+    waiting = fight.waiting_for(victim.id)
+    oldest, known = waiting[0], view.knows(victim)
+    lines = [_hit_line(fight, victim, decision, view) for decision in waiting[:_HITS_LISTED]]
+    if len(waiting) > _HITS_LISTED:
+        lines.append(f"and {len(waiting) - _HITS_LISTED} more")
+    buttons = [Button(label="Soak", verb="soak", ticket=oldest.id, primary=True)]
+    if known:
+        lines.append(
+            f"{plural(victim.sheet.resistance_dice, 'Body die', 'Body dice')}, "
+            f"and up to {victim.pool} from the Combat Pool"
+        )
+        buttons += (
+            Button(label=f"Spend {dice} pool", verb="soak", ticket=oldest.id, argument=str(dice))
+            for dice in sorted({(victim.pool + 1) // 2, victim.pool} - {0})
+        )
+    if len(waiting) > 1:
+        lines.append("Soak takes the first hit. Soak all spends no pool.")
+        buttons.append(Button(label="Soak all", verb="soakall", ticket=waiting[-1].id))
+    hits = "a hit" if len(waiting) == 1 else f"{len(waiting)} hits"
+    return Card(
+        title=f"{view.name(victim)} must resist {hits}",
+        lines=tuple(lines),
+        tone="waiting",
+        buttons=tuple(buttons),
+    )
+
+
+def _hit_line(fight: Fight, victim: Fighter, decision: Decision, view: View) -> str:
+    hit = decision.payload
+    tn = target_number(resistance.terms(victim, hit, fight.rules))
+    return dotted(
+        f"{hit.code} from {view.name(hit.attacker)}" if hit.attacker else str(hit.code),
+        working.successes(hit.successes) if hit.attacker else None,
+        f"TN {tn}" if view.knows(victim) else None,
+    )

@@ -1,0 +1,111 @@
+"""A gun in sheet text: `Ares Predator`, or `Zip Gun (6L, SS, light pistol, ammo 1)`."""
+
+import re
+from typing import NamedTuple
+
+from engine.core.errors import RuleError
+from engine.core.names import valid_name
+from engine.core.text import listing, number, quote, split
+from engine.systems.sr2 import modifiers
+from engine.systems.sr2.damage import DamageCode
+from engine.systems.sr2.gear import CLASSES, MODES, WEAPONS, Weapon
+
+_DEFAULTS: dict[str, tuple[object, str]] = {
+    "kind": ("heavy pistol", "heavy pistol ranges"),
+    "modes": (("SA",), "SA"),
+    "ammo": (10, "ammo 10"),
+}
+_CLIPLESS = ("cylinder", "cy", "magazine", "m", "break", "b", "no clip")
+_AMMO = re.compile(r"(?:ammo|ammunition|clip)?:? ?([0-9]+) ?(?:rounds)? ?(?:\(([a-z]+)\))?")
+_LOOKS_LIKE_DAMAGE = re.compile(r"(?:damage|dmg):? ?(.+)|([0-9]+ ?[a-z].*)")
+
+
+class ReadGun(NamedTuple):
+    gun: Weapon | None
+    assumed: list[str]
+    unread: list[str]
+
+
+def read(text: str) -> ReadGun:
+    name, details = _name_and_details(text)
+    stated: dict[str, object] = {}
+    mods, unread = modifiers.Mods(), []
+    for detail in details:
+        if not _state(detail.lower(), stated) and not _fit(detail, mods):
+            unread.append(f"{quote(detail)} on the {name}")
+    stock = WEAPONS.exact(name)
+    if stock is None and "damage" not in stated:
+        try:
+            stock = WEAPONS.find(name)
+        except RuleError as error:
+            return ReadGun(None, [], [f"{error} Or describe it: `(9M, SA, heavy pistol, ammo 15)`"])
+    missing = {} if stock else {k: v for k, v in _DEFAULTS.items() if k not in stated}
+    base = stock.model_dump() if stock else {"name": name} | {k: v[0] for k, v in missing.items()}
+    gun = Weapon.model_validate(base | stated)
+    assumed = [f"{listing(v[1] for v in missing.values())} for the {name}"] if missing else []
+    return ReadGun(_with_accessories(gun, mods), assumed, unread)
+
+
+def _name_and_details(text: str) -> tuple[str, list[str]]:
+    bracketed = re.fullmatch(r"([^(\[]+)[(\[](.*?)[)\]]?", text)
+    if bracketed:
+        return valid_name(bracketed[1]), split(bracketed[2])
+    return valid_name(text), []
+
+
+def _state(detail: str, stated: dict[str, object]) -> bool:
+    modes = [MODES.exact(mode) for mode in detail.split("/")]
+    if all(modes):
+        earlier = stated.get("modes")
+        stated["modes"] = tuple(
+            dict.fromkeys((*(earlier if isinstance(earlier, tuple) else ()), *modes))
+        )
+    elif kind := CLASSES.exact(detail):
+        stated["kind"] = kind.name
+    elif detail in _CLIPLESS:
+        stated["clip"] = False
+    elif ammo := _AMMO.fullmatch(detail):
+        stated["ammo"] = number(ammo[1], "A gun's ammunition", 1)
+        if ammo[2]:
+            stated["clip"] = ammo[2] not in _CLIPLESS
+    elif damage := _LOOKS_LIKE_DAMAGE.fullmatch(detail):
+        stated["damage"] = DamageCode.read((damage[1] or damage[2]).upper())
+    else:
+        return False
+    return True
+
+
+def _fit(detail: str, mods: modifiers.Mods) -> bool:
+    try:
+        row, count = modifiers.named(detail)
+    except RuleError:
+        return False
+    if row.kind not in ("sight", "magnification", "compensation"):
+        return False
+    mods.add(row, count)
+    return True
+
+
+def _with_accessories(gun: Weapon, mods: modifiers.Mods) -> Weapon:
+    """Accessories add to what is built in, but `compensation 2` states the built-in total."""
+    built_in = 0 if mods.count("compensation") else gun.compensation
+    sight = min(mods.of("sight"), key=lambda row: row.value, default=None)
+    return gun.but(
+        compensation=built_in + mods.total("compensation"),
+        magnification=mods.total("magnification") or gun.magnification,
+        sight=sight.name if sight else gun.sight,
+    )
+
+
+def write(gun: Weapon) -> str:
+    details = [
+        str(gun.damage),
+        "/".join(gun.modes),
+        gun.kind,
+        f"ammo {gun.ammo}",
+        "" if gun.clip else "no clip",
+        f"compensation {gun.compensation}" if gun.compensation else "",
+        gun.sight or "",
+        f"magnification {gun.magnification}" if gun.magnification else "",
+    ]
+    return f"{gun.name} ({', '.join(filter(None, details))})"

@@ -1,0 +1,65 @@
+"""Writing out target numbers, dice and condition monitors."""
+
+from collections.abc import Sequence
+
+from engine.core.cards import bold
+from engine.core.text import dotted, plural
+from engine.systems.sr2.damage import BOXES, Level, Monitor
+from engine.systems.sr2.dice import LOWEST_TN, Term, Test, target_number
+
+DISASTER = "💥 All 1s: a disaster, for the GM to rule on"
+
+
+def successes(count: int) -> str:
+    return plural(count, "success", "successes")
+
+
+def tn_line(terms: Sequence[Term]) -> str:
+    base, *rest = terms
+    if not rest and base.label == "base":
+        return f"TN {target_number(terms)}"
+    parts = [f"{base.label} {base.value}", *(f"{term.label} {term.value:+}" for term in rest)]
+    floor = f" (never below {LOWEST_TN})" if sum(t.value for t in terms) < LOWEST_TN else ""
+    return f"TN {target_number(terms)} = {', '.join(parts)}{floor}"
+
+
+def scene_line(terms: Sequence[Term]) -> str:
+    """What anyone could see of an NPC's target number."""
+    base, *rest = terms
+    return dotted(
+        f"{base.label} range" if base.plain_to_see else None,
+        *(f"{term.label} {term.value:+}" for term in rest if term.plain_to_see),
+    )
+
+
+def dice_line(test: Test) -> str:
+    """Highest first, with the dice that count in bold."""
+    enough = test.tn if test.terms else test.highest
+
+    def faces(totals: Sequence[int]) -> str:
+        ranked = sorted(totals, reverse=True)
+        counted = bold(" ".join(str(total) for total in ranked if total >= enough))
+        return " ".join([counted, *(str(total) for total in ranked if total < enough)]).strip()
+
+    pool = f" + pool {faces(test.pool)}" if test.pool else ""
+    result = successes(test.successes) if test.terms else str(test.highest)
+    return f"{faces(test.own)}{pool} → {result}"
+
+
+def tracks(monitor: Monitor) -> tuple[str, str]:
+    return _track("🟥", "Physical", monitor.physical), _track("🟨", "Stun", monitor.stun)
+
+
+def _track(mark: str, name: str, filled: int) -> str:
+    boxes = (mark * min(filled, BOXES)).ljust(BOXES, "⬜")
+    return f"{boxes[:5]} {boxes[5:]} {name} {filled}"
+
+
+def wound_summary(monitor: Monitor) -> str:
+    physical, stun = Level.of_track(monitor.physical), Level.of_track(monitor.stun)
+    return dotted(
+        f"{physical.word} wound" if physical else None,
+        f"{stun.word} stun" if stun else None,
+        f"overflow {monitor.physical - BOXES}" if monitor.physical > BOXES else None,
+        f"+{monitor.modifier} TN" if monitor.modifier and not monitor.out else None,
+    )

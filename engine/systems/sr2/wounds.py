@@ -1,0 +1,87 @@
+"""Damage from outside an attack, and healing by amount."""
+
+import re
+
+from engine.core.commands import Damage, Heal
+from engine.core.dice import Sum
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_RATING
+from engine.core.names import Names
+from engine.core.text import number, quote
+from engine.systems.sr2.damage import DamageCode, Level, Track, split_track
+from engine.systems.sr2.events import Damaged, Harm, Healed, Resisted, Threatened
+from engine.systems.sr2.gear import Faces
+from engine.systems.sr2.resistance import land
+from engine.systems.sr2.state import Fighter, Hit, Step
+
+ARMOR: Names[Faces] = Names("kind of armor")
+ARMOR.add("ballistic", "ballistic", ["true", "yes"])
+ARMOR.add("impact", "impact")
+ARMOR.add("half impact", "half impact")
+ARMOR.add("none", "none", ["false", "no"])
+
+
+def damage(step: Step, victim: Fighter, command: Damage) -> None:
+    if command.armor and command.resist is False:
+        raise RuleError("`armor` counts only when the damage is resisted. Leave one of them out.")
+    if command.resist or command.armor:
+        code = DamageCode.read(command.amount)
+        hit = Hit(attacker=None, successes=0, code=code, armor=_armor(command.armor))
+        if resistance := land(step, victim, hit):
+            step.emit(Resisted(resistance=resistance))
+        else:
+            step.emit(Threatened(victim=victim.who, code=code))
+        return
+    boxes, track, working = _amount(step, command.amount)
+    victim = victim.with_monitor(victim.monitor.hurt(boxes, track))
+    step.put(victim)
+    step.emit(Damaged(boxes=boxes, track=track, working=working, after=Harm.of(victim)))
+
+
+def _armor(text: str | None) -> Faces | int:
+    if text and re.fullmatch(r"-?[0-9]+", text):
+        return number(text, "`armor`", 0, MAX_RATING)
+    return ARMOR.find(text or "ballistic")
+
+
+def _amount(step: Step, text: str) -> tuple[int, Track, str]:
+    """Boxes, their track, and how the number came about."""
+    rest, named = split_track(text)
+    track = named or "physical"
+    if code := DamageCode.parse(text):
+        return code.level.boxes, track, str(code)
+    if level := Level.read(rest):
+        return level.boxes, track, level.word
+    if dice := Sum.read(rest):
+        faces = step.dice.roll(dice.count, dice.sides)
+        return max(0, sum(faces) + dice.bonus), track, f"{dice}: {' '.join(map(str, faces))}"
+    if (boxes := _boxes(rest)) is not None:
+        return boxes, track, ""
+    raise RuleError(
+        f"{quote(text)} is not an amount of damage. Give boxes (`3`, `3 stun`), "
+        "a damage code with a level of L, M, S or D (`9M`), or dice (`1d6`)."
+    )
+
+
+def _boxes(text: str) -> int | None:
+    found = re.fullmatch(r"([+-]?[0-9]+) ?(?:box(?:es)?)?", text, re.IGNORECASE)
+    return number(found[1], "The number of boxes", 1) if found else None
+
+
+def heal(step: Step, patient: Fighter, command: Heal) -> None:
+    """A number is Physical boxes unless it says Stun. `all` is both tracks unless it names one."""
+    rest, track = split_track(command.amount or "")
+    before = after = patient.monitor
+    if rest.lower() in ("", "all"):
+        tracks: tuple[Track, ...] = (track,) if track else ("physical", "stun")
+        for each in tracks:
+            after = after.healed(after.boxes(each), each)
+    elif boxes := (level.boxes if (level := Level.read(rest)) else _boxes(rest)):
+        after = after.healed(boxes, track or "physical")
+    else:
+        raise RuleError(
+            f"{quote(command.amount)} is not an amount to heal. Give `3`, `3 stun` or `all`."
+        )
+    patient = patient.with_monitor(after)
+    step.put(patient)
+    step.emit(Healed(before=before, after=Harm.of(patient)))
