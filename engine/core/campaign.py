@@ -1,6 +1,7 @@
 """What outlasts a fight."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.core.fighters import Fighter
 from engine.core.model import Frozen
@@ -23,10 +24,14 @@ class Campaign:
 @dataclass(frozen=True)
 class Character:
     id: int
-    game: str
     fighter: Fighter
     """As they stood when they last entered or left a fight."""
     encounter: int
     """Their latest fight."""
     fighting_in: int | None
     """That fight's channel, for as long as they are in it."""
+
+
+class CharacterChange(NamedTuple):
+    before: Character | None
+    after: Character

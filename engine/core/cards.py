@@ -10,6 +10,8 @@ from typing import Literal
 from engine.core.model import Frozen
 
 BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
+HINT = " ⋯ "
+"""Sets a choice's hint off from its value."""
 
 Tone = Literal["plain", "turn", "waiting", "harm", "good"]
 Verb = Literal["pass", "soak", "soakall", "details", "log"]
@@ -49,6 +51,8 @@ class Card(Frozen):
     title: str
     lines: tuple[str, ...] = ()
     sections: tuple[Section, ...] = ()
+    footer: str = ""
+    """Shown as it stands, without marks."""
     tone: Tone = "plain"
     buttons: tuple[Button, ...] = ()
 
@@ -60,6 +64,11 @@ class Choice:
     value: str
     hint: str = ""
 
+    @property
+    def label(self) -> str:
+        """A comma would end the hint when the label is read back."""
+        return f"{self.value}{HINT}{self.hint.replace(',', ';')}" if self.hint else self.value
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -70,3 +79,5 @@ class Reply:
     """The command's options hold a secret, so the public part must not hang from it."""
     trackers: tuple[int, ...] = ()
     """The encounters whose trackers are now behind."""
+    repost: bool = False
+    """Those trackers move to the bottom of their channels."""

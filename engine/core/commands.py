@@ -1,10 +1,12 @@
 """What a user asked for. A slash command and a button that mean the same make the same one."""
 
+import re
 from dataclasses import dataclass
 from typing import ClassVar
 
 from pydantic import field_validator
 
+from engine.core.cards import HINT
 from engine.core.errors import RuleError
 from engine.core.fighters import Side
 from engine.core.limits import MAX_TEXT
@@ -28,6 +30,11 @@ class Call:
     """By the table's monotonic clock."""
 
 
+def typed(text: str) -> str:
+    """An option's text. Discord sends a choice's whole label once the user edits it."""
+    return unquote(clean(re.sub(f"{HINT}[^,]*", "", text)))
+
+
 class Command(Frozen):
     slash: ClassVar[str]
     gm_only: ClassVar[bool] = False
@@ -41,7 +48,7 @@ class Command(Frozen):
             return value
         if len(value) > MAX_TEXT:
             raise RuleError(f"An option takes at most {MAX_TEXT} characters. Shorten it.")
-        return unquote(clean(value))
+        return typed(value)
 
 
 class Start(Command):

@@ -1,6 +1,6 @@
 """What happened in a step."""
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from engine.core.cards import Card
 from engine.core.fighters import View
@@ -15,3 +15,12 @@ class Event(Frozen):
     def tell(self, view: View) -> Card | None:
         """The event as this reader may know it; None if they may not know of it at all."""
         raise NotImplementedError
+
+
+class Telling(NamedTuple):
+    """An event as the table, the caller as a player, and a GM may know it."""
+
+    event: Event
+    table: Card | None
+    own: Card | None
+    gm: Card | None

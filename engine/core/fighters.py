@@ -33,7 +33,7 @@ class Fighter(Who):
     away: bool = False
     character: int | None = None
     sheet: Frozen
-    condition: Frozen
+    condition: Frozen = Frozen()
     """What stays on the character from fight to fight."""
 
     @property

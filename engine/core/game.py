@@ -50,6 +50,7 @@ class Game(ABC, Generic[F, T, P, R]):
     """By command: which of its `game_options` this game uses."""
     stock: Sequence[Stock]
     """The first that is marked `player` goes to a player who names none."""
+    round_name: str
     example_stats: str
     help_lines: Sequence[str]
     """How a turn goes in this game."""

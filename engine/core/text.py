@@ -92,6 +92,11 @@ def listing(names: Iterable[str], last: str = "and", most: int = 12) -> str:
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
-def dotted(*parts: str | None) -> str:
-    """Short facts on one line; empty ones are left out."""
-    return " · ".join(part for part in parts if part)
+def some_of(*parts: str | bool | None) -> tuple[str, ...]:
+    """Those that apply, so that a line can be written `condition and text`."""
+    return tuple(part for part in parts if part and isinstance(part, str))
+
+
+def dotted(*parts: str | bool | None) -> str:
+    """Short facts on one line."""
+    return " · ".join(some_of(*parts))

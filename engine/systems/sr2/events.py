@@ -8,16 +8,12 @@ from engine.core.dice import Sum
 from engine.core.events import Event
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
-from engine.core.text import dotted, listing, plural
+from engine.core.text import dotted, listing, plural, some_of
 from engine.systems.sr2 import working
 from engine.systems.sr2.damage import DamageCode, Level, Monitor, Track
 from engine.systems.sr2.dice import Test
 from engine.systems.sr2.gear import Mode
 from engine.systems.sr2.state import Fighter, Hit
-
-
-def _lines(*lines: str | bool | None) -> tuple[str, ...]:
-    return tuple(line for line in lines if line and isinstance(line, str))
 
 
 def _ruling(ruling: str | None) -> str | None:
@@ -42,7 +38,7 @@ class Harm(Frozen):
         monitor = self.monitor
         physical, stun = working.tracks(monitor)
         penalty = f"+{monitor.modifier} TN" if monitor.modifier and not monitor.out else None
-        return _lines(
+        return some_of(
             dotted(state, penalty), monitor.physical > 0 and physical, monitor.stun > 0 and stun
         )
 
@@ -64,12 +60,12 @@ class Resistance(Frozen):
     def lines(self, view: View) -> tuple[str, ...]:
         victim, test = self.after.who, self.test
         if view.knows(victim):
-            rolled = _lines(
+            rolled = some_of(
                 f"{victim.name} resists at {working.tn_line(test.terms)}", working.dice_line(test)
             )
         else:
             rolled = (f"{view.name(victim)} resists with {working.successes(test.successes)}",)
-        return _lines(
+        return some_of(
             *rolled,
             test.disaster and working.DISASTER,
             self._staging(),
@@ -125,10 +121,10 @@ class Shot(Frozen):
             f"{plural(self.loaded, 'round')} left" if known else None,
         )
         if known:
-            rolled = _lines(working.tn_line(test.terms), working.dice_line(test))
+            rolled = some_of(working.tn_line(test.terms), working.dice_line(test))
         else:
             rolled = (dotted(working.scene_line(test.terms), working.successes(test.successes)),)
-        return _lines(
+        return some_of(
             _ruling(self.ruling),
             known and bool(self.changes) and f"First: {listing(self.changes)}",
             fired,
@@ -200,7 +196,7 @@ class Damaged(Event):
         if not view.knows(who):
             return Card(title=f"{who.name} takes damage", lines=self.after.lines(view), tone="harm")
         boxes = plural(self.boxes, f"{self.track.title()} box", f"{self.track.title()} boxes")
-        lines = _lines(self.working, *self.after.lines(view))
+        lines = some_of(self.working, *self.after.lines(view))
         return Card(title=f"{who.name} takes {boxes}", lines=lines, tone="harm")
 
 
@@ -212,7 +208,7 @@ class Healed(Event):
         who, before, after = self.after.who, self.before, self.after.monitor
         if not view.sees(who):
             return None
-        healed = _lines(
+        healed = some_of(
             before.physical > after.physical and f"{before.physical - after.physical} Physical",
             before.stun > after.stun and f"{before.stun - after.stun} Stun",
         )
@@ -237,7 +233,7 @@ class Acted(Event):
         known = view.knows(self.who)
         at = f" at {view.name(self.at)}" if self.at else ""
         costs = f"{' + '.join(self.costs)} Action" if self.costs else None
-        lines = _lines(
+        lines = some_of(
             _ruling(self.ruling),
             self.words,
             known and dotted(self.detail, costs, "the aim is lost" if self.lost_aim else None),
@@ -294,7 +290,7 @@ class FieldSet(Event):
         now = f"{self.who.name} is {self.health}"
         if view.knows(self.who):
             title = f"The GM sets {self.who.name}'s {self.field} to {self.value}"
-            return Card(title=title, lines=_lines(self.health and now))
+            return Card(title=title, lines=some_of(self.health and now))
         return Card(title=now) if self.health and view.sees(self.who) else None
 
 
@@ -322,7 +318,7 @@ class Rolled(_Roll):
             title = f"{what}: {result}"
         else:
             title = f"{view.name(who)} rolls{f' {what}' if view.sees(who) else ''}: {result}"
-        lines = _lines(
+        lines = some_of(
             known and bool(test.terms) and working.tn_line(test.terms),
             known and working.dice_line(test),
             test.disaster and working.DISASTER,

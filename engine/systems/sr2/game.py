@@ -40,6 +40,7 @@ class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
     presets = PRESETS
     options = OPTIONS
     stock = sheet_text.STOCK
+    round_name = "Combat Turn"
     example_stats = "body 5, firearms 4, armor 5/3, weapon Ares Predator"
     help_lines = (
         "An action holds one Free, and two Simple or one Complex.",

@@ -185,7 +185,9 @@ def _end_action(step: Step) -> None:
     for fighter in map(step.fighter, step.turn.up):
         if (used := fighter.stance.budget).targets:
             recoil = _recoil_carried(step, fighter)
-            step.put(fighter.with_stance(budget=used.but(targets=(), single_shots=()), recoil=recoil))
+            step.put(
+                fighter.with_stance(budget=used.but(targets=(), single_shots=()), recoil=recoil)
+            )
     step.set_turn(step.turn.but(up=()))
 
 

@@ -145,10 +145,8 @@ def decision_card(fight: Fight, victim: Fighter, view: View) -> Card:
         lines.append(f"and {len(waiting) - _HITS_LISTED} more")
     buttons = [Button(label="Soak", verb="soak", ticket=oldest.id, primary=True)]
     if known:
-        lines.append(
-            f"{plural(victim.sheet.resistance_dice, 'Body die', 'Body dice')}, "
-            f"and up to {victim.pool} from the Combat Pool"
-        )
+        body = plural(victim.sheet.resistance_dice, "Body die", "Body dice")
+        lines.append(dotted(body, f"{victim.pool or 'no'} Combat Pool left"))
         buttons += (
             Button(label=f"Spend {dice} pool", verb="soak", ticket=oldest.id, argument=str(dice))
             for dice in sorted({(victim.pool + 1) // 2, victim.pool} - {0})

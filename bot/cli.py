@@ -1,0 +1,97 @@
+"""The `firefight` command."""
+
+import argparse
+import asyncio
+import io
+import json
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from importlib.util import find_spec
+
+import discord
+
+from bot import settings
+from bot.run import run
+from bot.settings import SettingsError
+from engine.services import Engine, StoreError
+
+NEEDS_EXTRA = (
+    "`firefight play` needs the play extra. In the project's folder, run `make play`, or "
+    "`pip install '.[play]'`; with a wheel, `pip install 'THE_FILE.whl[play]'`."
+)
+
+
+def _channel_id(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) < 2**63):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is no channel id; use Discord's Copy Channel ID"
+        )
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="firefight",
+        description="A Discord bot that runs tabletop combat. Without a command, it runs the bot.",
+    )
+    parser.add_argument("--version", action="version", version=version("firefight"))
+    commands = parser.add_subparsers(dest="command")
+    play = commands.add_parser("play", help="try it on a simulated Discord, without a token")
+    play.add_argument("--script", metavar="FILE", help="play a text file (- is standard input)")
+    play.add_argument("--json", action="store_true", help="print a line of JSON for each step")
+    play.add_argument("--seed", type=int, metavar="N", help="make the dice repeatable")
+    play.add_argument("--no-browser", action="store_true", help="only print the address")
+    show = commands.add_parser("show", help="print a channel's fight from the database, as JSON")
+    show.add_argument("channel", type=_channel_id, metavar="CHANNEL_ID")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    args = parser.parse_args(argv)
+    if args.command == "play" and args.json and not args.script:
+        parser.error("--json goes with --script")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    # The bot has no voice, so the libraries for it are not missing.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    try:
+        return asyncio.run(_dispatch(args))
+    except (SettingsError, StoreError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 0
+
+
+async def _dispatch(args: argparse.Namespace) -> int:
+    if args.command == "play":
+        return await _play(args)
+    if args.command == "show":
+        await _show(args.channel)
+    else:
+        await run(settings.load())
+    return 0
+
+
+async def _play(args: argparse.Namespace) -> int:
+    if find_spec("simcord") is None:
+        raise SettingsError(NEEDS_EXTRA)
+    from bot.play import browser, runner
+
+    if args.script:
+        return await runner.play_file(args.script, as_json=args.json, seed=args.seed)
+    await browser.serve(seed=args.seed, open_browser=not args.no_browser)
+    return 0
+
+
+async def _show(channel: int) -> None:
+    path = settings.load().database
+    if not path.is_file():
+        raise StoreError(f"There is no database at {path}. Set FIREFIGHT_DATABASE to its file.")
+    engine = await Engine.open(path, read_only=True)
+    try:
+        print(json.dumps(await engine.state(channel), indent=2))
+    finally:
+        await engine.close()

@@ -1,0 +1,38 @@
+"""The permissions that the bot needs, and the link that asks for them."""
+
+import discord
+
+from engine.core.text import listing
+
+NEEDED = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+    "read_message_history": "Read Message History",
+    "pin_messages": "Pin Messages",
+}
+
+
+def invite_link(application: int) -> str:
+    permissions = discord.Permissions(**dict.fromkeys(NEEDED, True))
+    return discord.utils.oauth_url(application, permissions=permissions)
+
+
+def missing(interaction: discord.Interaction) -> list[str]:
+    """What the tracker needs in this channel and does not have."""
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    unused = ("attach_files", "send_messages" if in_thread else "send_messages_in_threads")
+    granted = interaction.app_permissions
+    return [
+        name for flag, name in NEEDED.items() if flag not in unused and not getattr(granted, flag)
+    ]
+
+
+def warning(names: list[str]) -> str:
+    effect = "pinned" if names == [NEEDED["pin_messages"]] else "kept up to date"
+    return (
+        f"The bot lacks {listing(names)} here, so the tracker cannot be {effect}. Play goes on. "
+        "A server manager can grant that; then use `/init show`."
+    )

@@ -1,0 +1,1 @@
+"""Offline play: the real cogs on a simulated Discord."""

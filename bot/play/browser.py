@@ -1,0 +1,35 @@
+"""`firefight play`: a sample fight in the browser."""
+
+import logging
+import threading
+import webbrowser
+from importlib.resources import files
+
+from bot.play import script
+from bot.play.simulator import Crash, Simulator
+
+WELCOME = """A sample fight is ready on a simulated Discord, on this machine only:
+
+  {url}
+
+Type / in the message box, starting with /help. "Viewing as" switches between the GM, Ann and Bob.
+Nothing is kept. Press Ctrl+C to stop."""
+
+
+async def set_up_sample(simulator: Simulator) -> None:
+    for line in (files("data") / "sr2" / "sample.txt").read_text(encoding="utf-8").splitlines():
+        parsed = script.parse(line)
+        if parsed and (result := await simulator.play(parsed)) and not result.ok:
+            raise Crash(f"The sample fight was refused at {line!r}: {result.private}")
+
+
+async def serve(*, seed: int | None, open_browser: bool) -> None:
+    logging.basicConfig(level=logging.WARNING)
+    async with Simulator.running(seed) as simulator:
+        await set_up_sample(simulator)
+        async with simulator.preview() as preview:
+            print(WELCOME.format(url=preview.url), flush=True)
+            if open_browser:
+                # Opening can block for as long as the browser runs.
+                threading.Thread(target=webbrowser.open, args=(preview.url,), daemon=True).start()
+            await preview.wait_closed()

@@ -1,0 +1,28 @@
+"""The text that a run of the bot's requests put on people's screens."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+_EPHEMERAL = 64
+
+
+def texts(bodies: Iterable[Any]) -> tuple[str, str]:
+    """What everyone saw, and what the caller alone saw."""
+    seen: dict[bool, list[str]] = {False: [], True: []}
+    for body in bodies:
+        message = body.get("data", body) if isinstance(body, dict) else {}
+        if text := "\n".join(part for part in _parts(message) if part):
+            seen[bool(message.get("flags", 0) & _EPHEMERAL)].append(text)
+    return "\n\n".join(seen[False]), "\n\n".join(seen[True])
+
+
+def _parts(message: dict[str, Any]) -> Iterator[str | None]:
+    yield message.get("content")
+    for embed in message.get("embeds") or ():
+        yield embed.get("title")
+        yield embed.get("description")
+        for field in embed.get("fields", ()):
+            yield from (field["name"], field["value"])
+        yield embed.get("footer", {}).get("text")
+    for row in message.get("components") or ():
+        yield " ".join(f"[{button['label']}]" for button in row["components"])

@@ -1,0 +1,57 @@
+"""Settings, from the environment and from `.env` in the working folder."""
+
+import io
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from bot.decoding import decode
+from engine.core.text import clean, unquote
+
+
+class SettingsError(Exception):
+    """The message is written for the host."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    token: str = field(default="", repr=False)
+    database: Path = Path("firefight.db")
+    tracker_delay: float = 1.0
+    """Seconds over which a burst of commands is merged into one tracker edit."""
+
+
+def load() -> Settings:
+    """The environment outranks the file."""
+    values = _read(Path(".env")) | {name: value for name, value in os.environ.items() if value}
+    token = unquote(clean(values.get("DISCORD_TOKEN", ""))).removeprefix("Bot ")
+    database = values.get("FIREFIGHT_DATABASE", "").strip().strip("\u201c\u201d\u2018\u2019")
+    delay = values.get("FIREFIGHT_TRACKER_DELAY")
+    return Settings(
+        token=token,
+        database=Path(database).expanduser() if database else Settings.database,
+        tracker_delay=_seconds(delay) if delay else Settings.tracker_delay,
+    )
+
+
+def _read(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    try:
+        text = decode(path.read_bytes())
+    except (OSError, UnicodeError) as error:
+        raise SettingsError(f"Cannot read {path}: {error}. Save it again as UTF-8.") from error
+    values = dotenv_values(stream=io.StringIO(text, newline=None))
+    return {name.upper(): value for name, value in values.items() if value}
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(clean(text).replace(",", "."))
+    except ValueError:
+        seconds = -1
+    if not 0 <= seconds <= 60:
+        raise SettingsError(f"FIREFIGHT_TRACKER_DELAY must be 0 to 60 seconds, not {text!r}.")
+    return seconds

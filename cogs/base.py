@@ -1,0 +1,74 @@
+"""What every cog shares."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, Protocol, TypeVar, cast
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from engine.core.cards import Reply
+from engine.core.commands import Call, Command
+from engine.render.markdown import clip, length
+from engine.services import Engine
+
+T = TypeVar("T")
+Question = Callable[[Engine, Call], Awaitable[Reply]]
+CHOICE = 100
+
+
+class Host(Protocol):
+    """What the cogs need of the process."""
+
+    @property
+    def engine(self) -> Engine: ...
+
+    async def serve(self, interaction: discord.Interaction, question: Question) -> None:
+        """Ask the engine, and deliver its reply or its refusal."""
+
+    def call_of(self, interaction: discord.Interaction) -> Call: ...
+
+
+def host(interaction: discord.Interaction) -> Host:
+    return cast(Host, interaction.client)
+
+
+async def ask(interaction: discord.Interaction, question: Question) -> None:
+    await host(interaction).serve(interaction, question)
+
+
+async def run(interaction: discord.Interaction, command: Command) -> None:
+    await ask(interaction, lambda engine, call: engine.run(call, command))
+
+
+class Cog(commands.Cog):
+    """Cogs hold no state: the engine is reached through each interaction's client."""
+
+
+def completing(*options: str) -> Callable[[T], T]:
+    """Give these options the engine's autocomplete."""
+    return app_commands.autocomplete(**{option: _completer(option) for option in options})
+
+
+def _completer(
+    option: str,
+) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]:
+    async def complete(
+        interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        bot = host(interaction)
+        assert interaction.command is not None
+        choices = await bot.engine.suggest(
+            bot.call_of(interaction),
+            interaction.command.qualified_name,
+            "as" if option == "actor" else option,
+            typed,
+            {name: str(value) for name, value in interaction.namespace},
+        )
+        return [
+            app_commands.Choice(name=clip(choice.label, CHOICE), value=choice.value)
+            for choice in choices
+            if length(choice.value) <= CHOICE
+        ]
+
+    return complete

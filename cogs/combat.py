@@ -1,0 +1,122 @@
+"""A fighter's turn, and what it does to others."""
+
+from discord import Interaction, app_commands
+
+from cogs.base import Cog, completing, run
+from engine.core.commands import Act, Attack, Damage, Heal, Pass, Soak
+
+AS = "Who does it: your fighter, or for a GM whoever is up"
+MODS = "Named modifiers and numbers, like: cover, target running, +1"
+
+
+class Combat(Cog):
+    @app_commands.command(description="Attack")
+    @app_commands.guild_only()
+    @app_commands.describe(
+        target="Whom; list two for a shot at each",
+        weapon="With what (the last one used)",
+        mode="Fire mode (the last one used)",
+        rounds="How many rounds, on full auto",
+        range="A band or metres (the last for this target)",
+        pool="Pool dice to add to each roll",
+        mods=MODS,
+        times="Make the same attack this many times",
+        actor=AS,
+    )
+    @app_commands.rename(actor="as")
+    @completing("target", "weapon", "mode", "range", "pool", "mods", "actor")
+    async def attack(
+        self,
+        interaction: Interaction,
+        target: str | None = None,
+        weapon: str | None = None,
+        mode: str | None = None,
+        rounds: str | None = None,
+        range: str | None = None,
+        pool: str | None = None,
+        mods: str | None = None,
+        times: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        command = Attack(
+            target=target,
+            weapon=weapon,
+            mode=mode,
+            rounds=rounds,
+            range=range,
+            pool=pool,
+            mods=mods,
+            times=times,
+            actor=actor,
+        )
+        await run(interaction, command)
+
+    @app_commands.command(description="Resist the oldest hit that waits for you")
+    @app_commands.guild_only()
+    @app_commands.describe(
+        pool="Pool dice to add (none)",
+        mods="Numbers to add to the target number, like: -1",
+        actor="Who resists: your fighter, or for a GM whoever is waited for",
+    )
+    @app_commands.rename(actor="as")
+    @completing("pool", "mods", "actor")
+    async def soak(
+        self,
+        interaction: Interaction,
+        pool: str | None = None,
+        mods: str | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await run(interaction, Soak(pool=pool, mods=mods, actor=actor))
+
+    @app_commands.command(description="Deal damage from outside an attack")
+    @app_commands.guild_only()
+    @app_commands.describe(
+        target="Who takes it",
+        amount="In the game's notation, like: 3, 3 stun, 9M, 1d6",
+        resist="The victim rolls to resist it",
+        armor="Which armor counts when it is resisted, or a rating",
+        location="Where it lands, in games with hit locations",
+    )
+    @completing("target", "amount", "armor")
+    async def damage(
+        self,
+        interaction: Interaction,
+        target: str,
+        amount: str,
+        resist: bool | None = None,
+        armor: str | None = None,
+        location: str | None = None,
+    ) -> None:
+        command = Damage(
+            target=target, amount=amount, resist=resist, armor=armor, location=location
+        )
+        await run(interaction, command)
+
+    @app_commands.command(description="GM: remove damage")
+    @app_commands.guild_only()
+    @app_commands.describe(target="A fighter, or party", amount="Like: 3, 3 stun, all (all)")
+    @completing("target", "amount")
+    async def heal(self, interaction: Interaction, target: str, amount: str | None = None) -> None:
+        await run(interaction, Heal(target=target, amount=amount))
+
+    @app_commands.command(name="pass", description="End your action and call whoever is next")
+    @app_commands.guild_only()
+    @app_commands.describe(to="GM: jump to a fighter, the next phase or the next turn")
+    @completing("to")
+    async def pass_turn(self, interaction: Interaction, to: str | None = None) -> None:
+        await run(interaction, Pass(to=to))
+
+    @app_commands.command(description="Aim, reload, drop prone, or anything else")
+    @app_commands.guild_only()
+    @app_commands.describe(name="What you do", target="To whom, or with what", actor=AS)
+    @app_commands.rename(actor="as")
+    @completing("name", "target", "actor")
+    async def action(
+        self,
+        interaction: Interaction,
+        name: str,
+        target: str | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await run(interaction, Act(name=name, target=target, actor=actor))

@@ -1,0 +1,53 @@
+"""Commands that serve at any time."""
+
+from discord import Interaction, app_commands
+
+from cogs.base import Cog, ask, completing, run
+from cogs.combat import AS, MODS
+from engine.core.commands import Roll, Undo
+
+
+class Table(Cog):
+    @app_commands.command(description="Show a condition monitor and sheet, to you alone")
+    @app_commands.guild_only()
+    @app_commands.describe(who="Whose: your fighter's, or for a GM whoever is up")
+    @completing("who")
+    async def status(self, interaction: Interaction, who: str | None = None) -> None:
+        await ask(interaction, lambda engine, call: engine.status(call, who))
+
+    @app_commands.command(description="Roll a skill, an attribute or bare dice")
+    @app_commands.guild_only()
+    @app_commands.describe(
+        what="A skill, an attribute, a number of dice, or a sum like 2d6+3",
+        tn="The target number (4), or open",
+        pool="Pool dice to add",
+        mods=MODS,
+        private="Only you and the GMs see it",
+        actor=AS,
+    )
+    @app_commands.rename(actor="as")
+    @completing("what", "tn", "pool", "mods", "actor")
+    async def roll(
+        self,
+        interaction: Interaction,
+        what: str,
+        tn: str | None = None,
+        pool: str | None = None,
+        mods: str | None = None,
+        private: bool = False,
+        actor: str | None = None,
+    ) -> None:
+        await run(
+            interaction, Roll(what=what, tn=tn, pool=pool, mods=mods, private=private, actor=actor)
+        )
+
+    @app_commands.command(description="Take back the newest step of the fight")
+    @app_commands.guild_only()
+    @app_commands.describe(steps="GM: how many steps (1)")
+    async def undo(self, interaction: Interaction, steps: int = 1) -> None:
+        await run(interaction, Undo(steps=steps))
+
+    @app_commands.command(description="What to do next here")
+    @app_commands.guild_only()
+    async def help(self, interaction: Interaction) -> None:
+        await ask(interaction, lambda engine, call: engine.help(call))

@@ -1,0 +1,1 @@
+"""Cards into Discord messages, inside the platform's limits."""

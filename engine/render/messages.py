@@ -1,0 +1,143 @@
+"""Laying cards out as messages."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import discord
+
+from engine.core.cards import Button, Card, Section, Tone
+from engine.render import buttons
+from engine.render.markdown import clip, length, markdown
+
+CONTENT, TITLE, DESCRIPTION, FIELDS, FIELD, TOTAL, EMBEDS = 2000, 256, 4096, 25, 1024, 6000, 10
+_FOOTER = 200
+_ROOM_FOR_MORE = 40
+# Of a card that must fit one message, the sections may take this much from the lines.
+_SECTIONS_SHARE = 2400
+
+COLOURS: dict[Tone, int] = {
+    "plain": 0x80848E,
+    "turn": 0x5865F2,
+    "waiting": 0xF0B232,
+    "harm": 0xDA373C,
+    "good": 0x23A55A,
+}
+
+
+@dataclass
+class Message:
+    content: str | None = None
+    embeds: list[discord.Embed] = field(default_factory=list)
+    rows: list[Sequence[Button]] = field(default_factory=list)
+    pings: Sequence[int] = ()
+
+    def view(self) -> discord.ui.View:
+        return buttons.view(self.rows)
+
+    def mentions(self) -> discord.AllowedMentions:
+        users = [discord.Object(user) for user in self.pings]
+        return discord.AllowedMentions(everyone=False, roles=False, users=users, replied_user=False)
+
+    def takes(self, embed: discord.Embed, rows: Sequence[Sequence[Button]]) -> bool:
+        """Two buttons with one label could not be told apart, so they never share a message."""
+        labels = [button.label for row in (*self.rows, *rows) for button in row]
+        return (
+            len(self.embeds) < EMBEDS
+            and sum(map(_size, (*self.embeds, embed))) <= TOTAL
+            and len(self.rows) + len(rows) <= buttons.ROWS
+            and len(set(labels)) == len(labels)
+        )
+
+
+def notice(text: str) -> Message:
+    """A refusal or a warning."""
+    return Message(content=clip(f"⚠️ {markdown(text)}", CONTENT))
+
+
+def messages(cards: Iterable[Card], pings: Sequence[int] = ()) -> list[Message]:
+    """Everything on the cards, over as many messages as it takes."""
+    laid: list[Message] = []
+    for card in cards:
+        embeds = list(_embeds(card))
+        for embed in embeds:
+            rows = _rows(card) if embed is embeds[-1] else []
+            if not laid or not laid[-1].takes(embed, rows):
+                laid.append(Message())
+            laid[-1].embeds.append(embed)
+            # The last card's buttons go nearest to it.
+            laid[-1].rows[:0] = rows
+    if laid and pings:
+        laid[0].pings = pings[:50]
+        laid[0].content = " ".join(f"<@{user}>" for user in laid[0].pings)
+    return laid
+
+
+def single(card: Card) -> Message:
+    """A card in one message. What does not fit is cut from the end, and counted."""
+    embed = _blank(card)
+    embed.set_footer(text=clip(card.footer, _FOOTER) or None)
+    fields = [part for section in card.sections for part in _fields(section)]
+    wanted = min(_SECTIONS_SHARE, sum(length(name + value) for name, value in fields))
+    room = min(DESCRIPTION, TOTAL - _size(embed) - wanted - _ROOM_FOR_MORE) - _ROOM_FOR_MORE
+    shown, *cut = list(_chunks(card.lines, room)) or [[]]
+    more = [f"… and {sum(map(len, cut))} more lines"] if cut else []
+    embed.description = "\n".join(shown + more) or None
+    for number, (name, value) in enumerate(fields):
+        if number == FIELDS - 1 or _size(embed) + length(name + value) > TOTAL - _ROOM_FOR_MORE:
+            embed.add_field(
+                name=f"… and {len(fields) - number} more", value="`/status`", inline=False
+            )
+            break
+        embed.add_field(name=name, value=value, inline=False)
+    return Message(embeds=[embed], rows=_rows(card))
+
+
+def _rows(card: Card) -> list[Sequence[Button]]:
+    return [card.buttons[i : i + buttons.ROW] for i in range(0, len(card.buttons), buttons.ROW)]
+
+
+def _blank(card: Card, *, titled: bool = True) -> discord.Embed:
+    title = clip(markdown(card.title), TITLE) if titled else None
+    return discord.Embed(title=title, colour=COLOURS[card.tone])
+
+
+def _embeds(card: Card) -> Iterator[discord.Embed]:
+    embed = _blank(card)
+    for chunk in _chunks(card.lines, DESCRIPTION):
+        if embed.description:
+            yield embed
+            embed = _blank(card, titled=False)
+        embed.description = "\n".join(chunk).strip() or None
+    for name, value in (part for section in card.sections for part in _fields(section)):
+        if len(embed.fields) == FIELDS or _size(embed) + length(name + value) > TOTAL - _FOOTER:
+            yield embed
+            embed = _blank(card, titled=False)
+        embed.add_field(name=name, value=value, inline=False)
+    yield embed.set_footer(text=clip(card.footer, _FOOTER) or None)
+
+
+def _fields(section: Section) -> Iterator[tuple[str, str]]:
+    name = clip(markdown(section.title), TITLE)
+    for chunk in _chunks(section.lines, FIELD):
+        yield name, "\n".join(chunk)
+        name = "…"
+
+
+def _chunks(lines: Iterable[str], limit: int) -> Iterator[list[str]]:
+    """The lines as Markdown, in runs that each fit the limit."""
+    chunk: list[str] = []
+    used = 0
+    for line in (clip(markdown(line), limit) for line in lines):
+        if chunk and used + length(line) > limit:
+            yield chunk
+            chunk, used = [], 0
+        chunk.append(line)
+        used += length(line) + 1
+    if any(chunk):
+        yield chunk
+
+
+def _size(embed: discord.Embed) -> int:
+    texts = [embed.title, embed.description, embed.footer.text]
+    texts += (text for part in embed.fields for text in (part.name, part.value))
+    return sum(length(text) for text in texts if text)

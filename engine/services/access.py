@@ -1,0 +1,74 @@
+"""Who may do what, and whom a command means."""
+
+from collections.abc import Sequence
+
+from engine.core.campaign import Campaign
+from engine.core.cards import user_link
+from engine.core.commands import Command
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import NotAllowed, RuleError
+from engine.core.fighters import Fighter, View
+from engine.core.game import AnyGame
+from engine.core.step import AnyStep
+from engine.core.text import listing
+from engine.table import Scene
+
+NO_FIGHT = "There is no fight in this channel. A GM opens one with `/init start`."
+
+
+def campaign_of(scene: Scene) -> Campaign:
+    if scene.campaign is None:
+        raise RuleError("This channel has no campaign yet. The first `/init start` makes one.")
+    return scene.campaign
+
+
+def fight_of(scene: Scene) -> AnyEncounter:
+    if scene.fight is None:
+        raise RuleError(NO_FIGHT)
+    return scene.fight
+
+
+def check_gm(scene: Scene, what: str) -> None:
+    gms = campaign_of(scene).settings.gms
+    if not scene.gm:
+        raise NotAllowed(
+            f"Only a GM can {what}. Ask {listing(map(user_link, gms), 'or')}, "
+            "who can also appoint you with `/campaign gm`."
+        )
+
+
+def check_options(game: AnyGame, system: str, command: Command) -> None:
+    """An option that the game has no use for is refused, never ignored."""
+    for option in command.game_options:
+        used = option in game.options.get(command.slash, ())
+        if getattr(command, option) is not None and not used:
+            raise RuleError(
+                f"{game.presets[system].title} has no use for `{option}`. Leave it out."
+            )
+
+
+def check_control(step: AnyStep, fighters: Sequence[Fighter], what: str = "act for") -> None:
+    for fighter in fighters:
+        if not step.gm and fighter.owner != step.user:
+            who = "a GM" if fighter.npc else "their player or a GM"
+            raise NotAllowed(f"Only {who} can {what} {step.view.name(fighter)}.")
+
+
+def default_actor(game: AnyGame, fight: AnyEncounter, view: View) -> Fighter | None:
+    """For a GM whoever is up; otherwise the caller's own fighter."""
+    own = fight.owned_by(view.user) if view.user else []
+    return (game.current(fight) if view.gm else None) or next(iter(own), None)
+
+
+def actors(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
+    """Whom `as` means: one fighter, or a group's standing members."""
+    if name:
+        named = step.find_all(name)
+        check_control(step, named)
+        return [fighter for fighter in named if fighter.status == "up"] or named[:1]
+    if fighter := default_actor(game, step.fight, step.view):
+        step.involve(fighter)
+        return [fighter]
+    if step.gm:
+        raise RuleError("Nobody is up. Name a fighter with `as`, or use `/init roll`.")
+    raise RuleError("You have no fighter here. Enter with `/init join`.")

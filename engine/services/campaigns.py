@@ -1,0 +1,81 @@
+"""A campaign's GMs and switches."""
+
+from engine.core.campaign import Campaign
+from engine.core.cards import Card, bold
+from engine.core.commands import Appoint, SetRule
+from engine.core.errors import RuleError
+from engine.core.names import Names, key
+from engine.core.switches import Switch
+from engine.core.text import listing, quote, yes_or_no
+from engine.services import access
+from engine.services.characters import system_of
+from engine.services.events import Appointed, RuleSet
+from engine.store import campaigns, encounters
+from engine.systems import game_of, presets, rules_of
+from engine.table import Outcome, Scene
+
+MAX_GMS = 25
+
+
+def switches(scene: Scene) -> Names[Switch]:
+    known = game_of(system_of(scene)).rules_type.switches()
+    return Names.of("rule", ((switch.name, switch) for switch in known))
+
+
+async def set_rule(scene: Scene, command: SetRule) -> Outcome:
+    access.check_gm(scene, "change the rules")
+    old, system = access.campaign_of(scene), system_of(scene)
+    game, switch = game_of(system), switches(scene).find(command.rule)
+    chosen = dict(old.settings.switches.get(game.key, {}))
+    if key(command.value) == "default":
+        chosen.pop(switch.name, None)
+    else:
+        chosen[switch.name] = _value(switch, command.value)
+    campaign = Campaign(
+        old.id, old.settings.but(switches=old.settings.switches | {game.key: chosen})
+    )
+    await campaigns.save(scene.sql, campaign)
+    value = getattr(rules_of(system, campaign.settings.switches), switch.name)
+    event = RuleSet(rule=switch.name, value=value, meaning=switch.meaning)
+    return Outcome(campaign, [event], trackers=await encounters.touch_open(scene.sql, campaign.id))
+
+
+def _value(switch: Switch, typed: str) -> str:
+    flag = yes_or_no(typed)
+    value = key(typed) if flag is None else "on" if flag else "off"
+    if value not in switch.values:
+        options = listing((*switch.values, "default"), "or")
+        raise RuleError(f"`{switch.name}` is {options}, not {quote(typed)}.")
+    return value
+
+
+def rules_card(scene: Scene, rule: str | None) -> Card:
+    system = system_of(scene)
+    game = game_of(system)
+    chosen = scene.campaign.settings.switches if scene.campaign else {}
+    rules = rules_of(system, chosen)
+    lines = []
+    for switch in [switches(scene).find(rule)] if rule else game.rules_type.switches():
+        value = getattr(rules, switch.name)
+        values = " / ".join(bold(f"[{v}]") if v == value else v for v in switch.values)
+        by_hand = " · set by a GM" if switch.name in chosen.get(game.key, {}) else ""
+        lines += [f"`{switch.name}` {values}{by_hand}", switch.meaning]
+    lines.append("A GM changes one with `/campaign rules rule value`.")
+    return Card(title=f"Rules: {presets()[system].title}", lines=tuple(lines))
+
+
+async def appoint(scene: Scene, command: Appoint) -> Outcome:
+    old = access.campaign_of(scene)
+    if not scene.call.manager:
+        access.check_gm(scene, "appoint GMs, as can a server manager")
+    gms = old.settings.gms
+    if (command.user in gms) != command.remove:
+        raise RuleError(f"They are {'not' if command.remove else 'already'} a GM here.")
+    gms = tuple(gm for gm in gms if gm != command.user) if command.remove else (*gms, command.user)
+    if not gms:
+        raise RuleError("A campaign needs a GM. Appoint another one first.")
+    if len(gms) > MAX_GMS:
+        raise RuleError(f"A campaign has at most {MAX_GMS} GMs. `remove` one first.")
+    campaign = Campaign(old.id, old.settings.but(gms=gms))
+    await campaigns.save(scene.sql, campaign)
+    return Outcome(campaign, [Appointed(user=command.user, removed=command.remove, gms=gms)])

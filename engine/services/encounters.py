@@ -1,0 +1,113 @@
+"""Starting an encounter, and running a command as one of its steps."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from engine.core import commands
+from engine.core.campaign import Campaign, Settings
+from engine.core.commands import Command, Damage, Heal, Join, Pass, Roll, Soak, Start
+from engine.core.dice import Dice
+from engine.core.encounter import AnyEncounter, Encounter
+from engine.core.errors import RuleError, Stale
+from engine.core.game import AnyGame
+from engine.core.names import valid_name
+from engine.core.step import AnyStep, Step
+from engine.services import access, characters, joining, play, roster
+from engine.services.events import Started
+from engine.store import campaigns, encounters, snapshots
+from engine.store.characters import next_id
+from engine.systems import find_system, game_of, presets, rules_of
+from engine.table import Outcome, Scene
+
+STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
+    commands.Add: roster.add,
+    commands.Remove: roster.remove,
+    commands.Reveal: roster.reveal,
+    commands.SetField: roster.set_field,
+    commands.Begin: play.begin,
+    commands.Attack: play.attack,
+    commands.Act: play.act,
+    commands.Pass: play.pass_turn,
+    commands.Soak: play.soak,
+    commands.Damage: play.damage,
+    commands.Heal: play.heal,
+    commands.Roll: play.roll,
+    commands.End: play.end,
+}
+
+
+async def start(scene: Scene, command: Start) -> Outcome:
+    call, campaign = scene.call, scene.campaign
+    if campaign:
+        access.check_gm(scene, "start a fight here")
+    if scene.fight:
+        raise RuleError(
+            f"{scene.fight.name} is still open here. Finish it with `/init end`, or use a thread."
+        )
+    system = find_system(command.system)
+    name = valid_name(command.name) if command.name else "The fight"
+    if campaign:
+        campaign = Campaign(campaign.id, campaign.settings.but(system=system))
+        await campaigns.save(scene.sql, campaign)
+    else:
+        settings = Settings(gms=(call.user,), system=system, switches={})
+        campaign = await campaigns.create(scene.sql, call.guild, call.home, settings)
+    if scene.latest:
+        await snapshots.drop(scene.sql, scene.latest.id)
+    fight: AnyEncounter = Encounter(
+        id=0,
+        system=system,
+        name=name,
+        rules=rules_of(system, campaign.settings.switches),
+        fighters={},
+        turn=game_of(system).turn_type(),
+        # Ids go on from the last fight's, so that its buttons can never match.
+        counter=scene.latest.counter if scene.latest else 0,
+    )
+    fight = await encounters.create(scene.sql, call.guild, call.channel, campaign.id, fight)
+    founder = None if scene.campaign else call.user
+    event = Started(name=name, system=presets()[system].title, founder=founder)
+    return Outcome(campaign, [event], after=fight)
+
+
+async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:
+    if scene.fight is None:
+        return await _between_fights(scene, dice, command)
+    before = scene.fight
+    game, step = _prepare(scene, before, dice, command)
+    if isinstance(command, Join):
+        known = list((await characters.saved(scene, game)).values())
+        joining.join(game, step, command, known, scene.call.user_name, await next_id(scene.sql))
+    else:
+        STEPS[type(command)](game, step, command)
+    changes = await characters.follow(scene, before, step.fight)
+    return replace(_outcome(scene, step), before=before, after=step.fight, characters=changes)
+
+
+async def _between_fights(scene: Scene, dice: Dice, command: Command) -> Outcome:
+    if isinstance(command, Pass | Soak) and command.ticket is not None:
+        raise Stale("That fight is over. A GM can bring it back with `/undo`.")
+    if not isinstance(command, Damage | Heal | Roll):
+        raise RuleError(access.NO_FIGHT)
+    known = await characters.saved(scene, game_of(characters.system_of(scene)))
+    game, step = _prepare(scene, characters.at_rest(scene, known), dice, command)
+    with characters.naming_the_absent(known):
+        STEPS[type(command)](game, step, command)
+    await characters.write_back(scene, known, step.fight)
+    return _outcome(scene, step)
+
+
+def _prepare(
+    scene: Scene, fight: AnyEncounter, dice: Dice, command: Command
+) -> tuple[AnyGame, AnyStep]:
+    game = game_of(fight.system)
+    if command.gm_only:
+        access.check_gm(scene, f"use `/{command.slash}`")
+    access.check_options(game, fight.system, command)
+    return game, Step(fight, dice, scene.call.user, gm=scene.gm)
+
+
+def _outcome(scene: Scene, step: AnyStep) -> Outcome:
+    open_table = step.view.open_table
+    return Outcome(scene.campaign, step.events, open_table=open_table, discreet=step.discreet)

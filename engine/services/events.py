@@ -1,0 +1,174 @@
+"""What can happen in any game, and how each reader is told."""
+
+from engine.core.cards import Card, Section, bold, user_link
+from engine.core.events import Event
+from engine.core.fighters import View, Who
+from engine.core.model import Frozen
+from engine.core.text import dotted, listing, plural, some_of
+
+
+def _seen(fighters: tuple[Who, ...], view: View) -> list[str]:
+    return [who.name for who in fighters if view.sees(who)]
+
+
+class Started(Event):
+    name: str
+    system: str
+    founder: int | None
+    """The first GM, if this made the campaign."""
+
+    def tell(self, view: View) -> Card:
+        return Card(
+            title=f"{self.name} begins",
+            lines=some_of(
+                dotted(self.system, self.founder is not None and f"GM {user_link(self.founder)}"),
+                "Players: `/init join`",
+                "GM: `/init add` opponents, then `/init roll`",
+            ),
+        )
+
+
+class Entered(Event):
+    fighters: tuple[Who, ...]
+    monitor: tuple[str, ...] = ()
+    revealed: bool = False
+
+    def tell(self, view: View) -> Card | None:
+        if not (names := _seen(self.fighters, view)):
+            return None
+        verbs = ("is revealed", "are revealed") if self.revealed else ("joins", "join")
+        hidden = ", hidden" if self.fighters[0].hidden else ""
+        title = f"{listing(names, most=4)} {verbs[len(names) > 1]}{hidden}"
+        return Card(title=title, lines=self.monitor)
+
+
+class SheetRead(Event):
+    """What was made of sheet text, for whoever typed it."""
+
+    user: int
+    name: str
+    lines: tuple[str, ...]
+    assumed: tuple[str, ...]
+    unread: tuple[str, ...]
+
+    def tell(self, view: View) -> Card | None:
+        if not view.shares_secrets_of(self.user):
+            return None
+        mend = "To mend it, join again with `stats`, or as GM `/init set` the field `stats`."
+        sections = {
+            "⚠️ Not understood, and left out": (*self.unread[:20], mend) if self.unread else (),
+            "Assumed": some_of("; ".join(self.assumed[:20])),
+        }
+        return Card(
+            title=f"{self.name}'s sheet",
+            lines=self.lines,
+            sections=tuple(Section(title=t, lines=lines) for t, lines in sections.items() if lines),
+        )
+
+
+class Changed(Event):
+    """Something that needs only a sentence: `{name} {how}`."""
+
+    who: Who
+    how: str
+    secret: bool = False
+    """It tells of the fighter's numbers."""
+
+    def tell(self, view: View) -> Card | None:
+        told = view.knows(self.who) if self.secret else view.sees(self.who)
+        return Card(title=f"{self.who.name} {self.how}") if told else None
+
+
+class Removed(Event):
+    fighters: tuple[Who, ...]
+    dropped: int
+
+    def tell(self, view: View) -> Card | None:
+        if not (names := _seen(self.fighters, view)):
+            return None
+        return Card(
+            title=f"{listing(names, most=4)} {'leave' if len(names) > 1 else 'leaves'} the fight",
+            lines=some_of(self.dropped > 0 and f"{plural(self.dropped, 'waiting hit')} dropped"),
+        )
+
+
+class Passed(Event):
+    log_only = True
+    fighters: tuple[Who, ...]
+    jumped: bool
+
+    def tell(self, view: View) -> Card:
+        names = dict.fromkeys(view.name(who) for who in self.fighters)
+        if self.jumped or not names:
+            return Card(title="The GM moves the turn on")
+        return Card(title=f"{listing(names, most=4)} {'pass' if len(names) > 1 else 'passes'}")
+
+
+class Standing(Frozen):
+    who: Who
+    health: str
+
+
+class Ended(Event):
+    name: str
+    rounds: str
+    standings: tuple[Standing, ...]
+
+    def tell(self, view: View) -> Card:
+        by_health: dict[tuple[bool, str], list[str]] = {}
+        for standing in self.standings:
+            if view.sees(standing.who):
+                by_health.setdefault((standing.who.npc, standing.health), []).append(
+                    standing.who.name
+                )
+        lines = [
+            f"{listing(names) if npc else bold(listing(names))}: {health}"
+            for (npc, health), names in sorted(by_health.items(), key=lambda item: item[0][0])
+        ]
+        kept = "Characters keep their wounds and ammunition. `/undo` brings the fight back."
+        return Card(title=f"{self.name} ends{self.rounds}", lines=(*lines, kept), tone="good")
+
+
+class Undone(Event):
+    user: int
+    table: tuple[str, ...]
+    gm: tuple[str, ...]
+    """The titles of the undone steps, as each audience had them."""
+
+    def tell(self, view: View) -> Card | None:
+        titles = self.gm if view.gm else self.table
+        if not titles:
+            return None
+        more = len(titles) - 10
+        return Card(
+            title=f"{plural(len(titles), 'step')} undone",
+            lines=some_of(
+                *(f"↩️ {title}" for title in titles[:10]),
+                more > 0 and f"and {more} more",
+                f"by {user_link(self.user)}",
+            ),
+        )
+
+
+class RuleSet(Event):
+    rule: str
+    value: str
+    meaning: str
+
+    def tell(self, view: View) -> Card:
+        return Card(title=f"Rule `{self.rule}` is now {self.value}", lines=(self.meaning,))
+
+
+class Appointed(Event):
+    user: int
+    removed: bool
+    gms: tuple[int, ...]
+
+    def tell(self, view: View) -> Card:
+        return Card(
+            title="A GM steps down" if self.removed else "A new GM",
+            lines=(
+                f"{user_link(self.user)} is {'no longer' if self.removed else 'now'} a GM.",
+                f"GMs: {listing(map(user_link, self.gms))}",
+            ),
+        )

@@ -1,0 +1,155 @@
+"""The commands of a fight: each checks who is asking, then hands over to the game."""
+
+from dataclasses import replace
+
+from engine.core.commands import Act, Attack, Begin, Damage, End, Heal, Pass, Roll, Soak
+from engine.core.encounter import Decision
+from engine.core.errors import NotAllowed, RuleError, Stale
+from engine.core.fighters import Fighter
+from engine.core.game import AnyGame
+from engine.core.model import Frozen
+from engine.core.names import key
+from engine.core.step import AnyStep
+from engine.core.text import items, listing, plural
+from engine.services import access
+from engine.services.events import Ended, Passed, Standing
+
+_ALLIES = ("ally", "allies", "party", "players")
+_ENEMIES = ("enemy", "enemies")
+
+
+def begin(game: AnyGame, step: AnyStep, command: Begin) -> None:
+    if game.round(step.fight):
+        raise RuleError("Initiative is already rolled. To roll anew, use `/pass to:turn`.")
+    if not step.fight.fighters:
+        raise RuleError("Nobody is in the fight yet. Use `/init join` and `/init add` first.")
+    game.begin(
+        step, [f for name in items(command.surprised, "surprised") for f in _side(step, name)]
+    )
+
+
+def _side(step: AnyStep, name: str) -> list[Fighter]:
+    """A side, a group or a fighter."""
+    if key(name) not in _ALLIES + _ENEMIES:
+        return step.find_all(name)
+    side = "ally" if key(name) in _ALLIES else "enemy"
+    return [fighter for fighter in step.fight.fighters.values() if fighter.side == side]
+
+
+def attack(game: AnyGame, step: AnyStep, command: Attack) -> None:
+    actors = access.actors(game, step, command.actor)
+    if command.pool:
+        step.typed_numbers_of(*actors)
+    game.attack(step, actors, command)
+    _pass_if_spent(game, step)
+
+
+def act(game: AnyGame, step: AnyStep, command: Act) -> None:
+    for actor in access.actors(game, step, command.actor):
+        game.act(step, actor, command)
+    _pass_if_spent(game, step)
+
+
+def _pass_if_spent(game: AnyGame, step: AnyStep) -> None:
+    if step.rules.auto_pass == "on" and game.actions_spent(step.fight):
+        _pass(game, step, None)
+
+
+def pass_turn(game: AnyGame, step: AnyStep, command: Pass) -> None:
+    if command.ticket not in (None, step.fight.moment):
+        raise Stale("That turn has already passed. The tracker shows who is up: `/init show`.")
+    if not game.round(step.fight):
+        raise RuleError("Initiative has not been rolled. The GM begins with `/init roll`.")
+    up = game.up(step.fight)
+    if command.to and not step.gm:
+        raise NotAllowed("Only a GM can choose who is next. Use `/pass` without `to`.")
+    if not step.gm and not any(fighter.owner == step.user for fighter in up):
+        names = listing(dict.fromkeys(map(step.view.name, up)), most=4)
+        raise NotAllowed(f"It is not your turn, so you cannot pass. Up now: {names or 'nobody'}.")
+    _pass(game, step, command.to)
+
+
+def _pass(game: AnyGame, step: AnyStep, to: str | None) -> None:
+    step.emit(Passed(fighters=tuple(f.who for f in game.up(step.fight)), jumped=bool(to)))
+    game.pass_turn(step, to)
+
+
+def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
+    last = _decision(step, command)
+    victim = step.fighter(last.fighter)
+    if not step.gm and last.answerer != step.user:
+        raise NotAllowed(f"That waits for {step.view.name(victim)}, who is not your fighter.")
+    if command.pool or command.mods:
+        step.typed_numbers_of(victim)
+    queue = step.fight.waiting_for(victim.id)
+    for decision in queue[: queue.index(last) + 1] if command.everything else [last]:
+        game.answer(step, decision, command)
+
+
+def _decision(step: AnyStep, command: Soak) -> Decision[Frozen]:
+    waiting = step.fight.decisions
+    if command.ticket is not None:
+        found = [decision for decision in waiting if decision.id == command.ticket]
+        if not found:
+            raise Stale("That hit is already settled. `/soak` answers any that still waits.")
+    elif command.actor:
+        named = step.find_all(command.actor)
+        access.check_control(step, named)
+        if not (found := [d for d in waiting if any(d.fighter == f.id for f in named)]):
+            raise RuleError(f"No hit is waiting for {named[0].name}, so there is nothing to soak.")
+    elif not (found := [d for d in waiting if step.gm or d.answerer == step.user]):
+        whom = "anyone" if step.gm else "you"
+        raise RuleError(f"No hit is waiting for {whom}. For other harm, use `/damage`.")
+    return found[0]
+
+
+def damage(game: AnyGame, step: AnyStep, command: Damage) -> None:
+    victims = _targets(step, command.target)
+    access.check_control(step, victims, "deal damage to")
+    for victim in victims:
+        game.damage(step, victim, command)
+
+
+def heal(game: AnyGame, step: AnyStep, command: Heal) -> None:
+    for patient in _targets(step, command.target):
+        game.heal(step, patient, command)
+
+
+def _targets(step: AnyStep, name: str) -> list[Fighter]:
+    """`party` is every living player character, unless a fighter has that name."""
+    visible = step.fight.visible(step.view)
+    if key(name) == "party" and all(key(fighter.name) != "party" for fighter in visible):
+        if party := [f for f in visible if not f.npc and f.status != "dead"]:
+            return party
+        raise RuleError("No player character is here. Name a fighter instead of `party`.")
+    targets = step.find_all(name)
+    step.typed_numbers_of(*targets)
+    return targets
+
+
+def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:
+    named = command.actor is not None
+    if not named and access.default_actor(game, step.fight, step.view) is None:
+        game.roll(step, None, command)
+        return
+    for actor in access.actors(game, step, command.actor):
+        if named or command.pool:
+            step.typed_numbers_of(actor)
+        game.roll(step, actor, command)
+
+
+def end(game: AnyGame, step: AnyStep, command: End) -> None:
+    """What still waits gets its default answer, so that no wound is lost."""
+    while step.fight.decisions:
+        game.answer(step, step.fight.decisions[0], Soak())
+    rounds = game.round(step.fight)
+    step.emit(
+        Ended(
+            name=step.fight.name,
+            rounds=f" after {plural(rounds, game.round_name)}" if rounds else "",
+            standings=tuple(
+                Standing(who=f.who, health=f.health) for f in step.fight.fighters.values()
+            ),
+        )
+    )
+    step.fight = replace(step.fight, open=False)

@@ -1,0 +1,93 @@
+"""From a stored command to its reply: the results, then what is asked of whom."""
+
+from collections.abc import Sequence
+
+from engine.core.cards import Button, Card, Reply
+from engine.core.commands import Act, Attack, Call, Command, Soak, Start, Undo
+from engine.core.encounter import AnyEncounter
+from engine.core.fighters import Fighter
+from engine.systems import game_of
+from engine.table import Receipt
+
+
+def pass_button(fight: AnyEncounter) -> Button:
+    return Button(label="Pass", verb="pass", ticket=fight.moment)
+
+
+def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
+    outcome = receipt.outcome
+    gms = outcome.campaign.settings.gms if outcome.campaign else ()
+    public, private, details = _results(receipt, gm=call.user in gms)
+    called: list[int | None] = []
+    before, after = outcome.before, outcome.after
+
+    if before and after and after.open:
+        game, table = game_of(after.system), after.view()
+        moved = after.moment != before.moment and game.round(after) > 0
+        if not moved and game.up(after) and isinstance(command, Attack | Act | Soak | Undo):
+            acted = any(f != before.fighters.get(f.id) for f in game.up(after))
+            progress = game.progress(after, table) if acted else ""
+            _extend(public or private, progress, pass_button(after))
+        if details:
+            _extend(public, "", details)
+        for victim in _newly_asked(before, after):
+            card = game.decision_card(after, victim, table)
+            (public if table.sees(victim) else private).append(card)
+            if after.waiting_for(victim.id)[-1].id > before.counter:
+                called.append(after.waiting_for(victim.id)[-1].answerer)
+        if moved:
+            button = pass_button(after).but(primary=True)
+            public.append(game.turn_card(after, table).but(buttons=(button,)))
+            called += [fighter.owner for fighter in game.up(after)] or [None]
+    elif details:
+        _extend(public, "", details)
+
+    changed = (after.id,) if after and after != before else ()
+    return Reply(
+        public=tuple(public),
+        private=tuple(private) if public or private else (Card(title="Done"),),
+        pings=_pings(called, gms, call.user),
+        discreet=outcome.discreet,
+        trackers=(*changed, *outcome.trackers),
+        repost=isinstance(command, Start),
+    )
+
+
+def _results(receipt: Receipt, *, gm: bool) -> tuple[list[Card], list[Card], Button | None]:
+    """The table's cards, the caller's own, and a button if a GM could learn more."""
+    public, private, secrets = [], [], False
+    for told in receipt.tellings:
+        if told.event.log_only:
+            continue
+        mine = told.gm if gm else told.own
+        if told.table:
+            public.append(told.table)
+            secrets |= told.table != told.gm
+        if mine and (not told.table or (receipt.outcome.discreet and mine != told.table)):
+            private.append(mine)
+    details = Button(label="Details", verb="details", ticket=receipt.entry)
+    return public, private, details if secrets and not receipt.outcome.discreet else None
+
+
+def _extend(cards: list[Card], line: str, button: Button) -> None:
+    if cards:
+        last = cards[-1]
+        cards[-1] = last.but(footer=line or last.footer, buttons=(*last.buttons, button))
+
+
+def _newly_asked(before: AnyEncounter, after: AnyEncounter) -> list[Fighter]:
+    """Those who still have something to answer, and whose questions have changed."""
+
+    def tickets(fight: AnyEncounter, fighter: int) -> list[int]:
+        return [decision.id for decision in fight.waiting_for(fighter)]
+
+    waiting = dict.fromkeys(decision.fighter for decision in after.decisions)
+    return [after.fighters[i] for i in waiting if tickets(before, i) != tickets(after, i)]
+
+
+def _pings(called: Sequence[int | None], gms: Sequence[int], caller: int) -> tuple[int, ...]:
+    """None calls the GMs, unless one of them is at the keyboard."""
+    users = [user for user in called if user]
+    if None in called and caller not in gms:
+        users += gms
+    return tuple(dict.fromkeys(users))

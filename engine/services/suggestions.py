@@ -1,0 +1,120 @@
+"""Autocomplete: only what fits this game, this fighter and this user."""
+
+from collections.abc import Mapping, Sequence
+
+from engine.core.cards import Choice
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import RuleError
+from engine.core.fighters import Fighter, View
+from engine.core.game import AnyGame
+from engine.core.names import key
+from engine.services import access, campaigns, characters, roster
+from engine.systems import game_of, presets
+from engine.table import Scene
+
+MOST = 25
+_LISTS = {("attack", "target"), ("attack", "mods"), ("roll", "mods"), ("init roll", "surprised")}
+_GM_ONLY = {"init add", "init roll", "init remove", "init reveal", "heal"}
+_FIGHTER_OPTIONS = {"who", "target", "as", "surprised"}
+
+
+async def suggest(
+    scene: Scene, command: str, option: str, typed: str, filled: Mapping[str, str]
+) -> list[Choice]:
+    if command in _GM_ONLY and not scene.gm:
+        return []
+    done, last = "", typed
+    if (command, option) in _LISTS and "," in last:
+        done, last = last.rsplit(",", 1)
+        done += ", "
+    try:
+        offered = await _offered(scene, command, option, filled)
+    except RuleError:
+        return []
+    chosen = {key(entry) for entry in done.split(",")}
+    matching = [c for c in offered if key(last) in key(c.value) and key(c.value) not in chosen]
+    matching.sort(key=lambda choice: not key(choice.value).startswith(key(last)))
+    return [Choice(done + choice.value, choice.hint) for choice in matching[:MOST]]
+
+
+async def _offered(
+    scene: Scene, command: str, option: str, filled: Mapping[str, str]
+) -> Sequence[Choice]:
+    game = game_of(characters.system_of(scene))
+    match command, option:
+        case "init start", _:
+            return [Choice(system, preset.title) for system, preset in presets().items()]
+        case "init join", _:
+            known = (await characters.saved(scene, game)).values()
+            own = [c.fighter for c in known if c.fighter.owner == scene.call.user]
+            saved = {f.name: Choice(f.name, f"yours · {f.health}") for f in own}
+            stock = [Choice(s.name, s.about) for s in game.stock if s.player]
+            return [*saved.values(), *(choice for choice in stock if choice.value not in saved)]
+        case "init add", _:
+            return [Choice(s.name, s.about) for s in sorted(game.stock, key=lambda s: s.player)]
+        case "campaign rules", "rule":
+            return [Choice(s.name, s.meaning) for s in game.rules_type.switches()]
+        case "campaign rules", _:
+            switch = campaigns.switches(scene).find(filled.get("rule", ""))
+            return [Choice(value) for value in (*switch.values, "default")]
+    fight = await characters.present(scene)
+    view = fight.view(scene.call.user, gm=scene.gm)
+    return _in_play(game, fight, view, command, option, filled)
+
+
+def _in_play(
+    game: AnyGame,
+    fight: AnyEncounter,
+    view: View,
+    command: str,
+    option: str,
+    filled: Mapping[str, str],
+) -> Sequence[Choice]:
+    subject = _subject(game, fight, view, command, filled)
+    if option in _FIGHTER_OPTIONS and (command, option) != ("action", "target"):
+        return _fighters(fight, view, command, option, subject)
+    if option in ("field", "to") and not view.gm:
+        return [Choice("away")] if option == "field" else []
+    offered = game.choices(command, option, subject, filled)
+    if offered is None or option == "to":
+        return [*(offered or ()), *_fighters(fight, view, command, option, subject)]
+    common = map(Choice, roster.COMMON_FIELDS) if option == "field" else ()
+    return [*offered[:8], *common, *offered[8:]]
+
+
+def _subject(
+    game: AnyGame, fight: AnyEncounter, view: View, command: str, filled: Mapping[str, str]
+) -> Fighter | None:
+    """The fighter whose sheet the choices come from, if the user may know it."""
+    subject: Fighter | None
+    if name := filled.get("as") or filled.get("who"):
+        subject = fight.find_all(name, view)[0]
+    elif command == "soak" and view.gm and fight.decisions:
+        subject = fight.fighters[fight.decisions[0].fighter]
+    else:
+        subject = access.default_actor(game, fight, view)
+    return subject if subject and view.knows(subject) else None
+
+
+def _fighters(
+    fight: AnyEncounter, view: View, command: str, option: str, subject: Fighter | None
+) -> list[Choice]:
+    fighters = fight.visible(view)
+    if not view.gm and (option == "as" or command in ("damage", "init set")):
+        fighters = [fighter for fighter in fighters if fighter.owner == view.user]
+    if command == "init reveal":
+        fighters = [fighter for fighter in fighters if fighter.hidden]
+    if command == "soak":
+        fighters = [fighter for fighter in fighters if fight.waiting_for(fighter.id)]
+    if command in ("attack", "action") and option == "target":
+        foes = [f for f in fighters if f is not subject and f.status != "dead"]
+        side = subject.side if subject else "ally"
+        foes.sort(key=lambda fighter: (fighter.status != "up", fighter.side == side))
+        return [Choice(fighter.name, fighter.health) for fighter in foes]
+    sides = {"heal": ["party"], "init roll": ["enemy", "ally"]}.get(command, [])
+    groups = dict.fromkeys(fighter.group for fighter in fighters if fighter.group)
+    return [
+        *(Choice(side, "all of them") for side in sides),
+        *(Choice(group, "the whole group") for group in groups),
+        *(Choice(fighter.name, fighter.health) for fighter in fighters),
+    ]

@@ -1,0 +1,38 @@
+"""What the tracker publisher needs from the engine."""
+
+from dataclasses import dataclass
+
+from engine.core.cards import Card
+from engine.services import queries
+from engine.store import encounters, trackers
+from engine.store.database import Database
+from engine.store.trackers import Posted
+
+__all__ = ["Posted", "Tracker", "Trackers"]
+
+
+@dataclass(frozen=True)
+class Tracker:
+    channel: int
+    open: bool
+    revision: int
+    card: Card
+    posted: Posted
+
+
+class Trackers:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def get(self, encounter: int) -> Tracker:
+        sql = self._database.reads
+        fight, channel, revision = await encounters.with_place(sql, encounter)
+        card = queries.tracker(fight, fight.view())
+        return Tracker(channel, fight.open, revision, card, await trackers.get(sql, encounter))
+
+    async def note(self, encounter: int, posted: Posted) -> None:
+        async with self._database.transaction() as sql:
+            await trackers.save(sql, encounter, posted)
+
+    async def behind(self) -> list[int]:
+        return await trackers.behind(self._database.reads)

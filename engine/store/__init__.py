@@ -1,0 +1,1 @@
+"""SQLite, through aiosqlite: one module for each kind of row."""

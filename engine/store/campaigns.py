@@ -1,0 +1,35 @@
+"""Campaigns, and the channels that belong to them."""
+
+from engine.core.campaign import Campaign, Settings
+from engine.store import documents
+from engine.store.sql import Sql
+
+
+async def of_channel(sql: Sql, guild: int, channel: int) -> Campaign | None:
+    row = await sql.row(
+        "SELECT id, doc FROM channels JOIN campaigns ON campaign = id "
+        "WHERE channels.guild = ? AND channel = ?",
+        guild,
+        channel,
+    )
+    return Campaign(row["id"], documents.load(Settings, row["doc"])) if row else None
+
+
+async def create(sql: Sql, guild: int, channel: int, settings: Settings) -> Campaign:
+    """The campaign takes over the rolls that were made in its channel before it."""
+    campaign = await sql.insert(
+        "INSERT INTO campaigns (guild, doc) VALUES (?, ?)", guild, documents.dump(settings)
+    )
+    await sql.run("INSERT INTO channels VALUES (?, ?, ?)", guild, channel, campaign)
+    await sql.run(
+        "UPDATE log SET campaign = ? WHERE guild = ? AND home = ? AND campaign IS NULL",
+        campaign,
+        guild,
+        channel,
+    )
+    return Campaign(campaign, settings)
+
+
+async def save(sql: Sql, campaign: Campaign) -> None:
+    doc = documents.dump(campaign.settings)
+    await sql.run("UPDATE campaigns SET doc = ? WHERE id = ?", doc, campaign.id)

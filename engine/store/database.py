@@ -1,0 +1,96 @@
+"""The two connections, and the numbered migrations."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from importlib.resources import files
+from pathlib import Path
+
+import aiosqlite
+
+from engine.store.sql import Sql, StoreError
+
+# "FFGT" in the file's header, so that another program's database is never migrated.
+APPLICATION_ID = 0x46464754
+
+
+def migrations() -> list[str]:
+    folder = files("data") / "migrations"
+    scripts = sorted((f for f in folder.iterdir() if f.name.endswith(".sql")), key=lambda f: f.name)
+    return [script.read_text(encoding="utf-8") for script in scripts]
+
+
+class Database:
+    """Tasks that share a connection share its transaction, so writers take turns on one, and
+    readers use another that sees only what is committed."""
+
+    def __init__(
+        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, closing: AsyncExitStack
+    ) -> None:
+        self._writer = writer
+        self._closing = closing
+        self._lock = asyncio.Lock()
+        self.reads = Sql(reader)
+
+    @classmethod
+    async def open(cls, path: Path, *, read_only: bool = False) -> "Database":
+        try:
+            async with AsyncExitStack() as stack:
+                writer = await stack.enter_async_context(_connect(path, read_only=read_only))
+                writer.row_factory = sqlite3.Row
+                await _prepare(writer, path, read_only=read_only)
+                reader = await stack.enter_async_context(_connect(path, read_only=True))
+                reader.row_factory = sqlite3.Row
+                return cls(writer, reader, stack.pop_all())
+        except sqlite3.Error as error:
+            raise StoreError(
+                f"Cannot open the database {path}: {error}. FIREFIGHT_DATABASE must name a "
+                "Firefight database, or a new file in a folder that can be written to."
+            ) from error
+
+    async def close(self) -> None:
+        async with self._lock:
+            await self._closing.aclose()
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Sql]:
+        """Commits on the way out. Any exception or cancellation rolls back."""
+        async with self._lock:
+            try:
+                await self._writer.execute_fetchall("BEGIN IMMEDIATE")
+                yield Sql(self._writer)
+                await self._writer.commit()
+            except BaseException:
+                # Queued on the connection's thread, so even a second cancellation cannot stop it.
+                await self._writer.rollback()
+                raise
+
+
+def _connect(path: Path, *, read_only: bool) -> aiosqlite.Connection:
+    uri = f"{path.resolve().as_uri()}?mode={'ro' if read_only else 'rwc'}"
+    return aiosqlite.connect(uri, uri=True, isolation_level=None)
+
+
+async def _prepare(connection: aiosqlite.Connection, path: Path, *, read_only: bool) -> None:
+    [(version, application, tables)] = await connection.execute_fetchall(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_user_version, pragma_application_id"
+    )
+    scripts = migrations()
+    if tables and application != APPLICATION_ID:
+        raise StoreError(f"{path} is another program's database. Set FIREFIGHT_DATABASE.")
+    if version > len(scripts):
+        raise StoreError(f"{path} was written by a newer Firefight. Upgrade Firefight to open it.")
+    if read_only:
+        if version < len(scripts):
+            raise StoreError(f"{path} needs upgrading. Start `firefight` once to do that.")
+        return
+    await connection.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+    )
+    for number, script in enumerate(scripts[version:], start=version + 1):
+        await connection.executescript(
+            f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {number};"
+            f"PRAGMA application_id = {APPLICATION_ID}; COMMIT;"
+        )

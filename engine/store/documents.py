@@ -1,0 +1,39 @@
+"""Stored JSON: a version and a value, upgraded on reading."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from engine.core.model import Frozen
+from engine.store.sql import StoreError
+
+M = TypeVar("M", bound=Frozen)
+Document = dict[str, Any]
+
+# The nth takes a model's type and its data from version n to version n + 1.
+UPGRADES: list[Callable[[type[Frozen], Any], Any]] = []
+
+
+def version() -> int:
+    return len(UPGRADES) + 1
+
+
+def pack(value: Frozen) -> Document:
+    return {"v": version(), "data": value.model_dump(mode="json")}
+
+
+def unpack(model: type[M], document: Document) -> M:
+    if document["v"] > version():
+        raise StoreError("This data was written by a newer Firefight. Upgrade Firefight to use it.")
+    data = document["data"]
+    for upgrade in UPGRADES[document["v"] - 1 :]:
+        data = upgrade(model, data)
+    return model.model_validate(data)
+
+
+def dump(value: Frozen) -> str:
+    return f'{{"v":{version()},"data":{value.model_dump_json()}}}'
+
+
+def load(model: type[M], text: str) -> M:
+    return unpack(model, json.loads(text))

@@ -1,0 +1,117 @@
+"""Encounters. Each fighter is a row, so a step writes only those that it changed."""
+
+from dataclasses import replace
+from sqlite3 import Row
+from typing import Any, Generic
+
+from engine.core.campaign import Settings
+from engine.core.encounter import AnyEncounter, Decision, Encounter, P, T
+from engine.core.model import Frozen
+from engine.store import documents
+from engine.store.sql import Sql
+from engine.systems import game_of, rules_of
+
+# One statement, so that a reader never sees half of a step.
+_SELECT = """
+    SELECT e.*, c.doc AS settings,
+        (SELECT group_concat(doc, char(10)) FROM fighters WHERE encounter = e.id) AS fighters
+    FROM encounters e JOIN campaigns c ON c.id = e.campaign
+"""
+
+
+class Header(Frozen, Generic[T, P]):
+    """All of an encounter that a step can change, apart from its fighters."""
+
+    name: str
+    open: bool
+    turn: T
+    decisions: tuple[Decision[P], ...]
+    moment: int
+
+
+def header_type(system: str) -> type[Header[Any, Any]]:
+    game = game_of(system)
+    return Header[game.turn_type, game.payload_type]  # type: ignore[name-defined]
+
+
+def header(fight: AnyEncounter) -> Header[Any, Any]:
+    model = header_type(fight.system)
+    return model(**{field: getattr(fight, field) for field in model.model_fields})
+
+
+def _read(row: Row) -> AnyEncounter:
+    system = row["system"]
+    docs = row["fighters"].split("\n") if row["fighters"] else []
+    fighters = [documents.load(game_of(system).fighter_type, doc) for doc in docs]
+    return Encounter(
+        id=row["id"],
+        system=system,
+        rules=rules_of(system, documents.load(Settings, row["settings"]).switches),
+        fighters={fighter.id: fighter for fighter in sorted(fighters, key=lambda f: f.id)},
+        counter=row["counter"],
+        **dict(documents.load(header_type(system), row["doc"])),
+    )
+
+
+async def latest(sql: Sql, channel: int) -> AnyEncounter | None:
+    """The channel's newest encounter, open or ended."""
+    row = await sql.row(f"{_SELECT} WHERE channel = ? ORDER BY e.id DESC LIMIT 1", channel)
+    return _read(row) if row else None
+
+
+async def with_place(sql: Sql, encounter: int) -> tuple[AnyEncounter, int, int]:
+    """An encounter, its channel and its revision."""
+    [row] = await sql.rows(f"{_SELECT} WHERE e.id = ?", encounter)
+    return _read(row), row["channel"], row["revision"]
+
+
+async def create(
+    sql: Sql, guild: int, channel: int, campaign: int, fight: AnyEncounter
+) -> AnyEncounter:
+    """Store an empty encounter, and give it its id."""
+    encounter = await sql.insert(
+        "INSERT INTO encounters (guild, channel, campaign, system, open, counter, revision, doc) "
+        "VALUES (?, ?, ?, ?, 1, ?, 1, ?)",
+        guild,
+        channel,
+        campaign,
+        fight.system,
+        fight.counter,
+        documents.dump(header(fight)),
+    )
+    return replace(fight, id=encounter)
+
+
+def changed_fighters(before: AnyEncounter, after: AnyEncounter) -> list[int]:
+    old, new = before.fighters, after.fighters
+    touched = (i for i in old.keys() | new.keys() if old.get(i) is not new.get(i))
+    return [i for i in touched if old.get(i) != new.get(i)]
+
+
+async def save(sql: Sql, before: AnyEncounter, after: AnyEncounter) -> None:
+    await sql.run(
+        "UPDATE encounters SET open = ?, counter = ?, revision = revision + 1, doc = ? "
+        "WHERE id = ?",
+        after.open,
+        after.counter,
+        documents.dump(header(after)),
+        after.id,
+    )
+    changed = changed_fighters(before, after)
+    await sql.run_many(
+        "INSERT OR REPLACE INTO fighters VALUES (?, ?, ?)",
+        ((after.id, i, documents.dump(after.fighters[i])) for i in changed if i in after.fighters),
+    )
+    await sql.run_many(
+        "DELETE FROM fighters WHERE encounter = ? AND id = ?",
+        ((after.id, i) for i in changed if i not in after.fighters),
+    )
+
+
+async def touch_open(sql: Sql, campaign: int) -> tuple[int, ...]:
+    """Mark the trackers of the campaign's open encounters as behind, and return their ids."""
+    where = "WHERE campaign = ? AND open"
+    await sql.run(f"UPDATE encounters SET revision = revision + 1 {where}", campaign)
+    return tuple(
+        row["id"] for row in await sql.rows(f"SELECT id FROM encounters {where}", campaign)
+    )

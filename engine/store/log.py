@@ -1,0 +1,117 @@
+"""The campaign log: one entry for each command."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from sqlite3 import Row
+
+from pydantic import JsonValue
+
+from engine.core.cards import Card
+from engine.core.commands import Call, Command
+from engine.core.dice import Throw
+from engine.core.events import Telling
+from engine.core.fighters import View
+from engine.core.model import Frozen
+from engine.store import documents
+from engine.store.sql import Sql
+
+NEWEST = 2**63 - 1
+
+
+class Record(Frozen):
+    """What happened, and what each audience may read of it, fixed when it is written."""
+
+    command: str
+    dice: tuple[Throw, ...]
+    events: tuple[tuple[str, dict[str, JsonValue]], ...]
+    table: tuple[Card, ...]
+    own: tuple[Card, ...] | None
+    """For the player who gave the command; None if it is the table's."""
+    gm: tuple[Card, ...] | None
+    """None if it is the table's."""
+
+    @classmethod
+    def of(cls, command: Command, dice: Sequence[Throw], tellings: Sequence[Telling]) -> "Record":
+        table = tuple(told.table for told in tellings if told.table)
+        own = tuple(told.own for told in tellings if told.own)
+        gm = tuple(told.gm for told in tellings if told.gm)
+        return cls(
+            command=command.slash,
+            dice=tuple(dice),
+            events=tuple(
+                (type(t.event).__name__, t.event.model_dump(mode="json")) for t in tellings
+            ),
+            table=table,
+            own=own if own != table else None,
+            gm=gm if gm != table else None,
+        )
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    campaign: int | None
+    user: int
+    at: int
+    undone_by: int | None
+    record: Record
+
+    def cards(self, view: View) -> tuple[Card, ...]:
+        record = self.record
+        special = record.gm if view.gm else record.own if view.user == self.user else None
+        return special or record.table
+
+
+def _read(row: Row) -> Entry:
+    record = documents.load(Record, row["doc"])
+    return Entry(row["id"], row["campaign"], row["user"], row["at"], row["undone_by"], record)
+
+
+async def has_interaction(sql: Sql, interaction: int) -> bool:
+    return await sql.row("SELECT 1 FROM log WHERE interaction = ?", interaction) is not None
+
+
+async def append(
+    sql: Sql, call: Call, campaign: int | None, encounter: int | None, at: int, record: Record
+) -> int:
+    return await sql.insert(
+        "INSERT INTO log (interaction, guild, home, campaign, encounter, user, at, for_table, "
+        "for_user, doc) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        call.id,
+        call.guild,
+        call.home,
+        campaign,
+        encounter,
+        call.user,
+        at,
+        bool(record.table),
+        bool(record.own),
+        documents.dump(record),
+    )
+
+
+async def get(sql: Sql, entry: int) -> Entry | None:
+    row = await sql.row("SELECT * FROM log WHERE id = ?", entry)
+    return _read(row) if row else None
+
+
+async def page(
+    sql: Sql, call: Call, campaign: int | None, view: View, before: int, count: int
+) -> list[Entry]:
+    """Newest first. What the reader may not see is left out before counting."""
+    rows = await sql.rows(
+        "SELECT * FROM log WHERE campaign IS ?1 AND guild = ?2 AND (?1 OR home = ?3) AND id < ?4 "
+        "AND (?5 OR for_table OR (for_user AND user = ?6)) ORDER BY id DESC LIMIT ?7",
+        campaign,
+        call.guild,
+        call.home,
+        before,
+        view.gm,
+        view.user,
+        count,
+    )
+    return [_read(row) for row in rows]
+
+
+async def mark_undone(sql: Sql, entries: Iterable[int], user: int) -> None:
+    await sql.run_many("UPDATE log SET undone_by = ? WHERE id = ?", ((user, i) for i in entries))

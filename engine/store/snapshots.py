@@ -1,0 +1,87 @@
+"""What each step replaced, so that undo can put it back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.core.campaign import Character, CharacterChange
+from engine.core.encounter import AnyEncounter
+from engine.core.game import AnyGame
+from engine.core.limits import UNDO_DEPTH
+from engine.core.model import Frozen
+from engine.store import characters, documents, encounters
+from engine.store.documents import Document
+from engine.store.sql import Sql
+from engine.systems import game_of
+
+
+class Snapshot(Frozen):
+    """Holds whole documents, so each is upgraded like the row that it came from."""
+
+    header: Document
+    fighters: dict[int, Document | None]
+    """Only those that the step changed; None for one that it added."""
+    characters: dict[int, tuple[Document | None, Document]]
+    """Before and after."""
+
+    def restore(self, fight: AnyEncounter) -> AnyEncounter:
+        model = game_of(fight.system).fighter_type
+        old = {i: documents.unpack(model, doc) if doc else None for i, doc in self.fighters.items()}
+        fighters = sorted({**fight.fighters, **old}.items())
+        return replace(
+            fight,
+            fighters={i: fighter for i, fighter in fighters if fighter},
+            **dict(documents.unpack(encounters.header_type(fight.system), self.header)),
+        )
+
+    def character_changes(self, game: AnyGame) -> list[CharacterChange]:
+        def read(character_id: int, document: Document) -> Character:
+            return characters.unpack(game, character_id, document)
+
+        return [
+            CharacterChange(read(i, before) if before else None, read(i, after))
+            for i, (before, after) in self.characters.items()
+        ]
+
+
+async def push(
+    sql: Sql,
+    entry: int,
+    before: AnyEncounter,
+    after: AnyEncounter,
+    changes: Sequence[CharacterChange],
+) -> None:
+    game = game_of(before.system)
+    snapshot = Snapshot(
+        header=documents.pack(encounters.header(before)),
+        fighters={
+            i: documents.pack(before.fighters[i]) if i in before.fighters else None
+            for i in encounters.changed_fighters(before, after)
+        },
+        characters={
+            new.id: (characters.pack(game, old) if old else None, characters.pack(game, new))
+            for old, new in changes
+        },
+    )
+    await sql.run(
+        "INSERT INTO snapshots VALUES (?, ?, ?)", before.id, entry, documents.dump(snapshot)
+    )
+    await sql.run(
+        "DELETE FROM snapshots WHERE encounter = ?1 AND entry <= (SELECT entry FROM snapshots "
+        "WHERE encounter = ?1 ORDER BY entry DESC LIMIT 1 OFFSET ?2)",
+        before.id,
+        UNDO_DEPTH,
+    )
+
+
+async def newest(sql: Sql, encounter: int, count: int) -> dict[int, Snapshot]:
+    """By log entry, newest first."""
+    rows = await sql.rows(
+        "SELECT entry, doc FROM snapshots WHERE encounter = ? ORDER BY entry DESC LIMIT ?",
+        encounter,
+        count,
+    )
+    return {row["entry"]: documents.load(Snapshot, row["doc"]) for row in rows}
+
+
+async def drop(sql: Sql, encounter: int, from_entry: int = 0) -> None:
+    await sql.run("DELETE FROM snapshots WHERE encounter = ? AND entry >= ?", encounter, from_entry)

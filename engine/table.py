@@ -1,0 +1,121 @@
+"""One command, one transaction: lock, load, apply, commit."""
+
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from engine.core.campaign import Campaign, CharacterChange
+from engine.core.cards import Reply
+from engine.core.commands import Call, Command
+from engine.core.dice import Dice, Source
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import Stale, TooLate
+from engine.core.events import Event, Telling
+from engine.core.fighters import View
+from engine.store import campaigns, encounters, log, snapshots
+from engine.store.database import Database
+from engine.store.sql import Sql
+
+# Discord allows three seconds for the answer, which still has to be sent.
+PATIENCE = 2.3
+
+
+@dataclass(frozen=True)
+class Scene:
+    """How things stand where a command was given."""
+
+    call: Call
+    sql: Sql
+    campaign: Campaign | None
+    latest: AnyEncounter | None
+    """The channel's newest encounter, open or ended."""
+
+    @property
+    def fight(self) -> AnyEncounter | None:
+        return self.latest if self.latest and self.latest.open else None
+
+    @property
+    def gm(self) -> bool:
+        return self.campaign is not None and self.call.user in self.campaign.settings.gms
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a command did. The table stores the encounter, its snapshot and the log entry."""
+
+    campaign: Campaign | None
+    events: Sequence[Event]
+    before: AnyEncounter | None = None
+    after: AnyEncounter | None = None
+    characters: Sequence[CharacterChange] = ()
+    undoable: bool = True
+    open_table: bool = False
+    discreet: bool = False
+    trackers: tuple[int, ...] = ()
+    """Other encounters whose trackers it changed."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    outcome: Outcome
+    entry: int
+    tellings: Sequence[Telling]
+
+
+Work = Callable[[Scene, Dice], Awaitable[Outcome]]
+Answer = Callable[[Call, Command, Receipt], Reply]
+
+
+class Table:
+    def __init__(self, database: Database, source: Source, clock: Callable[[], float]) -> None:
+        self.database = database
+        self.clock = clock
+        self._source = source
+
+    async def look(self, call: Call) -> Scene:
+        """For reading only: takes no lock."""
+        return await _load(self.database.reads, call)
+
+    async def run(self, call: Call, command: Command, work: Work, answer: Answer) -> Reply:
+        """The reply is made before the commit, so that failing to make it changes nothing."""
+        async with self.database.transaction() as sql:
+            self._check_time(call)
+            if await log.has_interaction(sql, call.id):
+                raise Stale("That command has already been carried out.")
+            dice = Dice(self._source)
+            outcome = await work(await _load(sql, call), dice)
+            reply = answer(call, command, await _store(sql, call, command, outcome, dice))
+            self._check_time(call)
+        return reply
+
+    def _check_time(self, call: Call) -> None:
+        if self.clock() - call.received > PATIENCE:
+            raise TooLate("The bot was too busy to answer in time, so nothing was done. Try again.")
+
+
+async def _load(sql: Sql, call: Call) -> Scene:
+    campaign = await campaigns.of_channel(sql, call.guild, call.home)
+    return Scene(call, sql, campaign, await encounters.latest(sql, call.channel))
+
+
+async def _store(sql: Sql, call: Call, command: Command, outcome: Outcome, dice: Dice) -> Receipt:
+    views = (
+        View(open_table=outcome.open_table),
+        View(call.user, open_table=outcome.open_table),
+        View(gm=True),
+    )
+    tellings = [Telling(event, *map(event.tell, views)) for event in outcome.events]
+    before, after = outcome.before, outcome.after
+    entry = await log.append(
+        sql,
+        call,
+        outcome.campaign.id if outcome.campaign else None,
+        after.id if after else None,
+        int(time.time()),
+        log.Record.of(command, dice.thrown, tellings),
+    )
+    if before and after and before != after:
+        await encounters.save(sql, before, after)
+        if outcome.undoable:
+            await snapshots.push(sql, entry, before, after, outcome.characters)
+    return Receipt(outcome, entry, tellings)
