@@ -105,14 +105,15 @@ class Firefight(commands.Bot):
             await self._refresh_trackers(interaction, reply)
 
     async def _refresh_trackers(self, interaction: discord.Interaction, reply: Reply) -> None:
-        lacking = permissions.missing(interaction)
-        can_post = not set(lacking) - {permissions.NEEDED["pin_messages"]}
+        """A missing permission is named when a tracker is asked for, not at every step."""
+        can_post = permissions.can_post(interaction)
         for encounter in reply.trackers:
-            self.publisher.refresh(encounter, repost=reply.repost)
-            if reply.repost and lacking:
+            if can_post:
+                self.publisher.refresh(encounter, repost=reply.repost)
+            if reply.repost and permissions.missing(interaction):
                 tracker = await self.engine.trackers.get(encounter)
                 stand_in = [] if can_post else [single(tracker.card)]
-                await whisper(interaction, [notice(permissions.warning(lacking)), *stand_in])
+                await whisper(interaction, [notice(permissions.warning(interaction)), *stand_in])
 
     async def _on_command_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError

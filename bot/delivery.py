@@ -1,11 +1,13 @@
 """Getting a reply to the people who may read it."""
 
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import discord
 
+from bot.permissions import can_post
 from engine.core.cards import Card, Reply
 from engine.render.messages import Message, messages
 
@@ -43,14 +45,11 @@ async def whisper(interaction: discord.Interaction, private: Sequence[Message]) 
 
 async def _announce(interaction: discord.Interaction, message: Message, *, apart: bool) -> None:
     """What was stored must be seen, so if one way fails the other is tried."""
-    ways: list[Callable[[], Awaitable[None]]] = [
-        lambda: _answer(interaction, message, ephemeral=False),
-        lambda: _post(interaction, message),
-    ]
-    if apart:
-        # A follow-up keeps the options private only behind a private first answer.
-        ways = ways[::-1] if interaction.response.is_done() else ways[1:]
-    for way in ways:
+    # A follow-up keeps the options private only behind a private first answer.
+    can_answer = not apart or interaction.response.is_done()
+    answer = [partial(_answer, interaction, message, ephemeral=False)] if can_answer else []
+    post = [partial(_post, interaction, message)] if can_post(interaction) else []
+    for way in post + answer if apart else answer + post:
         try:
             return await way()
         except discord.HTTPException as error:

@@ -30,9 +30,14 @@ def missing(interaction: discord.Interaction) -> list[str]:
     ]
 
 
-def warning(names: list[str]) -> str:
-    effect = "pinned" if names == [NEEDED["pin_messages"]] else "kept up to date"
+def can_post(interaction: discord.Interaction) -> bool:
+    """Asked first, because too many refused requests get the host's address banned."""
+    return set(missing(interaction)) <= {NEEDED["pin_messages"], NEEDED["read_message_history"]}
+
+
+def warning(interaction: discord.Interaction) -> str:
+    effect = "pinned" if can_post(interaction) else "posted"
     return (
-        f"The bot lacks {listing(names)} here, so the tracker cannot be {effect}. Play goes on. "
-        "A server manager can grant that; then use `/init show`."
+        f"The bot lacks {listing(missing(interaction))} here, so the tracker cannot be {effect}. "
+        "Play goes on. A server manager can grant that; then use `/init show`."
     )

@@ -4,7 +4,6 @@ from discord import Interaction, User, app_commands
 
 from cogs.base import Cog, ask, completing, run
 from engine.core.commands import Appoint, SetRule
-from engine.core.errors import RuleError
 
 
 class Campaign(Cog):
@@ -26,9 +25,7 @@ class Campaign(Cog):
     @campaign.command(description="GM or server manager: appoint a GM, or remove one")
     @app_commands.describe(user="Who", remove="Take the role away instead")
     async def gm(self, interaction: Interaction, user: User, remove: bool = False) -> None:
-        if user.bot:
-            raise RuleError("A bot cannot be a GM. Choose a person.")
-        await run(interaction, Appoint(user=user.id, remove=remove))
+        await run(interaction, Appoint(user=user.id, is_bot=user.bot, remove=remove))
 
 
 class Log(Cog):

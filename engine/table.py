@@ -114,7 +114,7 @@ async def _store(sql: Sql, call: Call, command: Command, outcome: Outcome, dice:
         int(time.time()),
         log.Record.of(command, dice.thrown, tellings),
     )
-    if before and after and before != after:
+    if before and after:
         await encounters.save(sql, before, after)
         if outcome.undoable:
             await snapshots.push(sql, entry, before, after, outcome.characters)

@@ -49,6 +49,7 @@ class Simulator:
     def __init__(self, env: simcord.Env, bot: Firefight, dice: ScriptedDice) -> None:
         self.env = env
         self.dice = dice
+        env.backend.bot_user.name = "Firefight"
         self.guild = env.create_guild("Firefight (simulated)")
         self.channel = self.guild.create_text_channel("combat")
         self.members: dict[str, simcord.MemberActor] = {}

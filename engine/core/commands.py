@@ -44,11 +44,11 @@ class Command(Frozen):
     @field_validator("*")
     @classmethod
     def _plain(cls, value: object) -> object:
-        if not isinstance(value, str):
-            return value
-        if len(value) > MAX_TEXT:
+        return typed(value) if isinstance(value, str) else value
+
+    def check_length(self) -> None:
+        if any(isinstance(value, str) and len(value) > MAX_TEXT for _, value in self):
             raise RuleError(f"An option takes at most {MAX_TEXT} characters. Shorten it.")
-        return typed(value)
 
 
 class Start(Command):
@@ -174,4 +174,5 @@ class SetRule(Command):
 class Appoint(Command):
     slash = "campaign gm"
     user: int
+    is_bot: bool = False
     remove: bool = False

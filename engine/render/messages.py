@@ -11,6 +11,7 @@ from engine.render.markdown import clip, length, markdown
 
 CONTENT, TITLE, DESCRIPTION, FIELDS, FIELD, TOTAL, EMBEDS = 2000, 256, 4096, 25, 1024, 6000, 10
 _FOOTER = 200
+_PHONE_ROW = 3
 _ROOM_FOR_MORE = 40
 # Of a card that must fit one message, the sections may take this much from the lines.
 _SECTIONS_SHARE = 2400
@@ -48,6 +49,12 @@ class Message:
             and len(set(labels)) == len(labels)
         )
 
+    def add_rows(self, rows: Sequence[Sequence[Button]]) -> None:
+        """The last card's buttons go nearest to it, and a few buttons share one row."""
+        self.rows[:0] = rows
+        if 0 < len(every := [button for row in self.rows for button in row]) <= _PHONE_ROW:
+            self.rows = [every]
+
 
 def notice(text: str) -> Message:
     """A refusal or a warning."""
@@ -64,8 +71,7 @@ def messages(cards: Iterable[Card], pings: Sequence[int] = ()) -> list[Message]:
             if not laid or not laid[-1].takes(embed, rows):
                 laid.append(Message())
             laid[-1].embeds.append(embed)
-            # The last card's buttons go nearest to it.
-            laid[-1].rows[:0] = rows
+            laid[-1].add_rows(rows)
     if laid and pings:
         laid[0].pings = pings[:50]
         laid[0].content = " ".join(f"<@{user}>" for user in laid[0].pings)

@@ -68,6 +68,8 @@ async def appoint(scene: Scene, command: Appoint) -> Outcome:
     old = access.campaign_of(scene)
     if not scene.call.manager:
         access.check_gm(scene, "appoint GMs, as can a server manager")
+    if command.is_bot:
+        raise RuleError("A bot cannot be a GM. Choose a person.")
     gms = old.settings.gms
     if (command.user in gms) != command.remove:
         raise RuleError(f"They are {'not' if command.remove else 'already'} a GM here.")

@@ -81,6 +81,9 @@ async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:
         joining.join(game, step, command, known, scene.call.user_name, await next_id(scene.sql))
     else:
         STEPS[type(command)](game, step, command)
+    if isinstance(command, Roll) and step.fight == before:
+        # Anything else is a step even if it changed nothing, or undo would reach past it.
+        return replace(_outcome(scene, step), after=before)
     changes = await characters.follow(scene, before, step.fight)
     return replace(_outcome(scene, step), before=before, after=step.fight, characters=changes)
 

@@ -57,6 +57,7 @@ class Engine:
                     return await campaigns.appoint(scene, command)
             return await encounters.take_step(scene, dice, command)
 
+        command.check_length()
         return await self._table.run(call, command, work, replies.reply)
 
     async def show(self, call: Call) -> Reply:
@@ -65,7 +66,7 @@ class Engine:
         fight = access.fight_of(scene)
         card = queries.tracker(fight, fight.view(call.user, gm=scene.gm))
         if card == queries.tracker(fight, fight.view()):
-            card = Card(title="The tracker is now at the bottom")
+            card = Card(title="Bringing the tracker to the bottom")
         else:
             card = card.but(title=f"{card.title}: the GM's view", buttons=())
         return Reply(private=(card,), trackers=(fight.id,), repost=True)

@@ -42,7 +42,7 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     elif details:
         _extend(public, "", details)
 
-    changed = (after.id,) if after and after != before else ()
+    changed = (after.id,) if after and (before or isinstance(command, Start)) else ()
     return Reply(
         public=tuple(public),
         private=tuple(private) if public or private else (Card(title="Done"),),

@@ -9,7 +9,7 @@ from engine.core.game import Reading, Stock
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names, free_names, key, valid_name
-from engine.core.text import dotted, listing, number, quote, shorten
+from engine.core.text import dotted, listing, number, quote, shorten, split
 from engine.systems.sr2 import weapon_text
 from engine.systems.sr2.gear import PIECES, WEAPONS, Piece, Weapon, worn
 from engine.systems.sr2.modifiers import MODIFIERS
@@ -234,7 +234,8 @@ def read(text: str, base: Sheet | None = None) -> Reading:
     entries = list(sheet_text.entries(text, STOCK, keep_whole=_is_gun))
     for entry in entries:
         reader.entry(entry)
-    defaults = [] if base else _defaults(reader)
+    ready_made = any(key(stock.name) in map(key, split(text)) for stock in STOCK)
+    defaults = [] if base or ready_made else _defaults(reader)
     if not reader.stated and not (reader.pieces or reader.guns or reader.vision):
         raise RuleError(
             f"Nothing in the sheet text was understood: {listing(reader.unread) or 'it is empty'}. "

@@ -148,7 +148,7 @@ def decision_card(fight: Fight, victim: Fighter, view: View) -> Card:
         body = plural(victim.sheet.resistance_dice, "Body die", "Body dice")
         lines.append(dotted(body, f"{victim.pool or 'no'} Combat Pool left"))
         buttons += (
-            Button(label=f"Spend {dice} pool", verb="soak", ticket=oldest.id, argument=str(dice))
+            Button(label=f"Soak + {dice} pool", verb="soak", ticket=oldest.id, argument=str(dice))
             for dice in sorted({(victim.pool + 1) // 2, victim.pool} - {0})
         )
     if len(waiting) > 1:
@@ -167,7 +167,7 @@ def _hit_line(fight: Fight, victim: Fighter, decision: Decision, view: View) -> 
     hit = decision.payload
     tn = target_number(resistance.terms(victim, hit, fight.rules))
     return dotted(
-        f"{hit.code} from {view.name(hit.attacker)}" if hit.attacker else str(hit.code),
+        bold(str(hit.code)),
         working.successes(hit.successes) if hit.attacker else None,
-        f"TN {tn}" if view.knows(victim) else None,
+        f"resist at TN {tn}" if view.knows(victim) else None,
     )

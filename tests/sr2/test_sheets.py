@@ -1,0 +1,162 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.core.errors import RuleError
+from engine.systems.sr2.gear import GEAR
+from engine.systems.sr2.sheet import Sheet
+from engine.systems.sr2.sheet_text import STOCK, read
+from engine.systems.sr2.weapon_text import write
+
+FULL = (
+    "body 5, quickness 4, strength 4, intelligence 3, willpower 3, reaction 7, initiative dice 2, "
+    "firearms 5, unarmed combat 3, armor 5/3, smartlink, weapon Ares Predator, "
+    "weapon Zip Gun (6L, SS, light pistol, ammo 1)"
+)
+
+
+def test_a_whole_sheet():
+    reading = read(FULL)
+    sheet = reading.sheet
+    assert (sheet.body, sheet.reaction, sheet.initiative_dice, sheet.combat_pool) == (5, 7, 2, 5)
+    assert sheet.skills == {"firearms": 5, "unarmed combat": 3}
+    assert (sheet.armor.ballistic, sheet.armor.impact, sheet.sight) == (5, 3, "smartlink")
+    assert [write(gun) for gun in sheet.weapons] == [
+        "Ares Predator (9M, SA, heavy pistol, ammo 15)",
+        "Zip Gun (6L, SS, light pistol, ammo 1)",
+    ]
+    assert (reading.assumed, reading.unread) == (("Charisma 3",), ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FULL.upper().replace("ZIP GUN", "Zip Gun"),
+        FULL.replace(", ", "; "),
+        "B5 Q4 S4 I3 W3\r\nInit 7+2D6\r\n\r\nFirearms: 5\r\nunarmed=3\r\nArmor Jacket\r\n"
+        "Smartlink\r\nAres Predator\r\nZip Gun (6L, SS, light pistol, 1(c))",
+        FULL.replace("body 5", "- **Body**:\u00a04 (5)").replace("Zip Gun", "“Zip Gun”"),
+    ],
+)
+def test_other_ways_to_type_the_same_sheet(text):
+    assert read(text).sheet == read(FULL).sheet
+
+
+def test_what_is_left_out_gets_a_default_that_is_named():
+    reading = read("firearms 2")
+    assert (reading.sheet.body, reading.sheet.reaction, reading.sheet.initiative_dice) == (3, 3, 1)
+    assert "Body, Quickness" in reading.assumed[0]
+    assert {"no armor", "no gun", "one initiative die"} <= set(reading.assumed)
+
+
+def test_what_is_not_understood_is_named():
+    reading = read("body 4, sparkle, bdy 5, weapon Ares Predatr")
+    assert reading.unread[0] == '"sparkle"'
+    assert "Did you mean Ares Predator" in reading.unread[1]
+    assert '"bdy" is a skill' in reading.assumed
+
+
+@pytest.mark.parametrize(
+    ("text", "ratings"),
+    [
+        ("vest, jacket", (5, 3)),
+        ("helmet, armor lined coat", (5, 3)),
+        ("armor 6/4, helmet", (7, 5)),
+        ("ballistic 4, impact 2", (4, 2)),
+    ],
+)
+def test_the_best_armor_counts_and_a_helmet_adds(text, ratings):
+    armor = read(text).sheet.armor
+    assert (armor.ballistic, armor.impact) == ratings
+
+
+def test_wired_reflexes_and_bonus_dice():
+    sheet = read("wired reflexes 2, firearms 5 +2").sheet
+    assert (sheet.reaction, sheet.initiative_dice, sheet.bonus_dice) == (7, 3, {"firearms": 2})
+
+
+def test_two_guns_of_one_name_are_kept_apart():
+    guns = read("weapon Uzi III, weapon Uzi III").sheet.weapons
+    assert [gun.name for gun in guns] == ["Uzi III", "Uzi III 2"]
+
+
+def test_entries_that_a_gunfight_does_not_use_are_kept():
+    assert read("essence 2.5, spell Mana Bolt 5").sheet.notes == (
+        "essence 2.5",
+        "spell Mana Bolt 5",
+    )
+
+
+def test_changes_keep_the_rest_of_the_sheet():
+    sheet = read("body 6, no smartlink, no Zip Gun, weapon Uzi III", read(FULL).sheet).sheet
+    assert (sheet.body, sheet.reaction, sheet.sight) == (6, 7, None)
+    assert [gun.name for gun in sheet.weapons] == ["Ares Predator", "Uzi III"]
+
+
+def test_a_stock_name_is_the_base_wherever_it_stands():
+    sheet = read("body 9, guard").sheet
+    assert (sheet.body, sheet.reaction, sheet.skills["firearms"]) == (9, 2, 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("weapon Zip Gun (6X, SS)", "not a damage code"),
+        ("body 0", "Body must be"),
+        ("body -2", "Body must be"),
+        ("firearms 5000", "0 to 100"),
+        ("initiative dice 50", "1 to 10"),
+        ("armor 5", "5/3"),
+        ("hello there", "Nothing in the sheet text was understood"),
+        ("Guard, Cop", "Keep one"),
+    ],
+)
+def test_refusals(text, words):
+    with pytest.raises(RuleError, match=words):
+        read(text)
+
+
+@pytest.mark.parametrize("stock", STOCK, ids=lambda stock: stock.name)
+def test_stock_fighters_are_read_whole_and_armed(stock):
+    reading = read(stock.name)
+    assert (reading.unread, reading.assumed) == ((), ())
+    assert reading.sheet.weapons
+
+
+def test_there_are_eight_or_more_opponents():
+    assert sum(not stock.player for stock in STOCK) >= 8
+
+
+@pytest.mark.parametrize("gun", GEAR.weapons, ids=lambda gun: gun.name)
+def test_a_gun_as_it_is_shown_reads_back(gun):
+    assert read(f"weapon {write(gun.but(name='Mine'))}").sheet.weapons == (gun.but(name="Mine"),)
+
+
+PIECES = [
+    *FULL.split(),
+    "(",
+    ")",
+    "[",
+    ",",
+    ";",
+    "\n",
+    "/",
+    "+",
+    "-",
+    "no",
+    "9" * 30,
+    "bonus",
+    "d6",
+    "²",
+    "elf",
+]
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join))
+def test_any_text_gives_a_valid_sheet_or_a_refusal(text):
+    with suppress(RuleError):
+        sheet = read(text).sheet
+        assert Sheet.model_validate_json(sheet.model_dump_json()) == sheet

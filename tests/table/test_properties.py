@@ -1,0 +1,210 @@
+"""Seeded random play, legal and not, for every registered game."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from math import ceil
+
+import pytest
+
+from engine.core import commands
+from engine.core.errors import RuleError
+from engine.render.messages import messages, notice, single
+from engine.services import replies
+from engine.systems import game_of, presets
+from tests.discord_limits import check_message
+from tests.harness import Table, text
+
+SEEDS = range(4)
+STEPS = 300
+SECRET = "Zzyzx"
+JUNK = [
+    "",
+    " ",
+    "0",
+    "-1",
+    "99999999999999999999",
+    "²",
+    "9X",
+    "@everyone",
+    "**",
+    "a,b,,",
+    "x" * 300,
+    "1d1",
+]
+
+# By game: how many actions the rules give a fighter in this round. A new game adds its own.
+ACTIONS_DUE = {
+    "sr2": lambda fight, i: ceil(fight.turn.entries[i].total / 10) if i in fight.turn.entries else 0
+}
+
+COMMON = {
+    commands.Attack: 10,
+    commands.Pass: 10,
+    commands.Soak: 5,
+    commands.Act: 4,
+    commands.Add: 2,
+    commands.Join: 2,
+    commands.Damage: 2,
+    commands.Heal: 3,
+    commands.Roll: 1,
+    commands.Remove: 1,
+    commands.Begin: 1,
+}
+RULINGS = {commands.SetField: 3, commands.Undo: 3, commands.End: 0.3, commands.Start: 1}
+
+
+class Play:
+    """Makes commands from what autocomplete offers the GM, with some junk mixed in."""
+
+    def __init__(self, t, system, seed, *, rulings):
+        self.t, self.system, self.rulings = t, system, rulings
+        self.game = game_of(system)
+        self.random = random.Random(seed)
+        stock = self.game.stock[-1].name
+        t.run("gm", commands.Start(system=system))
+        for player in ("ann", "bob"):
+            t.run(player, commands.Join())
+        t.run("gm", commands.Add(name=stock, count=2, group=seed % 2 == 1))
+        t.run("gm", commands.Add(name=SECRET, stats=stock, hidden=True))
+        for switch in self.game.rules_type.switches():
+            if switch.name != "open_table" and self.random.random() < 0.3:
+                t.run(
+                    "gm",
+                    commands.SetRule(rule=switch.name, value=self.random.choice(switch.values)),
+                )
+        t.run("gm", commands.Begin())
+
+    def next(self):
+        weights = COMMON | RULINGS if self.rulings else COMMON
+        [kind] = self.random.choices(list(weights), list(weights.values()))
+        options = {}
+        for name, field in kind.model_fields.items():
+            wanted = field.is_required() or name == "target" or self.random.random() < 0.15
+            if wanted and (self.rulings or name != "to"):
+                options[name] = self._value(kind, name, str(field.annotation), options)
+        fight = self.t.fight
+        players = [{2: "ann", 3: "bob", 4: "cy"}.get(f.owner, "gm") for f in self.game.up(fight)]
+        return self.random.choice(["gm", "gm", "gm", "ann", "cy", *players[:1] * 3]), kind(
+            **options
+        )
+
+    def _value(self, kind, name, annotation, filled):
+        pick = self.random.choice
+        if name == "ticket":
+            fight = self.t.fight
+            return pick([fight.moment, fight.moment - 1, *(d.id for d in fight.decisions)])
+        if "bool" in annotation:
+            return pick([True, False])
+        if "int" in annotation:
+            return pick([1, 1, 2, 2, 3, 0, 10**9])
+        if name == "side":
+            return pick(["enemy", "ally"])
+        if name == "system":
+            return self.system
+        filled = {key: str(value) for key, value in filled.items()}
+        offered = self.t.ask(
+            "gm", "suggest", kind.slash, "as" if name == "actor" else name, "", filled
+        )
+        usable = [choice.value for choice in offered if choice.value != "hidden"] or [
+            "1",
+            "5",
+            "true",
+            "false",
+        ]
+        return pick(JUNK if self.random.random() < 0.07 else usable)
+
+
+@pytest.fixture
+def t(tmp_path, seed):
+    table = Table(tmp_path / "test.db", seed)
+    yield table
+    table.close()
+
+
+def attempt(t, who, command):
+    try:
+        return t.run(who, command).reply
+    except RuleError as refusal:
+        return refusal
+
+
+def without_ids(fight):
+    """Undo restores everything but the ids that buttons carry."""
+    return replace(fight, moment=0, counter=0, decisions=[d.but(id=0) for d in fight.decisions])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("system", presets())
+def test_what_always_holds(t, system, seed, monkeypatch):
+    play = Play(t, system, seed, rulings=True)
+    outcomes, real_reply = [], replies.reply
+
+    def spy(call, command, receipt):
+        outcomes.append(receipt.outcome)
+        return real_reply(call, command, receipt)
+
+    monkeypatch.setattr(replies, "reply", spy)
+    history, accepted = [], Counter()
+    for _ in range(STEPS):
+        who, command = play.next()
+        before, commits = t.fight, t.commits()
+        named_it = SECRET in command.model_dump_json()
+        reply = attempt(t, who, command)
+        if isinstance(reply, RuleError):
+            assert t.commits() == commits
+            assert who == "gm" or named_it or SECRET not in str(reply)
+            check_message(notice(str(reply)))
+            continue
+        accepted[type(command)] += 1
+        after, outcome = t.fight, outcomes[-1]
+
+        assert after == (outcome.after or before), "a reload equals what was in memory"
+        assert after.counter >= before.counter
+        if isinstance(command, commands.Undo):
+            if command.steps <= len(history):
+                assert without_ids(after) == without_ids(history[-command.steps])
+            del history[-command.steps :]
+        elif outcome.before:
+            history.append(before)
+        elif isinstance(command, commands.Start):
+            history.clear()
+
+        tracker = t.wait(t.engine.trackers.get(after.id)).card
+        for message in (
+            single(tracker),
+            *messages(reply.public, reply.pings),
+            *messages(reply.private),
+        ):
+            check_message(message)
+        if not named_it:
+            assert SECRET not in text(
+                [tracker, *reply.public, *(reply.private if who != "gm" else ())]
+            )
+    assert min(accepted[kind] for kind in (commands.Pass, commands.Attack, commands.Undo)) > 0
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("system", presets())
+def test_nobody_is_skipped_or_acts_twice(t, system, seed):
+    play = Play(t, system, seed, rulings=False)
+    game, due = play.game, ACTIONS_DUE[play.game.key]
+
+    def standing(fight):
+        return {i for i, fighter in fight.fighters.items() if fighter.status == "up"}
+
+    fight = t.fight
+    acted, throughout, rounds = Counter(f.id for f in game.up(fight)), standing(fight), 0
+    for _ in range(STEPS * 2):
+        if isinstance(attempt(t, *play.next()), RuleError):
+            continue
+        before, fight = fight, t.fight
+        throughout &= standing(fight)
+        if game.round(fight) != game.round(before):
+            assert {i: acted[i] for i in throughout} == {i: due(before, i) for i in throughout}
+            acted, throughout, rounds = Counter(), standing(fight), rounds + 1
+        if fight.moment != before.moment:
+            assert all(fighter.status == "up" for fighter in game.up(fight))
+            acted.update(fighter.id for fighter in game.up(fight))
+        assert all(acted[i] <= due(fight, i) for i in fight.fighters)
+    assert rounds > 0
