@@ -40,6 +40,8 @@ class Firefight(commands.Bot):
             max_messages=None,
         )
         self.engine = engine
+        self.arrival = engine.clock
+        """When the interaction that is being read now reached this process."""
         self.publisher = Publisher(self, engine.trackers, tracker_delay)
         self.tree.error(self._on_command_error)
         self._under_way: set[asyncio.Task[Any]] = set()
@@ -85,7 +87,7 @@ class Firefight(commands.Bot):
             user=interaction.user.id,
             user_name=interaction.user.display_name,
             manager=interaction.permissions.manage_guild,
-            received=self.engine.clock(),
+            received=self.arrival(),
         )
 
     async def serve(self, interaction: discord.Interaction, question: Question) -> None:
@@ -110,10 +112,13 @@ class Firefight(commands.Bot):
         for encounter in reply.trackers:
             if can_post:
                 self.publisher.refresh(encounter, repost=reply.repost)
-            if reply.repost and permissions.missing(interaction):
+            if not reply.repost:
+                continue
+            posted = can_post and not await self.publisher.was_refused(encounter)
+            if not posted or permissions.missing(interaction):
+                warning = notice(permissions.warning(interaction, posted=posted))
                 tracker = await self.engine.trackers.get(encounter)
-                stand_in = [] if can_post else [single(tracker.card)]
-                await whisper(interaction, [notice(permissions.warning(interaction)), *stand_in])
+                await whisper(interaction, [warning] if posted else [warning, single(tracker.card)])
 
     async def _on_command_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import aiohttp
 import discord
 
 from bot.permissions import can_post
@@ -12,6 +13,9 @@ from engine.core.cards import Card, Reply
 from engine.render.messages import Message, messages
 
 log = logging.getLogger(__name__)
+
+# Discord said no, or the network failed. A timeout is an OSError.
+NOT_DELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
 def arguments(message: Message) -> dict[str, Any]:
@@ -39,7 +43,7 @@ async def whisper(interaction: discord.Interaction, private: Sequence[Message]) 
     try:
         for message in private:
             await _answer(interaction, message, ephemeral=True)
-    except discord.HTTPException as error:
+    except NOT_DELIVERED as error:
         log.warning("A private reply did not arrive: %s", error)
 
 
@@ -52,7 +56,7 @@ async def _announce(interaction: discord.Interaction, message: Message, *, apart
     for way in post + answer if apart else answer + post:
         try:
             return await way()
-        except discord.HTTPException as error:
+        except NOT_DELIVERED as error:
             log.warning("A public reply did not arrive: %s", error)
     return None
 

@@ -35,9 +35,9 @@ def can_post(interaction: discord.Interaction) -> bool:
     return set(missing(interaction)) <= {NEEDED["pin_messages"], NEEDED["read_message_history"]}
 
 
-def warning(interaction: discord.Interaction) -> str:
-    effect = "pinned" if can_post(interaction) else "posted"
+def warning(interaction: discord.Interaction, *, posted: bool) -> str:
+    lacking = listing(missing(interaction)) or "access (to a private thread, mention it once)"
     return (
-        f"The bot lacks {listing(missing(interaction))} here, so the tracker cannot be {effect}. "
-        "Play goes on. A server manager can grant that; then use `/init show`."
+        f"The bot lacks {lacking} here, so the tracker cannot be {'pinned' if posted else 'posted'}"
+        ". Play goes on. A server manager can grant that; then use `/init show`."
     )

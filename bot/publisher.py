@@ -3,22 +3,24 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
+from datetime import timedelta
 
 import discord
 
-from bot.delivery import arguments
+from bot.delivery import NOT_DELIVERED, arguments
 from engine.render.messages import single
 from engine.services.trackers import Posted, Tracker, Trackers
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 # Discord allows 50 requests a second in all; replies that are not interactions need some too.
 REQUESTS_A_SECOND = 40
+RETRY_PAUSES = (2, 10, 60)
+"""In tracker delays."""
+OLD_EDIT_PATIENCE = 2.0
+_OLD = timedelta(hours=1)
 _TOO_OLD_TO_EDIT = 30046
 _UNKNOWN_MESSAGE = 10008
 
@@ -31,10 +33,15 @@ class Publisher:
         self._due: dict[int, bool] = {}
         """By encounter: must the tracker move to the bottom?"""
         self._workers: dict[int, asyncio.Task[None]] = {}
+        self._refused: set[int] = set()
+        """Left alone until someone asks for the tracker anew."""
         self._pace = asyncio.Lock()
         self._gap = 1 / REQUESTS_A_SECOND if delay else 0
 
     def refresh(self, encounter: int, *, repost: bool = False) -> None:
+        if encounter in self._refused and not repost:
+            return
+        self._refused.discard(encounter)
         self._due[encounter] = repost or self._due.get(encounter, False)
         if encounter not in self._workers:
             self._workers[encounter] = asyncio.create_task(self._work(encounter))
@@ -51,18 +58,29 @@ class Publisher:
                 worker.cancel()
             await asyncio.wait(workers)
 
+    async def was_refused(self, encounter: int) -> bool:
+        """Wait for the refresh that is under way. Did Discord forbid it?"""
+        if worker := self._workers.get(encounter):
+            await asyncio.wait([worker])
+        return encounter in self._refused
+
     async def _work(self, encounter: int) -> None:
+        pauses = list(RETRY_PAUSES)
         try:
             while encounter in self._due:
                 # The wait merges a burst, and keeps a double tap off the next turn's button.
                 await asyncio.sleep(0 if self._due[encounter] else self._delay)
-                await self._publish(encounter, repost=self._due.pop(encounter))
+                repost = self._due.pop(encounter)
+                if not await self._publish(encounter, repost=repost) and pauses:
+                    self.refresh(encounter, repost=repost)
+                    await asyncio.sleep(pauses.pop(0) * self._delay)
         except Exception:
             log.exception("The tracker of encounter %d was not refreshed", encounter)
         finally:
             del self._workers[encounter]
 
-    async def _publish(self, encounter: int, *, repost: bool) -> None:
+    async def _publish(self, encounter: int, *, repost: bool) -> bool:
+        """False if it failed in a way that is worth another try."""
         tracker = await self._trackers.get(encounter)
         posted = tracker.posted
         digest = hashlib.sha256(tracker.card.model_dump_json().encode()).hexdigest()[:16]
@@ -71,25 +89,35 @@ class Publisher:
                 if repost or not await self._edit(tracker):
                     posted = await self._replace(encounter, tracker)
                 posted = replace(await self._pin(tracker, posted), digest=digest)
-        except discord.HTTPException as error:
-            log.warning("The tracker in channel %d is behind: %s", tracker.channel, error)
-            if error.status >= 500:
-                return
+        except NOT_DELIVERED as error:
+            log.warning("The tracker in channel %d is behind: %r", tracker.channel, error)
+            if _passing(error):
+                return False
             # A refusal would only be repeated, and too many get the host's address banned.
+            if isinstance(error, discord.Forbidden) and tracker.open:
+                self._refused.add(encounter)
         await self._trackers.note(encounter, replace(posted, revision=tracker.revision))
+        return True
 
     async def _edit(self, tracker: Tracker) -> bool:
         """False if there is no message that can be edited."""
         if tracker.posted.message is None:
             return False
-        shown = single(tracker.card)
+        shown, message = single(tracker.card), self._message(tracker, tracker.posted.message)
+        # Discord caps edits of old messages with a 429, which discord.py would sit out.
+        old = discord.utils.utcnow() - message.created_at > _OLD
+        await self._take_turn()
         try:
-            message = self._message(tracker, tracker.posted.message)
-            await self._paced(message.edit(embeds=shown.embeds, view=shown.view()))
+            async with asyncio.timeout(OLD_EDIT_PATIENCE if old else None):
+                await message.edit(embeds=shown.embeds, view=shown.view())
+        except TimeoutError:
+            if not old:
+                raise
+            return False
         except discord.HTTPException as error:
-            if error.code in (_UNKNOWN_MESSAGE, _TOO_OLD_TO_EDIT):
-                return False
-            raise
+            if error.code not in (_UNKNOWN_MESSAGE, _TOO_OLD_TO_EDIT):
+                raise
+            return False
         return True
 
     async def _replace(self, encounter: int, tracker: Tracker) -> Posted:
@@ -97,29 +125,39 @@ class Publisher:
         posted = Posted()
         if tracker.open:
             channel = self._client.get_partial_messageable(tracker.channel)
-            sent = await self._paced(channel.send(**arguments(single(tracker.card))))
+            await self._take_turn()
+            sent = await channel.send(**arguments(single(tracker.card)))
             await self._trackers.note(encounter, posted := Posted(message=sent.id))
         if tracker.posted.message:
-            with suppress(discord.HTTPException):
-                await self._paced(self._message(tracker, tracker.posted.message).delete())
+            with suppress(*NOT_DELIVERED):
+                await self._take_turn()
+                await self._message(tracker, tracker.posted.message).delete()
         return posted
 
     async def _pin(self, tracker: Tracker, posted: Posted) -> Posted:
-        """Pinned while the fight is open. Each change is tried once, whatever comes of it."""
+        """Pinned while the fight is open. A pin that is refused is not tried again."""
         if posted.message is None or posted.pinned == tracker.open:
             return posted
         message = self._message(tracker, posted.message)
         try:
-            await self._paced(message.pin() if tracker.open else message.unpin())
+            await self._take_turn()
+            await (message.pin() if tracker.open else message.unpin())
         except discord.HTTPException as error:
+            if _passing(error):
+                raise
             log.warning("The tracker's pin in channel %d failed: %s", tracker.channel, error)
         return replace(posted, pinned=tracker.open)
 
     def _message(self, tracker: Tracker, message: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(tracker.channel).get_partial_message(message)
 
-    async def _paced(self, request: Awaitable[T]) -> T:
+    async def _take_turn(self) -> None:
         """Requests start at one pace for all channels, but none waits for another's answer."""
         async with self._pace:
             await asyncio.sleep(self._gap)
-        return await request
+
+
+def _passing(error: Exception) -> bool:
+    return (
+        not isinstance(error, discord.HTTPException) or error.status == 429 or error.status >= 500
+    )

@@ -6,13 +6,16 @@ import signal
 import sys
 from contextlib import suppress
 
-import aiohttp
 import discord
 
 from bot.client import Firefight
+from bot.delivery import NOT_DELIVERED
 from bot.permissions import invite_link
 from bot.settings import Settings, SettingsError
+from bot.stalls import StallWatch
 from engine.services import Engine
+
+_TOKEN_REJECTED = 4004
 
 GET_A_TOKEN = """
 To get a token:
@@ -33,12 +36,14 @@ async def run(settings: Settings) -> None:
     engine = await Engine.open(settings.database)
     try:
         await _serve(Firefight(engine, settings.tracker_delay), token)
-    except discord.LoginFailure as error:
+    except (discord.LoginFailure, discord.ConnectionClosed) as error:
+        if isinstance(error, discord.ConnectionClosed) and error.code != _TOKEN_REJECTED:
+            raise SettingsError(f"Discord closed the connection: {error}") from error
         raise SettingsError(
             "Discord did not accept DISCORD_TOKEN. It must be the bot's token, not the "
             f"application's id or secret, and each reset ends the old one.\n{GET_A_TOKEN}"
         ) from error
-    except (aiohttp.ClientError, TimeoutError, discord.HTTPException) as error:
+    except NOT_DELIVERED as error:
         raise SettingsError(f"Cannot reach Discord: {error}. Check the network.") from error
     finally:
         await engine.close()
@@ -49,15 +54,28 @@ async def _serve(bot: Firefight, token: str) -> None:
     with suppress(NotImplementedError):  # Windows has only Ctrl+C, which cancels this task.
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    discord.utils.setup_logging(handler=logging.StreamHandler(sys.stderr))
+    stalls = StallWatch(bot.engine.clock)
+    bot.arrival = stalls.arrival
     async with bot:
-        discord.utils.setup_logging(handler=logging.StreamHandler(sys.stderr))
-        await bot.login(token)
-        assert bot.application_id is not None
-        print(f"Invite the bot to a server: {invite_link(bot.application_id)}", flush=True)
-        connection = asyncio.create_task(bot.connect())
-        connection.add_done_callback(lambda _: stop.set())
+        tasks = [asyncio.create_task(job) for job in (_connect(bot, token), stalls.watch())]
+        tasks[0].add_done_callback(lambda _: stop.set())
         await stop.wait()
         await bot.close()
-        connection.cancel()
+        for task in tasks:
+            task.cancel()
         with suppress(asyncio.CancelledError):
-            await connection
+            await tasks[0]
+
+
+async def _connect(bot: Firefight, token: str) -> None:
+    await bot.login(token)
+    assert bot.application_id is not None
+    print(f"Invite the bot to a server: {invite_link(bot.application_id)}", flush=True)
+    try:
+        await bot.connect()
+    except AttributeError as error:
+        # When the very first connection fails, discord.py 2.7 tries to resume it.
+        if bot.ws is not None:
+            raise
+        raise ConnectionError("its gateway did not answer") from error

@@ -1,12 +1,12 @@
 """Every button: its custom id says what it means, so it works after a restart."""
 
 import re
-from typing import Any, Self
+from typing import Any, Self, assert_never, cast
 
 import discord
 
 from cogs.base import ask
-from engine.core.cards import Reply
+from engine.core.cards import Reply, Verb
 from engine.core.commands import Call, Pass, Soak
 from engine.render.buttons import CUSTOM_ID
 from engine.services import Engine
@@ -28,7 +28,8 @@ class Pressed(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], templa
 
     async def _question(self, engine: Engine, call: Call) -> Reply:
         ticket, argument = int(self._match["ticket"]), self._match["argument"]
-        match self._match["verb"]:
+        verb = cast(Verb, self._match["verb"])
+        match verb:
             case "pass":
                 return await engine.run(call, Pass(ticket=ticket))
             case "soak":
@@ -37,5 +38,7 @@ class Pressed(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], templa
                 return await engine.run(call, Soak(ticket=ticket, everything=True))
             case "details":
                 return await engine.details(call, ticket)
-            case _:
+            case "log":
                 return await engine.log(call, before=ticket)
+            case _:
+                assert_never(verb)

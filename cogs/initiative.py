@@ -83,5 +83,7 @@ class Initiative(Cog):
         await run(interaction, Reveal(who=who))
 
     @init.command(description="GM: finish the fight, with a recap")
-    async def end(self, interaction: Interaction) -> None:
-        await run(interaction, End())
+    @app_commands.describe(of="A character, to end their fight in another thread from here")
+    @completing("of")
+    async def end(self, interaction: Interaction, of: str | None = None) -> None:
+        await run(interaction, End(of=of))

@@ -44,7 +44,7 @@ class Table(Cog):
     @app_commands.command(description="Take back the newest step of the fight")
     @app_commands.guild_only()
     @app_commands.describe(steps="GM: how many steps (1)")
-    async def undo(self, interaction: Interaction, steps: int = 1) -> None:
+    async def undo(self, interaction: Interaction, steps: int | None = None) -> None:
         await run(interaction, Undo(steps=steps))
 
     @app_commands.command(description="What to do next here")

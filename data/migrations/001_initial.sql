@@ -60,7 +60,7 @@ CREATE TABLE log (
     undone_by INTEGER,
     doc TEXT NOT NULL
 );
-CREATE INDEX log_by_campaign ON log (campaign, id);
+CREATE INDEX log_by_campaign ON log (campaign, id) WHERE campaign IS NOT NULL;
 CREATE INDEX log_without_campaign ON log (guild, home, id) WHERE campaign IS NULL;
 
 -- What each step replaced, for undo.

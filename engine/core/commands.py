@@ -97,6 +97,8 @@ class Reveal(Command):
 
 class End(Command):
     slash, gm_only = "init end", True
+    of: str | None = None
+    """A character, for ending their fight from another channel: theirs may be deleted."""
 
 
 class Attack(Command):
@@ -162,11 +164,11 @@ class Roll(Command):
 
 class Undo(Command):
     slash = "undo"
-    steps: int = 1
+    steps: int | None = None
 
 
 class SetRule(Command):
-    slash, gm_only = "campaign rules", True
+    slash = "campaign rules"
     rule: str
     value: str
 

@@ -6,8 +6,9 @@ from typing import Any, Generic, TypeVar
 
 from engine.core.fighters import Fighter, View
 from engine.core.model import Frozen
-from engine.core.names import Names
+from engine.core.names import Names, key
 from engine.core.switches import Rules
+from engine.core.text import items
 
 F = TypeVar("F", bound=Fighter)
 T = TypeVar("T", bound=Frozen)
@@ -19,7 +20,8 @@ class Decision(Frozen, Generic[P]):
     """A question that waits for its answer. The game supplies its options and its default."""
 
     id: int
-    fighter: int
+    fighter: int | None
+    """Whom it waits for; None for a question to the GM, such as who is in a blast."""
     answerer: int | None
     """The player who may answer. A GM always may."""
     payload: P
@@ -52,8 +54,13 @@ class Encounter(Generic[F, T, P, R]):
     def owned_by(self, user: int) -> list[F]:
         return [fighter for fighter in self.fighters.values() if fighter.owner == user]
 
-    def waiting_for(self, fighter: int) -> list[Decision[P]]:
+    def waiting_for(self, fighter: int | None) -> list[Decision[P]]:
         return [decision for decision in self.decisions if decision.fighter == fighter]
+
+    def names_in(self, text: str, view: View) -> list[str]:
+        """A list of names, unless the whole text is one: a name may hold a comma."""
+        whole = any(key(fighter.name) == key(text) for fighter in self.visible(view))
+        return [text] if whole else items(text, "target") or [text]
 
     def find(self, name: str, view: View) -> F:
         """Hidden fighters are left out before matching, so their names are simply unknown."""

@@ -12,6 +12,11 @@ class Event(Frozen):
 
     log_only: ClassVar[bool] = False
 
+    @classmethod
+    def kind(cls) -> str:
+        """Its name in the log, which two games cannot share: `sr2.Fired`."""
+        return f"{cls.__module__.split('.')[-2]}.{cls.__name__}"
+
     def tell(self, view: View) -> Card | None:
         """The event as this reader may know it; None if they may not know of it at all."""
         raise NotImplementedError

@@ -38,7 +38,8 @@ class Reading:
 
     sheet: Frozen
     assumed: tuple[str, ...]
-    unread: tuple[str, ...]
+    warnings: tuple[str, ...]
+    """What was not understood, or may not do what was meant."""
 
 
 class Game(ABC, Generic[F, T, P, R]):
@@ -70,6 +71,10 @@ class Game(ABC, Generic[F, T, P, R]):
     @abstractmethod
     def sheet_lines(self, fighter: F) -> tuple[str, ...]: ...
 
+    def muster(self, sheet: Frozen, count: int) -> Sequence[Frozen]:
+        """The sheets for `count` NPCs: one each, unless the game makes one fighter of them."""
+        return [sheet] * count
+
     # Turn order
 
     @abstractmethod
@@ -78,7 +83,10 @@ class Game(ABC, Generic[F, T, P, R]):
 
     @abstractmethod
     def up(self, fight: Encounter[F, T, P, R]) -> Sequence[F]:
-        """Whose action it is: their players are pinged, and may pass."""
+        """Whose action it is: their players are pinged."""
+
+    def may_pass(self, fight: Encounter[F, T, P, R], player: int) -> bool:
+        return any(fighter.owner == player for fighter in self.up(fight))
 
     @abstractmethod
     def current(self, fight: Encounter[F, T, P, R]) -> F | None:
@@ -99,6 +107,11 @@ class Game(ABC, Generic[F, T, P, R]):
     @abstractmethod
     def left(self, step: Step[F, T, P, R], fighters: Sequence[F]) -> None:
         """They have just been removed, or marked away."""
+
+    def ending(self, step: Step[F, T, P, R]) -> None:
+        """The fight is about to close. What waits gets its default, so that no wound is lost."""
+        while step.fight.decisions:
+            self.answer(step, step.fight.decisions[0], Soak())
 
     # Play
 
@@ -138,8 +151,10 @@ class Game(ABC, Generic[F, T, P, R]):
         """One line on what is left of the action under way; may be empty."""
 
     @abstractmethod
-    def decision_card(self, fight: Encounter[F, T, P, R], fighter: F, view: View, /) -> Card:
-        """What waits for this fighter, with the options as buttons."""
+    def decision_card(
+        self, fight: Encounter[F, T, P, R], waiting: Sequence[Decision[P]], view: View
+    ) -> Card:
+        """What waits for one fighter, or for the GM, with the options as buttons."""
 
     @abstractmethod
     def monitor(self, fighter: F) -> tuple[str, ...]: ...

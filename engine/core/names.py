@@ -49,6 +49,7 @@ class Names(Generic[T]):
         self._any_word = any_word
         self._things: dict[str, T] = {}
         self._spellings: dict[str, str] = {}
+        self._tails: list[tuple[str, str]] = []
 
     @classmethod
     def of(
@@ -63,6 +64,8 @@ class Names(Generic[T]):
         self._things[name] = thing
         for spelling in (name, *aliases):
             self._spellings.setdefault(key(spelling), name)
+            words = spelling.split() if self._any_word else []
+            self._tails += ((key("".join(words[n:])), name) for n in range(1, len(words)))
 
     def exact(self, typed: str) -> T | None:
         name = self._spellings.get(key(typed))
@@ -83,9 +86,9 @@ class Names(Generic[T]):
         if not start:
             return []
         found = {name: 0 for spelled, name in self._spellings.items() if spelled.startswith(start)}
-        if found or not self._any_word:
+        if found:
             return list(found)
-        return [name for name in self._things if any(t.startswith(start) for t in _tails(name))]
+        return list({name: 0 for tail, name in self._tails if tail.startswith(start)})
 
     def _hint(self, typed: str) -> str:
         close = get_close_matches(key(typed)[:MAX_NAME], self._spellings, n=3, cutoff=0.7)
@@ -93,8 +96,3 @@ class Names(Generic[T]):
             meant = dict.fromkeys(self._spellings[spelling] for spelling in close)
             return f" Did you mean {listing(meant, 'or')}?"
         return f" Choose from {listing(self._things, 'or')}." if self._things else ""
-
-
-def _tails(name: str) -> list[str]:
-    words = name.split()
-    return [key("".join(words[start:])) for start in range(1, len(words))]

@@ -1,38 +1,48 @@
 """The shape of sheet text, which every game shares: entries like `body 5` and `smartlink`."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from engine.core.errors import RuleError
 from engine.core.game import Stock
 from engine.core.names import Names
-from engine.core.text import clean, split
+from engine.core.text import clean, quote, split
 
-_RATED = r"[^\W\d_][^\d:=(]*[:=]? ?[0-9]+(?:/[0-9]+)?"
+MAX_ENTRY = 200
+
+_DECORATION = re.compile(
+    r"^[-*•] |\*\*|\.$|^(?:attributes|skills|cyberware|gear) ?:", re.IGNORECASE
+)
+_RATED = re.compile(r"[^\W\d_][^\d:=(]*[:=]? ?[0-9]+(?:/[0-9]+)?(?: ?\([0-9]+\))?")
 
 
-def entries(text: str, stock: Sequence[Stock], keep_whole: Callable[[str], bool]) -> Iterator[str]:
-    """Each entry, with a stock fighter's name replaced by that fighter's entries.
+def entries(
+    text: str, stock: Sequence[Stock], keep_whole: Callable[[str], bool]
+) -> tuple[Stock | None, list[str]]:
+    """The stock fighter that the text names, if any, and its other entries.
 
     `body 5 quickness 4` is taken as two entries, unless `keep_whole` says that it is one.
     """
     ready_made = Names.of("stock fighter", ((fighter.name, fighter) for fighter in stock))
-    typed = [re.sub(r"^[-*•] |\*\*|\.$", "", entry).strip() for entry in split(clean(text))]
-    typed = [entry for entry in typed if entry]
-    bases = [fighter for entry in typed if (fighter := ready_made.exact(entry))]
-    if len(bases) > 1:
-        raise RuleError(f"A sheet cannot be both {bases[0].name} and {bases[1].name}. Keep one.")
-    for base in bases:
-        yield from split(base.stats)
-    for entry in typed:
-        if ready_made.exact(entry):
-            continue
-        pairs = re.findall(_RATED, entry) if len(entry) <= 200 else []
-        run_on = len(pairs) > 1 and " ".join(pairs) == entry and not keep_whole(entry)
-        yield from pairs if run_on else [entry]
+    base: Stock | None = None
+    found: list[str] = []
+    for typed in split(clean(text).replace("|", ",")):
+        entry = _DECORATION.sub("", typed).strip()
+        if len(entry) > MAX_ENTRY:
+            raise RuleError(f"{quote(entry)} is too long for one entry. Put commas between them.")
+        if fighter := ready_made.exact(entry):
+            if base:
+                raise RuleError(f"A sheet cannot be both {base.name} and {fighter.name}. Keep one.")
+            base = fighter
+        elif entry:
+            pairs = _RATED.findall(entry)
+            run_on = len(pairs) > 1 and " ".join(pairs) == entry and not keep_whole(entry)
+            found += pairs if run_on else [entry]
+    return base, found
 
 
 def label_and_value(entry: str) -> tuple[str, str] | None:
-    """`Body: 5` is (`body`, `5`). The value starts at the first digit or sign."""
-    found = re.fullmatch(r"([^\W\d_][^\d:=]*?) ?[:=]? ?([+-]?[0-9].*)", entry)
-    return (found[1].lower(), found[2]) if found else None
+    """`Body: 5` and `Body (5)` are (`body`, `5`). The value starts at the first digit or sign."""
+    entry = re.sub(r"(?<=[^\W\d_]) ?\(([0-9]+)\)$", r" \1", entry)
+    found = re.fullmatch(r"([^\W\d_][^\d:=()]*?) ?[:=]? ?((?:\+|(?<= )-)?[0-9].*)", entry)
+    return (found[1].lower(), found[2]) if found and not found[1].endswith("-") else None

@@ -1,10 +1,13 @@
 """One command at work on an encounter."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Generic
 
 from engine.core.dice import Dice
 from engine.core.encounter import Decision, Encounter, F, P, R, T
+from engine.core.errors import RuleError
 from engine.core.events import Event
 from engine.core.fighters import Fighter
 from engine.core.switches import Rules
@@ -51,6 +54,17 @@ class Step(Generic[F, T, P, R]):
         """Note that the command's options tell something of these fighters' numbers."""
         self.discreet |= not all(map(self.fight.view().knows, fighters))
 
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """For a part of the step whose refusal does not refuse the whole."""
+        fight, told = self.fight, len(self.events)
+        try:
+            yield
+        except RuleError:
+            self.fight = fight
+            del self.events[told:]
+            raise
+
     def emit(self, event: Event) -> None:
         self.events.append(event)
 
@@ -77,10 +91,10 @@ class Step(Generic[F, T, P, R]):
         moment = self.new_id()
         self.fight = replace(self.fight, moment=moment)
 
-    def ask(self, fighter: F, payload: P) -> None:
-        decision = Decision(
-            id=self.new_id(), fighter=fighter.id, answerer=fighter.owner, payload=payload
-        )
+    def ask(self, fighter: F | None, payload: P) -> None:
+        """Queue a question for a fighter's player, or with None for the GM."""
+        about, answerer = (fighter.id, fighter.owner) if fighter else (None, None)
+        decision = Decision(id=self.new_id(), fighter=about, answerer=answerer, payload=payload)
         self.fight = replace(self.fight, decisions=(*self.fight.decisions, decision))
 
     def settle(self, decision: Decision[P]) -> None:

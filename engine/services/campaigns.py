@@ -41,8 +41,9 @@ async def set_rule(scene: Scene, command: SetRule) -> Outcome:
 
 
 def _value(switch: Switch, typed: str) -> str:
-    flag = yes_or_no(typed)
-    value = key(typed) if flag is None else "on" if flag else "off"
+    value = typed.lower().removeprefix("+")
+    if value not in switch.values and (flag := yes_or_no(value)) is not None:
+        value = "on" if flag else "off"
     if value not in switch.values:
         options = listing((*switch.values, "default"), "or")
         raise RuleError(f"`{switch.name}` is {options}, not {quote(typed)}.")

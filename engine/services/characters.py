@@ -9,9 +9,11 @@ from engine.core.encounter import AnyEncounter, Encounter
 from engine.core.errors import UnknownName
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
+from engine.core.names import Names
 from engine.core.text import listing
+from engine.services import access
 from engine.store import characters
-from engine.systems import game_of, presets, rules_of
+from engine.systems import GAMES, game_of, presets, rules_of
 from engine.table import Scene
 
 
@@ -58,8 +60,20 @@ def naming_the_absent(known: Mapping[int, Character]) -> Iterator[None]:
             for c in known.values()
             if c.fighting_in
         ]
-        elsewhere = f" Fighting elsewhere: {listing(busy)}." if busy else ""
-        raise UnknownName(f"{error} No fight is open here.{elsewhere}") from None
+        if not busy:
+            raise
+        raise UnknownName(f"{error} Fighting elsewhere: {listing(busy)}.") from None
+
+
+async def channel_fought_in(scene: Scene, name: str) -> int:
+    """Where a character of this campaign is fighting."""
+    access.check_gm(scene, "use `/init end`")
+    busy = [(c.fighter.name, c.fighting_in) for c in await fighting(scene) if c.fighting_in]
+    return Names.of("character in a fight called", busy).find(name)
+
+
+async def fighting(scene: Scene) -> list[Character]:
+    return [c for game in GAMES for c in (await saved(scene, game)).values() if c.fighting_in]
 
 
 def _lasting(game: AnyGame, character_id: int, fighter: Fighter) -> Fighter:

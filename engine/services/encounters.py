@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.core import commands
 from engine.core.campaign import Campaign, Settings
-from engine.core.commands import Command, Damage, Heal, Join, Pass, Roll, Soak, Start
+from engine.core.commands import Act, Command, Damage, Heal, Join, Pass, Roll, Soak, Start
 from engine.core.dice import Dice
 from engine.core.encounter import AnyEncounter, Encounter
 from engine.core.errors import RuleError, Stale
@@ -91,7 +91,7 @@ async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:
 async def _between_fights(scene: Scene, dice: Dice, command: Command) -> Outcome:
     if isinstance(command, Pass | Soak) and command.ticket is not None:
         raise Stale("That fight is over. A GM can bring it back with `/undo`.")
-    if not isinstance(command, Damage | Heal | Roll):
+    if not isinstance(command, Act | Damage | Heal | Roll):
         raise RuleError(access.NO_FIGHT)
     known = await characters.saved(scene, game_of(characters.system_of(scene)))
     game, step = _prepare(scene, characters.at_rest(scene, known), dice, command)

@@ -2,14 +2,25 @@
 
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import JsonValue
 
 from engine.core.cards import Card, Choice, Reply
-from engine.core.commands import Appoint, Call, Command, SetRule, Start, Undo, typed
+from engine.core.commands import Appoint, Call, Command, End, SetRule, Start, Undo, typed
 from engine.core.dice import Dice, FairSource, Source
-from engine.services import access, campaigns, encounters, help, log, queries, replies, suggestions
+from engine.services import (
+    access,
+    campaigns,
+    characters,
+    encounters,
+    help,
+    log,
+    queries,
+    replies,
+    suggestions,
+)
 from engine.services.trackers import Trackers
 from engine.services.undo import undo
 from engine.store import notes
@@ -58,6 +69,9 @@ class Engine:
             return await encounters.take_step(scene, dice, command)
 
         command.check_length()
+        if isinstance(command, End) and command.of:
+            scene = await self._table.look(call)
+            call = replace(call, channel=await characters.channel_fought_in(scene, command.of))
         return await self._table.run(call, command, work, replies.reply)
 
     async def show(self, call: Call) -> Reply:

@@ -49,14 +49,14 @@ class SheetRead(Event):
     name: str
     lines: tuple[str, ...]
     assumed: tuple[str, ...]
-    unread: tuple[str, ...]
+    warnings: tuple[str, ...]
 
     def tell(self, view: View) -> Card | None:
         if not view.shares_secrets_of(self.user):
             return None
         mend = "To mend it, join again with `stats`, or as GM `/init set` the field `stats`."
         sections = {
-            "⚠️ Not understood, and left out": (*self.unread[:20], mend) if self.unread else (),
+            "⚠️ Check these": (*self.warnings[:20], mend) if self.warnings else (),
             "Assumed": some_of("; ".join(self.assumed[:20])),
         }
         return Card(

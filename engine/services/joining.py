@@ -6,12 +6,11 @@ from engine.core.campaign import Character
 from engine.core.cards import channel_link
 from engine.core.commands import Join
 from engine.core.errors import NotAllowed, RuleError
-from engine.core.fighters import Fighter
 from engine.core.game import AnyGame, Reading
 from engine.core.names import Names, free_names, key, valid_name
 from engine.core.step import AnyStep
 from engine.services import roster
-from engine.services.events import Changed, Entered
+from engine.services.events import Entered
 
 
 def join(
@@ -39,8 +38,7 @@ def join(
         fighter = game.fighter_type(
             id=step.new_id(), name=name, owner=step.user, character=new_id, sheet=reading.sheet
         )
-    _make_way(step, fighter.name)
-    step.put(fighter)
+    roster.enter(step, [fighter])
     step.emit(Entered(fighters=(fighter.who,), monitor=game.monitor(fighter)))
     if reading:
         roster.report_sheet(game, step, fighter.name, fighter, reading)
@@ -74,8 +72,13 @@ def _choose(
 
     if not command.character:
         name = valid_name(user_name) if key(user_name) else "Player"
-        living = (character for character in own if character.fighter.status != "dead")
-        known = mine.exact(name) if command.stats else next(living, None)
+        ranked = sorted(own, key=lambda character: character.fighter.status == "dead")
+        namesakes = (c for c in ranked if key(c.fighter.name).rstrip("0123456789") == key(name))
+        known = (
+            (mine.exact(name) or next(namesakes, None))
+            if command.stats
+            else next(iter(ranked), None)
+        )
         return known or (free_names(name, 1, taken)[0], command.stats or stock[0].name)
     name = valid_name(command.character)
     if known := mine.exact(name):
@@ -97,17 +100,8 @@ def _check_free(character: Character) -> None:
     if character.fighting_in:
         raise RuleError(
             f"{name} is in the fight in {channel_link(character.fighting_in)}, and can be in only "
-            "one. Finish that one, or join with another `character`."
+            "one. Join with another `character`, or have a GM end that fight: from here, "
+            "`/init end` takes the name as `of`."
         )
     if character.fighter.status == "dead":
         raise RuleError(f"{name} is dead. Join with another `character`, or ask for a `/heal`.")
-
-
-def _make_way(step: AnyStep, name: str) -> None:
-    """An NPC of the same name is numbered: refusing the player could give a hidden one away."""
-    fighters: list[Fighter] = list(step.fight.fighters.values())
-    for other in fighters:
-        if key(other.name) == key(name):
-            [renamed] = free_names(other.name, 1, (fighter.name for fighter in fighters))
-            step.put(other.but(name=renamed))
-            step.emit(Changed(who=other.who, how=f"(the NPC) is now called {renamed}"))

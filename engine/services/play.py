@@ -12,7 +12,7 @@ from engine.core.names import key
 from engine.core.step import AnyStep
 from engine.core.text import items, listing, plural
 from engine.services import access
-from engine.services.events import Ended, Passed, Standing
+from engine.services.events import Changed, Ended, Passed, Standing
 
 _ALLIES = ("ally", "allies", "party", "players")
 _ENEMIES = ("enemy", "enemies")
@@ -38,15 +38,22 @@ def _side(step: AnyStep, name: str) -> list[Fighter]:
 
 def attack(game: AnyGame, step: AnyStep, command: Attack) -> None:
     actors = access.actors(game, step, command.actor)
-    if command.pool:
-        step.typed_numbers_of(*actors)
     game.attack(step, actors, command)
     _pass_if_spent(game, step)
 
 
 def act(game: AnyGame, step: AnyStep, command: Act) -> None:
-    for actor in access.actors(game, step, command.actor):
-        game.act(step, actor, command)
+    """Members of a group who cannot do it are passed over, unless none can."""
+    actors, refusals = access.actors(game, step, command.actor), []
+    for actor in actors:
+        try:
+            with step.all_or_nothing():
+                game.act(step, actor, command)
+        except RuleError as refusal:
+            refusals.append(refusal)
+            step.emit(Changed(who=actor.who, how=f"does not: {refusal}", secret=True))
+    if len(refusals) == len(actors):
+        raise refusals[0]
     _pass_if_spent(game, step)
 
 
@@ -63,7 +70,7 @@ def pass_turn(game: AnyGame, step: AnyStep, command: Pass) -> None:
     up = game.up(step.fight)
     if command.to and not step.gm:
         raise NotAllowed("Only a GM can choose who is next. Use `/pass` without `to`.")
-    if not step.gm and not any(fighter.owner == step.user for fighter in up):
+    if not step.gm and not game.may_pass(step.fight, step.user):
         names = listing(dict.fromkeys(map(step.view.name, up)), most=4)
         raise NotAllowed(f"It is not your turn, so you cannot pass. Up now: {names or 'nobody'}.")
     _pass(game, step, command.to)
@@ -76,12 +83,13 @@ def _pass(game: AnyGame, step: AnyStep, to: str | None) -> None:
 
 def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
     last = _decision(step, command)
-    victim = step.fighter(last.fighter)
+    about = [step.fighter(last.fighter)] if last.fighter else []
     if not step.gm and last.answerer != step.user:
-        raise NotAllowed(f"That waits for {step.view.name(victim)}, who is not your fighter.")
+        whom = listing(map(step.view.name, about)) or "the GM"
+        raise NotAllowed(f"That waits for {whom}, so it is not yours to answer.")
     if command.pool or command.mods:
-        step.typed_numbers_of(victim)
-    queue = step.fight.waiting_for(victim.id)
+        step.typed_numbers_of(*about)
+    queue = step.fight.waiting_for(last.fighter)
     for decision in queue[: queue.index(last) + 1] if command.everything else [last]:
         game.answer(step, decision, command)
 
@@ -122,7 +130,8 @@ def _targets(step: AnyStep, name: str) -> list[Fighter]:
         if party := [f for f in visible if not f.npc and f.status != "dead"]:
             return party
         raise RuleError("No player character is here. Name a fighter instead of `party`.")
-    targets = step.find_all(name)
+    named = (f for each in step.fight.names_in(name, step.view) for f in step.find_all(each))
+    targets = list({fighter.id: fighter for fighter in named}.values())
     step.typed_numbers_of(*targets)
     return targets
 
@@ -133,15 +142,11 @@ def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:
         game.roll(step, None, command)
         return
     for actor in access.actors(game, step, command.actor):
-        if named or command.pool:
-            step.typed_numbers_of(actor)
         game.roll(step, actor, command)
 
 
 def end(game: AnyGame, step: AnyStep, command: End) -> None:
-    """What still waits gets its default answer, so that no wound is lost."""
-    while step.fight.decisions:
-        game.answer(step, step.fight.decisions[0], Soak())
+    game.ending(step)
     rounds = game.round(step.fight)
     step.emit(
         Ended(

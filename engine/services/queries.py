@@ -38,7 +38,8 @@ def tracker(fight: AnyEncounter, view: View) -> Card:
 def _waiting(fight: AnyEncounter, view: View) -> str:
     counts = {f.name: len(fight.waiting_for(f.id)) for f in fight.visible(view)}
     names = [shorten(name, 40) + (f" ({n})" if n > 1 else "") for name, n in counts.items() if n]
-    return f"⏳ Waiting for {listing(names)} to `/soak`" if names else ""
+    names += ["the GM"] if fight.waiting_for(None) else []
+    return f"⏳ Waiting for {listing(names)}: `/soak`" if names else ""
 
 
 async def status(scene: Scene, who: str | None) -> list[Card]:
@@ -81,7 +82,7 @@ def state(fight: AnyEncounter) -> dict[str, JsonValue]:
         "system": fight.system,
         "round": game.round(fight),
         "current": current.name if current else None,
-        "waiting": [fight.fighters[decision.fighter].name for decision in fight.decisions],
+        "waiting": [fight.fighters[d.fighter].name for d in fight.decisions if d.fighter],
         "fighters": {
             fighter.name: {"status": fighter.status, **game.summary(fighter)}
             for fighter in fight.fighters.values()

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from engine.core.cards import Button, Card, Reply
 from engine.core.commands import Act, Attack, Call, Command, Soak, Start, Undo
 from engine.core.encounter import AnyEncounter
-from engine.core.fighters import Fighter
 from engine.systems import game_of
 from engine.table import Receipt
+
+MOST_CARDS = 30
 
 
 def pass_button(fight: AnyEncounter) -> Button:
@@ -30,15 +31,17 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
             _extend(public or private, progress, pass_button(after))
         if details:
             _extend(public, "", details)
-        for victim in _newly_asked(before, after):
-            card = game.decision_card(after, victim, table)
-            (public if table.sees(victim) else private).append(card)
-            if after.waiting_for(victim.id)[-1].id > before.counter:
-                called.append(after.waiting_for(victim.id)[-1].answerer)
         if moved:
             button = pass_button(after).but(primary=True)
             public.append(game.turn_card(after, table).but(buttons=(button,)))
             called += [fighter.owner for fighter in game.up(after)] or [None]
+        for fighter in _to_ask(before, after, [f.id for f in game.up(after) if moved]):
+            waiting = after.waiting_for(fighter)
+            if fighter is None or table.sees(after.fighters[fighter]):
+                public.append(game.decision_card(after, waiting, table))
+            elif call.user in gms:
+                private.append(game.decision_card(after, waiting, after.view(gm=True)))
+            called += [decision.answerer for decision in waiting if decision.id > before.counter]
     elif details:
         _extend(public, "", details)
 
@@ -66,7 +69,16 @@ def _results(receipt: Receipt, *, gm: bool) -> tuple[list[Card], list[Card], But
         if mine and (not told.table or (receipt.outcome.discreet and mine != told.table)):
             private.append(mine)
     details = Button(label="Details", verb="details", ticket=receipt.entry)
-    return public, private, details if secrets and not receipt.outcome.discreet else None
+    offered = details if secrets and not receipt.outcome.discreet else None
+    return _condensed(public), _condensed(private), offered
+
+
+def _condensed(cards: list[Card]) -> list[Card]:
+    """A flood of results becomes a list of their outcomes."""
+    if len(cards) <= MOST_CARDS:
+        return cards
+    *first, last = cards
+    return [Card(title=f"{len(first)} results", lines=tuple(card.title for card in first)), last]
 
 
 def _extend(cards: list[Card], line: str, button: Button) -> None:
@@ -75,14 +87,16 @@ def _extend(cards: list[Card], line: str, button: Button) -> None:
         cards[-1] = last.but(footer=line or last.footer, buttons=(*last.buttons, button))
 
 
-def _newly_asked(before: AnyEncounter, after: AnyEncounter) -> list[Fighter]:
-    """Those who still have something to answer, and whose questions have changed."""
+def _to_ask(
+    before: AnyEncounter, after: AnyEncounter, called_up: Sequence[int]
+) -> list[int | None]:
+    """Of those who have something to answer: whose questions changed, or whose turn has come."""
 
-    def tickets(fight: AnyEncounter, fighter: int) -> list[int]:
+    def tickets(fight: AnyEncounter, fighter: int | None) -> list[int]:
         return [decision.id for decision in fight.waiting_for(fighter)]
 
     waiting = dict.fromkeys(decision.fighter for decision in after.decisions)
-    return [after.fighters[i] for i in waiting if tickets(before, i) != tickets(after, i)]
+    return [i for i in waiting if i in called_up or tickets(before, i) != tickets(after, i)]
 
 
 def _pings(called: Sequence[int | None], gms: Sequence[int], caller: int) -> tuple[int, ...]:

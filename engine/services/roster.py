@@ -1,6 +1,8 @@
 """Who is in the fight: entering, leaving, hiding, and the GM's `/init set`."""
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from engine.core.commands import Add, Remove, Reveal, SetField, Soak
 from engine.core.errors import NotAllowed, RuleError
@@ -32,10 +34,25 @@ def check_room(step: AnyStep, count: int) -> None:
         )
 
 
+def enter(step: AnyStep, fighters: Sequence[Fighter]) -> None:
+    """An NPC who has a newcomer's name is numbered anew."""
+    wanted = {key(fighter.name) for fighter in fighters}
+    namesakes = [other for other in step.fight.fighters.values() if key(other.name) in wanted]
+    for fighter in fighters:
+        step.put(fighter)
+    for other in namesakes:
+        taken = (fighter.name for fighter in step.fight.fighters.values())
+        [name] = free_names(re.sub(r" [0-9]+$", "", other.name), 1, taken)
+        step.put(other.but(name=name))
+        step.emit(Changed(who=other.who, how=f"(the earlier one) is now called {name}"))
+
+
 def report_sheet(game: AnyGame, step: AnyStep, name: str, fighter: Fighter, read: Reading) -> None:
     lines = game.sheet_lines(fighter)
     step.emit(
-        SheetRead(user=step.user, name=name, lines=lines, assumed=read.assumed, unread=read.unread)
+        SheetRead(
+            user=step.user, name=name, lines=lines, assumed=read.assumed, warnings=read.warnings
+        )
     )
 
 
@@ -47,6 +64,13 @@ def add(game: AnyGame, step: AnyStep, command: Add) -> None:
         opponents = sorted(game.stock, key=lambda stock: stock.player)
         name = stats = find_stock(game, name, opponents).name
     reading = game.read_sheet(stats)
+    if reading.assumed and key(name) in (key(stock.name) for stock in game.stock):
+        hint = f"not the ready-made {name}; for that, start `stats` with `{name},`"
+        reading = replace(reading, assumed=(*reading.assumed, hint))
+    sheets = game.muster(reading.sheet, count)
+    # Numbering only the visible leaves no gap that would give a hidden fighter away.
+    others = step.fight.visible(step.view if command.hidden else step.fight.view())
+    names = free_names(name, len(sheets), (other.name for other in others))
     fighters = [
         game.fighter_type(
             id=step.new_id(),
@@ -54,12 +78,11 @@ def add(game: AnyGame, step: AnyStep, command: Add) -> None:
             hidden=command.hidden,
             side=command.side,
             group=name if command.group else None,
-            sheet=reading.sheet,
+            sheet=sheet,
         )
-        for numbered in free_names(name, count, (f.name for f in step.fight.fighters.values()))
+        for numbered, sheet in zip(names, sheets, strict=True)
     ]
-    for fighter in fighters:
-        step.put(fighter)
+    enter(step, fighters)
     step.typed_numbers_of(*fighters)
     step.emit(Entered(fighters=tuple(fighter.who for fighter in fighters)))
     report_sheet(game, step, name, fighters[0], reading)
@@ -76,7 +99,10 @@ def remove(game: AnyGame, step: AnyStep, command: Remove) -> None:
 
 
 def reveal(game: AnyGame, step: AnyStep, command: Reveal) -> None:
-    named = step.find_all(command.who)
+    _reveal(step, step.fight.find_all(command.who, step.view))
+
+
+def _reveal(step: AnyStep, named: Sequence[Fighter]) -> None:
     fighters = [fighter.but(hidden=False) for fighter in named if fighter.hidden]
     if not fighters:
         raise RuleError(f"{named[0].name} is not hidden, so there is nothing to reveal.")
@@ -95,6 +121,10 @@ def set_field(game: AnyGame, step: AnyStep, command: SetField) -> None:
     if setter := COMMON_FIELDS.get(field):
         setter(game, step, fighters, command.value)
         return
+    if re.match(r"[+-] ?[0-9]", command.value):
+        raise RuleError(
+            f"`value` is the new total, so it takes no sign: not {quote(command.value)}."
+        )
     for fighter in fighters:
         game.set_field(step, step.fighter(fighter.id), command.field, command.value)
 
@@ -118,12 +148,14 @@ def _away(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str)
 
 
 def _hidden(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
-    hidden = _flag("hidden", value)
+    if not _flag("hidden", value):
+        _reveal(step, fighters)
+        return
     for fighter in fighters:
         if not fighter.npc:
             raise RuleError(f"Only NPCs can be hidden, and {fighter.name} is a player's.")
-        step.put(after := fighter.but(hidden=hidden))
-        step.emit(Changed(who=after.who, how="is hidden" if hidden else "is in sight"))
+        step.put(after := fighter.but(hidden=True))
+        step.emit(Changed(who=after.who, how="is hidden"))
 
 
 def _side(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
@@ -134,8 +166,11 @@ def _side(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str)
 
 
 def amend(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
+    readings: dict[str, Reading] = {}  # A group's members mostly share one sheet.
     for fighter in fighters:
-        reading = game.read_sheet(value, fighter)
+        if (sheet := fighter.sheet.model_dump_json()) not in readings:
+            readings[sheet] = game.read_sheet(value, fighter)
+        reading = readings[sheet]
         step.put(after := fighter.but(sheet=reading.sheet))
         step.emit(Changed(who=fighter.who, how="has a changed sheet", secret=True))
     report_sheet(game, step, after.name, after, reading)

@@ -13,8 +13,8 @@ from engine.systems import game_of, presets
 from engine.table import Scene
 
 MOST = 25
-_LISTS = {("attack", "target"), ("attack", "mods"), ("roll", "mods"), ("init roll", "surprised")}
-_GM_ONLY = {"init add", "init roll", "init remove", "init reveal", "heal"}
+_LISTS = {"target", "mods", "surprised"}
+_GM_ONLY = {"init add", "init roll", "init remove", "init reveal", "init end", "heal"}
 _FIGHTER_OPTIONS = {"who", "target", "as", "surprised"}
 
 
@@ -24,7 +24,7 @@ async def suggest(
     if command in _GM_ONLY and not scene.gm:
         return []
     done, last = "", typed
-    if (command, option) in _LISTS and "," in last:
+    if option in _LISTS and "," in last:
         done, last = last.rsplit(",", 1)
         done += ", "
     try:
@@ -52,6 +52,8 @@ async def _offered(
             return [*saved.values(), *(choice for choice in stock if choice.value not in saved)]
         case "init add", _:
             return [Choice(s.name, s.about) for s in sorted(game.stock, key=lambda s: s.player)]
+        case "init end", _:
+            return [Choice(c.fighter.name) for c in await characters.fighting(scene)]
         case "campaign rules", "rule":
             return [Choice(s.name, s.meaning) for s in game.rules_type.switches()]
         case "campaign rules", _:
@@ -89,7 +91,7 @@ def _subject(
     subject: Fighter | None
     if name := filled.get("as") or filled.get("who"):
         subject = fight.find_all(name, view)[0]
-    elif command == "soak" and view.gm and fight.decisions:
+    elif command == "soak" and view.gm and fight.decisions and fight.decisions[0].fighter:
         subject = fight.fighters[fight.decisions[0].fighter]
     else:
         subject = access.default_actor(game, fight, view)

@@ -24,7 +24,7 @@ from engine.table import Outcome, Scene
 async def undo(scene: Scene, command: Undo) -> Outcome:
     if (now := scene.latest) is None:
         raise RuleError(access.NO_FIGHT)
-    count = number(command.steps, "`steps`", 1, UNDO_DEPTH)
+    count = number(1 if command.steps is None else command.steps, "`steps`", 1, UNDO_DEPTH)
     if count > 1:
         access.check_gm(scene, "undo more than one step")
     found = await snapshots.newest(scene.sql, now.id, count)
@@ -32,6 +32,8 @@ async def undo(scene: Scene, command: Undo) -> Outcome:
         raise RuleError("There is nothing to undo in this fight. `/init end` closes it.")
     if len(found) < count:
         raise RuleError(f"Only {plural(len(found), 'step')} can be undone. Give fewer `steps`.")
+    if command.steps is None:
+        await _check_nothing_newer(scene, max(found))
     entries = [entry for i in found if (entry := await log.get(scene.sql, i))]
     if not scene.gm:
         _check_players_own(scene, entries[0])
@@ -47,6 +49,17 @@ async def undo(scene: Scene, command: Undo) -> Outcome:
     )
     after = _with_fresh_buttons(restored, now)
     return Outcome(scene.campaign, [event], before=now, after=after, undoable=False)
+
+
+async def _check_nothing_newer(scene: Scene, newest_step: int) -> None:
+    """The caller may mean a change that is no step, and must not lose a step in its place."""
+    campaign = access.campaign_of(scene).id
+    if entry := await log.last_outside_fights(scene.sql, campaign, scene.call.user, newest_step):
+        raise RuleError(
+            f"Your last change, `/{entry.record.command}`, was no step of a fight, so it cannot be "
+            "undone: reverse it with another command. "
+            "For the fight's last step, use `/undo steps:1`."
+        )
 
 
 def _check_players_own(scene: Scene, entry: log.Entry) -> None:

@@ -38,9 +38,7 @@ class Record(Frozen):
         return cls(
             command=command.slash,
             dice=tuple(dice),
-            events=tuple(
-                (type(t.event).__name__, t.event.model_dump(mode="json")) for t in tellings
-            ),
+            events=tuple((t.event.kind(), t.event.model_dump(mode="json")) for t in tellings),
             table=table,
             own=own if own != table else None,
             gm=gm if gm != table else None,
@@ -99,18 +97,31 @@ async def page(
     sql: Sql, call: Call, campaign: int | None, view: View, before: int, count: int
 ) -> list[Entry]:
     """Newest first. What the reader may not see is left out before counting."""
+    place, keys = "campaign = ?", [campaign]
+    if campaign is None:
+        place, keys = "campaign IS NULL AND guild = ? AND home = ?", [call.guild, call.home]
     rows = await sql.rows(
-        "SELECT * FROM log WHERE campaign IS ?1 AND guild = ?2 AND (?1 OR home = ?3) AND id < ?4 "
-        "AND (?5 OR for_table OR (for_user AND user = ?6)) ORDER BY id DESC LIMIT ?7",
-        campaign,
-        call.guild,
-        call.home,
+        f"SELECT * FROM log WHERE {place} AND id < ? "
+        "AND (? OR for_table OR (for_user AND user = ?)) ORDER BY id DESC LIMIT ?",
+        *keys,
         before,
         view.gm,
         view.user,
         count,
     )
     return [_read(row) for row in rows]
+
+
+async def last_outside_fights(sql: Sql, campaign: int, user: int, after: int) -> Entry | None:
+    """The user's newest entry since `after` that belongs to no encounter, plain rolls aside."""
+    row = await sql.row(
+        "SELECT * FROM log WHERE campaign = ? AND id > ? AND user = ? AND encounter IS NULL "
+        "AND json_extract(doc, '$.data.command') != 'roll' ORDER BY id DESC LIMIT 1",
+        campaign,
+        after,
+        user,
+    )
+    return _read(row) if row else None
 
 
 async def mark_undone(sql: Sql, entries: Iterable[int], user: int) -> None:

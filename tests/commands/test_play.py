@@ -1,6 +1,7 @@
 import asyncio
 import logging
 
+import aiohttp
 import discord
 import pytest
 
@@ -193,6 +194,15 @@ async def test_an_unexpected_error_is_answered_with_a_reference(duel, monkeypatc
 
 async def test_a_reply_that_discord_drops_is_posted_to_the_channel(duel):
     duel.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062)
+    await duel.member("ann").slash(duel.channel, "pass")
+    assert duel.channel.last_message.embeds[0].title == "Tank is up"
+
+
+async def test_a_reply_lost_to_the_network_is_posted_to_the_channel(duel, monkeypatch):
+    async def disconnected(*_, **__):
+        raise aiohttp.ServerDisconnectedError
+
+    monkeypatch.setattr(discord.InteractionResponse, "send_message", disconnected)
     await duel.member("ann").slash(duel.channel, "pass")
     assert duel.channel.last_message.embeds[0].title == "Tank is up"
 

@@ -43,7 +43,7 @@ async def test_a_deleted_tracker_comes_back(duel):
 
 async def test_a_tracker_too_old_to_edit_is_replaced(duel):
     old = only_tracker(duel)
-    duel.env.inject_error("PATCH", "/channels/*/messages/*", status=400, code=30046)
+    duel.env.inject_error("PATCH", "/channels/*/messages/*", status=429, code=30046)
     await duel("ann: /pass")
     assert only_tracker(duel).id != old.id
     assert "**Tank**" in only_tracker(duel).embeds[0].description
@@ -76,6 +76,19 @@ async def test_a_burst_is_merged_into_one_edit(duel):
     await duel.env.advance_time(601)
     assert [request.method for request in duel.env.http_requests[start:]].count("PATCH") == 1
     assert "Physical 3" in only_tracker(duel).embeds[0].fields[0].value
+
+
+async def test_an_edit_that_fails_in_passing_is_tried_again(duel):
+    duel.env.inject_error("PATCH", "/channels/*/messages/*", status=503, times=2)
+    await duel("ann: /pass")
+    assert "**Tank**" in only_tracker(duel).embeds[0].description
+
+
+async def test_a_refusal_that_was_not_foreseen_is_named_and_not_repeated(server):
+    server.env.inject_error("POST", "/channels/*/messages", status=403, code=50001, times=None)
+    assert "cannot be posted" in (await server("gm: /init start system:sr2")).private
+    await server("ann: /init join\nbob: /init join")
+    assert sum(request.path.startswith("/channels") for request in server.env.http_requests) == 1
 
 
 def deny(server, **permissions):

@@ -17,6 +17,7 @@ from aiohttp.test_utils import TestServer
 from bot import settings
 from bot.run import run
 from bot.settings import Settings, SettingsError
+from bot.stalls import StallWatch
 
 ROOT = Path(__file__).parents[2]
 
@@ -124,3 +125,9 @@ def test_a_wheel_holds_everything_and_plays_from_another_folder(firefight, tmp_p
         "play", "--script", "-", stdin=script, PYTHONPATH=str(tmp_path / "site")
     )
     assert (code, "Guard joins" in out) == (0, True)
+
+
+def test_what_is_read_just_after_a_stall_is_dated_from_its_start():
+    times = iter([0, 0.1, 5, 5.05, 5.2])
+    watch = StallWatch(lambda: next(times))
+    assert [watch.arrival() for _ in range(4)] == [0.1, 0.1, 0.1, 5.2]

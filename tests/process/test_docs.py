@@ -69,11 +69,10 @@ def test_links_lead_somewhere(page):
 
 def test_the_sheet_text_is_all_understood():
     [whole] = re.findall(r"```sheet\n(.*?)```", TEXT["sr2.md"], re.S)
-    base = sheet_text.read("weapon Uzi III").sheet
+    base = sheet_text.read("firearms 3, weapon Uzi III").sheet
     for text in (whole, *first_column(section("sr2.md", "Sheet text"))):
         reading = sheet_text.read(text, base)
-        assert reading.unread == (), text
-        assert not any("is a skill" in note for note in reading.assumed), text
+        assert reading.warnings == (), text
 
 
 def test_the_modifier_tables_are_the_games():

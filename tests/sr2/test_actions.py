@@ -128,3 +128,19 @@ def test_changing_guns_takes_a_simple_action(t):
 )
 def test_refusals(t, options, words):
     t.duel().refused(f"ann: /action {options}", words)
+
+
+def test_aim_is_lost_when_the_attack_has_to_ready_another_gun(t):
+    t.duel(f"weapon Ares Predator, {AK}", TOUGH)("ann: /action name:ready target:Ares")
+    do(t, "aim")
+    t("gm: /pass to:Razor")
+    assert shoot(t, "weapon:SMG") == [4]
+
+
+def test_before_initiative_a_player_can_reload_but_not_aim(t):
+    t("gm: /init start system:sr2")
+    t("ann: /init join stats:Guard")
+    t("gm: /init set who:Ann field:ammo value:1")
+    t.refused("ann: /action name:aim", "/init roll")
+    do(t, "reload")
+    assert t.of("Ann")["ammo"] == {"Browning Max-Power": 10}

@@ -129,3 +129,12 @@ def test_party_heals_the_players_and_not_the_opponents(t):
 )
 def test_refusals(t, line, words):
     t.duel().refused(line, words)
+
+
+def test_damage_takes_a_list_of_victims(t):
+    t.duel()('gm: /damage target:"Razor, Tank" amount:2')
+    assert (t.boxes("Razor"), t.boxes("Tank")) == ((2, 0), (2, 0))
+
+
+def test_a_signed_number_is_not_taken_for_a_total(t):
+    t.duel().refused("gm: /init set who:Razor field:physical value:+1", "new total")

@@ -171,3 +171,25 @@ def test_auto_pass_moves_the_turn_when_the_actions_are_spent(t):
     assert t.current == "Razor"
     t("ann: /action name:observe")
     assert t.current == "Tank"
+
+
+class TestCountdown:
+    """A has acted on 27 and is up on 17; B waits on 8."""
+
+    @pytest.fixture
+    def t(self, t):
+        t.line_up("sr2-book", A=27, B=8)("gm: /pass")
+        return t
+
+    def test_setting_initiative_keeps_an_action_that_is_still_to_come(self, t):
+        t("gm: /init set who:B field:initiative value:9")
+        assert t.rest_of_turn() == "A B A"
+
+    @pytest.mark.parametrize(("reaction", "order"), [(3, "A B A C"), (22, "A C B A C")])
+    def test_a_late_joiner_loses_only_what_the_count_has_passed(self, t, reaction, order):
+        t(f'gm: /init add name:C stats:"reaction {reaction}"', "3")
+        assert t.rest_of_turn() == order
+
+    def test_the_next_phase_is_the_next_number(self, t):
+        t("gm: /pass to:phase")
+        assert t.current == "B"

@@ -144,3 +144,10 @@ class TestWaiting:
         hit_razor(t.duel(), 1)
         t("gm: /init end", "2 2 2")
         assert "Physical 3" in t.ask("ann", "status", None).private
+
+
+def test_whose_turn_comes_with_a_hit_waiting_is_offered_soak_again(t):
+    ticket = hit_razor(t.duel(), 4).button("Soak").ticket
+    t("ann: /pass")
+    assert t("gm: /pass").button("Soak").ticket == ticket
+    assert "Razor cannot act" in t("ann: /soak", "2 2 2").public

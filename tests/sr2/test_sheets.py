@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from engine.core.errors import RuleError
 from engine.systems.sr2.gear import GEAR
 from engine.systems.sr2.sheet import Sheet
-from engine.systems.sr2.sheet_text import STOCK, read
+from engine.systems.sr2.sheet_text import STOCK, lines, read
 from engine.systems.sr2.weapon_text import write
 
 FULL = (
@@ -27,7 +27,7 @@ def test_a_whole_sheet():
         "Ares Predator (9M, SA, heavy pistol, ammo 15)",
         "Zip Gun (6L, SS, light pistol, ammo 1)",
     ]
-    assert (reading.assumed, reading.unread) == (("Charisma 3",), ())
+    assert (reading.assumed, reading.warnings) == (("Charisma 3",), ())
 
 
 @pytest.mark.parametrize(
@@ -53,9 +53,9 @@ def test_what_is_left_out_gets_a_default_that_is_named():
 
 def test_what_is_not_understood_is_named():
     reading = read("body 4, sparkle, bdy 5, weapon Ares Predatr")
-    assert reading.unread[0] == '"sparkle"'
-    assert "Did you mean Ares Predator" in reading.unread[1]
-    assert '"bdy" is a skill' in reading.assumed
+    assert reading.warnings[0].startswith('"sparkle" was not understood')
+    assert "Did you mean body?" in reading.warnings[1]
+    assert "Did you mean Ares Predator" in reading.warnings[2]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,9 @@ def test_a_stock_name_is_the_base_wherever_it_stands():
         ("firearms 5000", "0 to 100"),
         ("initiative dice 50", "1 to 10"),
         ("armor 5", "5/3"),
-        ("hello there", "Nothing in the sheet text was understood"),
+        ("armor 5/3 +1/+1", "entry of its own"),
+        ("body 4, " + "(" * 300, "too long"),
+        ("hello there", "was not understood"),
         ("Guard, Cop", "Keep one"),
     ],
 )
@@ -121,7 +123,7 @@ def test_refusals(text, words):
 @pytest.mark.parametrize("stock", STOCK, ids=lambda stock: stock.name)
 def test_stock_fighters_are_read_whole_and_armed(stock):
     reading = read(stock.name)
-    assert (reading.unread, reading.assumed) == ((), ())
+    assert (reading.warnings, reading.assumed) == ((), ())
     assert reading.sheet.weapons
 
 
@@ -132,6 +134,54 @@ def test_there_are_eight_or_more_opponents():
 @pytest.mark.parametrize("gun", GEAR.weapons, ids=lambda gun: gun.name)
 def test_a_gun_as_it_is_shown_reads_back(gun):
     assert read(f"weapon {write(gun.but(name='Mine'))}").sheet.weapons == (gun.but(name="Mine"),)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Guard, armor vest", "Armor 2/1"),
+        ("Guard, ballistic 6", "Armor 6/3"),
+        ("Guard, helmet", "Armor 5/4"),
+        ("Guard, reaction +2", "Initiative 4+1D6"),
+        ("Guard, wired reflexes II", "Initiative 6+3D6"),
+        ("Guard, quickness 6, intelligence 6", "Initiative 6+1D6"),
+        ("Street Samurai", "Initiative 9+3D6"),
+        ("Street Samurai, Wired Reflexes (3)", "Initiative 11+4D6"),
+        ("q5, i5, wired reflexes 2, reaction +1", "Initiative 10+3D6"),
+        ("initiative 5+1d6 (9+3d6)", "Initiative 9+3D6"),
+        ("smartgun link, laser sight", "smartlink"),
+        ("secure jacket 5/3, riot helmet +1/+2", "Armor 6/5"),
+        ("ballistic armor 5", "Armor 5/0"),
+        ("Body 5 Quickness 4 (6) Strength 4", "Bod 5 · Qui 6 · Str 4"),
+        ("Body: 5 | Skills: Firearms 6", "Firearms 6"),
+        ("firearms 1, Ares Predator: 9M", "Ares Predator (9M, SA, heavy pistol, ammo 15)"),
+        ("firearms 1, weapon Uzi (6M)", "Uzi (6M, BF, SMG, ammo 24)"),
+    ],
+)
+def test_what_an_entry_comes_to(text, shown):
+    reading = read(text)
+    assert (shown in "\n".join(lines(reading.sheet)), reading.warnings) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("reaction 5, wired reflexes 2", "Reaction stays 5"),
+        ("body 5 (6), dermal plating 1", "added to Body 6"),
+        ("body 3, initiative +2d6", "not understood"),
+        ("body 3, AK-97", "not understood"),
+        ("body 3, firearms (pistols) 4 (6)", "not understood"),
+        ("weapon Ares Predator (15, 5)", '"5" on the Ares Predator'),
+        ("pistols 6, weapon Ares Predator", "Without Firearms"),
+        ("boosted reflexes 2", "changes nothing else"),
+    ],
+)
+def test_a_number_that_may_be_wrong_is_warned_of(text, words):
+    assert words in " ".join(read(text).warnings)
+
+
+def test_a_gun_added_to_a_stock_sheet_is_the_one_in_hand():
+    assert read("Guard, weapon Uzi III").sheet.weapons[0].name == "Uzi III"
 
 
 PIECES = [

@@ -67,6 +67,9 @@ def test_range_with_a_heavy_pistol(t, distance, tn):
         ("−2", -2),
         ("wind +1, -2 luck", -1),
         ("-9", -2),
+        ("smartlink, two guns +2", 2),
+        ("cover +2", 2),
+        ("target walking", 0),
     ],
 )
 def test_ranged_modifiers(t, mods, change):
@@ -183,7 +186,7 @@ def test_a_further_target_costs_2_in_that_action_only(t):
 
 
 def test_a_called_shot_deals_a_level_more(t):
-    t.duel()('ann: /attack target:Tank mods:"called shot, -4"', "4 1 1 1 1 1  2 2 2 2 2")
+    t.duel()('ann: /attack target:Tank mods:"called shot +4, -4"', "4 1 1 1 1 1  2 2 2 2 2")
     assert t.boxes("Tank") == (6, 0)
 
 
@@ -239,6 +242,9 @@ def test_a_group_shares_its_targets_out(t):
         ("target:Tank mods:running", "could be"),
         ('target:Tank mods:"cover, cover"', "twice"),
         ('target:Tank mods:"stationary, target running"', "Keep one"),
+        ('target:Tank mods:"recoil 3"', "counted for you"),
+        ('target:Tank mods:"called shot +2"', "either called shot"),
+        ("target:Tank mods:fog", "light smoke or heavy smoke"),
         ("target:Razor as:Tank", "Only a GM"),
     ],
 )
@@ -264,3 +270,19 @@ def test_an_attack_takes_at_most_the_skill_in_pool_dice(t):
 
 def test_a_roll_past_the_dice_limit_is_refused(t):
     t.duel("firearms 100 +100, combat pool 9").refused("ann: /attack target:Tank pool:1", "200")
+
+
+def test_recoil_shows_its_working(t):
+    said = t.duel("weapon MMG", TOUGH)("ann: /attack target:Tank rounds:8 mods:tripod")
+    assert "Recoil 4 = 8 rounds - 6 compensation, doubled" in said.public
+
+
+def test_a_group_member_who_cannot_act_is_named_and_holds_nobody_up(t):
+    t.duel()("gm: /init add name:Guard count:2 group:true")
+    t('gm: /init set who:"Guard 2" field:ammo value:0')
+    said = t("gm: /attack as:Guard target:Razor", "1 1 2")
+    assert "Guard 2 cannot fire" in said.public
+    assert "empty" not in said.public
+    t('gm: /init set who:"Guard 1" field:ammo value:10')
+    assert "Guard 1's Browning Max-Power is full" in t("gm: /action name:reload as:Guard").private
+    assert t.of("Guard 2")["ammo"] == {"Browning Max-Power": 10}

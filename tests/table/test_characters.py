@@ -59,4 +59,28 @@ def test_a_thread_has_its_channels_gms(t):
 def test_the_dead_do_not_join(t):
     t("gm: /damage target:Razor amount:30")
     t("gm: /init remove who:Razor")
-    t.refused("ann: /init join character:Razor", "is dead")
+    t.refused("ann: /init join", "Razor is dead")
+
+
+def test_a_gm_frees_a_character_whose_thread_is_gone(t):
+    t.refused("ann: /init end of:Razor", "Only a GM", **THREAD)
+    t("gm: /init end of:Razor", **THREAD)
+    assert t.state is None
+    assert "Physical 3" in t.ask("ann", "status", None, **THREAD).private
+
+
+def test_guns_can_be_reloaded_between_fights(t):
+    t("gm: /init end")
+    t.refused("ann: /action name:aim", "only action is `reload`")
+    t("ann: /action name:reload")
+    assert "15/15" in t.ask("ann", "status", None).private
+
+
+def test_a_character_who_had_to_be_numbered_is_found_again(t):
+    t("gm: /init add name:Bob stats:Guard")
+    t("bob: /init join stats:Cop")
+    t('gm: /damage target:"Bob 2" amount:4')
+    t("gm: /init end")
+    t("gm: /init start system:sr2")
+    t("bob: /init join stats:Cop")
+    assert t.boxes("Bob 2") == (4, 0)

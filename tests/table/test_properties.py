@@ -162,9 +162,10 @@ def test_what_always_holds(t, system, seed, monkeypatch):
         assert after == (outcome.after or before), "a reload equals what was in memory"
         assert after.counter >= before.counter
         if isinstance(command, commands.Undo):
-            if command.steps <= len(history):
-                assert without_ids(after) == without_ids(history[-command.steps])
-            del history[-command.steps :]
+            steps = command.steps or 1
+            if steps <= len(history):
+                assert without_ids(after) == without_ids(history[-steps])
+            del history[-steps:]
         elif outcome.before:
             history.append(before)
         elif isinstance(command, commands.Start):

@@ -79,3 +79,10 @@ def test_a_long_reply_loses_no_line():
     lines = tuple(f"line {n} " + "x" * 90 for n in range(300))
     shown = [e.description for m in messages([Card(title="T", lines=lines)]) for e in m.embeds]
     assert tuple("\n".join(shown).splitlines()) == lines
+
+
+def test_a_flood_of_results_is_condensed(t):
+    t.duel()("gm: /init add name:Guard count:100 group:true")
+    said = t("gm: /damage target:Guard amount:1")
+    assert len(messages(said.reply.public)) == 1
+    assert said.public.count("takes damage") == 100

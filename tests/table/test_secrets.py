@@ -97,6 +97,9 @@ def test_a_player_who_takes_a_hidden_fighters_name_learns_nothing(t):
         ("/attack as:Tank target:Razor pool:2", True),
         ("/attack as:Zzyzx target:Razor", True),
         ("/pass to:Zzyzx", True),
+        ("/attack as:Tank target:Razor mods:smartlink", True),
+        ("/roll as:Tank what:body tn:7", True),
+        ("/attack as:Tank target:Razor mods:cover", False),
         ("/attack as:Tank target:Razor", False),
         ("/damage target:Razor amount:3", False),
     ],
@@ -137,3 +140,10 @@ def test_secret_entries_take_no_room_on_a_players_page(t):
     assert t.ask("ann", "log").private == page
     older = t.ask("gm", "log").button("Older").ticket
     assert "The fight begins" in t.ask("gm", "log", older).private
+
+
+def test_numbering_leaves_no_gap_for_hidden_fighters(t):
+    t("gm: /init add name:Guard count:2 hidden:true")
+    assert "Guard 1 and Guard 2 join" in t("gm: /init add name:Guard count:2").public
+    assert {f"Guard {n}" for n in (1, 2, 3, 4)} <= t.state["fighters"].keys()
+    assert "Guard 3" not in t.tracker

@@ -84,7 +84,7 @@ def test_a_fight_that_was_ended_by_accident_comes_back_whole(t):
 def test_the_end_stands_once_a_character_has_changed(t):
     t.duel()("gm: /init end")
     t("gm: /damage target:Razor amount:1")
-    t.refused("gm: /undo", "Razor has changed since")
+    t.refused("gm: /undo steps:1", "Razor has changed since")
 
 
 def test_the_end_stands_once_a_character_has_joined_another_fight(t):
@@ -108,3 +108,14 @@ def test_a_button_of_the_last_fight_never_matches_the_next(t):
     t.duel()
     with pytest.raises(Stale):
         t.run("gm", Pass(ticket=old))
+
+
+@pytest.mark.parametrize(
+    "lines", [["/campaign rules rule:open_table value:on"], ["/init end", "/heal target:Razor"]]
+)
+def test_undo_does_not_reach_past_a_change_that_is_no_step(t, lines):
+    t.duel()
+    for line in lines:
+        t(f"gm: {line}")
+    t.refused("gm: /undo", "cannot be undone", "steps:1")
+    assert "1 step undone" in t("gm: /undo steps:1").public

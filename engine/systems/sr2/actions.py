@@ -30,6 +30,7 @@ class _Table(Frozen):
     actions: tuple[Action, ...]
 
 
+_ON_THE_NEXT_SHOT = ("aim", "call shot")
 ALL = tables.load("sr2", "actions", _Table).actions
 ACTIONS: Names[Action] = Names("action", any_word=True)
 for _action in ALL:
@@ -53,12 +54,16 @@ class Done(NamedTuple):
 
 def act(step: Step, fighter: Fighter, command: Act) -> None:
     action = ACTIONS.find(command.name)
+    if not step.fight.open and action.name != "reload":
+        raise RuleError("No fight is open here. Between fights the only action is `reload`.")
+    if action.name in _ON_THE_NEXT_SHOT:
+        budget.check_begun(step)
     budget.check_ready(step, fighter)
     effect = _EFFECTS.get(action.name)
     done = effect(step, fighter, command.target) if effect else Done(fighter)
     deeds = done.deeds or [deed(action.name, fighter, fighter.in_hand)]
     after, ruling = budget.pay(step, done.fighter, deeds)
-    if action.name not in ("aim", "call shot"):
+    if action.name not in _ON_THE_NEXT_SHOT:
         after = after.with_stance(aim=0, aim_at=None)
     step.put(after)
     words = "" if effect else shorten(" ".join((command.target or "").split()), 300)
@@ -104,7 +109,9 @@ def _reload(step: Step, fighter: Fighter, target: str | None) -> Done:
     """A clip comes out and another goes in. A gun without one takes a Complex Action."""
     gun = fighter.gun(target)
     if fighter.loaded(gun) >= gun.ammo:
-        raise RuleError(f"The {gun.name} is full. To reload another gun, name it as `target`.")
+        raise RuleError(
+            f"{fighter.name}'s {gun.name} is full. To reload another gun, name it as `target`."
+        )
     if not gun.clip:
         deeds = [deed("reload", fighter, gun)]
     else:

@@ -40,11 +40,15 @@ def check_ready(step: Step, fighter: Fighter) -> None:
         raise RuleError(f"A hit is waiting for {fighter.name}. Resist it first with `/soak`.")
 
 
+def check_begun(step: Step) -> None:
+    if not step.turn.number and not step.gm:
+        raise NotAllowed("Initiative has not been rolled. Wait for the GM's `/init roll`.")
+
+
 def check_turn(step: Step, fighter: Fighter) -> None:
     if step.gm or fighter.id in step.turn.up:
         return
-    if not step.turn.number:
-        raise NotAllowed("Initiative has not been rolled. Wait for the GM's `/init roll`.")
+    check_begun(step)
     up = dict.fromkeys(step.view.name(step.fighter(i)) for i in step.turn.up)
     raise NotAllowed(
         f"It is not {fighter.name}'s turn: {listing(up) or 'nobody'} "

@@ -12,6 +12,7 @@ from engine.core.text import dotted, listing, plural, some_of
 from engine.systems.sr2 import working
 from engine.systems.sr2.damage import DamageCode, Level, Monitor, Track
 from engine.systems.sr2.dice import Test
+from engine.systems.sr2.fire_modes import Recoil
 from engine.systems.sr2.gear import Mode
 from engine.systems.sr2.state import Fighter, Hit
 
@@ -50,6 +51,7 @@ class Resistance(Frozen):
     level: Level | None
     after: Harm
     pool: int
+    refreshed: bool = False
 
     @property
     def outcome(self) -> str:
@@ -70,8 +72,13 @@ class Resistance(Frozen):
             test.disaster and working.DISASTER,
             self._staging(),
             *(self.after.lines(view) if self.level else ()),
-            bool(test.pool) and view.knows(victim) and f"Combat Pool left: {self.pool}",
+            view.knows(victim) and self._pool(),
         )
+
+    def _pool(self) -> str | None:
+        if self.refreshed:
+            return f"Combat Pool now refreshes to {self.pool}"
+        return f"Combat Pool left: {self.pool}" if self.test.pool else None
 
     def _staging(self) -> str:
         attack, base = self.hit.successes, self.hit.code.level
@@ -91,6 +98,7 @@ class Shot(Frozen):
     rounds: int
     loaded: int
     code: DamageCode
+    recoil: Recoil
     test: Test
     resistance: Resistance | None
     """None after a miss, and while the hit waits."""
@@ -113,46 +121,81 @@ class Shot(Frozen):
         return f"{view.name(self.shooter)} shoots {view.name(self.target)}: {self.outcome}"
 
     def lines(self, view: View) -> tuple[str, ...]:
-        known, test = view.knows(self.shooter), self.test
-        fired = dotted(
-            self.weapon if view.sees(self.shooter) else None,
-            f"{self.mode} ({self.rounds})" if self.rounds > 1 else self.mode,
-            str(self.code),
-            f"{plural(self.loaded, 'round')} left" if known else None,
-        )
-        if known:
-            rolled = some_of(working.tn_line(test.terms), working.dice_line(test))
+        test = self.test
+        if view.knows(self.shooter):
+            rolled = some_of(
+                bool(self.changes) and f"First: {listing(self.changes)}",
+                dotted(self.gun(view), f"{plural(self.loaded, 'round')} left"),
+                working.tn_line(test.terms),
+                working.recoil_line(self.recoil),
+                working.dice_line(test),
+            )
         else:
-            rolled = (dotted(working.scene_line(test.terms), working.successes(test.successes)),)
+            scene = working.scene_line(test.terms)
+            rolled = (self.gun(view), dotted(scene, working.successes(test.successes)))
         return some_of(
             _ruling(self.ruling),
-            known and bool(self.changes) and f"First: {listing(self.changes)}",
-            fired,
             *rolled,
             test.disaster and working.DISASTER,
             *(self.resistance.lines(view) if self.resistance else ()),
         )
 
+    def gun(self, view: View) -> str:
+        mode = f"{self.mode} ({self.rounds})" if self.rounds > 1 else self.mode
+        return dotted(view.sees(self.shooter) and self.weapon, mode, str(self.code))
+
+    def brief(self, view: View) -> str:
+        count = self.test.successes
+        result = f"{bold('hit')}, {working.successes(count)}" if count else "miss"
+        shot = f"{view.name(self.shooter)} → {view.name(self.target)}: {result}"
+        return dotted(shot, self.test.disaster and working.DISASTER)
+
+
+class Held(Frozen):
+    """Fire that was asked for and not given."""
+
+    shooter: Who
+    why: str | None
+    """None when the target was already down."""
+
 
 class Fired(Event):
     shots: tuple[Shot, ...]
-    held: tuple[str, ...]
-    """For each shot that was not fired, why."""
+    held: tuple[Held, ...]
 
     def tell(self, view: View) -> Card:
-        held = [f"{plural(n, 'shot')} held: {why}" for why, n in Counter(self.held).items()]
         first, *more = self.shots
         if not more:
-            return Card(title=first.title(view), lines=(*first.lines(view), *held), tone=first.tone)
+            lines = (*first.lines(view), *self._held(view))
+            return Card(title=first.title(view), lines=lines, tone=first.tone)
+        # A shot that has no working for this reader takes one line.
+        brief = [s for s in self.shots if not s.resistance and not view.knows(s.shooter)]
+        full = [s for s in self.shots if s.resistance or view.knows(s.shooter)]
+        shared = (
+            line
+            for s in brief
+            for line in some_of(_ruling(s.ruling), s.gun(view), working.scene_line(s.test.terms))
+        )
         shooters = listing(dict.fromkeys(view.name(s.shooter) for s in self.shots), most=3)
         outcomes = Counter(shot.outcome for shot in self.shots)
         told = ", ".join(f"{name} x{n}" if n > 1 else name for name, n in outcomes.items())
         tones: list[Tone] = [shot.tone for shot in self.shots if shot.tone != "plain"]
         return Card(
             title=f"{plural(len(self.shots), 'shot')} by {shooters}: {told}",
-            lines=tuple(held),
-            sections=tuple(Section(title=s.title(view), lines=s.lines(view)) for s in self.shots),
+            lines=(*dict.fromkeys(shared), *(s.brief(view) for s in brief), *self._held(view)),
+            sections=tuple(Section(title=s.title(view), lines=s.lines(view)) for s in full),
             tone=tones[0] if tones else "plain",
+        )
+
+    def _held(self, view: View) -> tuple[str, ...]:
+        spared = sum(held.why is None for held in self.held)
+        return some_of(
+            spared > 0 and f"{plural(spared, 'shot')} held: the target is down",
+            *(
+                dotted(f"{held.shooter.name} cannot fire", view.knows(held.shooter) and held.why)
+                for held in self.held
+                if held.why and view.sees(held.shooter)
+            ),
         )
 
 
@@ -214,7 +257,8 @@ class Healed(Event):
         )
         what = f"heals {listing(healed)}" if healed else "has no such damage to heal"
         title = f"{who.name} {what if view.knows(who) else 'is tended'}"
-        return Card(title=title, lines=self.after.lines(view), tone="good")
+        hint = not healed and after.stun > 0 and view.knows(who) and "For Stun, give `3 stun`."
+        return Card(title=title, lines=some_of(*self.after.lines(view), hint), tone="good")
 
 
 class Acted(Event):
@@ -247,19 +291,21 @@ class Initiative(Frozen):
     wounds: int = 0
     faces: tuple[int, ...] = ()
     total: int = 0
+    missed: int = 0
+    """Phases that were gone when they joined."""
     sits_out: str | None = None
 
     def result(self, view: View) -> tuple[str, str]:
         """What stands before the name, and after it."""
         if self.sits_out:
             return "-", self.sits_out
-        if not view.knows(self.who):
-            return str(self.total), ""
-        if not self.faces:
-            return str(self.total), "set by the GM"
+        late = self.missed > 0 and f"less {10 * self.missed} for joining late"
         wounds = f" - {self.wounds} wounds" if self.wounds else ""
-        dice = " + ".join(map(str, self.faces))
-        return str(self.total), f"Reaction {self.reaction + self.wounds}{wounds} + {dice}"
+        rolled = (
+            f"Reaction {self.reaction + self.wounds}{wounds} + {' + '.join(map(str, self.faces))}"
+        )
+        how = rolled if self.faces else "set by the GM"
+        return str(self.total), dotted(view.knows(self.who) and how, late)
 
 
 class InitiativeRolled(Event):

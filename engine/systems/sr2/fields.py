@@ -66,10 +66,9 @@ def _ammo(name: str | None) -> Setter:
 
 def _on_sheet(field: str) -> Setter:
     def amend(step: Step, fighter: Fighter, value: str) -> Fighter:
-        reading = sheet_text.read(f"{field} {value}", fighter.sheet)
-        if reading.unread:
-            raise RuleError(f"{quote(value)} is not a value for {field}.")
-        return fighter.but(sheet=reading.sheet)
+        if field != "armor":
+            value = str(number(value, field.title(), 0, MAX_RATING))
+        return fighter.but(sheet=sheet_text.read(f"{field} {value}", fighter.sheet).sheet)
 
     return amend
 

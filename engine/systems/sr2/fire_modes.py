@@ -1,6 +1,7 @@
 """Rounds, damage and recoil for each way of firing."""
 
 from engine.core.errors import RuleError
+from engine.core.model import Frozen
 from engine.core.text import listing, number, plural
 from engine.systems.sr2.damage import DamageCode, Level
 from engine.systems.sr2.gear import MODES, Mode, Weapon
@@ -27,7 +28,8 @@ def rounds_fired(gun: Weapon, mode: Mode, loaded: int, asked: str | None) -> int
     rounds = number(asked, "`rounds`", 1)
     if mode != "FA" and rounds != wanted:
         raise RuleError(
-            f"{mode} fires {plural(wanted, 'round')}; only FA takes a number. Leave `rounds` out."
+            f"{mode} fires {plural(wanted, 'round')}; only FA takes a number. "
+            + ("Add `mode:FA`." if "FA" in gun.modes else "Leave `rounds` out.")
         )
     if mode == "FA" and not min(BURST, loaded) <= rounds <= loaded:
         raise RuleError(
@@ -46,9 +48,21 @@ def damage(code: DamageCode, rounds: int, rules: Rules) -> DamageCode:
     return code.but(power=code.power + useful, level=code.level.raised(rounds // BURST))
 
 
-def recoil(gun: Weapon, mode: Mode, earlier: int, rounds: int, compensation: int) -> int:
+class Recoil(Frozen):
+    rounds: int
+    compensation: int
+    doubled: bool
+
+    @property
+    def modifier(self) -> int:
+        return max(0, self.rounds - self.compensation) * (2 if self.doubled else 1)
+
+
+def recoil(gun: Weapon, mode: Mode, earlier: int, rounds: int, compensation: int) -> Recoil:
     """A single round feels only the earlier ones; a burst feels its own too."""
-    if mode == "SS":
-        return 0
     felt = earlier + rounds if rounds > 1 else earlier
-    return max(0, felt - compensation) * (2 if gun.weapon_class.double_recoil else 1)
+    return Recoil(
+        rounds=0 if mode == "SS" else felt,
+        compensation=gun.compensation + compensation,
+        doubled=gun.weapon_class.double_recoil,
+    )

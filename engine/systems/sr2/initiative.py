@@ -48,6 +48,8 @@ def advance(step: Step) -> None:
 def jump(step: Step, to: str) -> None:
     if key(to) == "turn":
         new_turn(step)
+    elif key(to) == "phase" and step.rules.turn_order == "countdown":
+        advance(step)  # Each number of the count is a phase of its own.
     elif key(to) == "phase":
         phase = step.turn.phase
         _enter(step, {i: e._replace(gone=max(e.gone, phase)) for i, e in step.turn.entries.items()})
@@ -98,14 +100,20 @@ def left(step: Step, fighters: Sequence[Fighter]) -> None:
 
 def set_total(step: Step, fighter: Fighter, total: int) -> None:
     """The GM's number, for the turn under way. Actions already taken stay taken."""
-    entry = step.turn.entries.get(fighter.id, Entry(total, _reaction(fighter)))
-    _enter(
-        step, {fighter.id: entry._replace(total=total, gone=max(entry.gone, _phases_gone(step)))}
-    )
+    entry = step.turn.entries.get(fighter.id)
+    if entry is None:
+        entry = Entry(total, _reaction(fighter), _missed(step, total))
+    elif step.rules.turn_order == "phases":
+        entry = entry._replace(gone=max(entry.gone, _missed(step, total)))
+    _enter(step, {fighter.id: entry._replace(total=total)})
 
 
-def _phases_gone(step: Step) -> int:
-    return step.turn.phase - 1
+def _missed(step: Step, total: int) -> int:
+    """The phases gone. In a countdown, an action that the count has yet to reach is not."""
+    gone = step.turn.phase - 1
+    if step.rules.turn_order == "phases":
+        return gone
+    return min(gone, len(range(total, step.turn.score, -10)))
 
 
 def _reaction(fighter: Fighter) -> int:
@@ -127,7 +135,7 @@ def _roll(
         elif (given := _given_total(step, fighter)) is not None:
             rolls.append(Initiative(who=fighter.who, reaction=_reaction(fighter), total=given))
         elif _reaction(fighter) <= 0:
-            rolls.append(Initiative(who=fighter.who, sits_out="too hurt to act"))
+            rolls.append(Initiative(who=fighter.who, sits_out="no action"))
         else:
             units.setdefault(_unit(fighter), []).append(fighter)
     for members in units.values():
@@ -139,8 +147,8 @@ def _roll(
             Initiative(who=member.who, reaction=reaction, wounds=wounds, faces=faces, total=total)
             for member in members
         )
-    gone = _phases_gone(step)
-    _enter(step, {r.who.id: Entry(r.total, r.reaction, gone) for r in rolls if not r.sits_out})
+    rolls = [roll.but(missed=_missed(step, roll.total)) for roll in rolls]
+    _enter(step, {r.who.id: Entry(r.total, r.reaction, r.missed) for r in rolls if not r.sits_out})
     return tuple(sorted(rolls, key=lambda roll: (-roll.total, -roll.reaction, roll.who.id)))
 
 

@@ -9,7 +9,7 @@ from engine.core import tables
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
-from engine.core.names import Names
+from engine.core.names import Names, key
 from engine.core.text import items, number, quote, shorten
 from engine.systems.sr2.dice import Term
 from engine.systems.sr2.sheet import Vision
@@ -54,6 +54,7 @@ ROWS = (
     *_TABLES.visibility,
     *(Row(name=name, kind="vision") for name in ("normal vision", *get_args(Vision))),
 )
+_MORE_THAN_A_NUMBER = ("called shot", "two guns")
 MODIFIERS: Names[Row] = Names("modifier", any_word=True)
 for _row in ROWS:
     MODIFIERS.add(_row.name, _row, _row.aliases)
@@ -104,10 +105,17 @@ class Mods:
 def read(text: str | None, kinds: Collection[Kind] = get_args(Kind)) -> Mods:
     mods = Mods()
     for entry in items(text, "mods"):
-        if term := _plain_number(entry):
+        term = _plain_number(entry)
+        row = MODIFIERS.exact(term.label) if term else None
+        if term and row and row.value == term.value and row.kind in ("situation", "sight"):
+            count = 1  # As a card prints it: `called shot +4`.
+        elif term and row and (row.kind != "situation" or row.name in _MORE_THAN_A_NUMBER):
+            raise RuleError(f"Give either {row.name} or a plain number, not {quote(entry)}.")
+        elif term:
             mods.numbers.append(term)
             continue
-        row, count = named(entry)
+        else:
+            row, count = named(entry)
         if row.kind not in kinds:
             raise RuleError(f"{quote(entry)} does not bear on this roll. Give a number, like `+2`.")
         mods.add(row, count)
@@ -117,6 +125,8 @@ def read(text: str | None, kinds: Collection[Kind] = get_args(Kind)) -> Mods:
 def named(entry: str) -> tuple[Row, int]:
     """`cover`, or with a count, `in melee 2`."""
     counted = re.fullmatch(r"(.*?[a-z]) ?(?: x)? ?([0-9]+)", entry, re.IGNORECASE)
+    if key(counted[1] if counted else entry) == "recoil":
+        raise RuleError("Recoil is counted for you. Give `compensation 2`, or a number like `+2`.")
     if MODIFIERS.exact(entry) or not counted:
         return MODIFIERS.find(entry), 1
     row = MODIFIERS.find(counted[1])
@@ -134,6 +144,4 @@ def _plain_number(entry: str) -> Term | None:
         return None
     value = number(found["value"], "A modifier", -MAX_RATING, MAX_RATING)
     why = (found["why"] or "").strip()
-    if (row := MODIFIERS.exact(why)) and row.kind != "situation":
-        raise RuleError(f"Give either {row.name} or a plain number, not {quote(entry)}.")
     return Term(label=shorten(why, 30) or "other", value=value, plain_to_see=True)

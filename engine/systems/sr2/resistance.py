@@ -6,7 +6,7 @@ from engine.systems.sr2.damage import clean_miss, stage
 from engine.systems.sr2.dice import LOWEST_TN, Term, success_test
 from engine.systems.sr2.events import Harm, Resistance, Resisted
 from engine.systems.sr2.skills import wound_terms
-from engine.systems.sr2.state import Decision, Fighter, Hit, Step
+from engine.systems.sr2.state import Decision, Fight, Fighter, Hit, Step
 from engine.systems.sr2.switches import Rules
 
 _ARMOR_LABELS = {"impact": "Impact armor", "half impact": "half Impact armor"}
@@ -50,11 +50,18 @@ def resist(
     )
 
 
+def victim_of(fight: Fight, decision: Decision) -> Fighter:
+    assert decision.fighter is not None, "every decision of this game is a hit"
+    return fight.fighters[decision.fighter]
+
+
 def answer(step: Step, decision: Decision, command: Soak) -> None:
-    victim = step.fighter(decision.fighter)
+    victim = victim_of(step.fight, decision)
     step.settle(decision)
     pool_dice = pool.read(command.pool, victim.pool)
-    step.emit(Resisted(resistance=resist(step, victim, decision.payload, pool_dice, command.mods)))
+    result = resist(step, victim, decision.payload, pool_dice, command.mods)
     held = any(d.payload.holds_refresh for d in step.fight.waiting_for(victim.id))
     if decision.payload.holds_refresh and not held:
         pool.restore(step, victim.id)
+        result = result.but(pool=step.fighter(victim.id).pool, refreshed=True)
+    step.emit(Resisted(resistance=result))

@@ -53,6 +53,7 @@ def _test(step: Step, actor: Fighter | None, rating: Rating, command: Roll) -> N
             actor, command.pool, rating.pool_limit, rating.name or "dice"
         )
         step.put(actor)
+        step.typed_numbers_of(actor)
     elif command.pool:
         raise RuleError("`pool` needs a fighter's Combat Pool. Add the dice to `what` instead.")
     if (command.tn or "").lower() == "open":

@@ -37,7 +37,8 @@ class Sheet(Frozen):
     willpower: int = 3
     stated_reaction: int | None = None
     reaction_bonus: int = 0
-    initiative_dice: int = 1
+    wired_reflexes: int = 0
+    stated_dice: int | None = None
     stated_pool: int | None = None
     dermal_plating: int = 0
     skills: dict[str, int]
@@ -52,9 +53,13 @@ class Sheet(Frozen):
 
     @property
     def reaction(self) -> int:
-        if self.stated_reaction is not None:
-            return self.stated_reaction
-        return (self.quickness + self.intelligence) // 2 + self.reaction_bonus
+        """A stated Reaction already holds the wired reflexes."""
+        natural = (self.quickness + self.intelligence) // 2
+        return (self.stated_reaction or natural + 2 * self.wired_reflexes) + self.reaction_bonus
+
+    @property
+    def initiative_dice(self) -> int:
+        return self.stated_dice or 1 + self.wired_reflexes
 
     @property
     def combat_pool(self) -> int:

@@ -7,13 +7,13 @@ from engine.core.commands import Attack
 from engine.core.dice import check_count
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_ATTACKS
-from engine.core.names import key
 from engine.core.text import items, listing, number
 from engine.systems.sr2 import actions, budget, fire_modes, modifiers, pool, ranges, skills
 from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import DamageCode
 from engine.systems.sr2.dice import Term, success_test
-from engine.systems.sr2.events import Fired, Shot
+from engine.systems.sr2.events import Fired, Held, Shot
+from engine.systems.sr2.fire_modes import Recoil
 from engine.systems.sr2.gear import Mode, Weapon
 from engine.systems.sr2.modifiers import MODIFIERS, Mods
 from engine.systems.sr2.resistance import land
@@ -39,6 +39,7 @@ class Declared:
     rounds: int
     code: DamageCode
     terms: list[Term]
+    recoil: Recoil
     dice: int
     pool_dice: int
     changes: list[str]
@@ -48,13 +49,13 @@ class Declared:
 def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
     targets = _targets(step, command, shooters)
     shots: list[Shot] = []
-    held: list[str] = []
+    held: list[Held] = []
     for shooter, aims in _plans(step, shooters, targets, command, held):
         for aim in aims:
             if step.fighter(aim.target.id).status == aim.target.status:
                 shots.append(_fire(step, step.fighter(shooter.id), aim, command))
             else:
-                held.append("the target is down")
+                held.append(Held(shooter=shooter.who, why=None))
     step.emit(Fired(shots=tuple(shots), held=tuple(held)))
 
 
@@ -63,9 +64,7 @@ def _targets(step: Step, command: Attack, shooters: Sequence[Fighter]) -> list[F
     if not command.target:
         foes = (f.name for f in visible if f.side != shooters[0].side and f.status == "up")
         raise RuleError(f"Name a `target`: {listing(foes, 'or') or 'no foe is standing'}.")
-    whole = any(key(fighter.name) == key(command.target) for fighter in visible)
-    names = [] if whole else items(command.target, "target")
-    targets = [step.find(name) for name in names or [command.target]]
+    targets = [step.find(name) for name in step.fight.names_in(command.target, step.view)]
     for target in targets:
         if target in shooters:
             raise RuleError(f"{target.name} is the one shooting. Name another `target`.")
@@ -79,7 +78,7 @@ def _plans(
     shooters: Sequence[Fighter],
     targets: list[Fighter],
     command: Attack,
-    held: list[str],
+    held: list[Held],
 ) -> list[tuple[Fighter, list[Aim]]]:
     """Check every shot before any is rolled, so that no refusal depends on the dice."""
     if len(shooters) == 1:
@@ -100,7 +99,7 @@ def _plans(
             plans.append((shooter, aims))
         except RuleError as refusal:
             refusals.append(refusal)
-            held += ["the shooter cannot fire"] * len(aims)
+            held.append(Held(shooter=shooter.who, why=str(refusal)))
     if not plans:
         raise refusals[0]
     return plans
@@ -137,18 +136,23 @@ def _declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declare
     mode = fire_modes.read_mode(gun, command.mode) if command.mode else shooter.mode(gun)
     rounds = fire_modes.rounds_fired(gun, mode, shooter.loaded(gun), command.rounds)
     changes = _changes(shooter, gun, mode, mods)
+    if any(deed.name != "call shot" for deed in changes):
+        shooter = shooter.with_stance(aim=0)
+    if aim.pool or any(row.kind not in ("situation", "visibility") for row in mods.rows):
+        step.typed_numbers_of(shooter)
     _imply(mods, shooter, aim.target)
     ruling = _check_mode(step, shooter, gun, mode, mods)
 
     rating = skills.of_skill(shooter.sheet, shooter.sheet.skill_for(gun))
     distance = ranges.read(aim.range) if aim.range else shooter.stance.ranges.get(aim.target.id)
     distance = "short" if distance is None else distance
+    recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, mods.total("compensation"))
     terms = [
         ranges.base_term(gun, distance, max(gun.magnification, mods.total("magnification"))),
         *_sight(shooter, gun, mods),
         *_aiming(shooter, aim.target),
         *mods.terms(shooter.sheet.eyes),
-        *_recoil(shooter, gun, mode, rounds, mods),
+        *([Term(label="recoil", value=recoil.modifier)] if recoil.modifier else []),
         *skills.wound_terms(shooter),
         *rating.terms,
     ]
@@ -163,7 +167,17 @@ def _declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declare
     shooter = _after_firing(shooter, gun, mode, rounds, aim.target, distance)
     told = [f"{deed.name} ({deed.cost})" for deed in changes]
     return Declared(
-        shooter, gun, mode, rounds, code, terms, rating.dice, pool_dice, told, overspent or ruling
+        shooter,
+        gun,
+        mode,
+        rounds,
+        code,
+        terms,
+        recoil,
+        rating.dice,
+        pool_dice,
+        told,
+        overspent or ruling,
     )
 
 
@@ -219,12 +233,6 @@ def _aiming(shooter: Fighter, target: Fighter) -> list[Term]:
     return [Term(label="aim", value=-stance.aim, plain_to_see=True)] if held else []
 
 
-def _recoil(shooter: Fighter, gun: Weapon, mode: Mode, rounds: int, mods: Mods) -> list[Term]:
-    compensation = gun.compensation + mods.total("compensation")
-    recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, compensation)
-    return [Term(label="recoil", value=recoil)] if recoil else []
-
-
 def _after_firing(
     shooter: Fighter, gun: Weapon, mode: Mode, rounds: int, target: Fighter, distance: int | str
 ) -> Fighter:
@@ -261,6 +269,7 @@ def _fire(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Shot:
         rounds=shot.rounds,
         loaded=shot.shooter.loaded(shot.gun),
         code=shot.code,
+        recoil=shot.recoil,
         test=test,
         resistance=resistance,
         changes=tuple(shot.changes),

@@ -33,6 +33,7 @@ def find(sheet: Sheet, typed: str) -> Rating:
     names: Names[str] = Names("skill or attribute")
     for name in rollable(sheet):
         names.add(name, name, TRAITS.attributes.get(name, ()))
+    names.add("intelligence", "intelligence", ["perception"])
     try:
         name = names.find(typed)
     except RuleError as error:

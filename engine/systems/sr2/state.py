@@ -91,8 +91,12 @@ class Fighter(fighters.Fighter):
             )
         if not name:
             return self.in_hand
-        guns = ((gun.name, gun) for gun in self.sheet.weapons)
-        return Names.of(f"gun on {self.name}'s sheet called", guns, any_word=True).find(name)
+        names: Names[Weapon] = Names(f"gun on {self.name}'s sheet called", any_word=True)
+        kinds = [gun.kind for gun in self.sheet.weapons]
+        for gun in self.sheet.weapons:
+            by_kind = kinds.count(gun.kind) == 1
+            names.add(gun.name, gun, [f"the {gun.kind}"] if by_kind else [])
+        return names.find(name)
 
     def mode(self, gun: Weapon) -> Mode:
         mode = self.stance.modes.get(gun.name)

@@ -1,5 +1,6 @@
 """The cards that show how things stand: the tracker, whose turn it is, and waiting hits."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from engine.core.cards import Button, Card, Section, bold
@@ -26,6 +27,7 @@ def _resources(fighter: Fighter) -> str:
     return dotted(
         f"Pool {fighter.pool}/{fighter.sheet.combat_pool}",
         f"{gun.name} {fighter.mode(gun)} {fighter.loaded(gun)}/{gun.ammo}" if gun else None,
+        f"recoil {stance.recoil}" if stance.recoil else None,
         f"aim -{stance.aim}" if stance.aim else None,
         "called shot" if stance.called_shot else None,
         "prone" if stance.prone else None,
@@ -92,12 +94,14 @@ def _later(fight: Fight, fighter: Fighter, shown: int) -> str:
 def _row(fighter: Fighter, view: View, *, up: bool = False) -> str:
     name = bold(fighter.name) if up else shorten(fighter.name, _NAME_WIDTH)
     boxes = fighter.monitor
-    numbers = fighter.npc and view.knows(fighter) and (boxes.physical or boxes.stun)
+    numbers, gun = fighter.npc and view.knows(fighter), fighter.in_hand
     return dotted(
         name,
         "ally" if fighter.npc and fighter.side == "ally" else None,
         fighter.health if fighter.npc or fighter.status != "up" else None,
-        f"Physical {boxes.physical}, Stun {boxes.stun}" if numbers else None,
+        numbers and boxes.physical > 0 and f"Physical {boxes.physical}",
+        numbers and boxes.stun > 0 and f"Stun {boxes.stun}",
+        f"ammo {fighter.loaded(gun)}" if numbers and gun else None,
         "prone" if fighter.stance.prone and fighter.status == "up" else None,
         "away" if fighter.away else None,
         "hidden" if fighter.hidden else None,
@@ -119,7 +123,8 @@ def turn_card(fight: Fight, view: View) -> Card:
     lines = [dotted(_clock(fight), score if view.sees(first) else None)]
     if len(up) == 1 and view.knows(first):
         lines.append(dotted(working.wound_summary(first.monitor), _resources(first)))
-    lines.append(f"Next: {following.name if following else 'a new Combat Turn'}")
+    again = " again" if following in up else ""
+    lines.append(f"Next: {following.name + again if following else 'a new Combat Turn'}")
     return Card(
         title=f"{listing(names, most=4)} {'are' if len(names) > 1 else 'is'} up",
         lines=tuple(lines),
@@ -133,12 +138,14 @@ def progress(fight: Fight, view: View) -> str:
     if len(up) != 1 or not view.sees(up[0]):
         return ""
     [fighter] = up
+    if fighter.status != "up":
+        return f"{fighter.name} cannot act. Press Pass."
     pool = f"Pool {fighter.pool}/{fighter.sheet.combat_pool}" if view.knows(fighter) else None
     return dotted(f"{fighter.name} has {budget.left(fighter.stance.budget)}", pool)
 
 
-def decision_card(fight: Fight, victim: Fighter, view: View) -> Card:
-    waiting = fight.waiting_for(victim.id)
+def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card:
+    victim = resistance.victim_of(fight, waiting[0])
     oldest, known = waiting[0], view.knows(victim)
     lines = [_hit_line(fight, victim, decision, view) for decision in waiting[:_HITS_LISTED]]
     if len(waiting) > _HITS_LISTED:

@@ -20,36 +20,51 @@ _AMMO = re.compile(r"(?:ammo|ammunition|clip)?:? ?([0-9]+) ?(?:rounds)? ?(?:\(([
 _LOOKS_LIKE_DAMAGE = re.compile(r"(?:damage|dmg):? ?(.+)|([0-9]+ ?[a-z].*)")
 
 
+_SAYS_WEAPON = re.compile(r"(?:weapons?|guns?)\b ?[:=]? ?(.+)", re.IGNORECASE)
+_CODE = re.compile(r"(?<=[ (\[:])[0-9]+[LMSD]\b", re.IGNORECASE)
+
+
 class ReadGun(NamedTuple):
     gun: Weapon | None
     assumed: list[str]
-    unread: list[str]
+    warnings: list[str]
 
 
-def read(text: str) -> ReadGun:
-    name, details = _name_and_details(text)
+def is_gun(entry: str) -> bool:
+    """It says `weapon`, has a damage code, or is a stock gun's name."""
+    return bool(
+        _SAYS_WEAPON.fullmatch(entry) or _CODE.search(entry) or WEAPONS.exact(entry.split("(")[0])
+    )
+
+
+def read(entry: str) -> ReadGun:
+    name, details = _name_and_details(entry)
     stated: dict[str, object] = {}
-    mods, unread = modifiers.Mods(), []
+    mods, warnings = modifiers.Mods(), []
     for detail in details:
         if not _state(detail.lower(), stated) and not _fit(detail, mods):
-            unread.append(f"{quote(detail)} on the {name}")
-    stock = WEAPONS.exact(name)
-    if stock is None and "damage" not in stated:
-        try:
-            stock = WEAPONS.find(name)
-        except RuleError as error:
+            warnings.append(f"{quote(detail)} on the {name} was not understood, and is left out.")
+    try:
+        stock: Weapon | None = WEAPONS.find(name)
+    except RuleError as error:
+        if "damage" not in stated:
             return ReadGun(None, [], [f"{error} Or describe it: `(9M, SA, heavy pistol, ammo 15)`"])
+        stock = None
+    if stock and not WEAPONS.exact(name) and "damage" in stated:
+        # Part of a name is a gun of the user's own, on the stock gun's values if the damage agrees.
+        stock = stock.but(name=name) if stated["damage"] == stock.damage else None
     missing = {} if stock else {k: v for k, v in _DEFAULTS.items() if k not in stated}
     base = stock.model_dump() if stock else {"name": name} | {k: v[0] for k, v in missing.items()}
     gun = Weapon.model_validate(base | stated)
     assumed = [f"{listing(v[1] for v in missing.values())} for the {name}"] if missing else []
-    return ReadGun(_with_accessories(gun, mods), assumed, unread)
+    return ReadGun(_with_accessories(gun, mods), assumed, warnings)
 
 
-def _name_and_details(text: str) -> tuple[str, list[str]]:
-    bracketed = re.fullmatch(r"([^(\[]+)[(\[](.*?)[)\]]?", text)
-    if bracketed:
-        return valid_name(bracketed[1]), split(bracketed[2])
+def _name_and_details(entry: str) -> tuple[str, list[str]]:
+    text = said[1] if (said := _SAYS_WEAPON.fullmatch(entry)) else entry
+    found = re.fullmatch(r"([^(\[]+?):? ([0-9]+[LMSD](?:\(f\))?(?: stun)?)", text, re.IGNORECASE)
+    if found := found or re.fullmatch(r"([^(\[]+)[(\[](.*?)[)\]]?", text):
+        return valid_name(found[1]), split(found[2])
     return valid_name(text), []
 
 
@@ -65,6 +80,8 @@ def _state(detail: str, stated: dict[str, object]) -> bool:
     elif detail in _CLIPLESS:
         stated["clip"] = False
     elif ammo := _AMMO.fullmatch(detail):
+        if "ammo" in stated:
+            return False
         stated["ammo"] = number(ammo[1], "A gun's ammunition", 1)
         if ammo[2]:
             stated["clip"] = ammo[2] not in _CLIPLESS
@@ -80,7 +97,7 @@ def _fit(detail: str, mods: modifiers.Mods) -> bool:
         row, count = modifiers.named(detail)
     except RuleError:
         return False
-    if row.kind not in ("sight", "magnification", "compensation"):
+    if detail.isdigit() or row.kind not in ("sight", "magnification", "compensation"):
         return False
     mods.add(row, count)
     return True

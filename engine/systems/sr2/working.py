@@ -6,6 +6,7 @@ from engine.core.cards import bold
 from engine.core.text import dotted, plural
 from engine.systems.sr2.damage import BOXES, Level, Monitor
 from engine.systems.sr2.dice import LOWEST_TN, Term, Test, target_number
+from engine.systems.sr2.fire_modes import Recoil
 
 DISASTER = "💥 All 1s: a disaster, for the GM to rule on"
 
@@ -21,6 +22,15 @@ def tn_line(terms: Sequence[Term]) -> str:
     parts = [f"{base.label} {base.value}", *(f"{term.label} {term.value:+}" for term in rest)]
     floor = f" (never below {LOWEST_TN})" if sum(t.value for t in terms) < LOWEST_TN else ""
     return f"TN {target_number(terms)} = {', '.join(parts)}{floor}"
+
+
+def recoil_line(recoil: Recoil) -> str | None:
+    """Only when the modifier is not simply the rounds."""
+    if recoil.modifier == recoil.rounds and not (recoil.rounds and recoil.compensation):
+        return None
+    compensation = f" - {recoil.compensation} compensation" if recoil.compensation else ""
+    doubled = ", doubled" if recoil.doubled and recoil.modifier else ""
+    return f"Recoil {recoil.modifier} = {plural(recoil.rounds, 'round')}{compensation}{doubled}"
 
 
 def scene_line(terms: Sequence[Term]) -> str:

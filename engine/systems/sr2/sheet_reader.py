@@ -1,0 +1,212 @@
+"""What each entry of sheet text does to a sheet."""
+
+import re
+from difflib import get_close_matches
+from typing import get_args
+
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_RATING
+from engine.core.names import Names, free_names, key, valid_name
+from engine.core.sheet_text import label_and_value
+from engine.core.text import number, quote, shorten
+from engine.systems.sr2 import weapon_text
+from engine.systems.sr2.gear import PIECES, Piece, Weapon, worn
+from engine.systems.sr2.modifiers import MODIFIERS
+from engine.systems.sr2.sheet import ATTRIBUTES, TRAITS, Sheet, Vision
+
+MAX_INITIATIVE_DICE = 10
+
+_SKILLS: Names[str] = Names("skill")
+for _skill in TRAITS.skills:
+    _SKILLS.add(_skill, _skill, [_skill.removesuffix("s"), _skill.split()[0]])
+
+# Each number's field on the sheet, its bounds and its other spellings.
+_NUMBERS: Names[tuple[str, int, int]] = Names("entry")
+_NUMBERS.add("reaction", ("stated_reaction", 1, MAX_RATING), ["r", "rea", "react"])
+_NUMBERS.add("initiative dice", ("stated_dice", 1, MAX_INITIATIVE_DICE), ["init dice"])
+_NUMBERS.add("wired reflexes", ("wired_reflexes", 0, 3), ["wired"])
+_NUMBERS.add("combat pool", ("stated_pool", 0, MAX_RATING), ["pool", "cp"])
+_NUMBERS.add("dermal plating", ("dermal_plating", 0, MAX_RATING), ["dermal armor", "dermal"])
+
+_ARMOR = re.compile(
+    r"(?P<said>armou?r(?:ed)?\b)? ?[:=]? ?(?P<name>\D*?) ?"
+    r"(?:\(?(?P<adds>\+)?(?P<ballistic>[0-9]+) ?/ ?\+?(?P<impact>[0-9]+)\)?)?"
+)
+_WORN = re.compile(r"armou?r|jacket|vest|coat|suit|cloth|leather|helmet")
+_VISION = re.compile(
+    r"(?:vision ?[:=]? ?)?(natural|cyber(?:netic)?)?[ -]?(low[ -]?light|thermo(?:graphic)?)"
+    r"(?: vision| eyes)?(?: \(?(natural|cyber(?:netic)?)\)?)?"
+)
+_VISIONS: tuple[Vision, ...] = get_args(Vision)
+_NOTE = re.compile(r"(?:essence|ess|magic|karma|mpcp|spell|(?!combat)\w+ pool)\b.+")
+# `5`, an augmented `4 (6)`, or `5 +2` with bonus dice.
+_RATING = re.compile(r"([+-]?[0-9]+)(?: ?\(([0-9]+)\))?(?: ?\(?\+([0-9]+)\)?)?")
+# `7+2d6`, or an augmented `5+1d6 (9+3d6)`.
+_INITIATIVE = re.compile(r"(?:.*\()?(?:([0-9]+)\+)?([0-9]+)d6\)?")
+
+
+class Reader:
+    def __init__(self, base: Sheet) -> None:
+        self.sheet = base
+        self.stated: set[str] = set()
+        self.augmented: set[str] = set()
+        self.guns: list[Weapon] = []
+        self.assumed: list[str] = []
+        self.warnings: list[str] = []
+        self._pieces: list[Piece] = []
+        self._vision: list[tuple[str | None, str]] = []
+
+    def read(self, entries: list[str]) -> Sheet:
+        readers = (self._removal, self._gun, self._armor, self._trait, self._rated)
+        for entry in entries:
+            if not any(read(entry) for read in readers):
+                self.warnings.append(f"{quote(entry)} was not understood, and is left out.")
+        if self._pieces:
+            if all(piece.adds for piece in self._pieces):
+                self._pieces.append(Piece(name="worn", **self.sheet.armor.model_dump()))
+            self._set(armor=worn(self._pieces))
+        if self.guns:
+            guns = {key(gun.name): gun for gun in (*self.sheet.weapons, *self.guns)}
+            self._set(weapons=tuple(guns.values()))
+        if self._vision:
+            self._set(vision=tuple(dict.fromkeys(self._eyes(*each) for each in self._vision)))
+        if "stated_reaction" in self.stated and "reaction_bonus" not in self.stated:
+            self._set(reaction_bonus=0)
+        return self.sheet
+
+    def _set(self, **fields: object) -> None:
+        self.sheet = self.sheet.but(**fields)
+        self.stated |= fields.keys()
+
+    def _eyes(self, source: str | None, kind: str) -> Vision:
+        if source is None:
+            born_with = f"natural {kind}" in TRAITS.metatypes[self.sheet.metatype]
+            source = "natural" if born_with else "cybernetic"
+            self.assumed.append(f"{kind} vision is {source}")
+        return next(vision for vision in _VISIONS if vision == f"{source} {kind}")
+
+    def _removal(self, entry: str) -> bool:
+        """`no smartlink`, `no armor`, `no Uzi III`: for changing a sheet that exists."""
+        found = re.fullmatch(r"no (?:weapon )?(.+)", entry, re.IGNORECASE)
+        what = key(found[1]) if found else None
+        if what in ("armor", "armour"):
+            self._pieces = [Piece(name="none")]
+        elif what in ("smartlink", "smartgoggles"):
+            self._set(sight=None)
+        elif any(key(gun.name) == what for gun in self.sheet.weapons):
+            self._set(weapons=tuple(gun for gun in self.sheet.weapons if key(gun.name) != what))
+        else:
+            return False
+        return True
+
+    def _gun(self, entry: str) -> bool:
+        if not weapon_text.is_gun(entry):
+            return False
+        gun, assumed, warnings = weapon_text.read(entry)
+        self.assumed += assumed
+        self.warnings += warnings
+        if gun:
+            [name] = free_names(gun.name, 1, (other.name for other in self.guns))
+            self.guns.append(gun.but(name=name))
+        return True
+
+    def _armor(self, entry: str) -> bool:
+        text = entry.lower()
+        found = _ARMOR.fullmatch(text)
+        stock = PIECES.exact(found["name"]) if found else None
+        if found and found["ballistic"] and (stock or _WORN.search(text)):
+            piece = Piece(
+                name=found["name"],
+                ballistic=number(found["ballistic"], "Ballistic armor", 0, MAX_RATING),
+                impact=number(found["impact"], "Impact armor", 0, MAX_RATING),
+                adds=bool(found["adds"]) or "helmet" in text,
+            )
+            self._pieces.append(piece)
+        elif stock:
+            self._pieces.append(stock)
+        elif re.match(r"armou?r ?[:=]? ?-?[0-9]", text):
+            raise RuleError(
+                f"{quote(entry)} needs one Ballistic and one Impact rating, like `armor 5/3`. "
+                "A piece that adds is an entry of its own: `helmet +1/+1`."
+            )
+        else:
+            return False
+        return True
+
+    def _trait(self, entry: str) -> bool:
+        text = entry.lower()
+        metatype = re.sub(r"^(metatype|race) ?[:=]? ?", "", text).replace("orc", "ork")
+        row = MODIFIERS.exact(text)
+        if metatype in TRAITS.metatypes:
+            self._set(metatype=metatype)
+        elif row and row.kind == "sight":
+            held = [MODIFIERS.find(self.sheet.sight)] if self.sheet.sight else []
+            self._set(sight=min([row, *held], key=lambda sight: sight.value).name)
+        elif eyes := _VISION.fullmatch(text):
+            source = eyes[1] or eyes[3]
+            kind = "low-light" if eyes[2].startswith("low") else "thermographic"
+            self._vision.append(("cybernetic" if source == "cyber" else source, kind))
+        elif _NOTE.fullmatch(text):
+            self._set(notes=tuple(dict.fromkeys((*self.sheet.notes, shorten(entry, 60)))))
+        else:
+            return False
+        return True
+
+    def _rated(self, entry: str) -> bool:
+        entry = re.sub(r"(?<=reflexes )i{1,3}$", lambda i: str(len(i[0])), entry.lower())
+        label, value = label_and_value(entry) or ("", "")
+        if key(label) in ("initiative", "init", "ini"):
+            return self._initiative(value)
+        if key(label) in ("initiativedice", "initdice"):
+            value = value.removesuffix("d6")
+        if not (found := _RATING.fullmatch(value)):
+            return False
+        rating, bonus = found[2] or found[1], found[3]
+        if key(label) == "reaction" and rating.startswith("+"):
+            self._set(reaction_bonus=number(rating, "A Reaction bonus", 0, MAX_RATING))
+        elif side := re.fullmatch(r"(ballistic|impact)(?: armou?r)?", label):
+            rated = {side[1]: number(rating, f"{side[1].title()} armor", 0, MAX_RATING)}
+            self._set(armor=self.sheet.armor.but(**rated))
+        elif name := ATTRIBUTES.exact(label):
+            self._number(label, (name, 1, MAX_RATING), rating, bonus)
+            self.augmented |= {name} if found[2] or bonus else set()
+        elif field := _NUMBERS.exact(label):
+            self._number(label, field, rating, bonus)
+        else:
+            self._skill(label, rating, bonus)
+        return True
+
+    def _number(
+        self, label: str, field: tuple[str, int, int], rating: str, bonus: str | None
+    ) -> None:
+        name, low, high = field
+        if rating.startswith("+"):
+            raise RuleError(f"Give {label} as a total, not as {quote(rating)}.")
+        total = number(rating, label.title(), low, high) + number(bonus or 0, "A bonus")
+        self._set(**{name: number(total, label.title(), low, high)})
+
+    def _initiative(self, value: str) -> bool:
+        if not (found := _INITIATIVE.fullmatch(value.replace(" ", ""))):
+            return False
+        self._set(stated_dice=number(found[2], "Initiative dice", 1, MAX_INITIATIVE_DICE))
+        if found[1]:
+            self._set(stated_reaction=number(found[1], "Reaction", 1, MAX_RATING))
+        return True
+
+    def _skill(self, label: str, rating: str, bonus: str | None) -> None:
+        name = re.sub(r"^skills? |^bonus | bonus( dice)?$", "", label)
+        skill = _SKILLS.exact(name) or valid_name(name)
+        if skill not in TRAITS.skills and skill not in self.sheet.skills:
+            close = get_close_matches(skill, [*TRAITS.attributes, *TRAITS.skills], 1, 0.7)
+            self.warnings.append(
+                f"{quote(skill)} is kept as a skill for `/roll`, and changes nothing else."
+                + (f" Did you mean {close[0]}?" if close else "")
+            )
+        if "bonus" in label.split() or rating.startswith("+"):
+            bonus = rating
+        else:
+            skills = self.sheet.skills | {skill: number(rating, skill.title(), 0, MAX_RATING)}
+            self._set(skills={name: rated for name, rated in skills.items() if rated})
+        if bonus:
+            dice = number(bonus, "Bonus dice", 0, MAX_RATING)
+            self._set(bonus_dice=self.sheet.bonus_dice | {skill: dice})
