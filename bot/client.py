@@ -20,6 +20,7 @@ from cogs.buttons import Pressed
 from engine.core.cards import Reply
 from engine.core.commands import Call
 from engine.core.errors import RuleError
+from engine.core.text import clean
 from engine.render.messages import notice, single
 from engine.services import Engine, StoreError
 
@@ -85,7 +86,7 @@ class Firefight(commands.Bot):
             channel=channel.id,
             home=channel.parent_id if isinstance(channel, discord.Thread) else channel.id,
             user=interaction.user.id,
-            user_name=interaction.user.display_name,
+            user_name=clean(interaction.user.display_name),
             manager=interaction.permissions.manage_guild,
             received=self.arrival(),
         )

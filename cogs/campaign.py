@@ -25,7 +25,10 @@ class Campaign(Cog):
     @campaign.command(description="GM or server manager: appoint a GM, or remove one")
     @app_commands.describe(user="Who", remove="Take the role away instead")
     async def gm(self, interaction: Interaction, user: User, remove: bool = False) -> None:
-        await run(interaction, Appoint(user=user.id, is_bot=user.bot, remove=remove))
+        await run(
+            interaction,
+            Appoint(user=user.id, name=user.display_name, is_bot=user.bot, remove=remove),
+        )
 
 
 class Log(Cog):

@@ -112,7 +112,7 @@ async def _store(sql: Sql, call: Call, command: Command, outcome: Outcome, dice:
         outcome.campaign.id if outcome.campaign else None,
         after.id if after else None,
         int(time.time()),
-        log.Record.of(command, dice.thrown, tellings),
+        log.Record.of(call, command, dice.thrown, tellings),
     )
     if before and after:
         await encounters.save(sql, before, after)

@@ -57,7 +57,8 @@ CREATE TABLE log (
     -- Is there anything in it for the whole table, and for the user who made it?
     for_table INTEGER NOT NULL,
     for_user INTEGER NOT NULL,
-    undone_by INTEGER,
+    -- A name. The undo's own entry has the id.
+    undone_by TEXT,
     doc TEXT NOT NULL
 );
 CREATE INDEX log_by_campaign ON log (campaign, id) WHERE campaign IS NOT NULL;

@@ -22,6 +22,7 @@ def bold(text: str) -> str:
 
 
 def user_link(user: int) -> str:
+    """For refusals only: in an embed, a client that has not met the user shows the bare id."""
     return f"{USER}{user}{END}"
 
 

@@ -176,5 +176,6 @@ class SetRule(Command):
 class Appoint(Command):
     slash = "campaign gm"
     user: int
+    name: str
     is_bot: bool = False
     remove: bool = False

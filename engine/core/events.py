@@ -1,5 +1,6 @@
 """What happened in a step."""
 
+import re
 from typing import ClassVar, NamedTuple
 
 from engine.core.cards import Card
@@ -15,7 +16,8 @@ class Event(Frozen):
     @classmethod
     def kind(cls) -> str:
         """Its name in the log, which two games cannot share: `sr2.Fired`."""
-        return f"{cls.__module__.split('.')[-2]}.{cls.__name__}"
+        game = re.match(r"engine\.systems\.(\w+)", cls.__module__)
+        return f"{game[1]}.{cls.__name__}" if game else cls.__name__
 
     def tell(self, view: View) -> Card | None:
         """The event as this reader may know it; None if they may not know of it at all."""

@@ -81,4 +81,6 @@ async def appoint(scene: Scene, command: Appoint) -> Outcome:
         raise RuleError(f"A campaign has at most {MAX_GMS} GMs. `remove` one first.")
     campaign = Campaign(old.id, old.settings.but(gms=gms))
     await campaigns.save(scene.sql, campaign)
-    return Outcome(campaign, [Appointed(user=command.user, removed=command.remove, gms=gms)])
+    return Outcome(
+        campaign, [Appointed(user=command.user, name=command.name, removed=command.remove)]
+    )

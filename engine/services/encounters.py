@@ -66,7 +66,7 @@ async def start(scene: Scene, command: Start) -> Outcome:
         counter=scene.latest.counter if scene.latest else 0,
     )
     fight = await encounters.create(scene.sql, call.guild, call.channel, campaign.id, fight)
-    founder = None if scene.campaign else call.user
+    founder = None if scene.campaign else call.user_name
     event = Started(name=name, system=presets()[system].title, founder=founder)
     return Outcome(campaign, [event], after=fight)
 

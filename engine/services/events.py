@@ -1,6 +1,6 @@
 """What can happen in any game, and how each reader is told."""
 
-from engine.core.cards import Card, Section, bold, user_link
+from engine.core.cards import Card, Section, bold
 from engine.core.events import Event
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
@@ -14,14 +14,14 @@ def _seen(fighters: tuple[Who, ...], view: View) -> list[str]:
 class Started(Event):
     name: str
     system: str
-    founder: int | None
+    founder: str | None
     """The first GM, if this made the campaign."""
 
     def tell(self, view: View) -> Card:
         return Card(
             title=f"{self.name} begins",
             lines=some_of(
-                dotted(self.system, self.founder is not None and f"GM {user_link(self.founder)}"),
+                dotted(self.system, self.founder is not None and f"GM {self.founder}"),
                 "Players: `/init join`",
                 "GM: `/init add` opponents, then `/init roll`",
             ),
@@ -130,7 +130,7 @@ class Ended(Event):
 
 
 class Undone(Event):
-    user: int
+    by: str
     table: tuple[str, ...]
     gm: tuple[str, ...]
     """The titles of the undone steps, as each audience had them."""
@@ -145,7 +145,7 @@ class Undone(Event):
             lines=some_of(
                 *(f"↩️ {title}" for title in titles[:10]),
                 more > 0 and f"and {more} more",
-                f"by {user_link(self.user)}",
+                f"by {self.by}",
             ),
         )
 
@@ -161,14 +161,8 @@ class RuleSet(Event):
 
 class Appointed(Event):
     user: int
+    name: str
     removed: bool
-    gms: tuple[int, ...]
 
     def tell(self, view: View) -> Card:
-        return Card(
-            title="A GM steps down" if self.removed else "A new GM",
-            lines=(
-                f"{user_link(self.user)} is {'no longer' if self.removed else 'now'} a GM.",
-                f"GMs: {listing(map(user_link, self.gms))}",
-            ),
-        )
+        return Card(title=f"{self.name} is {'no longer' if self.removed else 'now'} a GM")

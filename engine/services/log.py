@@ -1,37 +1,48 @@
 """Reading the campaign log."""
 
-from engine.core.cards import Button, Card, bold, timestamp, user_link
+from engine.core.cards import Button, Card, Section, bold, timestamp
 from engine.core.errors import Stale
 from engine.core.fighters import View
-from engine.core.text import dotted
+from engine.core.text import dotted, some_of
 from engine.services import access
 from engine.store import log
 from engine.table import Scene
 
 PAGE = 15
-LINES_AN_ENTRY = 24
+PAGE_LINES = 120
 
 
 async def page(scene: Scene, before: int | None) -> Card:
     view = View(scene.call.user, gm=scene.gm)
     campaign = scene.campaign.id if scene.campaign else None
     found = await log.page(scene.sql, scene.call, campaign, view, before or log.NEWEST, PAGE + 1)
-    entries = found[:PAGE]
-    older = [Button(label="Older", verb="log", ticket=entries[-1].id) for _ in found[PAGE:]]
-    lines = [line for entry in reversed(entries) for line in _lines(entry, view)]
-    return Card(title="Campaign log", lines=tuple(lines or ["Nothing yet."]), buttons=tuple(older))
+    sections: list[Section] = []
+    for entry in found[:PAGE]:
+        if sum(len(section.lines) for section in sections) >= PAGE_LINES:
+            break
+        sections.append(_section(entry, view))
+    shown = len(sections)
+    older = [Button(label="Older", verb="log", ticket=found[shown - 1].id)] if found[shown:] else []
+    return Card(
+        title="Campaign log",
+        lines=some_of(not sections and "Nothing yet."),
+        sections=tuple(reversed(sections)),
+        buttons=tuple(older),
+    )
 
 
-def _lines(entry: log.Entry, view: View) -> list[str]:
-    undone = entry.undone_by is not None and f"↩️ undone by {user_link(entry.undone_by)}"
+def _section(entry: log.Entry, view: View) -> Section:
+    cards = entry.cards(view) or (Card(title=f"/{entry.record.command}"),)
     lines = []
-    for card in entry.cards(view):
+    for card in cards:
         lines += [bold(card.title), *card.lines]
         for section in card.sections:
             lines += [bold(section.title), *section.lines]
-    if len(lines) > LINES_AN_ENTRY:
-        lines[LINES_AN_ENTRY:] = [f"… and {len(lines) - LINES_AN_ENTRY} more lines"]
-    return [dotted(timestamp(entry.at), user_link(entry.user), undone), *lines, ""]
+    if len(lines) > PAGE_LINES:
+        lines[PAGE_LINES:] = [f"… and {len(lines) - PAGE_LINES} more lines"]
+    undone = entry.undone_by is not None and f"↩️ undone by {entry.undone_by}"
+    stamp = dotted(timestamp(entry.at), entry.record.by, undone)
+    return Section(title=cards[0].title, lines=(stamp, *lines[1:]))
 
 
 async def details(scene: Scene, entry_id: int) -> tuple[Card, ...]:

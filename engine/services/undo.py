@@ -43,9 +43,9 @@ async def undo(scene: Scene, command: Undo) -> Outcome:
     for snapshot in found.values():
         restored = snapshot.restore(restored)
     await snapshots.drop(scene.sql, now.id, min(found))
-    await log.mark_undone(scene.sql, found, scene.call.user)
+    await log.mark_undone(scene.sql, found, scene.call.user_name)
     event = Undone(
-        user=scene.call.user, table=_titles(entries, View()), gm=_titles(entries, View(gm=True))
+        by=scene.call.user_name, table=_titles(entries, View()), gm=_titles(entries, View(gm=True))
     )
     after = _with_fresh_buttons(restored, now)
     return Outcome(scene.campaign, [event], before=now, after=after, undoable=False)

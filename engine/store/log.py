@@ -22,6 +22,7 @@ class Record(Frozen):
     """What happened, and what each audience may read of it, fixed when it is written."""
 
     command: str
+    by: str
     dice: tuple[Throw, ...]
     events: tuple[tuple[str, dict[str, JsonValue]], ...]
     table: tuple[Card, ...]
@@ -31,12 +32,15 @@ class Record(Frozen):
     """None if it is the table's."""
 
     @classmethod
-    def of(cls, command: Command, dice: Sequence[Throw], tellings: Sequence[Telling]) -> "Record":
+    def of(
+        cls, call: Call, command: Command, dice: Sequence[Throw], tellings: Sequence[Telling]
+    ) -> "Record":
         table = tuple(told.table for told in tellings if told.table)
         own = tuple(told.own for told in tellings if told.own)
         gm = tuple(told.gm for told in tellings if told.gm)
         return cls(
             command=command.slash,
+            by=call.user_name,
             dice=tuple(dice),
             events=tuple((t.event.kind(), t.event.model_dump(mode="json")) for t in tellings),
             table=table,
@@ -51,7 +55,7 @@ class Entry:
     campaign: int | None
     user: int
     at: int
-    undone_by: int | None
+    undone_by: str | None
     record: Record
 
     def cards(self, view: View) -> tuple[Card, ...]:
@@ -124,5 +128,5 @@ async def last_outside_fights(sql: Sql, campaign: int, user: int, after: int) ->
     return _read(row) if row else None
 
 
-async def mark_undone(sql: Sql, entries: Iterable[int], user: int) -> None:
-    await sql.run_many("UPDATE log SET undone_by = ? WHERE id = ?", ((user, i) for i in entries))
+async def mark_undone(sql: Sql, entries: Iterable[int], by: str) -> None:
+    await sql.run_many("UPDATE log SET undone_by = ? WHERE id = ?", ((by, i) for i in entries))

@@ -122,7 +122,7 @@ def test_refusals(t, line, words):
         "/heal target:Ann",
         "/undo steps:2",
         "/campaign rules rule:open_table value:on",
-        "/campaign gm user:2",
+        "/campaign gm user:2 name:Ann",
     ],
 )
 def test_a_player_cannot_use_a_gms_command(t, line):
@@ -131,12 +131,12 @@ def test_a_player_cannot_use_a_gms_command(t, line):
 
 
 def test_gms_and_server_managers_appoint_gms(t):
-    t.run("bob", Appoint(user=2), manager=True)
+    t.run("bob", Appoint(name="Ann", user=2), manager=True)
     t("ann: /init add name:Guard")
-    t("ann: /campaign gm user:1 remove:true")
+    t("ann: /campaign gm user:1 name:Gm remove:true")
     t.refused("gm: /init end", "Only a GM")
     with pytest.raises(RuleError, match="needs a GM"):
-        t.run("ann", Appoint(user=2, remove=True))
+        t.run("ann", Appoint(name="Ann", user=2, remove=True))
 
 
 @pytest.mark.parametrize(

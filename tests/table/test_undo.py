@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from engine.core.commands import Pass, Soak
@@ -10,7 +12,7 @@ def test_the_gm_takes_back_an_attack_and_the_log_keeps_it(t):
     t("gm: /undo")
     assert t.state == before
     log = t.ask("ann", "log").private
-    assert "undone by <@1>\nRazor shoots Tank: Deadly wound" in log
+    assert re.search("Razor shoots Tank: Deadly wound\n.* Ann · ↩️ undone by Gm\n", log)
 
 
 def test_a_step_that_changed_nothing_is_still_the_one_undone(t):

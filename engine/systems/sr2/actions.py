@@ -12,7 +12,7 @@ from engine.core.names import Names
 from engine.core.text import listing, shorten
 from engine.systems.sr2 import budget, fire_modes
 from engine.systems.sr2.budget import Cost, Deed
-from engine.systems.sr2.events import Acted
+from engine.systems.sr2.events.turns import Acted
 from engine.systems.sr2.gear import Weapon
 from engine.systems.sr2.state import Fighter, Step
 

@@ -8,7 +8,7 @@ from engine.core.names import Names
 from engine.core.text import number, quote, yes_or_no
 from engine.systems.sr2 import actions, initiative, sheet_text
 from engine.systems.sr2.damage import BOXES
-from engine.systems.sr2.events import FieldSet
+from engine.systems.sr2.events.turns import FieldSet
 from engine.systems.sr2.sheet import TRAITS
 from engine.systems.sr2.state import Fighter, Step
 

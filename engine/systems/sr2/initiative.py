@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.systems.sr2 import pool
-from engine.systems.sr2.events import Initiative, InitiativeRolled
+from engine.systems.sr2.events.turns import Initiative, InitiativeRolled
 from engine.systems.sr2.state import Budget, Entry, Fight, Fighter, Order, Step
 
 

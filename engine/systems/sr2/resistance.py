@@ -4,7 +4,7 @@ from engine.core.commands import Soak
 from engine.systems.sr2 import modifiers, pool
 from engine.systems.sr2.damage import clean_miss, stage
 from engine.systems.sr2.dice import LOWEST_TN, Term, success_test
-from engine.systems.sr2.events import Harm, Resistance, Resisted
+from engine.systems.sr2.events.harm import Harm, Resistance, Resisted
 from engine.systems.sr2.skills import wound_terms
 from engine.systems.sr2.state import Decision, Fight, Fighter, Hit, Step
 from engine.systems.sr2.switches import Rules

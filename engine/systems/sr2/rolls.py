@@ -9,7 +9,7 @@ from engine.core.limits import MAX_DICE, MAX_RATING
 from engine.core.text import number, quote
 from engine.systems.sr2 import modifiers, pool, skills
 from engine.systems.sr2.dice import Term, open_test, success_test
-from engine.systems.sr2.events import Rolled, Summed
+from engine.systems.sr2.events.rolls import Rolled, Summed
 from engine.systems.sr2.skills import Rating
 from engine.systems.sr2.state import Fighter, Step
 

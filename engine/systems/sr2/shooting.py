@@ -12,7 +12,7 @@ from engine.systems.sr2 import actions, budget, fire_modes, modifiers, pool, ran
 from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import DamageCode
 from engine.systems.sr2.dice import Term, success_test
-from engine.systems.sr2.events import Fired, Held, Shot
+from engine.systems.sr2.events.shots import Fired, Held, Shot
 from engine.systems.sr2.fire_modes import Recoil
 from engine.systems.sr2.gear import Mode, Weapon
 from engine.systems.sr2.modifiers import MODIFIERS, Mods

@@ -15,6 +15,10 @@ def successes(count: int) -> str:
     return plural(count, "success", "successes")
 
 
+def ruling_line(ruling: str | None) -> str | None:
+    return ruling and f"GM's call: {ruling}"
+
+
 def tn_line(terms: Sequence[Term]) -> str:
     base, *rest = terms
     if not rest and base.label == "base":

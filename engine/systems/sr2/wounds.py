@@ -9,7 +9,7 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.text import number, quote
 from engine.systems.sr2.damage import DamageCode, Level, Track, split_track
-from engine.systems.sr2.events import Damaged, Harm, Healed, Resisted, Threatened
+from engine.systems.sr2.events.harm import Damaged, Harm, Healed, Resisted, Threatened
 from engine.systems.sr2.gear import Faces
 from engine.systems.sr2.resistance import land
 from engine.systems.sr2.state import Fighter, Hit, Step

@@ -1,0 +1,142 @@
+"""Damage resisted, taken and healed."""
+
+from engine.core.cards import Card, bold
+from engine.core.events import Event
+from engine.core.fighters import View, Who
+from engine.core.model import Frozen
+from engine.core.text import dotted, listing, plural, some_of
+from engine.systems.sr2 import working
+from engine.systems.sr2.damage import DamageCode, Level, Monitor, Track
+from engine.systems.sr2.dice import Test
+from engine.systems.sr2.state import Fighter, Hit
+
+
+class Harm(Frozen):
+    """How a fighter stands afterwards."""
+
+    who: Who
+    monitor: Monitor
+    health: str
+
+    @classmethod
+    def of(cls, fighter: Fighter) -> "Harm":
+        return cls(who=fighter.who, monitor=fighter.monitor, health=fighter.health)
+
+    def lines(self, view: View) -> tuple[str, ...]:
+        state = f"{view.name(self.who)} is {bold(self.health)}"
+        if not view.knows(self.who):
+            return (state,)
+        monitor = self.monitor
+        physical, stun = working.tracks(monitor)
+        penalty = f"+{monitor.modifier} TN" if monitor.modifier and not monitor.out else None
+        return some_of(
+            dotted(state, penalty), monitor.physical > 0 and physical, monitor.stun > 0 and stun
+        )
+
+
+class Resistance(Frozen):
+    hit: Hit
+    test: Test
+    clean_miss: bool
+    level: Level | None
+    after: Harm
+    pool: int
+    refreshed: bool = False
+
+    @property
+    def outcome(self) -> str:
+        if self.level is None:
+            return "clean miss" if self.clean_miss else "no damage"
+        return f"{self.level.word} {'stun' if self.hit.code.track == 'stun' else 'wound'}"
+
+    def lines(self, view: View) -> tuple[str, ...]:
+        victim, test = self.after.who, self.test
+        if view.knows(victim):
+            rolled = some_of(
+                f"{victim.name} resists at {working.tn_line(test.terms)}", working.dice_line(test)
+            )
+        else:
+            rolled = (f"{view.name(victim)} resists with {working.successes(test.successes)}",)
+        return some_of(
+            *rolled,
+            test.disaster and working.DISASTER,
+            self._staging(),
+            *(self.after.lines(view) if self.level else ()),
+            view.knows(victim) and self._pool(),
+        )
+
+    def _pool(self) -> str | None:
+        if self.refreshed:
+            return f"Combat Pool now refreshes to {self.pool}"
+        return f"Combat Pool left: {self.pool}" if self.test.pool else None
+
+    def _staging(self) -> str:
+        attack, base = self.hit.successes, self.hit.code.level
+        if self.clean_miss:
+            return f"Combat Pool alone beats the attack's {attack}"
+        score = f"{attack} against {self.test.successes}" if self.hit.attacker else "Resisted"
+        if self.level == base:
+            return f"{score}: stays {base.word}"
+        return f"{score}: {base.word} → {self.level.word if self.level else 'nothing'}"
+
+
+class Resisted(Event):
+    resistance: Resistance
+
+    def tell(self, view: View) -> Card | None:
+        result = self.resistance
+        victim, attacker = result.after.who, result.hit.attacker
+        if attacker is None and not view.sees(victim):
+            return None
+        source = f"{view.name(attacker)}'s {result.hit.code}" if attacker else result.hit.code
+        return Card(
+            title=f"{view.name(victim)} resists {source}: {result.outcome}",
+            lines=result.lines(view),
+            tone="harm" if result.level else "good",
+        )
+
+
+class Threatened(Event):
+    log_only = True
+    victim: Who
+    code: DamageCode
+
+    def tell(self, view: View) -> Card | None:
+        return (
+            Card(title=f"{self.victim.name} faces {self.code}") if view.sees(self.victim) else None
+        )
+
+
+class Damaged(Event):
+    boxes: int
+    track: Track
+    working: str
+    after: Harm
+
+    def tell(self, view: View) -> Card | None:
+        who = self.after.who
+        if not view.sees(who):
+            return None
+        if not view.knows(who):
+            return Card(title=f"{who.name} takes damage", lines=self.after.lines(view), tone="harm")
+        boxes = plural(self.boxes, f"{self.track.title()} box", f"{self.track.title()} boxes")
+        lines = some_of(self.working, *self.after.lines(view))
+        return Card(title=f"{who.name} takes {boxes}", lines=lines, tone="harm")
+
+
+class Healed(Event):
+    before: Monitor
+    after: Harm
+
+    def tell(self, view: View) -> Card | None:
+        who, before, after = self.after.who, self.before, self.after.monitor
+        if not view.sees(who):
+            return None
+        healed = some_of(
+            before.physical > after.physical and f"{before.physical - after.physical} Physical",
+            before.stun > after.stun and f"{before.stun - after.stun} Stun",
+        )
+        what = f"heals {listing(healed)}" if healed else "has no such damage to heal"
+        title = f"{who.name} {what if view.knows(who) else 'is tended'}"
+        hint = not healed and after.stun > 0 and view.knows(who) and "For Stun, give `3 stun`."
+        return Card(title=title, lines=some_of(*self.after.lines(view), hint), tone="good")
