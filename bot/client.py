@@ -88,6 +88,7 @@ class Firefight(commands.Bot):
             user=interaction.user.id,
             user_name=clean(interaction.user.display_name),
             manager=interaction.permissions.manage_guild,
+            at=int(interaction.created_at.timestamp()),
             received=self.arrival(),
         )
 

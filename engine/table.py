@@ -1,6 +1,5 @@
 """One command, one transaction: lock, load, apply, commit."""
 
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
@@ -111,7 +110,6 @@ async def _store(sql: Sql, call: Call, command: Command, outcome: Outcome, dice:
         call,
         outcome.campaign.id if outcome.campaign else None,
         after.id if after else None,
-        int(time.time()),
         log.Record.of(call, command, dice.thrown, tellings),
     )
     if before and after:

@@ -73,7 +73,9 @@ class Table:
         self._runner.close()
 
     def call(self, who, channel=CHANNEL, home=CHANNEL, manager=False):
-        return Call(next(self._ids), 9, channel, home, USERS[who], who.title(), manager, self.now)
+        return Call(
+            next(self._ids), 9, channel, home, USERS[who], who.title(), manager, 1000, self.now
+        )
 
     def run(self, who, command, **place):
         return Said(self.wait(self.engine.run(self.call(who, **place), command)))

@@ -26,6 +26,8 @@ class Call:
     user: int
     user_name: str
     manager: bool
+    at: int
+    """Unix time by Discord's clock, since the host's may be wrong."""
     received: float
     """By the table's monotonic clock."""
 

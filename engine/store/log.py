@@ -74,7 +74,7 @@ async def has_interaction(sql: Sql, interaction: int) -> bool:
 
 
 async def append(
-    sql: Sql, call: Call, campaign: int | None, encounter: int | None, at: int, record: Record
+    sql: Sql, call: Call, campaign: int | None, encounter: int | None, record: Record
 ) -> int:
     return await sql.insert(
         "INSERT INTO log (interaction, guild, home, campaign, encounter, user, at, for_table, "
@@ -85,7 +85,7 @@ async def append(
         campaign,
         encounter,
         call.user,
-        at,
+        call.at,
         bool(record.table),
         bool(record.own),
         documents.dump(record),

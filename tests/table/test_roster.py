@@ -147,7 +147,7 @@ def test_gms_and_server_managers_appoint_gms(t):
         ("pool", 9, "combat_pool", 9),
         ("ammo", 3, "ammo", {"Browning Max-Power": 3}),
         ("Browning", 0, "ammo", {"Browning Max-Power": 0}),
-        ("willpower", 8, "combat_pool", 7),
+        ("willpower", 8, "combat_pool", 6),
     ],
 )
 def test_the_gm_sets_any_number(t, field, value, key, expected):

@@ -33,7 +33,7 @@ def test_the_log_entry_holds_who_when_and_every_die(t):
     t.duel()("ann: /attack target:Tank", "5 1 1 1 1 2  1 2 3 4 5")
     [(user, at, doc)] = t.query("SELECT user, at, doc FROM log ORDER BY id DESC LIMIT 1")
     record = json.loads(doc)["data"]
-    assert (user, at > 0, record["events"][0][0]) == (2, True, "sr2.Fired")
+    assert (user, at, record["events"][0][0]) == (2, 1000, "sr2.Fired")
     assert [throw["faces"] for throw in record["dice"]] == [[5, 1, 1, 1, 1, 2], [1, 2, 3, 4, 5]]
 
 
