@@ -118,9 +118,10 @@ class Firefight(commands.Bot):
                 continue
             posted = can_post and not await self.publisher.was_refused(encounter)
             if not posted or permissions.missing(interaction):
-                warning = notice(permissions.warning(interaction, posted=posted))
-                tracker = await self.engine.trackers.get(encounter)
-                await whisper(interaction, [warning] if posted else [warning, single(tracker.card)])
+                told = [notice(permissions.warning(interaction, posted=posted))]
+                if not posted:
+                    told.append(single((await self.engine.trackers.get(encounter)).card))
+                await whisper(interaction, told)
 
     async def _on_command_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError

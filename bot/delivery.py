@@ -9,7 +9,7 @@ import aiohttp
 import discord
 
 from bot.permissions import can_post
-from engine.core.cards import Card, Reply
+from engine.core.cards import Reply
 from engine.render.messages import Message, messages
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ async def deliver(interaction: discord.Interaction, reply: Reply) -> None:
     public, private = messages(reply.public, reply.pings), messages(reply.private)
     if reply.discreet:
         # Anyone can open a public reply's command and read its options.
-        await whisper(interaction, private or messages([Card(title="Done")]))
+        await whisper(interaction, private)
     for message in public:
         await _announce(interaction, message, apart=reply.discreet)
     if not reply.discreet:

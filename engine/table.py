@@ -51,7 +51,7 @@ class Outcome:
     open_table: bool = False
     discreet: bool = False
     trackers: tuple[int, ...] = ()
-    """Other encounters whose trackers it changed."""
+    """Trackers that it changed without a step."""
 
 
 @dataclass(frozen=True)

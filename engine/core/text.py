@@ -70,6 +70,12 @@ def yes_or_no(text: str) -> bool | None:
     return False if text.lower() in ("false", "no", "off", "0") else None
 
 
+def flag(text: str, what: str) -> bool:
+    if (value := yes_or_no(text)) is None:
+        raise RuleError(f"`{what}` is true or false, not {quote(text)}.")
+    return value
+
+
 def shorten(text: str, length: int) -> str:
     """Cut from the middle, since numbered names differ at the end."""
     return text if len(text) <= length else f"{text[: length - 5]}…{text[-4:]}"

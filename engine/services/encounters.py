@@ -68,7 +68,7 @@ async def start(scene: Scene, command: Start) -> Outcome:
     fight = await encounters.create(scene.sql, call.guild, call.channel, campaign.id, fight)
     founder = None if scene.campaign else call.user_name
     event = Started(name=name, system=presets()[system].title, founder=founder)
-    return Outcome(campaign, [event], after=fight)
+    return Outcome(campaign, [event], after=fight, trackers=(fight.id,))
 
 
 async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:

@@ -137,8 +137,7 @@ def _targets(step: AnyStep, name: str) -> list[Fighter]:
 
 
 def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:
-    named = command.actor is not None
-    if not named and access.default_actor(game, step.fight, step.view) is None:
+    if command.actor is None and access.default_actor(game, step.fight, step.view) is None:
         game.roll(step, None, command)
         return
     for actor in access.actors(game, step, command.actor):

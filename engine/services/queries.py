@@ -47,9 +47,7 @@ async def status(scene: Scene, who: str | None) -> list[Card]:
     known = {} if scene.fight else await characters.saved(scene, game)
     fight = scene.fight or characters.at_rest(scene, known)
     view = fight.view(scene.call.user, gm=scene.gm)
-    if who and scene.fight:
-        fighters = fight.find_all(who, view)
-    elif who:
+    if who:
         with characters.naming_the_absent(known):
             fighters = fight.find_all(who, view)
     elif fighter := access.default_actor(game, fight, view):

@@ -22,33 +22,35 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     called: list[int | None] = []
     before, after = outcome.before, outcome.after
 
+    if details:
+        _extend(public, details)
     if before and after and after.open:
         game, table = game_of(after.system), after.view()
+        up = game.up(after)
         moved = after.moment != before.moment and game.round(after) > 0
-        if not moved and game.up(after) and isinstance(command, Attack | Act | Soak | Undo):
-            acted = any(f != before.fighters.get(f.id) for f in game.up(after))
-            progress = game.progress(after, table) if acted else ""
-            _extend(public or private, progress, pass_button(after))
-        if details:
-            _extend(public, "", details)
         if moved:
             button = pass_button(after).but(primary=True)
             public.append(game.turn_card(after, table).but(buttons=(button,)))
-            called += [fighter.owner for fighter in game.up(after)] or [None]
-        for fighter in _to_ask(before, after, [f.id for f in game.up(after) if moved]):
+            called += [fighter.owner for fighter in up] or [None]
+        elif up and isinstance(command, Attack | Act | Soak | Undo):
+            acted = any(fighter != before.fighters.get(fighter.id) for fighter in up)
+            progress = game.progress(after, table) if acted else ""
+            _extend(public or private, pass_button(after), progress)
+        for fighter in _to_ask(before, after, [f.id for f in up if moved]):
             waiting = after.waiting_for(fighter)
             if fighter is None or table.sees(after.fighters[fighter]):
                 public.append(game.decision_card(after, waiting, table))
             elif call.user in gms:
                 private.append(game.decision_card(after, waiting, after.view(gm=True)))
             called += [decision.answerer for decision in waiting if decision.id > before.counter]
-    elif details:
-        _extend(public, "", details)
+    # The first answer to a discreet command must be a private one.
+    if not private and (outcome.discreet or not public):
+        private.append(Card(title="Done"))
 
-    changed = (after.id,) if after and (before or isinstance(command, Start)) else ()
+    changed = (after.id,) if before and after else ()
     return Reply(
         public=tuple(public),
-        private=tuple(private) if public or private else (Card(title="Done"),),
+        private=tuple(private),
         pings=_pings(called, gms, call.user),
         discreet=outcome.discreet,
         trackers=(*changed, *outcome.trackers),
@@ -81,10 +83,11 @@ def _condensed(cards: list[Card]) -> list[Card]:
     return [Card(title=f"{len(first)} results", lines=tuple(card.title for card in first)), last]
 
 
-def _extend(cards: list[Card], line: str, button: Button) -> None:
+def _extend(cards: list[Card], button: Button, footer: str = "") -> None:
+    """Put a button in front of the last card's."""
     if cards:
         last = cards[-1]
-        cards[-1] = last.but(footer=line or last.footer, buttons=(*last.buttons, button))
+        cards[-1] = last.but(footer=footer or last.footer, buttons=(button, *last.buttons))
 
 
 def _to_ask(

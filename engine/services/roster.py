@@ -11,7 +11,7 @@ from engine.core.game import AnyGame, Reading, Stock
 from engine.core.limits import MAX_FIGHTERS
 from engine.core.names import Names, free_names, key, valid_name
 from engine.core.step import AnyStep
-from engine.core.text import number, quote, yes_or_no
+from engine.core.text import flag, number, quote
 from engine.services import access
 from engine.services.events import Changed, Entered, Removed, SheetRead
 
@@ -129,14 +129,8 @@ def set_field(game: AnyGame, step: AnyStep, command: SetField) -> None:
         game.set_field(step, step.fighter(fighter.id), command.field, command.value)
 
 
-def _flag(field: str, value: str) -> bool:
-    if (flag := yes_or_no(value)) is None:
-        raise RuleError(f"`{field}` is true or false, not {quote(value)}.")
-    return flag
-
-
 def _away(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
-    away = _flag("away", value)
+    away = flag(value, "away")
     for fighter in fighters:
         step.put(fighter.but(away=away))
         how = "is away: skipped, and soaks without asking" if away else "is back"
@@ -148,7 +142,7 @@ def _away(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str)
 
 
 def _hidden(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
-    if not _flag("hidden", value):
+    if not flag(value, "hidden"):
         _reveal(step, fighters)
         return
     for fighter in fighters:

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names
-from engine.core.text import number, quote, yes_or_no
+from engine.core.text import flag, number
 from engine.systems.sr2 import actions, initiative, sheet_text
 from engine.systems.sr2.damage import BOXES
 from engine.systems.sr2.events.turns import FieldSet
@@ -51,9 +50,7 @@ def _recoil(step: Step, fighter: Fighter, value: str) -> Fighter:
 
 
 def _prone(step: Step, fighter: Fighter, value: str) -> Fighter:
-    if (prone := yes_or_no(value)) is None:
-        raise RuleError(f"`prone` is true or false, not {quote(value)}.")
-    return fighter.with_stance(prone=prone)
+    return fighter.with_stance(prone=flag(value, "prone"))
 
 
 def _ammo(name: str | None) -> Setter:
