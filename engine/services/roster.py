@@ -11,7 +11,7 @@ from engine.core.game import AnyGame, Reading, Stock
 from engine.core.limits import MAX_FIGHTERS
 from engine.core.names import Names, free_names, key, valid_name
 from engine.core.step import AnyStep
-from engine.core.text import flag, number, quote
+from engine.core.text import flag, number, quote, split
 from engine.services import access
 from engine.services.events import Changed, Entered, Removed, SheetRead
 
@@ -64,7 +64,8 @@ def add(game: AnyGame, step: AnyStep, command: Add) -> None:
         opponents = sorted(game.stock, key=lambda stock: stock.player)
         name = stats = find_stock(game, name, opponents).name
     reading = game.read_sheet(stats)
-    if reading.assumed and key(name) in (key(stock.name) for stock in game.stock):
+    ready_made = {key(stock.name) for stock in game.stock}
+    if key(name) in ready_made and ready_made.isdisjoint(map(key, split(stats))):
         hint = f"not the ready-made {name}; for that, start `stats` with `{name},`"
         reading = replace(reading, assumed=(*reading.assumed, hint))
     sheets = game.muster(reading.sheet, count)

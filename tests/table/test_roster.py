@@ -30,6 +30,12 @@ def test_typed_stats_owe_nothing_to_a_stock_fighter_of_that_name(t):
     assert t.of("Guard")["ammo"] == {}
 
 
+@pytest.mark.parametrize(("stats", "told"), [("body 4", True), ("Guard, low-light", False)])
+def test_the_gm_is_told_when_a_stock_name_did_not_bring_its_sheet(t, stats, told):
+    said = t(f'gm: /init add name:Guard stats:"{stats}"')
+    assert ("not the ready-made Guard" in said.private) is told
+
+
 def test_two_players_can_take_the_same_stock_character(t):
     t("ann: /init join character:Mercenary")
     t("bob: /init join character:merc")
