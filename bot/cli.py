@@ -15,6 +15,7 @@ from bot import settings
 from bot.run import run
 from bot.settings import SettingsError
 from engine.services import Engine, StoreError
+from engine.systems import GAMES
 
 NEEDS_EXTRA = (
     "`firefight play` needs the play extra. In the project's folder, run `make play`, or "
@@ -41,6 +42,8 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--script", metavar="FILE", help="play a text file (- is standard input)")
     play.add_argument("--json", action="store_true", help="print a line of JSON for each step")
     play.add_argument("--seed", type=int, metavar="N", help="make the dice repeatable")
+    games = [game.key for game in GAMES]
+    play.add_argument("--system", choices=games, help=f"the sample fight's game ({games[0]})")
     play.add_argument("--no-browser", action="store_true", help="only print the address")
     show = commands.add_parser("show", help="print a channel's fight from the database, as JSON")
     show.add_argument("channel", type=_channel_id, metavar="CHANNEL_ID")
@@ -52,6 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     if args.command == "play" and args.json and not args.script:
         parser.error("--json goes with --script")
+    if args.command == "play" and args.system and args.script:
+        parser.error("--system picks a sample fight; a script starts its own")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     # The bot has no voice, so the libraries for it are not missing.
@@ -82,7 +87,9 @@ async def _play(args: argparse.Namespace) -> int:
 
     if args.script:
         return await runner.play_file(args.script, as_json=args.json, seed=args.seed)
-    await browser.serve(seed=args.seed, open_browser=not args.no_browser)
+    await browser.serve(
+        seed=args.seed, open_browser=not args.no_browser, game=args.system or GAMES[0].key
+    )
     return 0
 
 

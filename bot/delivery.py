@@ -25,7 +25,7 @@ def arguments(message: Message) -> dict[str, Any]:
         "embeds": message.embeds,
         "allowed_mentions": message.mentions(),
     }
-    return found | {"view": message.view()} if message.rows else found
+    return found | {"view": message.view()} if message.rows or message.menus else found
 
 
 async def deliver(interaction: discord.Interaction, reply: Reply) -> None:

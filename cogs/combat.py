@@ -3,22 +3,23 @@
 from discord import Interaction, app_commands
 
 from cogs.base import Cog, completing, run
-from engine.core.commands import Act, Attack, Damage, Heal, Pass, Soak
+from engine.core.commands import Act, Attack, Damage, Heal, Pass, Soak, Spend
 
 AS = "Who does it: your fighter, or for a GM whoever is up"
-MODS = "Named modifiers and numbers, like: cover, target running, +1"
+MODS = "Named modifiers and numbers, like: cover, darkness, +1"
+POOL = "Pool dice to add to the roll, or 1 for a Story Point"
 
 
 class Combat(Cog):
     @app_commands.command(description="Attack")
     @app_commands.guild_only()
     @app_commands.describe(
-        target="Whom; list two for a shot at each",
+        target="Whom; a list, where the game allows several",
         weapon="With what (the last one used)",
         mode="Fire mode (the last one used)",
         rounds="How many rounds, on full auto",
         range="A band or metres (the last for this target)",
-        pool="Pool dice to add to each roll",
+        pool=POOL,
         mods=MODS,
         times="Make the same attack this many times",
         actor=AS,
@@ -55,7 +56,7 @@ class Combat(Cog):
     @app_commands.guild_only()
     @app_commands.describe(
         pool="Pool dice to add (none)",
-        mods="Numbers to add to the target number, like: -1",
+        mods="What changes the roll or the soak, like: -1",
         actor="Who resists: your fighter, or for a GM whoever is waited for",
     )
     @app_commands.rename(actor="as")
@@ -73,8 +74,8 @@ class Combat(Cog):
     @app_commands.guild_only()
     @app_commands.describe(
         target="Who takes it",
-        amount="In the game's notation, like: 3, 3 stun, 9M, 1d6",
-        resist="The victim rolls to resist it",
+        amount="In the game's notation, like: 3, 3 stun, 9M, 4 strain, 1d6",
+        resist="The victim resists or soaks it first",
         armor="Which armor counts when it is resisted, or a rating",
         location="Where it lands, in games with hit locations",
     )
@@ -93,12 +94,50 @@ class Combat(Cog):
         )
         await run(interaction, command)
 
-    @app_commands.command(description="GM: remove damage")
+    @app_commands.command(description="Treat someone or rest; as GM, remove damage outright")
     @app_commands.guild_only()
-    @app_commands.describe(target="A fighter, or party", amount="Like: 3, 3 stun, all (all)")
-    @completing("target", "amount")
-    async def heal(self, interaction: Interaction, target: str, amount: str | None = None) -> None:
-        await run(interaction, Heal(target=target, amount=amount))
+    @app_commands.describe(
+        target="A fighter, or party",
+        amount="What to heal, like: 3, 3 stun, 2 strain, all (all)",
+        method="By the game's rules, like: medicine, rest",
+        time="How long, like: 3 days",
+        mods="What changes the healer's roll",
+        actor="The healer: your fighter, or for a GM whoever is up",
+    )
+    @app_commands.rename(actor="as")
+    @completing("target", "amount", "method", "time", "mods", "actor")
+    async def heal(
+        self,
+        interaction: Interaction,
+        target: str,
+        amount: str | None = None,
+        method: str | None = None,
+        time: str | None = None,
+        mods: str | None = None,
+        actor: str | None = None,
+    ) -> None:
+        command = Heal(
+            target=target, amount=amount, method=method, time=time, mods=mods, actor=actor
+        )
+        await run(interaction, command)
+
+    @app_commands.command(description="Spend what a roll left over, or a point from a pool")
+    @app_commands.guild_only()
+    @app_commands.describe(
+        what="Like: critical, boost, story point, 2 advantage: I kick the door shut",
+        target="On whom",
+        actor="Whose roll: yours, or for a GM the newest",
+    )
+    @app_commands.rename(actor="as")
+    @completing("what", "target", "actor")
+    async def spend(
+        self,
+        interaction: Interaction,
+        what: str,
+        target: str | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await run(interaction, Spend(what=what, target=target, actor=actor))
 
     @app_commands.command(name="pass", description="End your action and call whoever is next")
     @app_commands.guild_only()

@@ -7,7 +7,7 @@ from discord import Interaction, app_commands
 from cogs.base import Cog, ask, completing, run
 from engine.core.commands import Add, Begin, End, Join, Remove, Reveal, SetField, Start
 
-_STATS = "Sheet text, like: body 5, firearms 4, armor 5/3, weapon Ares Predator"
+_STATS = "Ratings and gear, separated by commas; /help shows an example for this game"
 
 
 class Initiative(Cog):
@@ -31,7 +31,7 @@ class Initiative(Cog):
     @app_commands.describe(
         name="A ready-made opponent, or any name if you give stats",
         stats=_STATS,
-        count="How many; they are numbered",
+        count="How many: they are numbered, or make one minion group",
         group="They share one initiative and act together",
         side="Whose side they are on (enemy)",
         hidden="Players do not see them until you reveal them",

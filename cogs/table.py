@@ -3,7 +3,7 @@
 from discord import Interaction, app_commands
 
 from cogs.base import Cog, ask, completing, run
-from cogs.combat import AS, MODS
+from cogs.combat import AS, MODS, POOL
 from engine.core.commands import Roll, Undo
 
 
@@ -18,15 +18,16 @@ class Table(Cog):
     @app_commands.command(description="Roll a skill, an attribute or bare dice")
     @app_commands.guild_only()
     @app_commands.describe(
-        what="A skill, an attribute, a number of dice, or a sum like 2d6+3",
-        tn="The target number (4), or open",
-        pool="Pool dice to add",
+        what="A skill, an attribute, dice like 6 or yygpp, or a sum like 2d6+3",
+        tn="The target number or difficulty, like: 4, open, hard",
+        pool=POOL,
         mods=MODS,
+        vs="Who opposes it, and with what, like: Guard perception",
         private="Only you and the GMs see it",
         actor=AS,
     )
     @app_commands.rename(actor="as")
-    @completing("what", "tn", "pool", "mods", "actor")
+    @completing("what", "tn", "pool", "mods", "vs", "actor")
     async def roll(
         self,
         interaction: Interaction,
@@ -34,12 +35,12 @@ class Table(Cog):
         tn: str | None = None,
         pool: str | None = None,
         mods: str | None = None,
+        vs: str | None = None,
         private: bool = False,
         actor: str | None = None,
     ) -> None:
-        await run(
-            interaction, Roll(what=what, tn=tn, pool=pool, mods=mods, private=private, actor=actor)
-        )
+        command = Roll(what=what, tn=tn, pool=pool, mods=mods, vs=vs, private=private, actor=actor)
+        await run(interaction, command)
 
     @app_commands.command(description="Take back the newest step of the fight")
     @app_commands.guild_only()

@@ -9,7 +9,7 @@ from engine.core.commands import Call, Command
 from engine.core.dice import Dice, Source
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import Stale, TooLate
-from engine.core.events import Event, Telling
+from engine.core.events import Event, Telling, tell
 from engine.core.fighters import View
 from engine.store import campaigns, encounters, log, snapshots
 from engine.store.database import Database
@@ -103,7 +103,7 @@ async def _store(sql: Sql, call: Call, command: Command, outcome: Outcome, dice:
         View(call.user, open_table=outcome.open_table),
         View(gm=True),
     )
-    tellings = [Telling(event, *map(event.tell, views)) for event in outcome.events]
+    tellings = tell(outcome.events, *views)
     before, after = outcome.before, outcome.after
     entry = await log.append(
         sql,

@@ -34,7 +34,14 @@ def check_message(message):
             assert 0 < units(field.value) <= 1024
             total += units(field.name) + units(field.value)
     assert total <= 6000
-    assert len(message.rows) <= 5
+    assert len(message.rows) + len(message.menus) <= 5
+    for row in message.view().to_components()[: len(message.menus)]:
+        [select] = row["components"]
+        values = [option["value"] for option in select["options"]]
+        assert 0 < len(set(values)) == len(values) <= 25
+        texts = [select["placeholder"], select["custom_id"]]
+        texts += (o.get(k) for o in select["options"] for k in ("label", "value", "description"))
+        assert max(map(units, texts)) <= 100
     assert all(0 < len(row) <= 5 for row in message.rows)
     buttons = [button for row in message.rows for button in row]
     assert all(units(button.label) <= 80 for button in buttons)

@@ -10,6 +10,7 @@ import pytest
 
 from bot.play import script
 from bot.play.dice import ScriptedDice
+from cogs.buttons import press
 from engine.core.cards import Reply
 from engine.core.commands import Call, Command
 from engine.core.errors import RuleError
@@ -29,6 +30,8 @@ def text(cards):
         for section in card.sections:
             lines += [section.title, *section.lines]
         lines += [card.footer, *(f"({button.label})" for button in card.buttons)]
+        for menu in card.menus:
+            lines += [menu.prompt, *(f"<{o.label}> {o.about} {o.value}" for o in menu.options)]
     return "\n".join(markdown(line).replace("**", "") for line in lines if line)
 
 
@@ -47,6 +50,14 @@ class Said:
     def button(self, label):
         cards = (*self.reply.public, *self.reply.private)
         return next(b for card in cards for b in card.buttons if b.label == label)
+
+    @property
+    def menus(self):
+        return [menu for card in (*self.reply.public, *self.reply.private) for menu in card.menus]
+
+    @property
+    def offered(self):
+        return [option.value for menu in self.menus for option in menu.options]
 
 
 class Table:
@@ -95,6 +106,11 @@ class Table:
         finally:
             self.dice.queue.clear()
         return said
+
+    def press(self, who, control, picked=""):
+        """A button, or an option of a menu."""
+        what = (control.verb, control.ticket, control.argument, picked)
+        return Said(self.wait(press(self.engine, self.call(who), *what)))
 
     def refused(self, line, *words, **place):
         """The line is refused in these words, and nothing at all is written."""

@@ -16,17 +16,17 @@ Type / in the message box, starting with /help. "Viewing as" switches between th
 Nothing is kept. Press Ctrl+C to stop."""
 
 
-async def set_up_sample(simulator: Simulator) -> None:
-    for line in (files("data") / "sr2" / "sample.txt").read_text(encoding="utf-8").splitlines():
+async def set_up_sample(simulator: Simulator, game: str = "sr2") -> None:
+    for line in (files("data") / game / "sample.txt").read_text(encoding="utf-8").splitlines():
         parsed = script.parse(line)
         if parsed and (result := await simulator.play(parsed)) and not result.ok:
             raise Crash(f"The sample fight was refused at {line!r}: {result.private}")
 
 
-async def serve(*, seed: int | None, open_browser: bool) -> None:
+async def serve(*, seed: int | None, open_browser: bool, game: str = "sr2") -> None:
     logging.basicConfig(level=logging.WARNING)
     async with Simulator.running(seed) as simulator:
-        await set_up_sample(simulator)
+        await set_up_sample(simulator, game)
         async with simulator.preview() as preview:
             print(WELCOME.format(url=preview.url), flush=True)
             if open_browser:

@@ -25,4 +25,10 @@ def _parts(message: dict[str, Any]) -> Iterator[str | None]:
             yield from (field["name"], field["value"])
         yield embed.get("footer", {}).get("text")
     for row in message.get("components") or ():
-        yield " ".join(f"[{button['label']}]" for button in row["components"])
+        yield " ".join(map(_control, row["components"]))
+
+
+def _control(control: dict[str, Any]) -> str:
+    if "options" not in control:
+        return f"[{control['label']}]"
+    return f"[{control['placeholder']} ▾ {' | '.join(o['label'] for o in control['options'])}]"

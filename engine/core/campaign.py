@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pydantic import Field
+
 from engine.core.fighters import Fighter
 from engine.core.model import Frozen
 
@@ -13,6 +15,8 @@ class Settings(Frozen):
     """The latest fight's, which serves between fights."""
     switches: dict[str, dict[str, str]]
     """By game: the switches that were set by hand, which outrank any preset."""
+    pools: dict[str, dict[str, int]] = Field(default_factory=dict)
+    """By game: the points that all of the campaign's fights share."""
 
 
 @dataclass(frozen=True)

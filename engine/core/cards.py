@@ -14,7 +14,7 @@ HINT = " ⋯ "
 """Sets a choice's hint off from its value."""
 
 Tone = Literal["plain", "turn", "waiting", "harm", "good"]
-Verb = Literal["pass", "soak", "soakall", "details", "log"]
+Verb = Literal["pass", "soak", "soakall", "details", "log", "act", "spend", "choose"]
 
 
 def bold(text: str) -> str:
@@ -43,6 +43,23 @@ class Button(Frozen):
     primary: bool = False
 
 
+class Option(Frozen):
+    label: str
+    value: str
+    about: str = ""
+
+
+class Menu(Frozen):
+    """Picking an option is like pressing a button, with the option's value besides."""
+
+    prompt: str
+    verb: Verb
+    ticket: int
+    argument: str = ""
+    options: tuple[Option, ...]
+    """The most wanted come first, since a long menu loses its tail."""
+
+
 class Section(Frozen):
     title: str
     lines: tuple[str, ...]
@@ -56,6 +73,7 @@ class Card(Frozen):
     """Shown as it stands, without marks."""
     tone: Tone = "plain"
     buttons: tuple[Button, ...] = ()
+    menus: tuple[Menu, ...] = ()
 
 
 @dataclass(frozen=True)

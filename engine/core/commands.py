@@ -122,6 +122,8 @@ class Soak(Command):
     mods: str | None = None
     actor: str | None = None
     ticket: int | None = None
+    choice: str | None = None
+    """Which of the decision's buttons was pressed."""
     everything: bool = False
     """Also answers the fighter's decisions that are older than the ticket's."""
 
@@ -136,9 +138,13 @@ class Damage(Command):
 
 
 class Heal(Command):
-    slash, gm_only = "heal", True
+    slash, game_options = "heal", ("method", "time", "mods")
     target: str
     amount: str | None = None
+    method: str | None = None
+    time: str | None = None
+    mods: str | None = None
+    actor: str | None = None
 
 
 class Pass(Command):
@@ -152,14 +158,24 @@ class Act(Command):
     name: str
     target: str | None = None
     actor: str | None = None
+    ticket: int | None = None
+
+
+class Spend(Command):
+    slash = "spend"
+    what: str
+    target: str | None = None
+    actor: str | None = None
+    ticket: int | None = None
 
 
 class Roll(Command):
-    slash, game_options = "roll", ("tn", "pool", "mods")
+    slash, game_options = "roll", ("tn", "pool", "mods", "vs")
     what: str
     tn: str | None = None
     pool: str | None = None
     mods: str | None = None
+    vs: str | None = None
     private: bool = False
     actor: str | None = None
 

@@ -1,7 +1,7 @@
 """One channel's fight: an immutable value that each step replaces."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from engine.core.fighters import Fighter, View
@@ -14,6 +14,10 @@ F = TypeVar("F", bound=Fighter)
 T = TypeVar("T", bound=Frozen)
 P = TypeVar("P", bound=Frozen)
 R = TypeVar("R", bound=Rules)
+
+
+def filled(pools: Mapping[str, int]) -> dict[str, int]:
+    return {name: points for name, points in pools.items() if points > 0}
 
 
 class Decision(Frozen, Generic[P]):
@@ -44,6 +48,8 @@ class Encounter(Generic[F, T, P, R]):
     counter: int = 0
     """The last id given out in this channel. Undo never rewinds it."""
     open: bool = True
+    pools: Mapping[str, int] = field(default_factory=dict)
+    """Points that the whole campaign shares, such as Story Points. An empty pool is left out."""
 
     def view(self, user: int | None = None, *, gm: bool = False) -> View:
         return View(user, gm, self.rules.open_table == "on")

@@ -1,9 +1,11 @@
 """What happened in a step."""
 
 import re
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, Literal, NamedTuple
 
 from engine.core.cards import Card
+from engine.core.dice import Sum
 from engine.core.fighters import View
 from engine.core.model import Frozen
 
@@ -12,6 +14,8 @@ class Event(Frozen):
     """A typed result. It is told once for each audience, when it is written."""
 
     log_only: ClassVar[bool] = False
+    aside: ClassVar[Literal["before", "after"] | None] = None
+    """It needs no card of its own, and is told on that of the next or the last event."""
 
     @classmethod
     def kind(cls) -> str:
@@ -24,10 +28,63 @@ class Event(Frozen):
         raise NotImplementedError
 
 
-class Telling(NamedTuple):
-    """An event as the table, the caller as a player, and a GM may know it."""
+class RollEvent(Event):
+    """A roll that may be for the roller and the GMs alone."""
 
-    event: Event
+    user: int = 0
+    private: bool = False
+
+    def kept_from(self, view: View) -> bool:
+        return self.private and not view.shares_secrets_of(self.user)
+
+
+class Summed(RollEvent):
+    dice: Sum
+    faces: tuple[int, ...]
+
+    def tell(self, view: View) -> Card | None:
+        if self.kept_from(view):
+            return None
+        bonus = f" {self.dice.bonus:+}" if self.dice.bonus else ""
+        return Card(
+            title=f"{self.dice}: {sum(self.faces) + self.dice.bonus}",
+            lines=(" + ".join(map(str, self.faces)) + bonus,),
+        )
+
+
+class Telling(NamedTuple):
+    """An event and its asides, as the table, the caller as a player, and a GM may know them."""
+
+    events: Sequence[Event]
     table: Card | None
     own: Card | None
     gm: Card | None
+
+    @property
+    def log_only(self) -> bool:
+        return self.events[0].log_only
+
+
+def tell(events: Sequence[Event], table: View, own: View, gm: View) -> list[Telling]:
+    return [Telling(run, *(_card(run, view) for view in (table, own, gm))) for run in _runs(events)]
+
+
+def _runs(events: Sequence[Event]) -> Iterator[list[Event]]:
+    run: list[Event] = []
+    for event in events:
+        leading = all(earlier.aside == "before" for earlier in run)
+        if run and (event.log_only or run[0].log_only or not (leading or event.aside == "after")):
+            yield run
+            run = []
+        run.append(event)
+    if run:
+        yield run
+
+
+def _card(run: Sequence[Event], view: View) -> Card | None:
+    told = [(event, card) for event in run if (card := event.tell(view))]
+    if not told:
+        return None
+    main = next((card for event, card in told if not event.aside), told[0][1])
+    lines = [(card.lines if card is main else (card.title, *card.lines)) for _, card in told]
+    return main.but(lines=tuple(line for part in lines for line in part))

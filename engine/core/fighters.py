@@ -32,6 +32,8 @@ class Fighter(Who):
     group: str | None = None
     away: bool = False
     character: int | None = None
+    offer: int = 0
+    """The ticket of what their last roll still offers. Nothing waits for it."""
     sheet: Frozen
     condition: Frozen = Frozen()
     """What stays on the character from fight to fight."""

@@ -8,8 +8,9 @@ from typing import Any, Generic
 from pydantic import JsonValue
 
 from engine.core.cards import Card, Choice
-from engine.core.commands import Act, Attack, Damage, Heal, Roll, Soak
+from engine.core.commands import Act, Attack, Damage, Heal, Roll, SetField, Soak, Spend
 from engine.core.encounter import Decision, Encounter, F, P, R, T
+from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.model import Frozen
 from engine.core.step import Step
@@ -40,6 +41,19 @@ class Reading:
     assumed: tuple[str, ...]
     warnings: tuple[str, ...]
     """What was not understood, or may not do what was meant."""
+
+
+@dataclass(frozen=True)
+class Typing(Generic[F, T, P, R]):
+    """An option that someone is filling in."""
+
+    fight: Encounter[F, T, P, R]
+    view: View
+    command: str
+    option: str
+    filled: Mapping[str, str]
+    fighter: F | None
+    """Whose sheet the choices come from, if the user may know it."""
 
 
 class Game(ABC, Generic[F, T, P, R]):
@@ -88,6 +102,10 @@ class Game(ABC, Generic[F, T, P, R]):
     def may_pass(self, fight: Encounter[F, T, P, R], player: int) -> bool:
         return any(fighter.owner == player for fighter in self.up(fight))
 
+    def passing(self, step: Step[F, T, P, R]) -> Sequence[F]:
+        """Whose action the caller's `/pass` would end."""
+        return self.up(step.fight)
+
     @abstractmethod
     def current(self, fight: Encounter[F, T, P, R]) -> F | None:
         """The one fighter whom a GM's command means by default, if there is one."""
@@ -113,6 +131,10 @@ class Game(ABC, Generic[F, T, P, R]):
         while step.fight.decisions:
             self.answer(step, step.fight.decisions[0], Soak())
 
+    def ended(self, step: Step[F, T, P, R]) -> None:
+        """The recap has been told, and the characters are about to be written back."""
+        return
+
     # Play
 
     @abstractmethod
@@ -125,17 +147,38 @@ class Game(ABC, Generic[F, T, P, R]):
     def answer(self, step: Step[F, T, P, R], decision: Decision[P], command: Soak) -> None:
         """A bare `Soak` asks for the default."""
 
+    def soak_afterwards(self, step: Step[F, T, P, R], fighters: Sequence[F], command: Soak) -> bool:
+        """`/soak` when no hit waits. False if none of these has anything to soak."""
+        return False
+
+    def spend(self, step: Step[F, T, P, R], holder: F | None, command: Spend, /) -> None:
+        """`holder` is whose offer was named, if anyone's. The game says who may spend what."""
+        raise RuleError("This game has nothing to `/spend`.")
+
     @abstractmethod
     def damage(self, step: Step[F, T, P, R], victim: F, command: Damage) -> None: ...
 
     @abstractmethod
-    def heal(self, step: Step[F, T, P, R], patient: F, command: Heal) -> None: ...
+    def heal(self, step: Step[F, T, P, R], patient: F, command: Heal) -> None:
+        """The GM removes damage outright."""
+
+    def treat(self, step: Step[F, T, P, R], healer: F | None, patient: F, command: Heal, /) -> None:
+        """Healing by a `method` or over `time`, for a game whose `options` name them."""
+        raise NotImplementedError
 
     @abstractmethod
     def set_field(self, step: Step[F, T, P, R], fighter: F, field: str, value: str) -> None: ...
 
+    def set_pool(self, step: Step[F, T, P, R], command: SetField) -> bool:
+        """`/init set` for points that no one fighter holds. False if the field is not such."""
+        return False
+
     @abstractmethod
     def roll(self, step: Step[F, T, P, R], actor: F | None, command: Roll) -> None: ...
+
+    def owns_notation(self, what: str) -> bool:
+        """Are these dice that only this game rolls? That picks it where no game has been played."""
+        return False
 
     # Showing
 
@@ -156,6 +199,10 @@ class Game(ABC, Generic[F, T, P, R]):
     ) -> Card:
         """What waits for one fighter, or for the GM, with the options as buttons."""
 
+    def offer_card(self, fight: Encounter[F, T, P, R], holder: F) -> Card | None:
+        """What their last roll can still buy, with the options as buttons or menus."""
+        return None
+
     @abstractmethod
     def monitor(self, fighter: F) -> tuple[str, ...]: ...
 
@@ -164,9 +211,7 @@ class Game(ABC, Generic[F, T, P, R]):
         """The game's part of a fighter in `firefight show`: `damage`, `ammo` and more."""
 
     @abstractmethod
-    def choices(
-        self, command: str, option: str, fighter: F | None, filled: Mapping[str, str]
-    ) -> Sequence[Choice] | None:
+    def choices(self, typing: Typing[F, T, P, R]) -> Sequence[Choice] | None:
         """What to offer for an option; None if it takes a fighter's name."""
 
 

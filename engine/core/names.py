@@ -90,9 +90,12 @@ class Names(Generic[T]):
             return list(found)
         return list({name: 0 for tail, name in self._tails if tail.startswith(start)})
 
-    def _hint(self, typed: str) -> str:
+    def close_to(self, typed: str) -> str:
+        """` Did you mean …?`, or nothing."""
         close = get_close_matches(key(typed)[:MAX_NAME], self._spellings, n=3, cutoff=0.7)
-        if close:
-            meant = dict.fromkeys(self._spellings[spelling] for spelling in close)
-            return f" Did you mean {listing(meant, 'or')}?"
-        return f" Choose from {listing(self._things, 'or')}." if self._things else ""
+        meant = dict.fromkeys(self._spellings[spelling] for spelling in close)
+        return f" Did you mean {listing(meant, 'or')}?" if meant else ""
+
+    def _hint(self, typed: str) -> str:
+        every = f" Choose from {listing(self._things, 'or')}." if self._things else ""
+        return self.close_to(typed) or every

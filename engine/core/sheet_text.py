@@ -1,19 +1,51 @@
 """The shape of sheet text, which every game shares: entries like `body 5` and `smartlink`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
+from typing import TypeVar
 
+from engine.core import tables
 from engine.core.errors import RuleError
 from engine.core.game import Stock
+from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.core.text import clean, quote, split
 
+W = TypeVar("W")
+
 MAX_ENTRY = 200
+_MOST = {"guns": 20, "weapons": 20, "skills": 50, "notes": 30}
 
 _DECORATION = re.compile(
     r"^[-*•] |\*\*|\.$|^(?:attributes|skills|cyberware|gear) ?:", re.IGNORECASE
 )
 _RATED = re.compile(r"[^\W\d_][^\d:=(]*[:=]? ?[0-9]+(?:/[0-9]+)?(?: ?\([0-9]+\))?")
+
+
+class _Stocks(Frozen):
+    stock: tuple[Stock, ...]
+
+
+def load_stock(game: str) -> tuple[Stock, ...]:
+    return tables.load(game, "stock", _Stocks).stock
+
+
+def unusable(warnings: Sequence[str], example: str) -> RuleError:
+    return RuleError(
+        f"Nothing in the sheet text could be used. {' '.join(warnings[:3])} "
+        f"Write it like `{example}`."
+    )
+
+
+def check_size(**lists: Sized) -> None:
+    for what, held in lists.items():
+        if len(held) > _MOST[what]:
+            raise RuleError(f"A sheet holds at most {_MOST[what]} {what}. Leave some out.")
+
+
+def named_first(weapons: Sequence[W], named: Sequence[W]) -> tuple[W, ...]:
+    """On a stock sheet, a weapon that was asked for by name is the one to have in hand."""
+    return tuple(sorted(weapons, key=lambda weapon: weapon not in named))
 
 
 def entries(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Generic
 
 from engine.core.dice import Dice
-from engine.core.encounter import Decision, Encounter, F, P, R, T
+from engine.core.encounter import Decision, Encounter, F, P, R, T, filled
 from engine.core.errors import RuleError
 from engine.core.events import Event
 from engine.core.fighters import Fighter
@@ -85,6 +85,12 @@ class Step(Generic[F, T, P, R]):
 
     def set_turn(self, turn: T) -> None:
         self.fight = replace(self.fight, turn=turn)
+
+    def pool(self, name: str) -> int:
+        return self.fight.pools.get(name, 0)
+
+    def set_pool(self, name: str, points: int) -> None:
+        self.fight = replace(self.fight, pools=filled({**self.fight.pools, name: points}))
 
     def new_moment(self) -> None:
         """The turn has moved: older Pass buttons lapse, and whoever is up is called."""

@@ -1,7 +1,7 @@
 """The choices that a table makes. Each game adds its own fields."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 from pydantic import Field
 
@@ -16,6 +16,9 @@ class Switch:
 
 
 class Rules(Frozen):
+    unused: ClassVar[tuple[str, ...]] = ()
+    """The switches below that would do nothing in a game, which therefore does not offer them."""
+
     npc_soak: Literal["auto", "ask"] = Field(
         default="auto", description="An NPC resists at once and spends nothing, or asks the GM"
     )
@@ -31,4 +34,5 @@ class Rules(Frozen):
         return [
             Switch(name, get_args(field.annotation), field.description or "")
             for name, field in cls.model_fields.items()
+            if name not in cls.unused
         ]

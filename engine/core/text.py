@@ -16,6 +16,7 @@ _PLAIN = str.maketrans(
 )
 _INVISIBLE = {"Cc", "Cf", "Co", "Cs"}
 _EMOJI_JOINER = "\u200d"
+_HOURS = {"": 24, "d": 24, "day": 24, "night": 24, "w": 168, "week": 168, "h": 1, "hour": 1}
 
 
 def clean(text: str) -> str:
@@ -106,3 +107,25 @@ def some_of(*parts: str | bool | None) -> tuple[str, ...]:
 def dotted(*parts: str | bool | None) -> str:
     """Short facts on one line."""
     return " · ".join(some_of(*parts))
+
+
+def counted(text: str, most: int = MAX_NUMBER) -> tuple[str, int]:
+    """`2 boost`, `boost 2`, `boost x2` and `boost twice` are (`boost`, 2). No count is 1."""
+    text = re.sub(r" once$", " 1", re.sub(r" twice$", " 2", text))
+    if found := re.fullmatch(r"([+-]?[0-9]+)(?: ?x )? ?(\D.*)", text):
+        return found[2].strip(), number(found[1], "A count", -most, most)
+    if found := re.fullmatch(r"(.*?\D)(?: x| ?)([+-]?[0-9]+)", text):
+        return found[1].removesuffix(" x").strip(), number(found[2], "A count", -most, most)
+    return text, 1
+
+
+def hours_in(text: str) -> int:
+    """`3 days`, `a night`, `2 weeks`, `8 hours`. A bare number is days."""
+    found = re.fullmatch(r"(?:an? |one )?([0-9]*) ?([a-z]*)", text.lower())
+    unit = found[2].removesuffix("s") if found else None
+    if not found or unit not in _HOURS or not (found[1] or unit):
+        raise RuleError(f"{quote(text)} is no length of time. Write it like `3 days` or `1 week`.")
+    hours = number(found[1] or 1, "A length of time", 1) * _HOURS[unit]
+    if hours > 366 * 24:
+        raise RuleError("`time` is a year at most.")
+    return hours

@@ -1,4 +1,4 @@
-"""A button's meaning, kept in its custom id so that it outlives the process."""
+"""A button's or menu's meaning, kept in its custom id so that it outlives the process."""
 
 import re
 from collections.abc import Sequence
@@ -6,21 +6,43 @@ from typing import get_args
 
 import discord
 
-from engine.core.cards import Button, Verb
+from engine.core.cards import Button, Menu, Verb
+from engine.render.markdown import clip, length
 
 CUSTOM_ID = re.compile(
     rf"ff:(?P<verb>{'|'.join(get_args(Verb))}):(?P<ticket>[0-9]{{1,18}}):(?P<argument>.*)"
 )
-ROW, ROWS = 5, 5
+ROW, ROWS, OPTIONS, OPTION = 5, 5, 25, 100
 
 
-def custom_id(button: Button) -> str:
+def custom_id(button: Button | Menu) -> str:
     return f"ff:{button.verb}:{button.ticket}:{button.argument}"
 
 
-def view(rows: Sequence[Sequence[Button]]) -> discord.ui.View:
+def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
+    options = [
+        discord.SelectOption(
+            label=clip(option.label, OPTION),
+            value=option.value,
+            description=clip(option.about, OPTION) or None,
+        )
+        for option in menu.options
+        if length(option.value) <= OPTION
+    ]
+    return discord.ui.Select(
+        custom_id=custom_id(menu),
+        placeholder=clip(menu.prompt, OPTION),
+        options=options[:OPTIONS],
+        row=row,
+    )
+
+
+def view(menus: Sequence[Menu], rows: Sequence[Sequence[Button]]) -> discord.ui.View:
     built = discord.ui.View(timeout=None)
-    for number, row in enumerate(rows):
+    for number, menu in enumerate(menus):
+        if (select := _select(menu, number)).options:
+            built.add_item(select)
+    for number, row in enumerate(rows, start=len(menus)):
         for button in row:
             style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
             built.add_item(

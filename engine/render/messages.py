@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import discord
 
-from engine.core.cards import Button, Card, Section, Tone
+from engine.core.cards import Button, Card, Menu, Section, Tone
 from engine.render import buttons
 from engine.render.markdown import clip, length, markdown
 
@@ -30,22 +30,25 @@ class Message:
     content: str | None = None
     embeds: list[discord.Embed] = field(default_factory=list)
     rows: list[Sequence[Button]] = field(default_factory=list)
+    menus: list[Menu] = field(default_factory=list)
     pings: Sequence[int] = ()
 
     def view(self) -> discord.ui.View:
-        return buttons.view(self.rows)
+        return buttons.view(self.menus, self.rows)
 
     def mentions(self) -> discord.AllowedMentions:
         users = [discord.Object(user) for user in self.pings]
         return discord.AllowedMentions(everyone=False, roles=False, users=users, replied_user=False)
 
-    def takes(self, embed: discord.Embed, rows: Sequence[Sequence[Button]]) -> bool:
+    def takes(
+        self, embed: discord.Embed, rows: Sequence[Sequence[Button]], menus: Sequence[Menu]
+    ) -> bool:
         """Two buttons with one label could not be told apart, so they never share a message."""
         labels = [button.label for row in (*self.rows, *rows) for button in row]
         return (
             len(self.embeds) < EMBEDS
             and sum(map(_size, (*self.embeds, embed))) <= TOTAL
-            and len(self.rows) + len(rows) <= buttons.ROWS
+            and sum(map(len, (self.rows, rows, self.menus, menus))) <= buttons.ROWS
             and len(set(labels)) == len(labels)
         )
 
@@ -67,10 +70,11 @@ def messages(cards: Iterable[Card], pings: Sequence[int] = ()) -> list[Message]:
     for card in cards:
         embeds = list(_embeds(card))
         for embed in embeds:
-            rows = _rows(card) if embed is embeds[-1] else []
-            if not laid or not laid[-1].takes(embed, rows):
+            rows, menus = (_rows(card), card.menus) if embed is embeds[-1] else ([], ())
+            if not laid or not laid[-1].takes(embed, rows, menus):
                 laid.append(Message())
             laid[-1].embeds.append(embed)
+            laid[-1].menus += menus
             laid[-1].add_rows(rows)
     if laid and pings:
         laid[0].pings = pings[:50]
@@ -95,7 +99,7 @@ def single(card: Card) -> Message:
             )
             break
         embed.add_field(name=name, value=value, inline=False)
-    return Message(embeds=[embed], rows=_rows(card))
+    return Message(embeds=[embed], rows=_rows(card), menus=list(card.menus))
 
 
 def _rows(card: Card) -> list[Sequence[Button]]:

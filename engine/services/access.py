@@ -9,6 +9,7 @@ from engine.core.encounter import AnyEncounter
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.game import AnyGame
+from engine.core.names import key
 from engine.core.step import AnyStep
 from engine.core.text import listing
 from engine.table import Scene
@@ -60,15 +61,29 @@ def default_actor(game: AnyGame, fight: AnyEncounter, view: View) -> Fighter | N
     return (game.current(fight) if view.gm else None) or next(iter(own), None)
 
 
+def party(step: AnyStep, name: str) -> list[Fighter] | None:
+    """`party` is every living player character, unless a fighter has that name."""
+    visible = step.fight.visible(step.view)
+    if key(name) != "party" or any(key(fighter.name) == "party" for fighter in visible):
+        return None
+    if found := [f for f in visible if not f.npc and f.status != "dead"]:
+        return found
+    raise RuleError("No player character is here. Name a fighter instead of `party`.")
+
+
 def actors(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
     """Whom `as` means: one fighter, or a group's standing members."""
     if name:
-        named = step.find_all(name)
+        named = party(step, name) or step.find_all(name)
         check_control(step, named)
         return [fighter for fighter in named if fighter.status == "up"] or named[:1]
     if fighter := default_actor(game, step.fight, step.view):
         step.involve(fighter)
         return [fighter]
+    if step.gm and (up := game.up(step.fight)):
+        raise RuleError(f"Who acts? Name them with `as`: {listing((f.name for f in up), 'or')}.")
+    if step.gm and not step.fight.open:
+        raise RuleError("Who acts? Name a character with `as`, or `party` for them all.")
     if step.gm:
         raise RuleError("Nobody is up. Name a fighter with `as`, or use `/init roll`.")
     raise RuleError("You have no fighter here. Enter with `/init join`.")

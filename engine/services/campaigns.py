@@ -1,8 +1,9 @@
-"""A campaign's GMs and switches."""
+"""A campaign's GMs, switches and shared points."""
 
 from engine.core.campaign import Campaign
 from engine.core.cards import Card, bold
 from engine.core.commands import Appoint, SetRule
+from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.names import Names, key
 from engine.core.switches import Switch
@@ -63,6 +64,16 @@ def rules_card(scene: Scene, rule: str | None) -> Card:
         lines += [f"`{switch.name}` {values}{by_hand}", switch.meaning]
     lines.append("A GM changes one with `/campaign rules rule value`.")
     return Card(title=f"Rules: {presets()[system].title}", lines=tuple(lines))
+
+
+async def keep_pools(scene: Scene, before: AnyEncounter, after: AnyEncounter) -> tuple[int, ...]:
+    """Store what a step did to the shared points. Returns the other trackers that show them."""
+    if before.pools == after.pools:
+        return ()
+    old = access.campaign_of(scene)
+    pools = old.settings.pools | {game_of(after.system).key: dict(after.pools)}
+    await campaigns.save(scene.sql, Campaign(old.id, old.settings.but(pools=pools)))
+    return tuple(i for i in await encounters.touch_open(scene.sql, old.id) if i != after.id)
 
 
 async def appoint(scene: Scene, command: Appoint) -> Outcome:

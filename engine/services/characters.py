@@ -30,9 +30,10 @@ async def saved(scene: Scene, game: AnyGame) -> dict[int, Character]:
     return await characters.of_campaign(scene.sql, scene.campaign.id, game)
 
 
-def at_rest(scene: Scene, known: Mapping[int, Character]) -> AnyEncounter:
+def at_rest(scene: Scene, known: Mapping[int, Character], system: str = "") -> AnyEncounter:
     """The characters who are in no fight, as a closed encounter that is never stored."""
-    system = system_of(scene)
+    system = system or system_of(scene)
+    pools = scene.campaign.settings.pools if scene.campaign else {}
     return Encounter(
         id=0,
         system=system,
@@ -41,6 +42,7 @@ def at_rest(scene: Scene, known: Mapping[int, Character]) -> AnyEncounter:
         fighters={c.id: c.fighter for c in known.values() if not c.fighting_in},
         turn=game_of(system).turn_type(),
         open=False,
+        pools=pools.get(game_of(system).key, {}),
     )
 
 

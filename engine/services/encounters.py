@@ -6,7 +6,19 @@ from typing import Any
 
 from engine.core import commands
 from engine.core.campaign import Campaign, Settings
-from engine.core.commands import Act, Command, Damage, Heal, Join, Pass, Roll, Soak, Start
+from engine.core.commands import (
+    Act,
+    Command,
+    Damage,
+    Heal,
+    Join,
+    Pass,
+    Roll,
+    SetField,
+    Soak,
+    Spend,
+    Start,
+)
 from engine.core.dice import Dice
 from engine.core.encounter import AnyEncounter, Encounter
 from engine.core.errors import RuleError, Stale
@@ -14,6 +26,7 @@ from engine.core.game import AnyGame
 from engine.core.names import valid_name
 from engine.core.step import AnyStep, Step
 from engine.services import access, characters, joining, play, roster
+from engine.services.campaigns import keep_pools
 from engine.services.events import Started
 from engine.store import campaigns, encounters, snapshots
 from engine.store.characters import next_id
@@ -30,6 +43,7 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
     commands.Act: play.act,
     commands.Pass: play.pass_turn,
     commands.Soak: play.soak,
+    commands.Spend: play.spend,
     commands.Damage: play.damage,
     commands.Heal: play.heal,
     commands.Roll: play.roll,
@@ -62,6 +76,7 @@ async def start(scene: Scene, command: Start) -> Outcome:
         rules=rules_of(system, campaign.settings.switches),
         fighters={},
         turn=game_of(system).turn_type(),
+        pools=campaign.settings.pools.get(game_of(system).key, {}),
         # Ids go on from the last fight's, so that its buttons can never match.
         counter=scene.latest.counter if scene.latest else 0,
     )
@@ -85,20 +100,33 @@ async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:
         # Anything else is a step even if it changed nothing, or undo would reach past it.
         return replace(_outcome(scene, step), after=before)
     changes = await characters.follow(scene, before, step.fight)
-    return replace(_outcome(scene, step), before=before, after=step.fight, characters=changes)
+    others = await keep_pools(scene, before, step.fight)
+    outcome = _outcome(scene, step)
+    return replace(outcome, before=before, after=step.fight, characters=changes, trackers=others)
 
 
 async def _between_fights(scene: Scene, dice: Dice, command: Command) -> Outcome:
-    if isinstance(command, Pass | Soak) and command.ticket is not None:
+    if isinstance(command, Pass | Soak | Act | Spend) and command.ticket is not None:
         raise Stale("That fight is over. A GM can bring it back with `/undo`.")
-    if not isinstance(command, Act | Damage | Heal | Roll):
+    if not isinstance(command, Act | Damage | Heal | Roll | SetField | Spend):
         raise RuleError(access.NO_FIGHT)
-    known = await characters.saved(scene, game_of(characters.system_of(scene)))
-    game, step = _prepare(scene, characters.at_rest(scene, known), dice, command)
+    system = _system_between_fights(scene, command)
+    known = await characters.saved(scene, game_of(system))
+    before = characters.at_rest(scene, known, system)
+    game, step = _prepare(scene, before, dice, command)
     with characters.naming_the_absent(known):
         STEPS[type(command)](game, step, command)
     await characters.write_back(scene, known, step.fight)
-    return _outcome(scene, step)
+    return replace(_outcome(scene, step), trackers=await keep_pools(scene, before, step.fight))
+
+
+def _system_between_fights(scene: Scene, command: Command) -> str:
+    """Where no game has been played yet, a roll's notation tells which is meant."""
+    if scene.campaign is None and isinstance(command, Roll):
+        for system in presets():
+            if game_of(system).owns_notation(command.what):
+                return system
+    return characters.system_of(scene)
 
 
 def _prepare(

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
-from engine.core.commands import Act, Attack, Begin, Damage, End, Heal, Pass, Roll, Soak
+from engine.core.commands import Act, Attack, Begin, Damage, End, Heal, Pass, Roll, Soak, Spend
+from engine.core.dice import Sum
 from engine.core.encounter import Decision
 from engine.core.errors import NotAllowed, RuleError, Stale
+from engine.core.events import Summed
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
 from engine.core.model import Frozen
@@ -20,7 +22,9 @@ _ENEMIES = ("enemy", "enemies")
 
 def begin(game: AnyGame, step: AnyStep, command: Begin) -> None:
     if game.round(step.fight):
-        raise RuleError("Initiative is already rolled. To roll anew, use `/pass to:turn`.")
+        raise RuleError(
+            f"Initiative is already rolled. `/pass to:turn` starts the next {game.round_name}."
+        )
     if not step.fight.fighters:
         raise RuleError("Nobody is in the fight yet. Use `/init join` and `/init add` first.")
     game.begin(
@@ -44,6 +48,7 @@ def attack(game: AnyGame, step: AnyStep, command: Attack) -> None:
 
 def act(game: AnyGame, step: AnyStep, command: Act) -> None:
     """Members of a group who cannot do it are passed over, unless none can."""
+    _check_moment(step, command.ticket)
     actors, refusals = access.actors(game, step, command.actor), []
     for actor in actors:
         try:
@@ -62,9 +67,13 @@ def _pass_if_spent(game: AnyGame, step: AnyStep) -> None:
         _pass(game, step, None)
 
 
-def pass_turn(game: AnyGame, step: AnyStep, command: Pass) -> None:
-    if command.ticket not in (None, step.fight.moment):
+def _check_moment(step: AnyStep, ticket: int | None) -> None:
+    if ticket not in (None, step.fight.moment):
         raise Stale("That turn has already passed. The tracker shows who is up: `/init show`.")
+
+
+def pass_turn(game: AnyGame, step: AnyStep, command: Pass) -> None:
+    _check_moment(step, command.ticket)
     if not game.round(step.fight):
         raise RuleError("Initiative has not been rolled. The GM begins with `/init roll`.")
     up = game.up(step.fight)
@@ -77,12 +86,15 @@ def pass_turn(game: AnyGame, step: AnyStep, command: Pass) -> None:
 
 
 def _pass(game: AnyGame, step: AnyStep, to: str | None) -> None:
-    step.emit(Passed(fighters=tuple(f.who for f in game.up(step.fight)), jumped=bool(to)))
+    step.emit(Passed(fighters=tuple(f.who for f in game.passing(step)), jumped=bool(to)))
     game.pass_turn(step, to)
 
 
 def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
-    last = _decision(step, command)
+    if not (found := _decisions(step, command)):
+        _soak_afterwards(game, step, command)
+        return
+    last = found[0]
     about = [step.fighter(last.fighter)] if last.fighter else []
     if not step.gm and last.answerer != step.user:
         whom = listing(map(step.view.name, about)) or "the GM"
@@ -94,21 +106,38 @@ def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
         game.answer(step, decision, command)
 
 
-def _decision(step: AnyStep, command: Soak) -> Decision[Frozen]:
+def _decisions(step: AnyStep, command: Soak) -> list[Decision[Frozen]]:
     waiting = step.fight.decisions
     if command.ticket is not None:
-        found = [decision for decision in waiting if decision.id == command.ticket]
-        if not found:
-            raise Stale("That hit is already settled. `/soak` answers any that still waits.")
-    elif command.actor:
+        if found := [decision for decision in waiting if decision.id == command.ticket]:
+            return found
+        raise Stale("That is already settled. `/soak` answers any hit that still waits.")
+    if command.actor:
         named = step.find_all(command.actor)
         access.check_control(step, named)
-        if not (found := [d for d in waiting if any(d.fighter == f.id for f in named)]):
-            raise RuleError(f"No hit is waiting for {named[0].name}, so there is nothing to soak.")
-    elif not (found := [d for d in waiting if step.gm or d.answerer == step.user]):
+        return [d for d in waiting if any(d.fighter == f.id for f in named)]
+    return [d for d in waiting if step.gm or d.answerer == step.user]
+
+
+def _soak_afterwards(game: AnyGame, step: AnyStep, command: Soak) -> None:
+    if command.actor:
+        fighters = step.find_all(command.actor)
+        refusal = f"No hit is waiting for {fighters[0].name}, so there is nothing to soak."
+    else:
+        fighters = list(step.fight.fighters.values()) if step.gm else step.fight.owned_by(step.user)
         whom = "anyone" if step.gm else "you"
-        raise RuleError(f"No hit is waiting for {whom}. For other harm, use `/damage`.")
-    return found[0]
+        refusal = f"No hit is waiting for {whom}. For other harm, use `/damage`."
+    if not game.soak_afterwards(step, fighters, command):
+        raise RuleError(refusal)
+
+
+def spend(game: AnyGame, step: AnyStep, command: Spend) -> None:
+    holder = step.find(command.actor) if command.actor else None
+    if command.ticket is not None:
+        holders = (f for f in step.fight.fighters.values() if f.offer and f.offer == command.ticket)
+        if (holder := next(holders, None)) is None:
+            raise Stale("That offer has been used or has lapsed. `/spend` takes what is left.")
+    game.spend(step, holder, command)
 
 
 def damage(game: AnyGame, step: AnyStep, command: Damage) -> None:
@@ -119,17 +148,26 @@ def damage(game: AnyGame, step: AnyStep, command: Damage) -> None:
 
 
 def heal(game: AnyGame, step: AnyStep, command: Heal) -> None:
+    if command.method or command.time:
+        healer = access.default_actor(game, step.fight, step.view)
+        if command.actor or not step.gm:
+            healer = access.actors(game, step, command.actor)[0]
+        for patient in _targets(step, command.target):
+            game.treat(step, healer, patient, command)
+        _pass_if_spent(game, step)
+        return
+    if not step.gm:
+        ways = " To heal by the rules, give a `method`." if "heal" in game.options else ""
+        raise NotAllowed(f"Only a GM can remove damage outright.{ways}")
+    if command.actor or command.mods:
+        raise RuleError("`as` and `mods` go with a `method`. Leave them out, or give one.")
     for patient in _targets(step, command.target):
         game.heal(step, patient, command)
 
 
 def _targets(step: AnyStep, name: str) -> list[Fighter]:
-    """`party` is every living player character, unless a fighter has that name."""
-    visible = step.fight.visible(step.view)
-    if key(name) == "party" and all(key(fighter.name) != "party" for fighter in visible):
-        if party := [f for f in visible if not f.npc and f.status != "dead"]:
-            return party
-        raise RuleError("No player character is here. Name a fighter instead of `party`.")
+    if party := access.party(step, name):
+        return party
     named = (f for each in step.fight.names_in(name, step.view) for f in step.find_all(each))
     targets = list({fighter.id: fighter for fighter in named}.values())
     step.typed_numbers_of(*targets)
@@ -137,6 +175,11 @@ def _targets(step: AnyStep, name: str) -> list[Fighter]:
 
 
 def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:
+    dice = Sum.read(command.what)
+    if dice and not any(getattr(command, option) for option in command.game_options):
+        faces = step.dice.roll(dice.count, dice.sides)
+        step.emit(Summed(user=step.user, private=command.private, dice=dice, faces=faces))
+        return
     if command.actor is None and access.default_actor(game, step.fight, step.view) is None:
         game.roll(step, None, command)
         return
@@ -156,4 +199,5 @@ def end(game: AnyGame, step: AnyStep, command: End) -> None:
             ),
         )
     )
+    game.ended(step)
     step.fight = replace(step.fight, open=False)

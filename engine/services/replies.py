@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from engine.core.cards import Button, Card, Reply
-from engine.core.commands import Act, Attack, Call, Command, Soak, Start, Undo
+from engine.core.commands import Act, Attack, Call, Command, Heal, Soak, Spend, Start, Undo
 from engine.core.encounter import AnyEncounter
+from engine.core.fighters import Fighter
 from engine.systems import game_of
 from engine.table import Receipt
 
@@ -28,12 +29,16 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         game, table = game_of(after.system), after.view()
         up = game.up(after)
         moved = after.moment != before.moment and game.round(after) > 0
+        for holder, card in _offers(before, after):
+            if table.sees(holder) or call.user in gms:
+                (public if table.sees(holder) else private).append(card)
         if moved:
-            button = pass_button(after).but(primary=True)
-            public.append(game.turn_card(after, table).but(buttons=(button,)))
+            card = game.turn_card(after, table)
+            button = pass_button(after).but(primary=not card.buttons)
+            public.append(card.but(buttons=(*card.buttons, button)))
             called += [fighter.owner for fighter in up] or [None]
-        elif up and isinstance(command, Attack | Act | Soak | Undo):
-            acted = any(fighter != before.fighters.get(fighter.id) for fighter in up)
+        elif up and isinstance(command, Attack | Act | Heal | Soak | Spend | Undo):
+            acted = after.turn != before.turn or any(f != before.fighters.get(f.id) for f in up)
             progress = game.progress(after, table) if acted else ""
             _extend(public or private, pass_button(after), progress)
         for fighter in _to_ask(before, after, [f.id for f in up if moved]):
@@ -62,7 +67,7 @@ def _results(receipt: Receipt, *, gm: bool) -> tuple[list[Card], list[Card], But
     """The table's cards, the caller's own, and a button if a GM could learn more."""
     public, private, secrets = [], [], False
     for told in receipt.tellings:
-        if told.event.log_only:
+        if told.log_only:
             continue
         mine = told.gm if gm else told.own
         if told.table:
@@ -88,6 +93,13 @@ def _extend(cards: list[Card], button: Button, footer: str = "") -> None:
     if cards:
         last = cards[-1]
         cards[-1] = last.but(footer=footer or last.footer, buttons=(button, *last.buttons))
+
+
+def _offers(before: AnyEncounter, after: AnyEncounter) -> list[tuple[Fighter, Card]]:
+    """The offers that are new, or have changed."""
+    game, known = game_of(after.system), {0, *(f.offer for f in before.fighters.values())}
+    holders = (fighter for fighter in after.fighters.values() if fighter.offer not in known)
+    return [(holder, card) for holder in holders if (card := game.offer_card(after, holder))]
 
 
 def _to_ask(

@@ -116,6 +116,10 @@ def set_field(game: AnyGame, step: AnyStep, command: SetField) -> None:
     field = key(command.field)
     if not step.gm and field != "away":
         raise NotAllowed("Only a GM can use `/init set`. A player can set just their own `away`.")
+    if not step.fight.open and field in COMMON_FIELDS.keys() - {"stats"}:
+        raise RuleError(access.NO_FIGHT)
+    if game.set_pool(step, command):
+        return
     fighters = step.find_all(command.who)
     access.check_control(step, fighters, "set that for")
     step.typed_numbers_of(*fighters)

@@ -6,7 +6,7 @@ from engine.core.cards import Choice
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
-from engine.core.game import AnyGame
+from engine.core.game import AnyGame, Typing
 from engine.core.names import key
 from engine.services import access, campaigns, characters, roster
 from engine.systems import game_of, presets
@@ -14,14 +14,15 @@ from engine.table import Scene
 
 MOST = 25
 _LISTS = {"target", "mods", "surprised"}
-_GM_ONLY = {"init add", "init roll", "init remove", "init reveal", "init end", "heal"}
+_GM_ONLY = {"init add", "init roll", "init remove", "init reveal", "init end"}
 _FIGHTER_OPTIONS = {"who", "target", "as", "surprised"}
 
 
 async def suggest(
     scene: Scene, command: str, option: str, typed: str, filled: Mapping[str, str]
 ) -> list[Choice]:
-    if command in _GM_ONLY and not scene.gm:
+    outright = command == "heal" and command not in game_of(characters.system_of(scene)).options
+    if (command in _GM_ONLY or outright) and not scene.gm:
         return []
     done, last = "", typed
     if option in _LISTS and "," in last:
@@ -73,11 +74,16 @@ def _in_play(
     filled: Mapping[str, str],
 ) -> Sequence[Choice]:
     subject = _subject(game, fight, view, command, filled)
+    typing = Typing(fight, view, command, option, filled, subject)
+    if (command, option) == ("init set", "who") and view.gm:
+        return [*_fighters(fight, view, command, option, subject), *(game.choices(typing) or ())]
     if option in _FIGHTER_OPTIONS and (command, option) != ("action", "target"):
-        return _fighters(fight, view, command, option, subject)
+        fighters = _fighters(fight, view, command, option, subject)
+        up = {fighter.name for fighter in game.up(fight)} if option == "as" else set()
+        return sorted(fighters, key=lambda choice: choice.value not in up)
     if option in ("field", "to") and not view.gm:
         return [Choice("away")] if option == "field" else []
-    offered = game.choices(command, option, subject, filled)
+    offered = game.choices(typing)
     if offered is None or option == "to":
         return [*(offered or ()), *_fighters(fight, view, command, option, subject)]
     common = map(Choice, roster.COMMON_FIELDS) if option == "field" else ()
@@ -90,7 +96,10 @@ def _subject(
     """The fighter whose sheet the choices come from, if the user may know it."""
     subject: Fighter | None
     if name := filled.get("as") or filled.get("who"):
-        subject = fight.find_all(name, view)[0]
+        try:
+            subject = fight.find_all(name, view)[0]
+        except RuleError:
+            subject = None
     elif command == "soak" and view.gm and fight.decisions and fight.decisions[0].fighter:
         subject = fight.fighters[fight.decisions[0].fighter]
     else:

@@ -12,7 +12,7 @@ from engine.core.fighters import View
 from engine.core.game import AnyGame
 from engine.core.limits import UNDO_DEPTH
 from engine.core.text import number, plural
-from engine.services import access, characters
+from engine.services import access, campaigns, characters
 from engine.services.events import Undone
 from engine.store import characters as stored_characters
 from engine.store import log, snapshots
@@ -48,7 +48,8 @@ async def undo(scene: Scene, command: Undo) -> Outcome:
         by=scene.call.user_name, table=_titles(entries, View()), gm=_titles(entries, View(gm=True))
     )
     after = _with_fresh_buttons(restored, now)
-    return Outcome(scene.campaign, [event], before=now, after=after, undoable=False)
+    others = await campaigns.keep_pools(scene, now, after)
+    return Outcome(scene.campaign, [event], now, after, undoable=False, trackers=others)
 
 
 async def _check_nothing_newer(scene: Scene, newest_step: int) -> None:
@@ -94,7 +95,8 @@ async def _restore_characters(scene: Scene, game: AnyGame, undone: Iterable[Snap
 
 def _with_fresh_buttons(restored: AnyEncounter, now: AnyEncounter) -> AnyEncounter:
     """What comes back gets a new id, so a button whose moment had passed stays dead."""
-    live = {now.moment, *(decision.id for decision in now.decisions)} if now.open else set()
+    offers = (fighter.offer for fighter in now.fighters.values())
+    live = {now.moment, *offers, *(d.id for d in now.decisions)} if now.open else set()
     counter = now.counter
 
     def fresh(ticket: int) -> int:
@@ -106,4 +108,5 @@ def _with_fresh_buttons(restored: AnyEncounter, now: AnyEncounter) -> AnyEncount
 
     moment = fresh(restored.moment)
     decisions = tuple(decision.but(id=fresh(decision.id)) for decision in restored.decisions)
-    return replace(restored, moment=moment, decisions=decisions, counter=counter)
+    fighters = {i: f.but(offer=fresh(f.offer)) for i, f in restored.fighters.items()}
+    return replace(restored, moment=moment, decisions=decisions, fighters=fighters, counter=counter)

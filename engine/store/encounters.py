@@ -43,10 +43,12 @@ def _read(row: Row) -> AnyEncounter:
     system = row["system"]
     docs = row["fighters"].split("\n") if row["fighters"] else []
     fighters = [documents.load(game_of(system).fighter_type, doc) for doc in docs]
+    settings = documents.load(Settings, row["settings"])
     return Encounter(
         id=row["id"],
         system=system,
-        rules=rules_of(system, documents.load(Settings, row["settings"]).switches),
+        rules=rules_of(system, settings.switches),
+        pools=settings.pools.get(game_of(system).key, {}),
         fighters={fighter.id: fighter for fighter in sorted(fighters, key=lambda f: f.id)},
         counter=row["counter"],
         **dict(documents.load(header_type(system), row["doc"])),

@@ -42,7 +42,7 @@ class Record(Frozen):
             command=command.slash,
             by=call.user_name,
             dice=tuple(dice),
-            events=tuple((t.event.kind(), t.event.model_dump(mode="json")) for t in tellings),
+            events=tuple((e.kind(), e.model_dump(mode="json")) for t in tellings for e in t.events),
             table=table,
             own=own if own != table else None,
             gm=gm if gm != table else None,

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pydantic import Field
+
 from engine.core.campaign import Character, CharacterChange
-from engine.core.encounter import AnyEncounter
+from engine.core.encounter import AnyEncounter, filled
 from engine.core.game import AnyGame
 from engine.core.limits import UNDO_DEPTH
 from engine.core.model import Frozen
@@ -22,13 +24,17 @@ class Snapshot(Frozen):
     """Only those that the step changed; None for one that it added."""
     characters: dict[int, tuple[Document | None, Document]]
     """Before and after."""
+    pools: dict[str, int] = Field(default_factory=dict)
+    """What the step added to each. Other fights draw on them too, so undo takes back only that."""
 
     def restore(self, fight: AnyEncounter) -> AnyEncounter:
         model = game_of(fight.system).fighter_type
         old = {i: documents.unpack(model, doc) if doc else None for i, doc in self.fighters.items()}
         fighters = sorted({**fight.fighters, **old}.items())
+        pools = {name: fight.pools.get(name, 0) - added for name, added in self.pools.items()}
         return replace(
             fight,
+            pools=filled({**fight.pools, **pools}),
             fighters={i: fighter for i, fighter in fighters if fighter},
             **dict(documents.unpack(encounters.header_type(fight.system), self.header)),
         )
@@ -60,6 +66,11 @@ async def push(
         characters={
             new.id: (characters.pack(game, old) if old else None, characters.pack(game, new))
             for old, new in changes
+        },
+        pools={
+            name: added
+            for name in {**before.pools, **after.pools}
+            if (added := after.pools.get(name, 0) - before.pools.get(name, 0))
         },
     )
     await sql.run(

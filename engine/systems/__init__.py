@@ -5,10 +5,12 @@ from typing import Any
 from engine.core.game import AnyGame, Game, Preset
 from engine.core.names import Names
 from engine.core.switches import Rules
+from engine.systems.genesys.game import Genesys
 from engine.systems.sr2.game import Shadowrun2
 
 GAMES: list[Game[Any, Any, Any, Any]] = [
     Shadowrun2(),
+    Genesys(),
 ]
 
 

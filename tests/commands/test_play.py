@@ -230,3 +230,21 @@ async def test_the_sample_fight_is_ready_to_play(server):
     await set_up_sample(server.simulator)
     assert (await server.state())["current"] == "Razor"
     assert list(server.simulator.members) == ["gm", "ann", "bob"]
+
+
+async def test_menus_work_across_a_restart_and_once(server):
+    await server("""
+        gm: /init start system:genesys
+        ann: /init join character:Kara stats:"agility 2, weapon Heavy pistol"
+        gm: /init add name:Thug stats:rival
+        dice: 4 4   1 1
+        gm: /init roll
+        dice: 4 8 5 1
+        ann: /attack target:Thug mods:aim
+    """)
+    card = server.channel.history()[-1]
+    await server.restart()
+    server.simulator.dice.queue.append(23)
+    results = [await server.watch(server.member("ann").select(card, ["critical"])) for _ in "12"]
+    assert [result.ok for result in results] == [True, False]
+    assert (await server.state())["fighters"]["Thug"]["criticals"] == ["Rattled"]

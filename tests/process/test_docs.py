@@ -8,10 +8,11 @@ import pytest
 from discord import app_commands
 
 from bot.play import script
+from bot.play.browser import set_up_sample
 from bot.play.simulator import Simulator
 from cogs import COGS
-from engine.systems import presets, rules_of
-from engine.systems.sr2 import modifiers, sheet_text
+from engine.systems import GAMES, rules_of
+from engine.systems.sr2 import modifiers
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -21,6 +22,8 @@ EXAMPLES = [
     for page, text in TEXT.items()
     for lines, output in re.findall(r"```script\n(.*?)```(?:\s+```output\n(.*?)\n```)?", text, re.S)
 ]
+# A sheet that each entry in a game's table can change.
+BASES = {"sr2": "firearms 3, weapon Uzi III", "genesys": "minion, weapon Sword"}
 
 
 def section(page, heading):
@@ -67,12 +70,15 @@ def test_links_lead_somewhere(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-def test_the_sheet_text_is_all_understood():
-    [whole] = re.findall(r"```sheet\n(.*?)```", TEXT["sr2.md"], re.S)
-    base = sheet_text.read("firearms 3, weapon Uzi III").sheet
-    for text in (whole, *first_column(section("sr2.md", "Sheet text"))):
-        reading = sheet_text.read(text, base)
-        assert reading.warnings == (), text
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
+def test_the_sheet_text_is_all_understood(game):
+    page = f"{game.key}.md"
+    [whole] = re.findall(r"```sheet\n(.*?)```", TEXT[page], re.S)
+    reading = game.read_sheet(whole)
+    assert reading.warnings == ()
+    base = game.fighter_type(id=1, name="Base", sheet=game.read_sheet(BASES[game.key]).sheet)
+    for text in first_column(section(page, "Sheet text")):
+        assert game.read_sheet(text, base).warnings == (), text
 
 
 def test_the_modifier_tables_are_the_games():
@@ -82,13 +88,22 @@ def test_the_modifier_tables_are_the_games():
         assert int(value) == getattr(row, "normal", row.value), name
 
 
-def test_every_switch_is_listed_with_its_starting_values():
-    for name in type(rules_of("sr2", {})).model_fields:
-        values = dict.fromkeys(getattr(rules_of(system, {}), name) for system in presets())
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
+def test_every_switch_is_listed_with_its_starting_values(game):
+    for name in (switch.name for switch in game.rules_type.switches()):
+        values = dict.fromkeys(getattr(rules_of(system, {}), name) for system in game.presets)
         row = "".join(f"| `{cell}` " for cell in (name, *values))
-        assert row in TEXT["sr2.md"] + TEXT["gm.md"]
+        assert row in TEXT[f"{game.key}.md"] + TEXT["gm.md"]
 
 
-def test_every_ready_made_fighter_is_listed():
-    listed = " ".join(section("sr2.md", "Ready-made fighters").split())
-    assert [stock.name for stock in sheet_text.STOCK if stock.name not in listed] == []
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
+def test_every_ready_made_fighter_is_listed(game):
+    listed = " ".join(section(f"{game.key}.md", "Ready-made fighters").split())
+    assert [stock.name for stock in game.stock if stock.name not in listed] == []
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
+async def test_every_game_has_a_sample_fight(game):
+    async with Simulator.running(seed=0) as simulator:
+        await set_up_sample(simulator, game.key)
+        assert (await simulator.bot.engine.state(simulator.channel.id))["round"] == 1

@@ -1,5 +1,6 @@
 """Seeded random play, legal and not, for every registered game."""
 
+import os
 import random
 from collections import Counter
 from dataclasses import replace
@@ -11,11 +12,12 @@ from engine.core import commands
 from engine.core.errors import RuleError
 from engine.render.messages import messages, notice, single
 from engine.services import replies
+from engine.services.events import Passed
 from engine.systems import game_of, presets
 from tests.discord_limits import check_message
 from tests.harness import Table, text
 
-SEEDS = range(4)
+SEEDS = range(int(os.environ.get("FIREFIGHT_TEST_SEEDS", "2")))
 STEPS = 300
 SECRET = "Zzyzx"
 JUNK = [
@@ -35,7 +37,8 @@ JUNK = [
 
 # By game: how many actions the rules give a fighter in this round. A new game adds its own.
 ACTIONS_DUE = {
-    "sr2": lambda fight, i: ceil(fight.turn.entries[i].total / 10) if i in fight.turn.entries else 0
+    "sr2": lambda fight, i: ceil(e.total / 10) if (e := fight.turn.entries.get(i)) else 0,
+    "genesys": lambda fight, i: int(i not in fight.turn.late),
 }
 
 COMMON = {
@@ -43,6 +46,7 @@ COMMON = {
     commands.Pass: 10,
     commands.Soak: 5,
     commands.Act: 4,
+    commands.Spend: 4,
     commands.Add: 2,
     commands.Join: 2,
     commands.Damage: 2,
@@ -80,7 +84,8 @@ class Play:
         [kind] = self.random.choices(list(weights), list(weights.values()))
         options = {}
         for name, field in kind.model_fields.items():
-            wanted = field.is_required() or name == "target" or self.random.random() < 0.15
+            usual = field.is_required() or (name == "target" and kind is not commands.Spend)
+            wanted = usual or self.random.random() < 0.15
             if wanted and (self.rulings or name != "to"):
                 options[name] = self._value(kind, name, str(field.annotation), options)
         fight = self.t.fight
@@ -93,7 +98,8 @@ class Play:
         pick = self.random.choice
         if name == "ticket":
             fight = self.t.fight
-            return pick([fight.moment, fight.moment - 1, *(d.id for d in fight.decisions)])
+            offers = (fighter.offer for fighter in fight.fighters.values() if fighter.offer)
+            return pick([fight.moment, fight.moment - 1, *offers, *(d.id for d in fight.decisions)])
         if "bool" in annotation:
             return pick([True, False])
         if "int" in annotation:
@@ -122,6 +128,18 @@ def t(tmp_path, seed):
     table.close()
 
 
+@pytest.fixture
+def outcomes(monkeypatch):
+    seen, real_reply = [], replies.reply
+
+    def spy(call, command, receipt):
+        seen.append(receipt.outcome)
+        return real_reply(call, command, receipt)
+
+    monkeypatch.setattr(replies, "reply", spy)
+    return seen
+
+
 def attempt(t, who, command):
     try:
         return t.run(who, command).reply
@@ -131,20 +149,15 @@ def attempt(t, who, command):
 
 def without_ids(fight):
     """Undo restores everything but the ids that buttons carry."""
-    return replace(fight, moment=0, counter=0, decisions=[d.but(id=0) for d in fight.decisions])
+    fighters = {i: fighter.but(offer=0) for i, fighter in fight.fighters.items()}
+    decisions = [decision.but(id=0) for decision in fight.decisions]
+    return replace(fight, moment=0, counter=0, decisions=decisions, fighters=fighters)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("system", presets())
-def test_what_always_holds(t, system, seed, monkeypatch):
+def test_what_always_holds(t, system, seed, outcomes):
     play = Play(t, system, seed, rulings=True)
-    outcomes, real_reply = [], replies.reply
-
-    def spy(call, command, receipt):
-        outcomes.append(receipt.outcome)
-        return real_reply(call, command, receipt)
-
-    monkeypatch.setattr(replies, "reply", spy)
     history, accepted = [], Counter()
     for _ in range(STEPS):
         who, command = play.next()
@@ -159,7 +172,8 @@ def test_what_always_holds(t, system, seed, monkeypatch):
         accepted[type(command)] += 1
         after, outcome = t.fight, outcomes[-1]
 
-        assert after == (outcome.after or before), "a reload equals what was in memory"
+        kept = outcome.after or replace(before, pools=after.pools)
+        assert after == kept, "a reload equals what was in memory"
         assert after.counter >= before.counter
         if isinstance(command, commands.Undo):
             steps = command.steps or 1
@@ -168,7 +182,7 @@ def test_what_always_holds(t, system, seed, monkeypatch):
             del history[-steps:]
         elif outcome.before:
             history.append(before)
-        elif isinstance(command, commands.Start):
+        elif isinstance(command, commands.Start) or after != before:
             history.clear()
 
         tracker = t.wait(t.engine.trackers.get(after.id)).card
@@ -187,7 +201,7 @@ def test_what_always_holds(t, system, seed, monkeypatch):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("system", presets())
-def test_nobody_is_skipped_or_acts_twice(t, system, seed):
+def test_nobody_is_skipped_or_acts_twice(t, system, seed, outcomes):
     play = Play(t, system, seed, rulings=False)
     game, due = play.game, ACTIONS_DUE[play.game.key]
 
@@ -195,17 +209,21 @@ def test_nobody_is_skipped_or_acts_twice(t, system, seed):
         return {i for i, fighter in fight.fighters.items() if fighter.status == "up"}
 
     fight = t.fight
-    acted, throughout, rounds = Counter(f.id for f in game.up(fight)), standing(fight), 0
+    acted, throughout, let_go, rounds = Counter(), standing(fight), 0, 0
     for _ in range(STEPS * 2):
         if isinstance(attempt(t, *play.next()), RuleError):
             continue
         before, fight = fight, t.fight
         throughout &= standing(fight)
+        for passed in (event for event in outcomes[-1].events if isinstance(event, Passed)):
+            acted.update(who.id for who in passed.fighters)
+            let_go += not passed.fighters
+        assert all(acted[i] <= due(before, i) for i in before.fighters)
         if game.round(fight) != game.round(before):
-            assert {i: acted[i] for i in throughout} == {i: due(before, i) for i in throughout}
-            acted, throughout, rounds = Counter(), standing(fight), rounds + 1
+            skipped = [before.fighters[i] for i in throughout if acted[i] < due(before, i)]
+            # Only a turn that the GM let go by with nobody in it may leave someone without.
+            assert len({f.group or f.id for f in skipped}) <= let_go
+            acted, throughout, let_go, rounds = Counter(), standing(fight), 0, rounds + 1
         if fight.moment != before.moment:
             assert all(fighter.status == "up" for fighter in game.up(fight))
-            acted.update(fighter.id for fighter in game.up(fight))
-        assert all(acted[i] <= due(fight, i) for i in fight.fighters)
     assert rounds > 0

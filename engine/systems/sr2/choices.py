@@ -8,7 +8,7 @@ from engine.core.text import dotted
 from engine.systems.sr2 import actions, fields, modifiers, ranges, rolls, skills
 from engine.systems.sr2.gear import MODE_NAMES, Weapon
 from engine.systems.sr2.modifiers import Row, Visibility
-from engine.systems.sr2.state import Fighter
+from engine.systems.sr2.state import Fighter, Typing
 
 _FIXED = {
     ("damage", "amount"): ("1", "3", "6", "3 stun", "6M", "9M", "9S", "10D", "6S stun", "1d6"),
@@ -20,9 +20,8 @@ _FIXED = {
 }
 
 
-def choices(
-    command: str, option: str, fighter: Fighter | None, filled: Mapping[str, str]
-) -> Sequence[Choice] | None:
+def choices(typing: Typing) -> Sequence[Choice] | None:
+    command, option, fighter, filled = typing.command, typing.option, typing.fighter, typing.filled
     if fixed := _FIXED.get((command, option)):
         return [Choice(value) for value in fixed]
     match command, option:

@@ -41,7 +41,7 @@ class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
     options = OPTIONS
     stock = sheet_text.STOCK
     round_name = "Combat Turn"
-    example_stats = "body 5, firearms 4, armor 5/3, weapon Ares Predator"
+    example_stats = sheet_text.EXAMPLE
     help_lines = (
         "An action holds one Free, and two Simple or one Complex.",
         "`/attack target` fires once; `times:2` fires twice.",

@@ -9,7 +9,7 @@ from engine.core.limits import MAX_DICE, MAX_RATING
 from engine.core.text import number, quote
 from engine.systems.sr2 import modifiers, pool, skills
 from engine.systems.sr2.dice import Term, open_test, success_test
-from engine.systems.sr2.events.rolls import Rolled, Summed
+from engine.systems.sr2.events.rolls import Rolled
 from engine.systems.sr2.skills import Rating
 from engine.systems.sr2.state import Fighter, Step
 
@@ -19,10 +19,6 @@ MOD_KINDS: tuple[modifiers.Kind, ...] = ("situation", "visibility", "vision")
 
 def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
     dice = Sum.read(command.what)
-    if dice and not (command.tn or command.pool or command.mods):
-        faces = step.dice.roll(dice.count, dice.sides)
-        step.emit(Summed(user=step.user, private=command.private, dice=dice, faces=faces))
-        return
     if (bare := _bare_dice(command.what, dice)) is not None:
         rating = Rating("", bare, bare)
         # Bare dice are the user's own, unless they draw on a fighter.

@@ -2,25 +2,15 @@
 
 from collections.abc import Iterator
 
-from engine.core import sheet_text, tables
-from engine.core.errors import RuleError
-from engine.core.game import Reading, Stock
-from engine.core.model import Frozen
+from engine.core import sheet_text
+from engine.core.game import Reading
 from engine.core.text import dotted, listing, split
 from engine.systems.sr2 import weapon_text
 from engine.systems.sr2.sheet import TRAITS, Sheet
 from engine.systems.sr2.sheet_reader import Reader
 
-MAX_WEAPONS = 20
-MAX_SKILLS = 50
-MAX_NOTES = 30
-
-
-class _Stocks(Frozen):
-    stock: tuple[Stock, ...]
-
-
-STOCK = tables.load("sr2", "stock", _Stocks).stock
+EXAMPLE = "body 5, firearms 4, armor 5/3, weapon Ares Predator"
+STOCK = sheet_text.load_stock("sr2")
 _BLANK = Sheet(skills={}, bonus_dice={})
 
 
@@ -32,26 +22,14 @@ def read(text: str, base: Sheet | None = None) -> Reading:
     reader = Reader(base or _BLANK)
     sheet = reader.read(entries)
     if not stock and not reader.stated:
-        raise RuleError(
-            f"Nothing in the sheet text could be used. {' '.join(reader.warnings[:3])} "
-            "Write it like `body 5, firearms 4, armor 5/3, weapon Ares Predator`."
-        )
+        raise sheet_text.unusable(reader.warnings, EXAMPLE)
     if stock:
-        # A gun that was asked for by name is the one to have in hand.
-        sheet = sheet.but(weapons=tuple(sorted(sheet.weapons, key=lambda g: g not in reader.guns)))
-    _check_size(sheet)
+        sheet = sheet.but(weapons=sheet_text.named_first(sheet.weapons, reader.guns))
+    sheet_text.check_size(
+        guns=sheet.weapons, skills=sheet.skills | sheet.bonus_dice, notes=sheet.notes
+    )
     assumed = (*([] if base else _defaults(reader)), *reader.assumed)
     return Reading(sheet, assumed, (*reader.warnings, *_doubts(reader)))
-
-
-def _check_size(sheet: Sheet) -> None:
-    for held, most, what in (
-        (sheet.weapons, MAX_WEAPONS, "guns"),
-        (sheet.skills | sheet.bonus_dice, MAX_SKILLS, "skills"),
-        (sheet.notes, MAX_NOTES, "notes"),
-    ):
-        if len(held) > most:
-            raise RuleError(f"A sheet holds at most {most} {what}. Leave some out.")
 
 
 def _defaults(reader: Reader) -> list[str]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from engine.core import encounter, fighters, step
+from engine.core import encounter, fighters, game, step
 from engine.core.errors import RuleError
 from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
@@ -156,3 +156,4 @@ class Hit(Frozen):
 Fight = encounter.Encounter[Fighter, Order, Hit, Rules]
 Step = step.Step[Fighter, Order, Hit, Rules]
 Decision = encounter.Decision[Hit]
+Typing = game.Typing[Fighter, Order, Hit, Rules]

@@ -1,23 +1,14 @@
 """Rolls outside an attack."""
 
 from engine.core.cards import Card
-from engine.core.dice import Sum
-from engine.core.events import Event
+from engine.core.events import RollEvent
 from engine.core.fighters import View, Who
 from engine.core.text import plural, some_of
 from engine.systems.sr2 import working
 from engine.systems.sr2.dice import Test
 
 
-class _Roll(Event):
-    user: int
-    private: bool
-
-    def kept_from(self, view: View) -> bool:
-        return self.private and not view.shares_secrets_of(self.user)
-
-
-class Rolled(_Roll):
+class Rolled(RollEvent):
     who: Who | None
     what: str
     test: Test
@@ -39,17 +30,3 @@ class Rolled(_Roll):
             test.disaster and working.DISASTER,
         )
         return Card(title=title, lines=lines)
-
-
-class Summed(_Roll):
-    dice: Sum
-    faces: tuple[int, ...]
-
-    def tell(self, view: View) -> Card | None:
-        if self.kept_from(view):
-            return None
-        bonus = f" {self.dice.bonus:+}" if self.dice.bonus else ""
-        return Card(
-            title=f"{self.dice}: {sum(self.faces) + self.dice.bonus}",
-            lines=(" + ".join(map(str, self.faces)) + bonus,),
-        )

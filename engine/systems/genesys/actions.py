@@ -1,0 +1,285 @@
+"""`/action`: taking a slot, the manoeuvres, and the actions that are no attack."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from engine.core.commands import Act
+from engine.core.errors import NotAllowed, RuleError
+from engine.core.names import Names, key
+from engine.core.text import listing, shorten
+from engine.systems.genesys import budget, checks, distance, healing, initiative, manoeuvres
+from engine.systems.genesys.events import Checked, Did, Then
+from engine.systems.genesys.gear import Weapon
+from engine.systems.genesys.state import Fighter, Step
+
+Takes = Literal["nothing", "fighter", "weapon", "words"]
+
+
+class Doing(NamedTuple):
+    step: Step
+    fighter: Fighter
+    other: Fighter | None
+    words: str
+
+    @property
+    def whom(self) -> Fighter:
+        if self.other is None:
+            raise RuleError("Say whom, with `target`.")
+        return self.other
+
+    def weapon(self, wanted: Callable[[Weapon], object]) -> Weapon:
+        """The one named, or else the first that it makes sense for."""
+        if self.words:
+            return self.fighter.weapon(self.words)
+        carried = (*self.fighter.in_hand, *self.fighter.sheet.weapons)
+        if not carried:
+            raise RuleError(f"{self.fighter.name} has no weapon.")
+        return next(filter(wanted, carried), carried[0])
+
+
+class Action(NamedTuple):
+    name: str
+    about: str
+    do: Callable[[Doing], str | None]
+    """Returns what to tell, unless it has told it."""
+    takes: Takes = "nothing"
+    aliases: tuple[str, ...] = ()
+    between_fights: bool = False
+
+
+def _claim(doing: Doing) -> None:
+    step, fighter = doing.step, doing.fighter
+    budget.check_up(fighter)
+    if fighter.id in step.turn.active:
+        raise RuleError(f"It is already {fighter.name}'s turn.")
+    if not initiative.claim(step, fighter):
+        jump = " `/pass to` gives anyone a turn." if step.gm else ""
+        raise NotAllowed(budget.why_not(step, fighter) + jump)
+
+
+def _aim(doing: Doing) -> str:
+    """Any `target` but a fighter is a spot on them."""
+    fighters = Names.of("", ((f.name, f) for f in doing.step.fight.visible(doing.step.view)))
+    try:
+        doing.step.involve(*([fighters.find(doing.words)] if doing.words else []))
+    except RuleError:
+        return _aim_at_location(doing)
+    return manoeuvres.aim(doing.step, doing.fighter.id, at_location=False)
+
+
+def _aim_at_location(doing: Doing) -> str:
+    told = manoeuvres.aim(doing.step, doing.fighter.id, at_location=True)
+    return told.replace("a spot", shorten(doing.words, 60)) if doing.words else told
+
+
+def _engage(doing: Doing) -> str:
+    now = distance.between(doing.fighter, doing.whom)
+    if now and now.moves > 1:
+        raise RuleError(
+            f"{doing.whom.name} is at {now.band} range, {now.moves} manoeuvres from engaged. "
+            "`move` to short range first."
+        )
+    return manoeuvres.move(doing.step, doing.fighter, doing.whom, -1)
+
+
+def _disengage(doing: Doing) -> str:
+    step, fighter, other = doing.step, doing.fighter, doing.other
+    if other and distance.between(fighter, other) is None:
+        distance.place(step, fighter.id, other.id, distance.at("engaged"))
+    elif other and other not in distance.engaged_with(step.fight, fighter):
+        raise RuleError(f"{fighter.name} is not engaged with {other.name}.")
+    told = manoeuvres.move(step, step.fighter(fighter.id), other, 1)
+    return told if other else "disengages"
+
+
+def _ready(doing: Doing) -> str:
+    held = doing.fighter.stance.held
+    weapon = doing.weapon(lambda weapon: held is None or weapon.name not in held)
+    if weapon.rating("prepare") and weapon in doing.fighter.in_hand:
+        return manoeuvres.prepare(doing.step, doing.fighter, weapon)
+    return manoeuvres.ready(doing.step, doing.fighter, weapon)
+
+
+def _prepare(doing: Doing) -> str:
+    weapon = doing.weapon(lambda weapon: weapon.rating("prepare"))
+    return manoeuvres.prepare(doing.step, doing.fighter, weapon)
+
+
+def _reload(doing: Doing) -> str:
+    weapon = doing.weapon(lambda weapon: weapon.name in doing.fighter.condition.ammo)
+    return manoeuvres.reload(doing.step, doing.fighter, weapon)
+
+
+def _interact(doing: Doing) -> str:
+    manoeuvres.pay(doing.step, doing.fighter.id)
+    return f"makes a manoeuvre{_said(doing)}"
+
+
+def _said(doing: Doing) -> str:
+    return f": {shorten(doing.words, 150)}" if doing.words else ""
+
+
+def _incidental(doing: Doing) -> str:
+    budget.check_up(doing.fighter)
+    return f"does something incidental{_said(doing)}"
+
+
+def _drop(doing: Doing) -> str:
+    budget.check_up(doing.fighter)
+    if not (held := doing.fighter.in_hand):
+        raise RuleError(f"{doing.fighter.name} is holding no weapon.")
+    doing.step.put(doing.fighter.with_stance(held=(), aims=0))
+    return f"drops the {listing(weapon.name for weapon in held)}"
+
+
+def _skill_check(doing: Doing) -> str:
+    with budget.action(doing.step, doing.fighter.id):
+        doing.step.put(doing.step.fighter(doing.fighter.id).with_stance(aims=0))
+    return f"uses the action{_said(doing)}"
+
+
+def _give_up_action(doing: Doing) -> str:
+    step, i = doing.step, doing.fighter.id
+    if not budget.take_turn(step, i) or not budget.has_action(step.fighter(i)):
+        raise RuleError(f"{doing.fighter.name} has no action to give up.")
+    fighter = budget.gain_manoeuvre(step.fighter(i))
+    step.put(fighter.with_stance(budget=fighter.stance.budget.but(action=True)))
+    return "gives up the action: the next manoeuvre costs no strain"
+
+
+def _get_free(doing: Doing, effect: str, skill: str, purple: int, what: str) -> None:
+    step, fighter = doing.step, doing.fighter
+    if not fighter.effect(effect):
+        raise RuleError(f"{fighter.name} is not {effect}.")
+    with budget.action(step, fighter.id):
+        check = checks.make(step, fighter.id, [skill], checks.difficulty(purple))
+        step.emit(Checked(who=fighter.who, what=f"{skill.title()} {what}", check=check))
+        step.put(step.fighter(fighter.id).with_stance(aims=0))
+        if check.result.passed:
+            step.put(step.fighter(fighter.id).without(effect))
+            step.emit(Then(who=fighter.who, how=f"is no longer {effect}"))
+        checks.settle(step, fighter.id)
+        checks.open_balance(step, fighter.id, check)
+
+
+def _put_out_fire(doing: Doing) -> None:
+    if doing.words and not key(doing.words).startswith("soft"):
+        raise RuleError("`target` can be `soft ground`, which makes it easier. Or leave it out.")
+    _get_free(doing, "burning", "coordination", 1 if doing.words else 2, "to put the fire out")
+
+
+def _painkiller(doing: Doing) -> None:
+    healing.painkiller(doing.step, doing.fighter, doing.other or doing.fighter)
+
+
+ALL = (
+    Action("aim", "manoeuvre: 1 boost, or 2 if done twice", _aim, "words"),
+    Action(
+        "aim at location",
+        "manoeuvre: 2 setback, or 1 if done twice",
+        _aim_at_location,
+        "words",
+        ("called shot", "aim location"),
+    ),
+    Action("claim", "take the open slot", _claim, aliases=("take slot", "claim slot", "slot")),
+    Action(
+        "move",
+        "manoeuvre: a range band toward the target",
+        lambda d: manoeuvres.move(d.step, d.fighter, d.other, -1),
+        "fighter",
+        ("move toward", "move closer", "advance", "approach"),
+    ),
+    Action(
+        "move away",
+        "manoeuvre: a range band away from the target",
+        lambda d: manoeuvres.move(d.step, d.fighter, d.other, 1),
+        "fighter",
+        ("retreat",),
+    ),
+    Action("engage", "manoeuvre: from short range into melee", _engage, "fighter"),
+    Action("disengage", "manoeuvre: out of melee", _disengage, "fighter"),
+    Action(
+        "take cover",
+        "manoeuvre: ranged defence 1",
+        lambda d: manoeuvres.take_cover(d.step, d.fighter),
+        aliases=("cover",),
+    ),
+    Action(
+        "guarded stance",
+        "manoeuvre: melee defence 1, 1 setback on attacks",
+        lambda d: manoeuvres.guard(d.step, d.fighter),
+    ),
+    Action(
+        "assist",
+        "manoeuvre: 1 boost for an ally",
+        lambda d: manoeuvres.assist(d.step, d.fighter, d.whom),
+        "fighter",
+        ("help",),
+    ),
+    Action(
+        "drop prone",
+        "manoeuvre",
+        lambda d: manoeuvres.change_posture(d.step, d.fighter, prone=True),
+        aliases=("prone", "drop"),
+    ),
+    Action(
+        "stand up",
+        "manoeuvre",
+        lambda d: manoeuvres.change_posture(d.step, d.fighter, prone=False),
+    ),
+    Action(
+        "change posture",
+        "manoeuvre: drop or stand",
+        lambda d: manoeuvres.change_posture(d.step, d.fighter, prone=not d.fighter.stance.prone),
+        aliases=("posture",),
+    ),
+    Action(
+        "ready", "manoeuvre: draw or pick up a weapon", _ready, "weapon", ("ready weapon", "draw")
+    ),
+    Action("reload", "manoeuvre", _reload, "weapon", between_fights=True),
+    Action("prepare", "manoeuvre: for a weapon with Prepare", _prepare, "weapon"),
+    Action("painkiller", "manoeuvre: heals wounds", _painkiller, "fighter", between_fights=True),
+    Action(
+        "manoeuvre",
+        "any other, such as opening a door",
+        _interact,
+        "words",
+        ("maneuver", "interact", "open door"),
+    ),
+    Action("give up action", "for a second manoeuvre without strain", _give_up_action),
+    Action("skill check", "action: then `/roll` it", _skill_check, "words", ("use skill",)),
+    Action("put out fire", "action: Coordination", _put_out_fire, "words", ("extinguish",)),
+    Action(
+        "escape",
+        "action: Athletics, when ensnared",
+        lambda d: _get_free(d, "ensnared", "athletics", 3, "to get free"),
+        aliases=("break free",),
+    ),
+    Action("incidental", "free: speak, gesture", _incidental, "words", ("speak",)),
+    Action("drop weapon", "free", _drop, aliases=("drop item",)),
+    Action(
+        "recover",
+        "after a fight: Discipline or Cool against strain",
+        lambda d: healing.recover(d.step, d.fighter, d.words),
+        "words",
+        ("recover strain", "catch breath"),
+        between_fights=True,
+    ),
+)
+ACTIONS: Names[Action] = Names("action")
+for _action in ALL:
+    ACTIONS.add(_action.name, _action, _action.aliases)
+
+
+def act(step: Step, fighter: Fighter, command: Act) -> None:
+    action = ACTIONS.find(command.name)
+    if not step.fight.open and not action.between_fights:
+        raise RuleError(f"`{action.name}` needs a fight. A GM opens one with `/init start`.")
+    if command.target and action.takes == "nothing":
+        raise RuleError(f"`{action.name}` takes no `target`. Leave it out.")
+    other = step.find(command.target) if command.target and action.takes == "fighter" else None
+    doing = Doing(step, step.fighter(fighter.id), other, command.target or "")
+    with suppress(budget.Dropped):
+        if told := action.do(doing):
+            step.emit(Did(who=fighter.who, how=told, other=other.who if other else None))

@@ -1,0 +1,208 @@
+"""`/attack`: what is declared, what it costs, and the manoeuvres that it needs first."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from engine.core.commands import Attack
+from engine.core.errors import RuleError
+from engine.core.names import Names, key
+from engine.core.text import dotted, items, listing, plural, quote
+from engine.systems.genesys import (
+    attack_pool,
+    budget,
+    checks,
+    distance,
+    manoeuvres,
+    modifiers,
+    strike,
+)
+from engine.systems.genesys.events import Did, First
+from engine.systems.genesys.gear import UNARMED, Band, Weapon
+from engine.systems.genesys.modifiers import Mods
+from engine.systems.genesys.state import Fighter, Limb, Step, Strike
+
+MODES: Names[str] = Names("mode")
+MODES.add("normal", "normal", ["single", "wounds", "ss", "sa"])
+MODES.add("auto-fire", "auto-fire", ["auto", "fa", "full auto"])
+MODES.add("stun", "stun", ["strain", "stun setting"])
+
+
+def modes_of(weapon: Weapon) -> list[str]:
+    able = {"auto-fire": weapon.rating("auto-fire"), "stun": weapon.rating("stun setting")}
+    return ["normal", *(mode for mode, has in able.items() if has)]
+
+
+def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
+    """A group shares the targets out. Members who cannot attack are passed over."""
+    targets = _targets(step, actors[0], command.target)
+    bands = [distance.read(each) for each in items(command.range, "range")]
+    if len(bands) not in (0, 1, len(targets)):
+        raise RuleError(f"Give one `range`, or one for each of the {len(targets)} targets.")
+    aimed = [(t.id, bands[n % len(bands)] if bands else None) for n, t in enumerate(targets)]
+    mods = modifiers.read(command.mods, modifiers.ATTACK, command.pool)
+    refusals = []
+    for n, actor in enumerate(actors):
+        own = aimed if len(actors) == 1 else [aimed[n % len(aimed)]]
+        try:
+            with step.all_or_nothing(), suppress(budget.Dropped):
+                _attack(step, actor.id, dict(own), command, mods)
+        except RuleError as refusal:
+            refusals.append(refusal)
+            step.emit(Did(who=actor.who, how=f"does not attack: {refusal}", veiled="holds back"))
+    if len(refusals) == len(actors):
+        raise refusals[0]
+
+
+def _targets(step: Step, actor: Fighter, text: str | None) -> list[Fighter]:
+    if not text:
+        foes = (f for f in step.fight.visible(step.view) if f.side != actor.side)
+        standing = listing((foe.name for foe in foes if foe.status == "up"), "or")
+        raise RuleError(f"Name a `target`{f': {standing}' if standing else ''}.")
+    return [step.find(name) for name in step.fight.names_in(text, step.view)]
+
+
+def weapons_named(fighter: Fighter, text: str | None) -> list[Weapon]:
+    carried = {weapon.name: weapon for weapon in (UNARMED, *fighter.sheet.weapons)}
+    if not text:
+        last = [carried[name] for name in fighter.stance.last_weapons if name in carried]
+        return last or [next(iter(fighter.sheet.weapons), UNARMED)]
+    whole = any(key(name) == key(text) for name in carried)
+    names = [text] if whole else re.split(r" ?[,+&] ?| and ", text)
+    if len(names) > 2:
+        raise RuleError("An attack takes one weapon, or two.")
+    weapons = [fighter.weapon(name) for name in names]
+    if len(weapons) == 2 and weapons[0] == weapons[1] != UNARMED:
+        twin = carried.get(f"{weapons[0].name} 2")
+        if twin is None:
+            raise RuleError(f"{fighter.name} has only one {weapons[0].name}.")
+        weapons[1] = twin
+    return weapons
+
+
+def _declare(fighter: Fighter, targets: Sequence[int], command: Attack) -> Strike:
+    weapons = weapons_named(fighter, command.weapon)
+    weapon, second = weapons[0], next(iter(weapons[1:]), None)
+    if second and (weapon.two_handed or second.two_handed):
+        raise RuleError("To attack with two weapons, both must be one-handed.")
+    if (second or weapon.two_handed) and any("arm" in s.split() for s in fighter.condition.scars):
+        raise RuleError(f"{fighter.name} has lost an arm. Use one one-handed weapon.")
+    mode = fighter.stance.modes.get(weapon.name, "normal")
+    if command.mode:
+        mode = MODES.find(command.mode)
+        if mode not in modes_of(weapon):
+            has = listing(modes_of(weapon), "or")
+            raise RuleError(f"The {weapon.name} has no mode {quote(command.mode)}: only {has}.")
+    auto_fire = mode == "auto-fire" and mode in modes_of(weapon)
+    if len(targets) > 1 and not auto_fire:
+        raise RuleError("An attack has one target, unless its `mode` is auto-fire.")
+    return Strike(
+        weapon=weapon,
+        second=second,
+        targets=tuple(targets),
+        auto_fire=auto_fire,
+        stun=mode == "stun",
+    )
+
+
+def _attack(step: Step, i: int, aimed: dict[int, Band | None], command: Attack, mods: Mods) -> None:
+    for target in map(step.fighter, aimed):
+        if target.id == i or target.status == "dead":
+            raise RuleError(f"{target.name} is {'the attacker' if target.id == i else 'dead'}.")
+    declared = _declare(step.fighter(i), list(aimed), command)
+    weapons = list(filter(None, (declared.weapon, declared.second)))
+    with budget.action(step, i):
+        for weapon in weapons:
+            _make_ready(step, step.fighter(i), weapon, weapons)
+        bands = {t: _close_in(step, i, t, weapons, band) for t, band in aimed.items()}
+        for situation in mods.situations:
+            if situation in ("aim", "aim at location"):
+                manoeuvres.aim(step, i, at_location=situation != "aim")
+        fighter = step.fighter(i)
+        hardest = max(
+            (
+                attack_pool.against(step.fight, fighter, declared, step.fighter(t), band, mods)
+                for t, band in bands.items()
+            ),
+            key=attack_pool.hardness,
+        )
+        skills = [checks.trained_as(fighter, w.skill, two_handed=w.two_handed) for w in weapons]
+        arms: list[Limb] = ["weapon arm"]
+        if declared.second or declared.weapon.two_handed:
+            arms.append("other arm")
+        terms = [*hardest, *attack_pool.own(fighter, declared)]
+        check = checks.make(step, i, skills, terms, mods, arms)
+        step.put(fighter := _after_use(step, step.fighter(i), declared, weapons))
+        strike.resolve(step, i, declared, check, _setting(fighter, declared, weapons))
+        checks.settle(step, i)
+
+
+def _make_ready(step: Step, fighter: Fighter, weapon: Weapon, both: Sequence[Weapon]) -> None:
+    """What the weapon needs is done unasked while that costs nothing."""
+    manoeuvres.check_usable(fighter, weapon)
+    name, i = weapon.name, fighter.id
+    if fighter.loaded(weapon) == 0:
+        raise RuleError(f"The {name} is out of ammunition. `/action name:reload` is a manoeuvre.")
+    if (due := fighter.stance.ready_in.get(name, 0)) > step.turn.round:
+        budget.overrule(step, fighter, f"The {name} is slow-firing, and is ready in round {due}.")
+
+    def needs(action: str) -> str:
+        return (
+            f"The {name} needs a manoeuvre first, and {fighter.name} has no free one. "
+            f"Pay for it with `/action name:{action}`."
+        )
+
+    if weapon == UNARMED:
+        return
+    if fighter.stance.held is None:
+        step.put(fighter.with_stance(held=tuple(each.name for each in both)))
+    elif name not in fighter.stance.held:
+        told = manoeuvres.ready(step, fighter, weapon, needs("ready"))
+        step.emit(First(who=fighter.who, how=told))
+    while step.fighter(i).stance.prepared.get(name, 0) < weapon.rating("prepare"):
+        told = manoeuvres.prepare(step, step.fighter(i), weapon, needs("prepare"))
+        step.emit(First(who=fighter.who, how=told))
+
+
+def _close_in(
+    step: Step, i: int, target_id: int, weapons: list[Weapon], given: Band | None
+) -> Band:
+    """Where no range is known, a shot is at short range and a blow is engaged."""
+    fighter, target = step.fighter(i), step.fighter(target_id)
+    known = distance.between(fighter, target)
+    close = any(weapon.range == "engaged" for weapon in weapons)
+    if given and (known is None or known.band != given):
+        distance.place(step, i, target_id, distance.at(given))
+    elif not given and close and known is None:
+        distance.place(step, i, target_id, distance.at("engaged"))
+    elif not given and close and known == distance.at("short"):
+        refusal = (
+            f"{target.name} is at short range, and {fighter.name} has no free manoeuvre to engage. "
+            "Pay for it with `/action name:engage`."
+        )
+        told = manoeuvres.move(step, fighter, target, -1, refusal)
+        step.emit(First(who=fighter.who, how=told, other=target.who))
+    return (distance.between(step.fighter(i), target) or distance.at("short")).band
+
+
+def _after_use(step: Step, fighter: Fighter, declared: Strike, weapons: list[Weapon]) -> Fighter:
+    stance, names = fighter.stance, tuple(weapon.name for weapon in weapons)
+    mode = "auto-fire" if declared.auto_fire else "stun" if declared.stun else "normal"
+    ammo = {w.name: left - 1 for w in weapons if (left := fighter.loaded(w))}
+    slow = {w.name: step.turn.round + n + 1 for w in weapons if (n := w.rating("slow-firing"))}
+    return fighter.with_condition(ammo=fighter.condition.ammo | ammo).with_stance(
+        aims=0,
+        last_weapons=names,
+        modes=stance.modes | {names[0]: mode},
+        prepared={name: done for name, done in stance.prepared.items() if name not in names},
+        ready_in=stance.ready_in | slow,
+    )
+
+
+def _setting(fighter: Fighter, declared: Strike, weapons: list[Weapon]) -> str:
+    left = fighter.loaded(declared.weapon)
+    return dotted(
+        listing(weapon.name for weapon in weapons),
+        declared.auto_fire and "auto-fire",
+        left is not None and not fighter.npc and f"{plural(left or 0, 'shot')} left",
+    )

@@ -1,0 +1,122 @@
+"""Genesys, as the engine sees it."""
+
+from collections.abc import Sequence
+
+from pydantic import JsonValue
+
+from engine.core.game import Game, Preset, Reading
+from engine.core.model import Frozen
+from engine.systems.genesys import (
+    actions,
+    attack,
+    budget,
+    choices,
+    damage,
+    fields,
+    healing,
+    initiative,
+    rolls,
+    sheet_text,
+    slots,
+    spending,
+    story,
+    tracker,
+)
+from engine.systems.genesys.sheet import Sheet
+from engine.systems.genesys.state import Fight, Fighter, Order, Rules, WhichLimb
+
+PRESETS = {"genesys": Preset(title="Genesys", switches={})}
+OPTIONS = {
+    "init roll": ("surprised",),
+    "attack": ("mode", "range", "pool", "mods"),
+    "soak": ("mods",),
+    "damage": ("resist", "armor"),
+    "heal": ("method", "time", "mods"),
+    "roll": ("tn", "pool", "mods", "vs"),
+}
+
+
+class Genesys(Game[Fighter, Order, WhichLimb, Rules]):
+    key = "genesys"
+    presets = PRESETS
+    options = OPTIONS
+    stock = sheet_text.STOCK
+    round_name = "round"
+    example_stats = sheet_text.EXAMPLE
+    help_lines = (
+        "In your side's slot, just act: that takes it.",
+        "A turn holds one action and one manoeuvre; a second costs 2 strain.",
+        "`/attack target` attacks; `mods:aim` aims first. Add `range:medium` or `mode:auto-fire`.",
+        "`/action` moves, takes cover, assists and more.",
+        "Spend symbols from the menu or with `/spend`. `pool:1` spends a Story Point.",
+        "`/roll what:yygpp`, or `what:athletics tn:hard`. `/heal method:medicine`.",
+    )
+
+    fighter_type = Fighter
+    turn_type = Order
+    payload_type = WhichLimb
+    rules_type = Rules
+
+    sheet_lines = staticmethod(sheet_text.lines)
+    up = staticmethod(slots.up)
+    passing = staticmethod(initiative.passing)
+    begin = staticmethod(initiative.begin)
+    pass_turn = staticmethod(initiative.pass_turn)
+    joined = staticmethod(initiative.joined)
+    left = staticmethod(initiative.left)
+    ended = staticmethod(healing.offer_recovery)
+    attack = staticmethod(attack.attack)
+    act = staticmethod(actions.act)
+    answer = staticmethod(fields.answer_limb)
+    spend = staticmethod(spending.spend)
+    soak_afterwards = staticmethod(damage.soak_afterwards)
+    damage = staticmethod(damage.damage)
+    heal = staticmethod(healing.heal)
+    treat = staticmethod(healing.treat)
+    set_field = staticmethod(fields.set_field)
+    set_pool = staticmethod(story.set_pool)
+    roll = staticmethod(rolls.roll)
+    turn_card = staticmethod(tracker.turn_card)
+    progress = staticmethod(tracker.progress)
+    decision_card = staticmethod(fields.limb_card)
+    offer_card = staticmethod(spending.offer_card)
+    monitor = staticmethod(tracker.monitor)
+    tracker = staticmethod(tracker.tracker)
+    choices = staticmethod(choices.choices)
+
+    def owns_notation(self, what: str) -> bool:
+        return rolls.is_pool(what)
+
+    def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
+        return sheet_text.read(text, base.sheet if base else None)
+
+    def muster(self, sheet: Frozen, count: int) -> Sequence[Frozen]:
+        if isinstance(sheet, Sheet) and sheet.kind == "minion":
+            return [sheet.but(size=count) if count > 1 else sheet]
+        return [sheet] * count
+
+    def round(self, fight: Fight) -> int:
+        return fight.turn.round
+
+    def current(self, fight: Fight) -> Fighter | None:
+        """Of a group, the first who still has an action. Nobody in a slot that is open."""
+        if len(slots.candidates(fight)) > 1:
+            return None
+        return min(
+            slots.up(fight),
+            key=lambda f: f.status != "up" or not budget.has_action(f),
+            default=None,
+        )
+
+    def actions_spent(self, fight: Fight) -> bool:
+        return bool(fight.turn.active) and all(map(budget.spent, slots.active(fight)))
+
+    def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
+        condition = fighter.condition
+        loaded = ((weapon.name, fighter.loaded(weapon)) for weapon in fighter.sheet.weapons)
+        found: dict[str, JsonValue] = {
+            "damage": {"wounds": condition.wounds, "strain": condition.strain},
+            "ammo": {name: left for name, left in loaded if left is not None},
+            "criticals": [injury.name for injury in condition.injuries],
+        }
+        return found | {"alive": fighter.alive} if fighter.kind == "minion" else found

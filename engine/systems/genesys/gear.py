@@ -1,0 +1,101 @@
+"""Weapons, their qualities, and armor."""
+
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from engine.core import tables
+from engine.core.model import Frozen
+from engine.core.names import Names
+from engine.systems.genesys.skills import CLOSE_COMBAT
+
+Band = Literal["engaged", "short", "medium", "long", "extreme"]
+BANDS: tuple[Band, ...] = get_args(Band)
+BAND_NAMES: Names[Band] = Names("range")
+for _band in BANDS:
+    BAND_NAMES.add(_band, _band, ["melee"] if _band == "engaged" else [])
+
+Unrated = Literal[
+    "auto-fire",
+    "inferior",
+    "knockdown",
+    "reinforced",
+    "stun damage",
+    "stun setting",
+    "sunder",
+    "superior",
+]
+Quality = Literal[
+    Unrated,
+    "accurate",
+    "blast",
+    "breach",
+    "burn",
+    "concussive",
+    "cumbersome",
+    "defensive",
+    "deflection",
+    "disorient",
+    "ensnare",
+    "guided",
+    "inaccurate",
+    "limited ammo",
+    "linked",
+    "pierce",
+    "prepare",
+    "slow-firing",
+    "stun",
+    "unwieldy",
+    "vicious",
+]
+UNRATED: tuple[Quality, ...] = get_args(Unrated)
+QUALITIES: Names[Quality] = Names.of("quality", ((name, name) for name in get_args(Quality)))
+
+WEAR = ("undamaged", "minor damage", "moderate damage", "major damage", "destroyed")
+MINOR, MODERATE, MAJOR, DESTROYED = range(1, 5)
+
+
+class Weapon(Frozen):
+    name: str
+    skill: str
+    damage: int
+    adds_brawn: bool = False
+    crit: int | None
+    """None if only a Triumph can cause one."""
+    range: Band
+    two_handed: bool = False
+    qualities: dict[Quality, int] = Field(default_factory=dict)
+
+    @property
+    def melee(self) -> bool:
+        return self.skill in CLOSE_COMBAT or self.range == "engaged"
+
+    def rating(self, quality: Quality) -> int:
+        return self.qualities.get(quality, 0)
+
+
+UNARMED = Weapon(
+    name="Unarmed",
+    skill="brawl",
+    damage=0,
+    adds_brawn=True,
+    crit=5,
+    range="engaged",
+    qualities={"knockdown": 1, "stun setting": 1},
+)
+
+
+class Armor(Frozen):
+    name: str
+    defence: int
+    soak: int
+    reinforced: bool = False
+
+
+class _Stock(Frozen):
+    weapons: tuple[str, ...]
+    armor: tuple[Armor, ...]
+
+
+STOCK = tables.load("genesys", "gear", _Stock)
+ARMORS = Names.of("armor", ((armor.name, armor) for armor in STOCK.armor), any_word=True)

@@ -1,0 +1,188 @@
+"""Soak, wounds, strain and critical injuries."""
+
+from typing import NamedTuple
+
+from engine.systems.genesys import story
+from engine.systems.genesys.effects import CRITICALS, RANDOM_CHARACTERISTIC, Critical, critical_at
+from engine.systems.genesys.events import Hurt, Injured, Then
+from engine.systems.genesys.gear import Weapon
+from engine.systems.genesys.state import Budget, Effect, Fighter, Injury, Limb, Step, WhichLimb
+
+BLEEDING = next(row for row in CRITICALS.values() if "bleeding" in row.lasting.states)
+BLEEDING_STEP = 5
+BREACH = 10
+
+
+class Source(NamedTuple):
+    attacker: int | None = None
+    weapon: Weapon | None = None
+
+
+NOBODY = Source()
+
+
+def soak_against(victim: Fighter, pierce: int) -> int:
+    """Reinforced armor keeps its own soak."""
+    kept = victim.armor.soak if victim.armor and victim.armor.reinforced else 0
+    return max(victim.soak - pierce, min(kept, victim.soak))
+
+
+def pierce_of(weapon: Weapon) -> int:
+    return weapon.rating("pierce") + BREACH * weapon.rating("breach")
+
+
+def suffered(victim: Fighter, amount: int, *, as_strain: bool) -> Fighter:
+    """Minions and rivals take strain as wounds. Wounds stop at twice the threshold."""
+    condition = victim.condition
+    if as_strain and victim.has_strain:
+        return victim.with_condition(strain=condition.strain + amount)
+    most = max(2 * victim.threshold, condition.wounds)
+    return victim.with_condition(wounds=min(condition.wounds + amount, most))
+
+
+def land(
+    step: Step,
+    victim_id: int,
+    amount: int,
+    *,
+    soak: int | None = None,
+    as_strain: bool = False,
+    source: Source = NOBODY,
+    times: int = 1,
+) -> int:
+    """Returns what got past soak. `times` is for minions who each take it and each soak it."""
+    before = step.fighter(victim_id)
+    dealt = max(0, amount - (soak or 0)) * times
+    step.put(after := suffered(before, dealt, as_strain=as_strain))
+    track = "strain" if as_strain and before.has_strain else "wound" if dealt == 1 else "wounds"
+    each = f", {times} times" if times > 1 else ""
+    working = "" if soak is None else f"{amount} - soak {soak}{each} = {dealt} {track}"
+    step.emit(Hurt.of(after, working, unharmed=soak is not None and not dealt))
+    _past_the_threshold(step, before, after, source)
+    return dealt
+
+
+def _past_the_threshold(step: Step, before: Fighter, after: Fighter, source: Source) -> None:
+    if before.kind == "minion":
+        return
+    was, now = (max(0, f.condition.wounds - f.threshold) for f in (before, after))
+    if now and not was:
+        critical(step, before.id, "over the wound threshold", source)
+    if before.has("bleeding"):
+        for _ in range(now // BLEEDING_STEP - was // BLEEDING_STEP):
+            critical(step, before.id, "from bleeding", reroll=BLEEDING)
+
+
+def critical(
+    step: Step,
+    victim_id: int,
+    cause: str,
+    source: Source = NOBODY,
+    *,
+    extra: int = 0,
+    reroll: Critical | None = None,
+) -> None:
+    victim = step.fighter(victim_id)
+    if victim.status == "dead":
+        return
+    if victim.kind == "minion":
+        step.emit(Then(who=victim.who, how="loses a minion to the critical"))
+        land(step, victim_id, victim.sheet.wound_threshold + 1)
+        return
+    bonuses = {
+        "earlier injuries": 10 * len(victim.condition.injuries),
+        "Vicious": 10 * source.weapon.rating("vicious") if source.weapon else 0,
+        "extra": extra,
+    }
+    row = reroll
+    while row is None or row == reroll:
+        [face] = step.dice.roll(1, 100)
+        row = critical_at(face + sum(bonuses.values()))
+    part = _random_characteristic(step, row)
+    named = tuple((label, n) for label, n in bonuses.items() if n)
+    step.emit(
+        Injured(who=victim.who, name=row.name, face=face, bonuses=named, cause=cause, part=part)
+    )
+    _suffer(step, victim_id, row, part, source)
+
+
+def inflict(step: Step, victim_id: int, row: Critical) -> None:
+    """An injury of the GM's choosing."""
+    _suffer(step, victim_id, row, _random_characteristic(step, row), NOBODY)
+
+
+def _random_characteristic(step: Step, row: Critical) -> str | None:
+    if row.does not in ("weaken", "scar"):
+        return None
+    return RANDOM_CHARACTERISTIC[step.dice.roll(1, 10)[0] - 1]
+
+
+def _suffer(step: Step, victim_id: int, row: Critical, part: str | None, source: Source) -> None:
+    victim = step.fighter(victim_id)
+    if row.does == "kill":
+        step.put(victim := victim.with_condition(dead=True))
+        step.emit(Hurt.of(victim))
+        return
+    # What is left of this round, and all of the next.
+    injury = Injury(name=row.name, part=part, rounds_left=2 if row.does == "doom" else None)
+    victim = victim.with_condition(injuries=(*victim.condition.injuries, injury))
+    step.put(victim)
+    _consequence(step, victim, injury, source)
+    if row.effect:
+        afflict(step, victim_id, Effect(name=row.effect))
+    if row.strain:
+        land(step, victim_id, row.strain, as_strain=True)
+
+
+def _consequence(step: Step, victim: Fighter, injury: Injury, source: Source) -> None:
+    match injury.row.does:
+        case "drop":
+            step.put(victim.with_stance(held=(), aims=0))
+        case "prone":
+            step.put(victim.with_stance(prone=True, aims=0))
+        case "story point":
+            story.lose(step, victim.side)
+        case "scar":
+            step.put(victim.with_condition(scars=(*victim.condition.scars, injury.part)))
+        case "repeat" if source.attacker:
+            step.put(step.fighter(source.attacker).with_balance(may_repeat=True))
+        case "break limb" | "lose limb" if step.fight.open:
+            step.ask(None, WhichLimb(victim=victim.id, injury=injury.name))
+
+
+def name_limb(step: Step, victim: Fighter, limb: Limb, injury: str | None = None) -> bool:
+    """For their oldest injury to a limb that has none yet, or else their newest."""
+    injuries = list(victim.condition.injuries)
+    found = [
+        n
+        for n, each in enumerate(injuries)
+        if each.row.does in ("break limb", "lose limb") and injury in (None, each.name)
+    ]
+    if not found:
+        return False
+    index = next((n for n in found if not injuries[n].part), found[-1])
+    old, scars = injuries[index], list(victim.condition.scars)
+    if old.row.does == "lose limb":
+        scars = [*(scar for scar in scars if scar != old.part), limb]
+    injuries[index] = old.but(part=limb)
+    step.put(victim.with_condition(injuries=tuple(injuries), scars=tuple(scars)))
+    question = WhichLimb(victim=victim.id, injury=old.name)
+    asked = [decision for decision in step.fight.decisions if decision.payload == question]
+    if asked and injury is None:
+        step.settle(asked[0])
+    return True
+
+
+def afflict(step: Step, fighter_id: int, effect: Effect) -> None:
+    """Dice for the next check add up. Of two effects that last for a time, the longer stays."""
+    fighter = step.fighter(fighter_id)
+    lasts = effect.rule.lasts
+    if lasts == "turns" and fighter_id in step.turn.active and fighter.stance.budget != Budget():
+        # A turn that is under way does not count.
+        effect = effect.but(turns=effect.turns + 1)
+    if lasts != "check" and (old := fighter.effect(effect.name)):
+        fighter = fighter.without(effect.name)
+        effect = effect.but(
+            turns=max(old.turns, effect.turns), amount=max(old.amount, effect.amount)
+        )
+    step.put(fighter.with_stance(effects=(*fighter.stance.effects, effect)))

@@ -1,0 +1,127 @@
+"""`mods`: dice, upgrades and the situations that the bot cannot know of."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engine.core import tables
+from engine.core.errors import RuleError, UnknownName
+from engine.core.limits import MAX_RATING
+from engine.core.model import Frozen
+from engine.core.names import Names
+from engine.core.text import counted, items, number, quote
+from engine.systems.genesys import pool_text
+from engine.systems.genesys.dice import DICE, Change, Term, term
+
+Situation = Literal[
+    "aim",
+    "aim at location",
+    "cover",
+    "prone target",
+    "ally in melee",
+    "hurt limb",
+    "no kit",
+    "story point",
+]
+ANY_CHECK: tuple[Situation, ...] = ("story point", "hurt limb")
+ATTACK: tuple[Situation, ...] = (
+    "aim",
+    "aim at location",
+    "cover",
+    "prone target",
+    "ally in melee",
+    *ANY_CHECK,
+)
+MEDICINE: tuple[Situation, ...] = ("no kit", *ANY_CHECK)
+
+SITUATIONS: dict[Situation, tuple[str, list[str]]] = {
+    "aim": ("a manoeuvre: 1 boost", ["aims", "aiming"]),
+    "aim at location": ("a manoeuvre: 2 setback", ["called shot", "aim location", "aim at spot"]),
+    "cover": ("the target has ranged defence 1", ["in cover", "target in cover"]),
+    "prone target": ("1 setback, or in melee 1 boost", ["prone", "target prone"]),
+    "ally in melee": ("upgrade the difficulty", ["into melee", "engaged ally"]),
+    "hurt limb": ("the check uses a broken limb", ["broken limb", "limb"]),
+    "no kit": ("1 more difficulty", ["without kit", "no medkit"]),
+    "story point": ("upgrade, for a Story Point", ["story"]),
+}
+CHANGES: dict[Change, list[str]] = {
+    **{die: [pool_text.COLOURS[die], f"{die}s", f"{die} die", f"{die} dice"] for die in DICE},
+    "upgrade": ["upgrades", "upgrade ability", "up"],
+    "upgrade difficulty": ["difficulty upgrade", "difficulty upgrades", "upgrade purple"],
+    "downgrade": ["downgrades", "downgrade ability", "down"],
+    "downgrade difficulty": ["difficulty downgrade", "downgrade purple"],
+    "remove setback": ["remove setbacks", "remove black"],
+    "remove boost": ["remove boosts", "remove blue"],
+    "remove difficulty": ["remove purple"],
+    "remove ability": ["remove green"],
+    "success": ["successes"],
+    "advantage": ["advantages"],
+    "failure": ["failures"],
+    "threat": ["threats"],
+}
+
+
+class _Table(Frozen):
+    surroundings: dict[str, int]
+
+
+SURROUNDINGS = tables.load("genesys", "modifiers", _Table).surroundings
+_NAMES: Names[str] = Names("modifier")
+for _situation, (_, _aliases) in SITUATIONS.items():
+    _NAMES.add(_situation, _situation, _aliases)
+for _change, _aliases in CHANGES.items():
+    _NAMES.add(_change, _change, _aliases)
+for _name in SURROUNDINGS:
+    _NAMES.add(_name, _name)
+
+
+@dataclass
+class Mods:
+    terms: list[Term] = field(default_factory=list)
+    surroundings: list[Term] = field(default_factory=list)
+    situations: list[Situation] = field(default_factory=list)
+
+
+def read(text: str | None, allowed: tuple[Situation, ...], pool: str | None = None) -> Mods:
+    """`pool:1` is the same as naming a Story Point."""
+    mods = Mods()
+    for entry in items(text, "mods"):
+        _read_entry(entry, allowed, mods)
+    if pool and number(pool, "`pool`, the Story Points on one check,", 0, 1):
+        mods.situations.append("story point")
+    if mods.situations.count("story point") > 1:
+        raise RuleError("Each side may spend one Story Point on a check.")
+    return mods
+
+
+def _read_entry(entry: str, allowed: tuple[Situation, ...], mods: Mods) -> None:
+    if re.fullmatch(r"[+-]? ?[0-9]+", entry):
+        added = number(entry, "A change of difficulty", -MAX_RATING, MAX_RATING)
+        mods.terms += term("difficulty, as given", "difficulty", added)
+        return
+    words = re.sub(r"^remove ([0-9]+) (.+)", r"remove \2 \1", entry.lower())
+    words, count = counted(words, MAX_RATING)
+    name = _NAMES.exact(words.removeprefix("+"))
+    if name is None and count > 0:
+        try:
+            mods.terms.append(Term(label="as given", dice=pool_text.read(entry)))
+        except pool_text.NoPool:
+            name = _NAMES.find(words)
+        else:
+            return
+    if name in DICE and count < 0 and f"remove {name}" in CHANGES:
+        name, count = f"remove {name}", -count
+    if name is None or count < 0:
+        raise UnknownName(f"{quote(entry)} is no modifier. Try `2 boost` or `remove setback`.")
+    _add(name, count, allowed, mods)
+
+
+def _add(name: str, count: int, allowed: tuple[Situation, ...], mods: Mods) -> None:
+    if change := next((change for change in CHANGES if change == name), None):
+        mods.terms += term("as given", change, count)
+    elif name in SURROUNDINGS:
+        mods.surroundings += term(name, "setback", SURROUNDINGS[name] * count)
+    elif situation := next((each for each in allowed if each == name), None):
+        mods.situations += [situation] * count
+    else:
+        raise RuleError(f"{quote(name)} does not apply to this check. Leave it out.")

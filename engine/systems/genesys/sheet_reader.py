@@ -1,0 +1,173 @@
+"""What each entry of sheet text does to a sheet."""
+
+import re
+from difflib import get_close_matches
+from typing import get_args
+
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_FIGHTERS, MAX_NUMBER, MAX_RATING
+from engine.core.names import Names, free_names, key, valid_name
+from engine.core.sheet_text import label_and_value
+from engine.core.text import number, quote
+from engine.systems.genesys import skills, weapon_text
+from engine.systems.genesys.gear import ARMORS, Armor, Weapon
+from engine.systems.genesys.sheet import Kind, Sheet
+from engine.systems.genesys.skills import CHARACTERISTIC_NAMES, SKILL_NAMES
+
+MAX_RANK = 10
+
+# Each number's field on the sheet, its bounds and its other spellings.
+NUMBERS: Names[tuple[str, int, int]] = Names("entry")
+NUMBERS.add("soak", ("stated_soak", 0, MAX_RATING), ["soak value"])
+NUMBERS.add("wound threshold", ("stated_wounds", 1, MAX_NUMBER), ["wounds", "wound", "wt"])
+NUMBERS.add("strain threshold", ("stated_strain", 1, MAX_NUMBER), ["strain", "st"])
+NUMBERS.add("melee defence", ("stated_melee_defence", 0, MAX_RANK), ["melee def", "m def"])
+NUMBERS.add("ranged defence", ("stated_ranged_defence", 0, MAX_RANK), ["ranged def", "r def"])
+NUMBERS.add("adversary", ("adversary", 0, MAX_RANK))
+NUMBERS.add("silhouette", ("silhouette", 0, MAX_RANK), ["sil"])
+NUMBERS.add("minions", ("size", 1, MAX_FIGHTERS), ["group size"])
+
+_HEADING = re.compile(r"^(?:characteristics|talents?|equipment|type) ?[:=] ?", re.IGNORECASE)
+_DEFENCE = re.compile(r"(?:m ?/ ?r )?def(?:ence)?(?: m ?/ ?r)? ?=? ?([0-9]+)(?: ?/ ?([0-9]+))?")
+_ARMOR = re.compile(
+    r"(?P<said>armou?r\b ?=? ?)?(?P<name>\D*?)(?: armou?r)? ?"
+    r"(?:(?P<defence>[0-9]+) ?/ ?\+?(?P<soak>[0-9]+))?,? ?(?P<reinforced>reinforced)?"
+)
+_OWN_SKILL = re.compile(r"(.+?) ?\((\w+)\) ?([0-9]+)?|(.+?) ([0-9]+) ?\((\w+)\)")
+
+
+class Reader:
+    def __init__(self, base: Sheet) -> None:
+        self.sheet = base
+        self.stated: set[str] = set()
+        self.weapons: list[Weapon] = []
+        self.unranked: list[str] = []
+        self.assumed: list[str] = []
+        self.warnings: list[str] = []
+
+    def read(self, entries: list[str]) -> Sheet:
+        readers = (self._removal, self._weapon, self._trait, self._armor, self._own, self._rated)
+        for typed in entries:
+            entry = _HEADING.sub("", typed)
+            if not any(read(entry) for read in readers):
+                self.warnings.append(f"{quote(typed)} was not understood, and is left out.")
+        if self.weapons:
+            weapons = {key(w.name): w for w in (*self.sheet.weapons, *self.weapons)}
+            self._set(weapons=tuple(weapons.values()))
+        return self.sheet
+
+    def _set(self, **fields: object) -> None:
+        self.sheet = self.sheet.but(**fields)
+        self.stated |= fields.keys()
+
+    def _removal(self, entry: str) -> bool:
+        """`no armor`, `no Sword`: for changing a sheet that exists."""
+        found = re.fullmatch(r"no (?:weapon )?(.+)", entry, re.IGNORECASE)
+        what = key(found[1]) if found else None
+        if what in ("armor", "armour"):
+            self._set(armor=None)
+        elif any(key(weapon.name) == what for weapon in self.sheet.weapons):
+            self._set(weapons=tuple(w for w in self.sheet.weapons if key(w.name) != what))
+        else:
+            return False
+        return True
+
+    def _weapon(self, entry: str) -> bool:
+        if not weapon_text.is_weapon(entry):
+            return False
+        weapon, assumed, warnings = weapon_text.read(entry)
+        self.assumed += assumed
+        self.warnings += warnings
+        if weapon:
+            [name] = free_names(weapon.name, 1, (other.name for other in self.weapons))
+            self.weapons.append(weapon.but(name=name))
+        return True
+
+    def _trait(self, entry: str) -> bool:
+        text = _plain(entry)
+        if (kind := text.replace("minions", "minion").removeprefix("type ")) in get_args(Kind):
+            self._set(kind=kind)
+        elif defence := _DEFENCE.fullmatch(text):
+            melee, ranged = (
+                number(each, "Defence", 0, MAX_RANK)
+                for each in (defence[1], defence[2] or defence[1])
+            )
+            self._set(stated_melee_defence=melee, stated_ranged_defence=ranged)
+        elif skill := SKILL_NAMES.exact(text):
+            self.unranked.append(skill)
+            self._rank(skill, "1")
+        else:
+            return False
+        return True
+
+    def _armor(self, entry: str) -> bool:
+        text = _plain(entry)
+        found = _ARMOR.fullmatch(text)
+        stock = ARMORS.exact(found["name"]) if found else None
+        if found and found["soak"] and (found["said"] or stock or "armo" in text):
+            stock = Armor(
+                name=found["name"].capitalize() or "Armor",
+                defence=number(found["defence"], "Armor's defence", 0, MAX_RANK),
+                soak=number(found["soak"], "Armor's soak", 0, MAX_RATING),
+            )
+        elif re.match(r"armou?r ?=? ?[+-]?[0-9]", text):
+            raise RuleError(f"{quote(entry)} needs a defence and a soak, like `armor 0/1`.")
+        if found and stock:
+            self._set(armor=stock.but(reinforced=bool(found["reinforced"])))
+        return bool(found and stock)
+
+    def _own(self, entry: str) -> bool:
+        """`Lore (intellect) 2`: a skill with its characteristic."""
+        found = _OWN_SKILL.fullmatch(entry.lower().removeprefix("skill "))
+        governs = CHARACTERISTIC_NAMES.exact(found[2] or found[6]) if found else None
+        if not found or not governs:
+            return False
+        name = valid_name(skills.plain(found[1] or found[4]))
+        skill = SKILL_NAMES.exact(name) or name
+        self._set(own_skills=self.sheet.own_skills | {skill: governs})
+        self._rank(skill, found[3] or found[5] or "1")
+        return True
+
+    def _rated(self, entry: str) -> bool:
+        label, value = label_and_value(_plain(entry)) or ("", "")
+        if not re.fullmatch(r"[+-]?[0-9]+", value):
+            return False
+        if value.startswith("+"):
+            raise RuleError(f"Give {label} as a total, not as {quote(value)}.")
+        if name := CHARACTERISTIC_NAMES.exact(label):
+            rated = {name: number(value, name.title(), 1, MAX_RANK)}
+            self._set(characteristics=self.sheet.characteristics | rated)
+        elif field := NUMBERS.exact(label):
+            self._set(**{field[0]: number(value, label.capitalize(), *field[1:])})
+        else:
+            self._skill(label.removeprefix("skill "), value)
+        return True
+
+    def _skill(self, label: str, value: str) -> None:
+        own = Names.of("skill", ((name, name) for name in self.sheet.own_skills))
+        if skill := SKILL_NAMES.exact(label) or own.exact(label):
+            self._rank(skill, value)
+        elif governs := skills.GOVERNS.get(label.split()[0]):
+            if label.split()[0] in skills.COMBAT:
+                self._unknown(label, value)
+                return
+            self._set(own_skills=self.sheet.own_skills | {valid_name(label): governs})
+            self._rank(valid_name(label), value)
+        else:
+            self._unknown(label, value)
+
+    def _unknown(self, label: str, value: str) -> None:
+        close = get_close_matches(label, [*skills.CHARACTERISTICS, *skills.GOVERNS], 1, 0.7)
+        hint = f"Did you mean {close[0]}?" if close else ""
+        self.warnings.append(
+            f"{quote(f'{label} {value}')} is left out. "
+            + (hint or "A skill of your own needs its characteristic: `lore (intellect) 2`.")
+        )
+
+    def _rank(self, skill: str, value: str) -> None:
+        ranks = self.sheet.skills | {skill: number(value, skill.title(), 0, MAX_RANK)}
+        self._set(skills={name: rank for name, rank in ranks.items() if rank})
+
+
+def _plain(entry: str) -> str:
+    return skills.plain(entry).replace("defense", "defence")

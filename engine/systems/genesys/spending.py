@@ -1,0 +1,276 @@
+"""`/spend`: who may spend a balance, what it costs, and the menus of what it can buy."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from engine.core.cards import Card, Menu, Option
+from engine.core.commands import Spend
+from engine.core.errors import NotAllowed, RuleError, UnknownName
+from engine.core.fighters import View
+from engine.core.limits import MAX_LIST
+from engine.core.names import Names, key
+from engine.core.text import counted, items, quote, shorten
+from engine.systems.genesys import purchases, qualities, story, working
+from engine.systems.genesys.dice import Symbol
+from engine.systems.genesys.events import Spent
+from engine.systems.genesys.purchases import Plan, Purchase, Sale
+from engine.systems.genesys.state import Fight, Fighter, Step
+
+PURCHASES = (*qualities.ALL, *purchases.TABLE)
+GOOD: tuple[Symbol, ...] = ("advantage", "triumph")
+BAD: tuple[Symbol, ...] = ("threat", "despair")
+_GREATER: dict[Symbol, Symbol] = {"advantage": "triumph", "threat": "despair"}
+_OWN_WORDS = re.compile(
+    r"(?:([0-9]+|all) ?)?(adv(?:antage)?|triumph|threat|despair)s?\b(?: (.+))?", re.IGNORECASE
+)
+_WITH_GREATER = re.compile(r" (?:with|for) (?:a |1 )?(?:triumph|despair)$")
+
+
+def price(
+    held: Mapping[Symbol, int], symbol: Symbol, plan: Plan, *, greater_first: bool = False
+) -> dict[Symbol, int] | None:
+    """A Triumph pays any cost in advantage, and a Despair any in threat. None if too few."""
+    left, paid = Counter(held), Counter[Symbol]()
+    ways = [(symbol, plan.cost), *([(_GREATER[symbol], 1)] if symbol in _GREATER else [])]
+    for _ in range(plan.covers if plan.cost else 0):
+        payable = [(each, n) for each, n in ways[:: -1 if greater_first else 1] if left[each] >= n]
+        if not payable:
+            return None
+        each, n = payable[0]
+        left[each] -= n
+        paid[each] += n
+    return dict(paid)
+
+
+def may_spend(fight: Fight, view: View, holder: Fighter, symbol: Symbol) -> bool:
+    """Good symbols are the roller's. Bad ones are the other side's."""
+    if view.gm:
+        return True
+    if symbol in GOOD:
+        return holder.owner == view.user
+    return holder.npc and holder.side == "enemy" and bool(fight.owned_by(view.user or 0))
+
+
+def holders(fight: Fight, view: View) -> list[Fighter]:
+    """Whose checks `/spend` may mean: for a GM the newest; for a player their own or a foe's."""
+    rolled = [(f.stance.balance.number, f) for f in fight.visible(view) if f.stance.balance]
+    newest = [fighter for _, fighter in sorted(rolled, key=lambda each: -each[0])]
+    if view.gm:
+        return newest[:1]
+    own = [f for f in newest if f.owner == view.user]
+    return [*own[:1], *[f for f in newest if f.npc and f.side == "enemy"][:1]]
+
+
+def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
+    head, _, rest = (part.strip() for part in command.what.partition(":"))
+    if key(head) in story.NAMES:
+        _story_point(step, holder, command.target, rest)
+        return
+    if not step.fight.open:
+        raise RuleError("Between fights, symbols are spent by word of mouth. No balance is kept.")
+    candidates = [holder] if holder else holders(step.fight, step.view)
+    if not (ids := [fighter.id for fighter in candidates if fighter.stance.balance]):
+        whose = f"{holder.name} has" if holder else "There is"
+        raise RuleError(
+            f"{whose} no check with symbols to spend. They come from a roll in a fight."
+        )
+    own_words = _OWN_WORDS.fullmatch(head)
+    for entry in [head] if own_words and own_words[3] else items(head, "what") or [head]:
+        _buy(step, ids, entry, rest, command.target)
+
+
+def _story_point(step: Step, holder: Fighter | None, target: str | None, words: str) -> None:
+    own = step.fight.owned_by(step.user)
+    if not step.gm and (not own or holder not in (None, *own)):
+        raise NotAllowed("A player spends the players' Story Points, as their own character.")
+    side = holder.side if holder else "enemy" if step.gm else "ally"
+    if target and not step.fight.open:
+        raise RuleError("Between fights, put a Story Point on a `/roll` with `pool:1`.")
+    on = step.find(target) if target else None
+    if on is None and not words and step.fight.open:
+        active = [step.fighter(i) for i in step.turn.active]
+        on = holder or next(iter(active if step.gm else own), None)
+    story.spend(step, side, on, shorten(words, 300))
+
+
+def _meanings(step: Step, ids: Sequence[int]) -> Names[tuple[int, Purchase]]:
+    """A word such as `strain` means what the symbols at hand can buy."""
+
+    def rank(each: tuple[int, Purchase]) -> tuple[bool, bool]:
+        holder, purchase = step.fighter(each[0]), each[1]
+        held = holder.stance.balance.symbols if holder.stance.balance else {}
+        at_hand = held.get(purchase.symbol) or held.get(_GREATER.get(purchase.symbol, "triumph"))
+        if purchase.symbol == "despair":
+            at_hand = held.get("despair")
+        return not may_spend(step.fight, step.view, holder, purchase.symbol), not at_hand
+
+    names: Names[tuple[int, Purchase]] = Names("way to spend called")
+    seen = set()
+    for each in sorted(((i, purchase) for i in ids for purchase in PURCHASES), key=rank):
+        if (purchase := each[1]).name not in seen:
+            seen.add(purchase.name)
+            names.add(purchase.name, each, purchase.aliases)
+    return names
+
+
+def _buy(step: Step, ids: Sequence[int], entry: str, rest: str, target: str | None) -> None:
+    if found := _OWN_WORDS.fullmatch(entry):
+        symbol = next(s for s in (*GOOD, *BAD) if s.startswith(found[2].lower()))
+        words = " ".join(filter(None, (found[3], rest)))
+        _narrate(step, ids, symbol, found[1] or "1", words, target)
+        return
+    plain = _WITH_GREATER.sub("", entry.lower())
+    name, wanted = counted(plain, MAX_LIST)
+    if wanted < 1:
+        raise RuleError(f"{quote(entry)} buys nothing. Give a count of 1 or more.")
+    try:
+        i, purchase = _meanings(step, ids).find(name)
+    except UnknownName as error:
+        hint = "For an idea of your own, write it like `2 advantage: the lamp goes out`."
+        raise UnknownName(f"{error} {hint}") from None
+    _check_allowed(step, step.fighter(i), purchase.symbol)
+    named, words = _named(step, purchase, rest, target)
+    while wanted > 0:
+        holder = step.fighter(i)
+        assert holder.stance.balance is not None
+        others = tuple(map(step.fighter, named))
+        plan = purchase.plan(Sale(step.fight, holder, holder.stance.balance, others, words, wanted))
+        told = plan._replace(about=shorten(words, 300)) if words and not plan.on else plan
+        _pay(step, holder, purchase.symbol, told, purchase.name, plain != entry.lower())
+        wanted -= plan.covers
+
+
+def _named(step: Step, purchase: Purchase, rest: str, target: str | None) -> tuple[list[int], str]:
+    """After the colon comes a fighter, as the menus write it, or words."""
+    takes_words = purchase.on == "roller" or purchase.name in ("sunder", "destroy item", "hamper")
+    text = target or ("" if takes_words else rest)
+    names = step.fight.names_in(text, step.view) if text else []
+    return [step.find(name).id for name in names], rest if takes_words else ""
+
+
+def _narrate(
+    step: Step, ids: Sequence[int], symbol: Symbol, count: str, words: str, target: str | None
+) -> None:
+    fighters = [step.fighter(i) for i in ids]
+    holder = next((f for f in fighters if may_spend(step.fight, step.view, f, symbol)), fighters[0])
+    _check_allowed(step, holder, symbol)
+    assert holder.stance.balance is not None
+    every = holder.stance.balance.symbols.get(symbol) or 1
+    cost = every if count.lower() == "all" else counted(f"{count} of them")[1]
+    if cost < 1:
+        raise RuleError("Spend 1 or more.")
+    plan = Plan(cost, shorten(words, 300), lambda _: None, step.find(target) if target else None)
+    _pay(step, holder, symbol, plan, "the table's own idea")
+
+
+def _check_allowed(step: Step, holder: Fighter, symbol: Symbol) -> None:
+    if not may_spend(step.fight, step.view, holder, symbol):
+        who = "their player or a GM" if symbol in GOOD and not holder.npc else "a GM"
+        what = "advantage and Triumph" if symbol in GOOD else "threat and Despair"
+        raise NotAllowed(f"Only {who} can spend {step.view.name(holder)}'s {what}.")
+
+
+def _pay(
+    step: Step, holder: Fighter, symbol: Symbol, plan: Plan, what: str, greater_first: bool = False
+) -> None:
+    assert holder.stance.balance is not None
+    held = holder.stance.balance.symbols
+    paid = price(held, symbol, plan, greater_first=greater_first)
+    if paid is None:
+        cost = working.count(symbol, plan.cost * plan.covers)
+        if plan.cost == qualities.ONLY_A_TRIUMPH:
+            cost = "a Triumph"
+        whose = step.view.name(holder)
+        raise RuleError(f"That costs {cost}, and {whose}'s check has {working.price(held)} left.")
+    left = {each: n - paid.get(each, 0) for each, n in held.items() if n > paid.get(each, 0)}
+    step.involve(holder)
+    step.put(holder.with_balance(symbols=left).but(offer=step.new_id()))
+    step.emit(
+        Spent(
+            who=holder.who,
+            price=working.price(paid) if paid else "",
+            what=what,
+            about=plan.about,
+            on=plan.on.who if plan.on else None,
+        )
+    )
+    plan.do(step)
+
+
+def options(fight: Fight, holder: Fighter, symbols: Sequence[Symbol]) -> list[Option]:
+    """What can be bought now. Variants that name a fighter come last."""
+    balance = holder.stance.balance
+    if balance is None:
+        return []
+    found: list[tuple[bool, Option]] = []
+    for purchase in (each for each in PURCHASES if each.symbol in symbols):
+        for sale, value in _variants(Sale(fight, holder, balance), purchase):
+            with suppress(RuleError):
+                plan = purchase.plan(sale)
+                if (paid := price(balance.symbols, purchase.symbol, plan)) is not None:
+                    cost = working.price(paid) if paid else "free"
+                    label = f"{value[:1].upper()}{value[1:]} ({cost})"
+                    late = bool(sale.others) and purchase.on == "friend"
+                    found.append((late, Option(label=label, value=value, about=plan.about)))
+    own = [
+        Option(label=f"Our own idea ({working.count(s, n)})", value=f"{n} {s}", about="Say what")
+        for s, n in balance.symbols.items()
+        if s in symbols
+    ]
+    first = [option for late, option in found if not late]
+    return [*first[: MAX_LIST - 1], *own, *first[MAX_LIST - 1 :], *(o for late, o in found if late)]
+
+
+def _variants(sale: Sale, purchase: Purchase) -> Iterator[tuple[Sale, str]]:
+    balance, name = sale.balance, purchase.name
+    if not balance.symbols and name != "repeat attack":
+        return
+    yield sale, name
+    if name == "critical":
+        yield from ((replace(sale, wanted=n), f"{name} x{n}") for n in (2, 3))
+    if name in ("recover strain", "suffer strain"):
+        most = balance.symbols.get(purchase.symbol, 0)
+        if name == "recover strain":
+            most = min(most, sale.holder.condition.strain)
+        if most > 1:
+            yield replace(sale, wanted=most), f"{name} x{most}"
+    visible = sale.fight.visible(sale.fight.view())
+    others: list[Fighter] = []
+    if purchase.on == "friend":
+        others = [f for f in visible if f.side == sale.holder.side and f.id != sale.holder.id][:8]
+    elif name == "auto-fire" and balance.strike:
+        others = [f for f in visible if f.id in balance.strike.targets[1:]]
+    yield from ((replace(sale, others=(other,)), f"{name}: {other.name}") for other in others)
+
+
+def offer_card(fight: Fight, holder: Fighter) -> Card | None:
+    balance = holder.stance.balance
+    if balance is None:
+        return None
+    name, menus = shorten(holder.name, 40), []
+    for symbols in (GOOD, BAD):
+        if found := options(fight, holder, symbols):
+            held = {each: n for each, n in balance.symbols.items() if each in symbols}
+            foe = holder.npc and holder.side == "enemy"
+            spender = "GM" if holder.npc else name
+            if symbols == BAD:
+                spender = "Players" if foe else "GM"
+            prompt = (
+                f"{spender}: spend {working.price(held)}" if held else f"{spender}: attack again"
+            )
+            menus.append(
+                Menu(
+                    prompt=prompt,
+                    verb="spend",
+                    ticket=holder.offer,
+                    argument=symbols[0],
+                    options=tuple(found),
+                )
+            )
+    if not menus:
+        return None
+    left = working.symbols(balance.symbols) or "a free attack"
+    return Card(title=f"{holder.name} has {left} to spend", tone="waiting", menus=tuple(menus))

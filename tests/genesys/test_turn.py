@@ -1,0 +1,168 @@
+import pytest
+
+SHOOT, BACK = "ann: /attack target:Thug", "gm: /attack as:Thug target:Kara"
+
+
+def test_one_action_one_manoeuvre_a_second_for_two_strain_never_a_third(t):
+    t.duel()('ann: /action name:"take cover"')
+    assert t.harm("Kara") == (0, 0)
+    t("ann: /action name:aim")
+    assert t.harm("Kara") == (0, 2)
+    t.refused("ann: /action name:aim", "never a third")
+    t.shoot()
+    t.refused(SHOOT, "one action")
+
+
+def test_giving_up_the_action_buys_the_second_manoeuvre(t):
+    t.duel()('ann: /action name:"give up action"')
+    t("ann: /action name:aim")
+    t("ann: /action name:aim")
+    assert t.harm("Kara") == (0, 0)
+    t.refused(SHOOT, "one action")
+
+
+def test_a_rival_pays_in_wounds_and_a_minion_with_its_action(t):
+    t.duel()("gm: /init add name:Guard count:3")
+    for name in ("Thug", "Guard"):
+        t(f"gm: /pass to:{name}")
+        t("gm: /action name:aim")
+        said = t("gm: /action name:aim").public
+    assert (t.harm("Thug"), t.harm("Guard")) == ((2, 0), (0, 0))
+    assert "gives up the action" in said
+
+
+def test_the_gm_may_go_past_any_limit_and_the_card_says_so(t):
+    t.duel().shoot()
+    assert "the GM's call" in t("gm: /attack target:Thug").public
+
+
+def test_strain_that_fells_the_attacker_stops_the_attack(t):
+    t.duel()("gm: /init set who:Kara field:strain value:11")
+    t(f'{SHOOT} mods:"aim twice"', "")
+    assert (t.of("Kara")["status"], t.harm("Kara")) == ("out", (0, 13))
+
+
+@pytest.mark.parametrize(
+    ("mods", "pool", "strain"),
+    [
+        ("aim", "yggbp", 0),
+        ("aim twice", "yggbbp", 2),
+        ("aim, aim", "yggbbp", 2),
+        ("aim at location", "yggpkk", 0),
+        ("called shot x2", "yggpk", 2),
+    ],
+)
+def test_aiming_in_the_attack(t, mods, pool, strain):
+    assert t.duel().pool(f'{SHOOT} mods:"{mods}"') == pool
+    assert t.harm("Kara") == (0, strain)
+
+
+def test_an_aim_lasts_into_the_next_turn_and_serves_once(t):
+    t.duel()("ann: /action name:aim target:Thug")
+    t.next_round()
+    assert t.pool(f"{SHOOT} mods:aim") == "yggbbp"
+    t.next_round()
+    assert t.pool(SHOOT) == "yggp"
+
+
+def test_aiming_at_a_named_spot(t):
+    t.duel()('ann: /action name:aim target:"weapon hand"')
+    assert t.pool(SHOOT) == "yggpkk"
+
+
+@pytest.mark.parametrize("other", ["move", "drop prone", "take cover", "skill check"])
+def test_anything_else_spoils_an_aim(t, other):
+    t.duel()("ann: /action name:aim")
+    t(f'ann: /action name:"{other}"')
+    t.next_round()
+    assert t.pool(SHOOT) == "yggp"
+
+
+def test_several_can_assist_and_it_serves_one_check(t):
+    t.two_a_side()("gm: /init add name:Medic side:ally")
+    t("bob: /action name:assist target:Kara")
+    t.refused("bob: /action name:assist target:Kara", "already assisting")
+    t.refused("bob: /action name:assist target:Thug", "same side")
+    t("gm: /action name:assist target:Kara as:Medic")
+    assert [t.pool("gm: /attack as:Kara target:Thug") for _ in "12"] == ["gggbbp", "gggp"]
+
+
+def test_the_prone_are_harder_to_shoot_and_easier_to_strike(t):
+    t.duel()('ann: /action name:"drop prone"')
+    assert (t.pool(BACK), t.pool(f"{BACK} weapon:unarmed")) == ("ggpk", "ggbpp")
+    t("ann: /action name:stand")
+    assert t.pool(f"{BACK} weapon:unarmed") == "ggpp"
+
+
+def test_a_guarded_stance_lasts_until_the_next_turn(t):
+    t.duel()("ann: /action name:guarded")
+    t.refused("ann: /action name:guarded", "does not stack")
+    assert (t.pool(SHOOT), t.pool("ann: /roll what:athletics")) == ("yggpk", "ggg")
+    t("ann: /pass")
+    assert (t.pool(BACK), t.pool(f"{BACK} weapon:unarmed")) == ("ggp", "ggppk")
+    t("gm: /pass")
+    assert t.pool(f"{BACK} weapon:unarmed") == "ggpp"
+
+
+def test_cover_is_ranged_defence_until_they_move(t):
+    t.duel()("ann: /action name:cover")
+    t.next_round()
+    assert t.pool(BACK) == "ggpk"
+    t("ann: /action name:move")
+    assert t.pool(BACK) == "ggp"
+
+
+def test_one_move_to_medium_and_two_for_each_band_beyond(t):
+    t.duel("weapon Sniper rifle (limited ammo 20)")
+    purple = []
+    for _ in range(5):
+        t('ann: /action name:"move away" target:Thug')
+        purple.append(t.pool(SHOOT).count("p"))
+        t.next_round()
+    assert purple == [2, 2, 3, 3, 4]
+    t("ann: /action name:move target:Thug")
+    assert t.pool(SHOOT).count("p") == 4
+    t.refused("ann: /action name:engage target:Thug", "5 manoeuvres")
+
+
+def test_engaging_and_disengaging_hold_for_both(t):
+    t.duel()("ann: /action name:engage target:Thug")
+    assert t.pool(BACK) == "ggpp"
+    t("ann: /action name:disengage")
+    assert t.pool(BACK) == "ggp"
+
+
+def test_a_blow_engages_by_itself_only_while_that_is_free(t):
+    t.duel("weapon Knife")
+    t(f"{BACK} range:short")
+    t("ann: /action name:cover")
+    t.refused(SHOOT, "name:engage")
+    t.next_round()
+    assert "Kara engages Thug" in t.shoot().public
+    assert t.harm("Kara")[1] == 0
+
+
+def test_another_weapon_must_be_readied(t):
+    t.duel("weapon Heavy pistol, weapon Assault rifle").shoot(hit=0)
+    t.next_round()
+    t("ann: /action name:cover")
+    t.refused(f"{SHOOT} weapon:rifle", "name:ready")
+    t.next_round()
+    assert "readies the Assault rifle" in t.shoot(hit=0, options="weapon:rifle").public
+    t.next_round()
+    assert "Assault rifle" in t.shoot(hit=0).public
+
+
+def test_incidentals_cost_nothing(t):
+    t.duel()
+    for _ in range(3):
+        t("ann: /action name:speak")
+    assert t.pool(f"{SHOOT} mods:aim") == "yggbp"
+    assert t.harm("Kara") == (0, 0)
+
+
+def test_a_player_cannot_attack_before_initiative(t):
+    t("gm: /init start system:genesys")
+    t("ann: /init join")
+    t("gm: /init add name:Thug")
+    t.refused(SHOOT, "Initiative has not been rolled")
