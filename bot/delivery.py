@@ -10,6 +10,7 @@ import discord
 
 from bot.permissions import can_post
 from engine.core.cards import Reply
+from engine.render.forms import modal
 from engine.render.messages import Message, messages
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,12 @@ def arguments(message: Message) -> dict[str, Any]:
 
 
 async def deliver(interaction: discord.Interaction, reply: Reply) -> None:
+    if reply.form:
+        try:
+            await interaction.response.send_modal(modal(reply.form))
+        except NOT_DELIVERED as error:
+            log.warning("A form did not arrive: %s", error)
+        return
     public, private = messages(reply.public, reply.pings), messages(reply.private)
     if reply.discreet:
         # Anyone can open a public reply's command and read its options.

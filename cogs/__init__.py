@@ -1,9 +1,10 @@
 """Slash commands and buttons. Each reads its input, makes one engine call, and replies."""
 
 from cogs.base import Cog
+from cogs.buttons import Forms
 from cogs.campaign import Campaign, Log
 from cogs.combat import Combat
 from cogs.initiative import Initiative
 from cogs.table import Table
 
-COGS: tuple[type[Cog], ...] = (Initiative, Combat, Table, Campaign, Log)
+COGS: tuple[type[Cog], ...] = (Initiative, Combat, Table, Campaign, Log, Forms)

@@ -1,14 +1,15 @@
-"""Every button and menu: its custom id says what it means, so it works after a restart."""
+"""Every button, menu and form: its custom id says what it means, so it works after a restart."""
 
 import re
 from typing import Any, Self, assert_never, cast
 
 import discord
 
-from cogs.base import ask
+from cogs.base import Cog, ask, run
 from engine.core.cards import Reply, Verb
-from engine.core.commands import Act, Call, Command, Pass, Soak, Spend
+from engine.core.commands import Act, Call, Command, Declare, Pass, Soak, Spend
 from engine.render.buttons import CUSTOM_ID
+from engine.render.forms import answers
 from engine.services import Engine
 
 
@@ -41,6 +42,10 @@ async def press(
             return await engine.details(call, ticket)
         case "log":
             return await engine.log(call, before=ticket)
+        case "declare":
+            return await engine.orders_form(call, picked or None)
+        case "nudge":
+            return await engine.nudge(call)
         case "pass":
             command = Pass(ticket=ticket)
         case "soak":
@@ -56,3 +61,19 @@ async def press(
         case _:
             assert_never(verb)
     return await engine.run(call, command)
+
+
+class Forms(Cog):
+    @Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        data = dict(interaction.data or {})
+        match = CUSTOM_ID.fullmatch(str(data.get("custom_id")))
+        if interaction.type is discord.InteractionType.modal_submit and match:
+            await run(
+                interaction, submitted(int(match["ticket"]), match["argument"], answers(data))
+            )
+
+
+def submitted(ticket: int, argument: str, given: dict[str, str]) -> Command:
+    fighter, _, together = argument.partition(" ")
+    return Declare(ticket=ticket, fighter=int(fighter), together=together, answers=given)

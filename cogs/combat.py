@@ -2,8 +2,8 @@
 
 from discord import Interaction, app_commands
 
-from cogs.base import Cog, completing, run
-from engine.core.commands import Act, Attack, Damage, Heal, Pass, Soak, Spend
+from cogs.base import Cog, ask, completing, run
+from engine.core.commands import Act, Attack, Damage, Declare, Heal, Pass, Soak, Spend
 
 AS = "Who does it: your fighter, or for a GM whoever is up"
 MODS = "Named modifiers and numbers, like: cover, darkness, +1"
@@ -17,7 +17,7 @@ class Combat(Cog):
         target="Whom; a list, where the game allows several",
         weapon="With what (the last one used)",
         mode="Fire mode (the last one used)",
-        rounds="How many rounds, on full auto",
+        rounds="How many rounds, in a mode that lets you choose",
         range="A band or metres (the last for this target)",
         pool=POOL,
         mods=MODS,
@@ -79,7 +79,7 @@ class Combat(Cog):
         armor="Which armor counts when it is resisted, or a rating",
         location="Where it lands, in games with hit locations",
     )
-    @completing("target", "amount", "armor")
+    @completing("target", "amount", "armor", "location")
     async def damage(
         self,
         interaction: Interaction,
@@ -159,3 +159,19 @@ class Combat(Cog):
         actor: str | None = None,
     ) -> None:
         await run(interaction, Act(name=name, target=target, actor=actor))
+
+    @app_commands.command(description="Play by post: give this round's orders, in secret")
+    @app_commands.guild_only()
+    @app_commands.describe(
+        orders="Like: aim, attack Guard, move. Or same. Leave it out for a form",
+        actor="Whose: your fighter's, or for a GM an NPC, a group, or all enemies",
+    )
+    @app_commands.rename(actor="as")
+    @completing("orders", "actor")
+    async def declare(
+        self, interaction: Interaction, orders: str | None = None, actor: str | None = None
+    ) -> None:
+        if orders is None:
+            await ask(interaction, lambda engine, call: engine.orders_form(call, actor))
+        else:
+            await run(interaction, Declare(orders=orders, actor=actor))

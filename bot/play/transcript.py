@@ -11,7 +11,9 @@ def texts(bodies: Iterable[Any]) -> tuple[str, str]:
     seen: dict[bool, list[str]] = {False: [], True: []}
     for body in bodies:
         message = body.get("data", body) if isinstance(body, dict) else {}
-        if text := "\n".join(part for part in _parts(message) if part):
+        if "custom_id" in message:
+            seen[True].append(_form(message))
+        elif text := "\n".join(part for part in _parts(message) if part):
             seen[bool(message.get("flags", 0) & _EPHEMERAL)].append(text)
     return "\n\n".join(seen[False]), "\n\n".join(seen[True])
 
@@ -32,3 +34,11 @@ def _control(control: dict[str, Any]) -> str:
     if "options" not in control:
         return f"[{control['label']}]"
     return f"[{control['placeholder']} ▾ {' | '.join(o['label'] for o in control['options'])}]"
+
+
+def _form(form: dict[str, Any]) -> str:
+    lines = [form["title"]]
+    for row in form["components"]:
+        offered = " | ".join(option["label"] for option in row["component"].get("options", ()))
+        lines.append(f"[{row['label']}: {offered or row['component'].get('value') or '…'}]")
+    return "\n".join(lines)

@@ -14,7 +14,9 @@ HINT = " ⋯ "
 """Sets a choice's hint off from its value."""
 
 Tone = Literal["plain", "turn", "waiting", "harm", "good"]
-Verb = Literal["pass", "soak", "soakall", "details", "log", "act", "spend", "choose"]
+Verb = Literal[
+    "pass", "soak", "soakall", "details", "log", "act", "spend", "choose", "declare", "nudge"
+]
 
 
 def bold(text: str) -> str:
@@ -47,6 +49,7 @@ class Option(Frozen):
     label: str
     value: str
     about: str = ""
+    chosen: bool = False
 
 
 class Menu(Frozen):
@@ -58,6 +61,25 @@ class Menu(Frozen):
     argument: str = ""
     options: tuple[Option, ...]
     """The most wanted come first, since a long menu loses its tail."""
+
+
+class Input(Frozen):
+    """A menu if it has options, else a box for text."""
+
+    name: str
+    label: str
+    about: str = ""
+    options: tuple[Option, ...] = ()
+    text: str = ""
+    required: bool = False
+
+
+class Form(Frozen):
+    title: str
+    verb: Verb
+    ticket: int
+    argument: str = ""
+    inputs: tuple[Input, ...]
 
 
 class Section(Frozen):
@@ -100,3 +122,5 @@ class Reply:
     """The encounters whose trackers are now behind."""
     repost: bool = False
     """Those trackers move to the bottom of their channels."""
+    form: Form | None = None
+    """Shown in place of any message."""

@@ -161,6 +161,17 @@ class Act(Command):
     ticket: int | None = None
 
 
+class Declare(Command):
+    slash = "declare"
+    orders: str | None = None
+    actor: str | None = None
+    answers: dict[str, str] | None = None
+    """From the form, which also gives the three fields below."""
+    ticket: int | None = None
+    fighter: int | None = None
+    together: str = ""
+
+
 class Spend(Command):
     slash = "spend"
     what: str

@@ -14,6 +14,8 @@ class Event(Frozen):
     """A typed result. It is told once for each audience, when it is written."""
 
     log_only: ClassVar[bool] = False
+    in_full: ClassVar[bool] = False
+    """It is never cut down to its title, however many come together."""
     aside: ClassVar[Literal["before", "after"] | None] = None
     """It needs no card of its own, and is told on that of the next or the last event."""
 

@@ -68,6 +68,9 @@ class View:
         """May they know this fighter's numbers?"""
         return self.gm or self.open_table or not who.npc
 
+    def controls(self, who: Who) -> bool:
+        return self.gm or (who.owner is not None and who.owner == self.user)
+
     def shares_secrets_of(self, user: int) -> bool:
         return self.gm or self.user == user
 

@@ -7,14 +7,16 @@ from typing import Any, Generic
 
 from pydantic import JsonValue
 
-from engine.core.cards import Card, Choice
-from engine.core.commands import Act, Attack, Damage, Heal, Roll, SetField, Soak, Spend
+from engine.core.cards import Card, Choice, Form
+from engine.core.commands import Act, Attack, Damage, Declare, Heal, Roll, SetField, Soak, Spend
 from engine.core.encounter import Decision, Encounter, F, P, R, T
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.model import Frozen
 from engine.core.step import Step
 from engine.core.switches import Rules
+
+NO_ORDERS = "This game is played turn by turn, without orders. Use `/attack` and `/action`."
 
 
 class Stock(Frozen):
@@ -69,6 +71,8 @@ class Game(ABC, Generic[F, T, P, R]):
     example_stats: str
     help_lines: Sequence[str]
     """How a turn goes in this game."""
+    rerolls: bool = False
+    """`/init roll` may be used again once the fight has begun."""
 
     fighter_type: type[F]
     turn_type: type[T]
@@ -143,9 +147,16 @@ class Game(ABC, Generic[F, T, P, R]):
     @abstractmethod
     def act(self, step: Step[F, T, P, R], actor: F, command: Act, /) -> None: ...
 
-    @abstractmethod
     def answer(self, step: Step[F, T, P, R], decision: Decision[P], command: Soak) -> None:
-        """A bare `Soak` asks for the default."""
+        """For a game that asks questions. A bare `Soak` asks for the default."""
+        raise NotImplementedError
+
+    def declare(self, step: Step[F, T, P, R], actors: Sequence[F], command: Declare, /) -> None:
+        raise RuleError(NO_ORDERS)
+
+    def orders_form(self, step: Step[F, T, P, R], actors: Sequence[F], /) -> Form:
+        """Its answers come back in a `Declare`. The step is only for reading."""
+        raise RuleError(NO_ORDERS)
 
     def soak_afterwards(self, step: Step[F, T, P, R], fighters: Sequence[F], command: Soak) -> bool:
         """`/soak` when no hit waits. False if none of these has anything to soak."""
@@ -193,15 +204,23 @@ class Game(ABC, Generic[F, T, P, R]):
     def progress(self, fight: Encounter[F, T, P, R], view: View) -> str:
         """One line on what is left of the action under way; may be empty."""
 
-    @abstractmethod
     def decision_card(
         self, fight: Encounter[F, T, P, R], waiting: Sequence[Decision[P]], view: View
     ) -> Card:
         """What waits for one fighter, or for the GM, with the options as buttons."""
+        raise NotImplementedError
 
     def offer_card(self, fight: Encounter[F, T, P, R], holder: F) -> Card | None:
         """What their last roll can still buy, with the options as buttons or menus."""
         return None
+
+    def advice(self, fight: Encounter[F, T, P, R], view: View) -> str | None:
+        """The next thing to do once the fight has begun, if that is not to act and pass."""
+        return None
+
+    def confidences(self, fight: Encounter[F, T, P, R], fighter: F, view: View) -> tuple[str, ...]:
+        """Lines of `/status` that only the fighter's player and the GMs get."""
+        return ()
 
     @abstractmethod
     def monitor(self, fighter: F) -> tuple[str, ...]: ...

@@ -77,6 +77,8 @@ class Names(Generic[T]):
         match self._starting(key(typed)):
             case [name]:
                 return self._things[name]
+            case [] if typed[-1:] in ("s", "S") and (one := self.exact(typed[:-1])) is not None:
+                return one
             case []:
                 raise UnknownName(f"There is no {self._what} {quote(typed)}.{self._hint(typed)}")
             case several:

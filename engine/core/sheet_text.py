@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Sequence, Sized
-from typing import TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 from engine.core import tables
 from engine.core.errors import RuleError
 from engine.core.game import Stock
 from engine.core.model import Frozen
-from engine.core.names import Names
+from engine.core.names import Names, free_names, key
 from engine.core.text import clean, quote, split
 
-W = TypeVar("W")
+S = TypeVar("S", bound=Frozen)
+W = TypeVar("W", bound=Frozen)
 
 MAX_ENTRY = 200
 _MOST = {"guns": 20, "weapons": 20, "skills": 50, "notes": 30}
@@ -30,22 +32,73 @@ def load_stock(game: str) -> tuple[Stock, ...]:
     return tables.load(game, "stock", _Stocks).stock
 
 
-def unusable(warnings: Sequence[str], example: str) -> RuleError:
-    return RuleError(
-        f"Nothing in the sheet text could be used. {' '.join(warnings[:3])} "
-        f"Write it like `{example}`."
-    )
-
-
 def check_size(**lists: Sized) -> None:
     for what, held in lists.items():
         if len(held) > _MOST[what]:
             raise RuleError(f"A sheet holds at most {_MOST[what]} {what}. Leave some out.")
 
 
-def named_first(weapons: Sequence[W], named: Sequence[W]) -> tuple[W, ...]:
-    """On a stock sheet, a weapon that was asked for by name is the one to have in hand."""
-    return tuple(sorted(weapons, key=lambda weapon: weapon not in named))
+@dataclass
+class Notes:
+    assumed: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class Reader(Generic[S, W]):
+    """Applies entries to a sheet that has `weapons`, each with a `name`."""
+
+    def __init__(self, base: S) -> None:
+        self.sheet = base
+        self.stated: set[str] = set()
+        self.weapons: list[W] = []
+        self.notes = Notes()
+
+    def read_entry(self, entry: str) -> bool:
+        """False if it is not understood."""
+        raise NotImplementedError
+
+    def set(self, **fields: object) -> None:
+        self.sheet = self.sheet.but(**fields)
+        self.stated |= fields.keys()
+
+    def carry(self, weapon: Any) -> None:
+        """A second weapon of one name is numbered."""
+        if weapon:
+            [name] = free_names(weapon.name, 1, (dict(other)["name"] for other in self.weapons))
+            self.weapons.append(weapon.but(name=name))
+
+    def _carried(self) -> dict[str, W]:
+        return {key(weapon.name): weapon for weapon in dict(self.sheet)["weapons"]}
+
+    def _dropped(self, entry: str) -> bool:
+        """`no Sword` takes it off a sheet that exists."""
+        found, carried = re.fullmatch(r"no (?:weapon )?(.+)", entry, re.IGNORECASE), self._carried()
+        if not found or carried.pop(key(found[1]), None) is None:
+            return False
+        self.set(weapons=tuple(carried.values()))
+        return True
+
+    def read(self, entries: Sequence[str]) -> S:
+        for entry in entries:
+            if not self._dropped(entry) and not self.read_entry(entry):
+                self.notes.warnings.append(f"{quote(entry)} was not understood, and is left out.")
+        if self.weapons:
+            named = {key(dict(weapon)["name"]): weapon for weapon in self.weapons}
+            self.set(weapons=tuple((self._carried() | named).values()))
+        return self.sheet
+
+    def finish(self, entries: Sequence[str], example: str, *, on_stock: bool) -> S:
+        """On a stock sheet, a weapon that was asked for by name is the one to have in hand."""
+        self.read(entries)
+        if on_stock:
+            first = sorted(self._carried().values(), key=lambda weapon: weapon not in self.weapons)
+            self.sheet = self.sheet.but(weapons=tuple(first))
+        elif not self.stated:
+            raise RuleError(
+                f"Nothing in the sheet text could be used. {' '.join(self.notes.warnings[:3])} "
+                f"Write it like `{example}`."
+            )
+        return self.sheet
 
 
 def entries(

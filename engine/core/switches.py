@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, get_args
 
 from pydantic import Field
+from pydantic.fields import FieldInfo
 
 from engine.core.model import Frozen
 
@@ -13,6 +14,8 @@ class Switch:
     name: str
     values: tuple[str, ...]
     meaning: str
+    pattern: str | None = None
+    """For a switch that takes numbers. Its `values` are then only examples."""
 
 
 class Rules(Frozen):
@@ -31,8 +34,11 @@ class Rules(Frozen):
 
     @classmethod
     def switches(cls) -> list[Switch]:
-        return [
-            Switch(name, get_args(field.annotation), field.description or "")
-            for name, field in cls.model_fields.items()
-            if name not in cls.unused
-        ]
+        fields = cls.model_fields.items()
+        return [_switch(name, field) for name, field in fields if name not in cls.unused]
+
+
+def _switch(name: str, field: FieldInfo) -> Switch:
+    pattern = next((each.pattern for each in field.metadata), None)
+    values = tuple(field.examples or get_args(field.annotation))
+    return Switch(name, values, field.description or "", pattern)

@@ -6,7 +6,7 @@ from typing import get_args
 
 import discord
 
-from engine.core.cards import Button, Menu, Verb
+from engine.core.cards import Button, Form, Menu, Option, Verb
 from engine.render.markdown import clip, length
 
 CUSTOM_ID = re.compile(
@@ -15,24 +15,28 @@ CUSTOM_ID = re.compile(
 ROW, ROWS, OPTIONS, OPTION = 5, 5, 25, 100
 
 
-def custom_id(button: Button | Menu) -> str:
+def custom_id(button: Button | Menu | Form) -> str:
     return f"ff:{button.verb}:{button.ticket}:{button.argument}"
 
 
-def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
-    options = [
+def options(offered: Sequence[Option]) -> list[discord.SelectOption]:
+    return [
         discord.SelectOption(
             label=clip(option.label, OPTION),
             value=option.value,
             description=clip(option.about, OPTION) or None,
+            default=option.chosen,
         )
-        for option in menu.options
+        for option in offered
         if length(option.value) <= OPTION
-    ]
+    ][:OPTIONS]
+
+
+def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
     return discord.ui.Select(
         custom_id=custom_id(menu),
         placeholder=clip(menu.prompt, OPTION),
-        options=options[:OPTIONS],
+        options=options(menu.options),
         row=row,
     )
 

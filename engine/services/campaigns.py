@@ -1,5 +1,7 @@
 """A campaign's GMs, switches and shared points."""
 
+import re
+
 from engine.core.campaign import Campaign
 from engine.core.cards import Card, bold
 from engine.core.commands import Appoint, SetRule
@@ -43,6 +45,11 @@ async def set_rule(scene: Scene, command: SetRule) -> Outcome:
 
 def _value(switch: Switch, typed: str) -> str:
     value = typed.lower().removeprefix("+")
+    if switch.pattern:
+        if not re.fullmatch(switch.pattern, value := re.sub(" ?[/, ] ?", "/", value)):
+            example = switch.values[0]
+            raise RuleError(f"`{switch.name}` is written like `{example}`, not {quote(typed)}.")
+        return value
     if value not in switch.values and (flag := yes_or_no(value)) is not None:
         value = "on" if flag else "off"
     if value not in switch.values:
@@ -59,7 +66,8 @@ def rules_card(scene: Scene, rule: str | None) -> Card:
     lines = []
     for switch in [switches(scene).find(rule)] if rule else game.rules_type.switches():
         value = getattr(rules, switch.name)
-        values = " / ".join(bold(f"[{v}]") if v == value else v for v in switch.values)
+        offered = [value] if switch.pattern else switch.values
+        values = " / ".join(bold(f"[{v}]") if v == value else v for v in offered)
         by_hand = " · set by a GM" if switch.name in chosen.get(game.key, {}) else ""
         lines += [f"`{switch.name}` {values}{by_hand}", switch.meaning]
     lines.append("A GM changes one with `/campaign rules rule value`.")

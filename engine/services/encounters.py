@@ -25,7 +25,7 @@ from engine.core.errors import RuleError, Stale
 from engine.core.game import AnyGame
 from engine.core.names import valid_name
 from engine.core.step import AnyStep, Step
-from engine.services import access, characters, joining, play, roster
+from engine.services import access, characters, joining, orders, play, roster
 from engine.services.campaigns import keep_pools
 from engine.services.events import Started
 from engine.store import campaigns, encounters, snapshots
@@ -43,6 +43,7 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
     commands.Act: play.act,
     commands.Pass: play.pass_turn,
     commands.Soak: play.soak,
+    commands.Declare: orders.declare,
     commands.Spend: play.spend,
     commands.Damage: play.damage,
     commands.Heal: play.heal,
@@ -108,7 +109,7 @@ async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:
 async def _between_fights(scene: Scene, dice: Dice, command: Command) -> Outcome:
     if isinstance(command, Pass | Soak | Act | Spend) and command.ticket is not None:
         raise Stale("That fight is over. A GM can bring it back with `/undo`.")
-    if not isinstance(command, Act | Damage | Heal | Roll | SetField | Spend):
+    if not isinstance(command, Act | Damage | Heal | Roll | SetField | Soak | Spend):
         raise RuleError(access.NO_FIGHT)
     system = _system_between_fights(scene, command)
     known = await characters.saved(scene, game_of(system))

@@ -17,6 +17,7 @@ from engine.services import (
     encounters,
     help,
     log,
+    orders,
     queries,
     replies,
     suggestions,
@@ -99,6 +100,12 @@ class Engine:
 
     async def details(self, call: Call, entry: int) -> Reply:
         return Reply(private=await log.details(await self._table.look(call), entry))
+
+    async def orders_form(self, call: Call, actor: str | None) -> Reply:
+        return orders.form(await self._table.look(call), typed(actor) if actor else None)
+
+    async def nudge(self, call: Call) -> Reply:
+        return orders.nudge(await self._table.look(call))
 
     async def help(self, call: Call) -> Reply:
         return Reply(private=(help.help_card(await self._table.look(call)),))

@@ -56,6 +56,8 @@ def _next(scene: Scene) -> str:
         if scene.gm:
             return "Add opponents with `/init add`. When the players have joined, `/init roll`."
         return "You are in. Wait for the GM's `/init roll`."
+    if advice := game.advice(fight, fight.view(user, gm=scene.gm)):
+        return advice
     up = game.up(fight)
     if scene.gm or any(fighter in own for fighter in up):
         names = listing((fighter.name for fighter in up), most=4) or "nobody"

@@ -16,12 +16,12 @@ from engine.core.text import items, listing, plural
 from engine.services import access
 from engine.services.events import Changed, Ended, Passed, Standing
 
-_ALLIES = ("ally", "allies", "party", "players")
-_ENEMIES = ("enemy", "enemies")
+_ALLIES = ("ally", "allies", "party", "theparty", "players", "pc", "pcs")
+_ENEMIES = ("enemy", "enemies", "npc", "npcs")
 
 
 def begin(game: AnyGame, step: AnyStep, command: Begin) -> None:
-    if game.round(step.fight):
+    if game.round(step.fight) and not game.rerolls:
         raise RuleError(
             f"Initiative is already rolled. `/pass to:turn` starts the next {game.round_name}."
         )
@@ -43,7 +43,7 @@ def _side(step: AnyStep, name: str) -> list[Fighter]:
 def attack(game: AnyGame, step: AnyStep, command: Attack) -> None:
     actors = access.actors(game, step, command.actor)
     game.attack(step, actors, command)
-    _pass_if_spent(game, step)
+    pass_if_spent(game, step)
 
 
 def act(game: AnyGame, step: AnyStep, command: Act) -> None:
@@ -59,10 +59,10 @@ def act(game: AnyGame, step: AnyStep, command: Act) -> None:
             step.emit(Changed(who=actor.who, how=f"does not: {refusal}", secret=True))
     if len(refusals) == len(actors):
         raise refusals[0]
-    _pass_if_spent(game, step)
+    pass_if_spent(game, step)
 
 
-def _pass_if_spent(game: AnyGame, step: AnyStep) -> None:
+def pass_if_spent(game: AnyGame, step: AnyStep) -> None:
     if step.rules.auto_pass == "on" and game.actions_spent(step.fight):
         _pass(game, step, None)
 
@@ -81,7 +81,9 @@ def pass_turn(game: AnyGame, step: AnyStep, command: Pass) -> None:
         raise NotAllowed("Only a GM can choose who is next. Use `/pass` without `to`.")
     if not step.gm and not game.may_pass(step.fight, step.user):
         names = listing(dict.fromkeys(map(step.view.name, up)), most=4)
-        raise NotAllowed(f"It is not your turn, so you cannot pass. Up now: {names or 'nobody'}.")
+        why = f"It is not your turn, so you cannot pass. Up now: {names or 'nobody'}."
+        advice = game.advice(step.fight, step.view)
+        raise NotAllowed(f"Only a GM can pass here. {advice}" if advice else why)
     _pass(game, step, command.to)
 
 
@@ -126,7 +128,7 @@ def _soak_afterwards(game: AnyGame, step: AnyStep, command: Soak) -> None:
     else:
         fighters = list(step.fight.fighters.values()) if step.gm else step.fight.owned_by(step.user)
         whom = "anyone" if step.gm else "you"
-        refusal = f"No hit is waiting for {whom}. For other harm, use `/damage`."
+        refusal = f"No hit is waiting for {whom}. For other harm, use `/damage` with `resist`."
     if not game.soak_afterwards(step, fighters, command):
         raise RuleError(refusal)
 
@@ -154,7 +156,7 @@ def heal(game: AnyGame, step: AnyStep, command: Heal) -> None:
             healer = access.actors(game, step, command.actor)[0]
         for patient in _targets(step, command.target):
             game.treat(step, healer, patient, command)
-        _pass_if_spent(game, step)
+        pass_if_spent(game, step)
         return
     if not step.gm:
         ways = " To heal by the rules, give a `method`." if "heal" in game.options else ""

@@ -67,7 +67,11 @@ def _status(fight: AnyEncounter, fighter: Fighter, view: View, *, alone: bool) -
     waiting = len(fight.waiting_for(fighter.id))
     return Card(
         title=title,
-        lines=some_of(*game.monitor(fighter), waiting > 0 and f"⏳ Hits waiting: {waiting}"),
+        lines=some_of(
+            *game.monitor(fighter),
+            waiting > 0 and f"⏳ Hits waiting: {waiting}",
+            *(game.confidences(fight, fighter, view) if view.controls(fighter) else ()),
+        ),
         sections=(Section(title="Sheet", lines=game.sheet_lines(fighter)),) if alone else (),
     )
 

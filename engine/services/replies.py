@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from engine.core.cards import Button, Card, Reply
-from engine.core.commands import Act, Attack, Call, Command, Heal, Soak, Spend, Start, Undo
+from engine.core.commands import Act, Attack, Call, Command, Declare, Heal, Soak, Spend, Start, Undo
 from engine.core.encounter import AnyEncounter
 from engine.core.fighters import Fighter
 from engine.systems import game_of
 from engine.table import Receipt
 
 MOST_CARDS = 30
+IN_A_TURN = (Act, Attack, Declare, Heal, Soak, Spend, Undo)
 
 
 def pass_button(fight: AnyEncounter) -> Button:
@@ -29,6 +30,7 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         game, table = game_of(after.system), after.view()
         up = game.up(after)
         moved = after.moment != before.moment and game.round(after) > 0
+        may_pass = call.user in gms or game.may_pass(after, call.user)
         for holder, card in _offers(before, after):
             if table.sees(holder) or call.user in gms:
                 (public if table.sees(holder) else private).append(card)
@@ -37,10 +39,11 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
             button = pass_button(after).but(primary=not card.buttons)
             public.append(card.but(buttons=(*card.buttons, button)))
             called += [fighter.owner for fighter in up] or [None]
-        elif up and isinstance(command, Attack | Act | Heal | Soak | Spend | Undo):
+        elif up and may_pass and isinstance(command, IN_A_TURN):
             acted = after.turn != before.turn or any(f != before.fighters.get(f.id) for f in up)
             progress = game.progress(after, table) if acted else ""
-            _extend(public or private, pass_button(after), progress)
+            if game.current(after):
+                _extend(public or private, pass_button(after), progress)
         for fighter in _to_ask(before, after, [f.id for f in up if moved]):
             waiting = after.waiting_for(fighter)
             if fighter is None or table.sees(after.fighters[fighter]):
@@ -56,7 +59,7 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     return Reply(
         public=tuple(public),
         private=tuple(private),
-        pings=_pings(called, gms, call.user),
+        pings=pings(called, gms, call.user),
         discreet=outcome.discreet,
         trackers=(*changed, *outcome.trackers),
         repost=isinstance(command, Start),
@@ -77,6 +80,8 @@ def _results(receipt: Receipt, *, gm: bool) -> tuple[list[Card], list[Card], But
             private.append(mine)
     details = Button(label="Details", verb="details", ticket=receipt.entry)
     offered = details if secrets and not receipt.outcome.discreet else None
+    if any(told.events[0].in_full for told in receipt.tellings):
+        return public, private, offered
     return _condensed(public), _condensed(private), offered
 
 
@@ -114,7 +119,7 @@ def _to_ask(
     return [i for i in waiting if i in called_up or tickets(before, i) != tickets(after, i)]
 
 
-def _pings(called: Sequence[int | None], gms: Sequence[int], caller: int) -> tuple[int, ...]:
+def pings(called: Sequence[int | None], gms: Sequence[int], caller: int) -> tuple[int, ...]:
     """None calls the GMs, unless one of them is at the keyboard."""
     users = [user for user in called if user]
     if None in called and caller not in gms:

@@ -138,7 +138,7 @@ def _away(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str)
     away = flag(value, "away")
     for fighter in fighters:
         step.put(fighter.but(away=away))
-        how = "is away: skipped, and soaks without asking" if away else "is back"
+        how = "is away: the fight will not wait for them" if away else "is back"
         step.emit(Changed(who=fighter.who, how=how))
         for decision in step.fight.waiting_for(fighter.id) if away else ():
             game.answer(step, decision, Soak())

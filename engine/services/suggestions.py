@@ -13,7 +13,7 @@ from engine.systems import game_of, presets
 from engine.table import Scene
 
 MOST = 25
-_LISTS = {"target", "mods", "surprised"}
+_LISTS = {"target", "mods", "surprised", "orders"}
 _GM_ONLY = {"init add", "init roll", "init remove", "init reveal", "init end"}
 _FIGHTER_OPTIONS = {"who", "target", "as", "surprised"}
 

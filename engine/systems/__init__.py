@@ -6,11 +6,13 @@ from engine.core.game import AnyGame, Game, Preset
 from engine.core.names import Names
 from engine.core.switches import Rules
 from engine.systems.genesys.game import Genesys
+from engine.systems.mutant.game import MutantChronicles
 from engine.systems.sr2.game import Shadowrun2
 
 GAMES: list[Game[Any, Any, Any, Any]] = [
     Shadowrun2(),
     Genesys(),
+    MutantChronicles(),
 ]
 
 

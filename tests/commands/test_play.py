@@ -248,3 +248,23 @@ async def test_menus_work_across_a_restart_and_once(server):
     results = [await server.watch(server.member("ann").select(card, ["critical"])) for _ in "12"]
     assert [result.ok for result in results] == [True, False]
     assert (await server.state())["fighters"]["Thug"]["criticals"] == ["Rattled"]
+
+
+async def test_orders_are_given_privately_and_a_form_outlives_a_restart(server):
+    result = await server("""
+        gm: /init start system:mutant
+        ann: /init join character:Kara stats:Operative
+        gm: /init add name:Guard count:2
+        dice: 1 9 8
+        gm: /init roll
+        gm: /declare orders:"attack Kara"
+    """)
+    assert ("attack Kara" in result.private, "attack" in result.public) == (True, False)
+    ann = server.member("ann")
+    shown = await ann.slash(server.channel, "declare")
+    await server.restart()
+    picks = {"target": "Guard 2", "first": "aim", "second": "attack|burst|Assault rifle"}
+    result = await server.watch(ann.submit_modal(shown, {k: [v] for k, v in picks.items()}))
+    assert "attack Guard 2 (Assault rifle, burst)" in result.private
+    assert "burst" not in result.public
+    assert "Combat report" in (await server("gm: click Pass")).public

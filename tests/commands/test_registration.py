@@ -24,6 +24,7 @@ CONTRACT = {
     "action": "name target as",
     "heal": "target amount method time",
     "spend": "what",
+    "declare": "orders as",
     "status": "who",
     "roll": "what tn pool mods vs private as",
     "undo": "steps",

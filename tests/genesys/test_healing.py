@@ -106,3 +106,16 @@ def test_only_the_gm_heals_outright(t):
     assert t.harm("Kara") == (4, 5)
     t("gm: /heal target:Kara")
     assert t.harm("Kara") == (0, 0)
+
+
+def test_a_foe_who_is_up_is_not_taken_for_the_healer(t):
+    hurt(t, 3)
+    t("gm: /pass to:Boss")
+    t.refused("gm: /heal target:Kara method:medicine", "needs a healer")
+
+
+def test_a_mortal_wound_is_flagged_at_the_end_and_cannot_be_slept_off(t):
+    t("gm: /init set who:Kara field:critical value:145")
+    said = t("gm: /init end").public
+    assert ("Kara: dying" in said, "needs a medic at once" in said) == (True, True)
+    t.refused("ann: /heal target:Kara method:rest", "would not last the night")

@@ -86,8 +86,8 @@ def test_a_balance_outlasts_the_pass_until_the_next_check(t):
     t.duel().shoot("4 advantage")
     t("ann: /pass")
     t("ann: /spend what:setback")
-    t("ann: /roll what:cool", "1 1")
-    t.refused("ann: /spend what:boost", "nothing left")
+    assert "2 advantage of the attack unspent" in t("ann: /roll what:cool", "5 1").public
+    t.refused("ann: /spend what:boost", "1 advantage left")
 
 
 def test_the_tables_own_words(t):
@@ -103,7 +103,7 @@ def test_strain_is_recovered(t):
     t.shoot("3 advantage")
     t('ann: /spend what:"strain x2"')
     assert (t.harm("Kara"), left(t)) == ((0, 0), {"advantage": 1})
-    t.refused("ann: /spend what:strain", "not that much")
+    t.refused("ann: /spend what:strain", "that much strain")
 
 
 def test_a_free_manoeuvre_is_never_a_third(t):
@@ -346,3 +346,29 @@ def test_a_thread_shares_the_points_and_undo_takes_back_only_its_own(t):
     t('gm: /init set who:gm field:"story points" value:9', channel=7)
     t("gm: /undo")
     assert t.story == (2, 8)
+
+
+@pytest.mark.parametrize(
+    ("what", "rest"),
+    [
+        ("3 advantage on a critical", {"triumph": 1}),
+        ("triumph: crit", {"advantage": 3}),
+        ("2 advantage for boost", {"advantage": 1, "triumph": 1}),
+        ("boost to Kara", {"advantage": 1, "triumph": 1}),
+        ("recover 2 strain", {"advantage": 1, "triumph": 1}),
+    ],
+)
+def test_a_purchase_is_understood_as_people_say_it(t, what, rest):
+    t.duel()('gm: /damage target:Kara amount:"2 strain"')
+    t(SHOOT, "12 8 5 1")
+    t.refused("ann: /spend what:triumph", "Say what it buys")
+    t.dice.queue.append(23)
+    assert "own idea" not in t(f'ann: /spend what:"{what}"').reply.public[0].title
+    assert left(t) == rest
+
+
+def test_after_a_group_attack_the_gm_spends_from_whoever_can_pay(t):
+    t.duel()("gm: /init add name:Sniper count:2 group:true")
+    t("gm: /attack as:Sniper target:Kara", "1 1 8 1 1 1   1 1 1 1 1 1")
+    t("gm: /spend what:setback")
+    assert t.pool("ann: /roll what:cool") == "ggk"

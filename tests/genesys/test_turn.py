@@ -33,12 +33,14 @@ def test_a_rival_pays_in_wounds_and_a_minion_with_its_action(t):
 
 def test_the_gm_may_go_past_any_limit_and_the_card_says_so(t):
     t.duel().shoot()
-    assert "the GM's call" in t("gm: /attack target:Thug").public
+    assert "takes a second action: ⚠️ the GM's call" in t("gm: /attack target:Thug").public
 
 
-def test_strain_that_fells_the_attacker_stops_the_attack(t):
+def test_strain_for_a_manoeuvre_can_fell_a_fighter_but_not_in_mid_attack(t):
     t.duel()("gm: /init set who:Kara field:strain value:11")
-    t(f'{SHOOT} mods:"aim twice"', "")
+    t.refused(f'{SHOOT} mods:"aim twice"', "would put Kara out")
+    t("ann: /action name:aim")
+    t("ann: /action name:aim")
     assert (t.of("Kara")["status"], t.harm("Kara")) == ("out", (0, 13))
 
 

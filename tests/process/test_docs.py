@@ -23,7 +23,11 @@ EXAMPLES = [
     for lines, output in re.findall(r"```script\n(.*?)```(?:\s+```output\n(.*?)\n```)?", text, re.S)
 ]
 # A sheet that each entry in a game's table can change.
-BASES = {"sr2": "firearms 3, weapon Uzi III", "genesys": "minion, weapon Sword"}
+BASES = {
+    "sr2": "firearms 3, weapon Uzi III",
+    "genesys": "minion, weapon Sword",
+    "mutant": "Operative, weapon Pistol",
+}
 
 
 def section(page, heading):

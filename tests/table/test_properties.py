@@ -39,6 +39,7 @@ JUNK = [
 ACTIONS_DUE = {
     "sr2": lambda fight, i: ceil(e.total / 10) if (e := fight.turn.entries.get(i)) else 0,
     "genesys": lambda fight, i: int(i not in fight.turn.late),
+    "mutant": lambda fight, i: 1,
 }
 
 COMMON = {
@@ -47,6 +48,7 @@ COMMON = {
     commands.Soak: 5,
     commands.Act: 4,
     commands.Spend: 4,
+    commands.Declare: 2,
     commands.Add: 2,
     commands.Join: 2,
     commands.Damage: 2,
@@ -84,8 +86,9 @@ class Play:
         [kind] = self.random.choices(list(weights), list(weights.values()))
         options = {}
         for name, field in kind.model_fields.items():
-            usual = field.is_required() or (name == "target" and kind is not commands.Spend)
-            wanted = usual or self.random.random() < 0.15
+            usual = name in ("target", "orders") and kind is not commands.Spend
+            wanted = field.is_required() or usual or self.random.random() < 0.15
+            wanted &= name not in ("answers", "fighter", "together")
             if wanted and (self.rulings or name != "to"):
                 options[name] = self._value(kind, name, str(field.annotation), options)
         fight = self.t.fight

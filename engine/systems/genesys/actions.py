@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 from engine.core.commands import Act
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.names import Names, key
+from engine.core.notes import Did, Then
 from engine.core.text import listing, shorten
 from engine.systems.genesys import budget, checks, distance, healing, initiative, manoeuvres
-from engine.systems.genesys.events import Checked, Did, Then
+from engine.systems.genesys.events import Checked
 from engine.systems.genesys.gear import Weapon
 from engine.systems.genesys.state import Fighter, Step
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from engine.core.commands import Attack
 from engine.core.errors import RuleError
 from engine.core.names import Names, key
+from engine.core.notes import Did, First
 from engine.core.text import dotted, items, listing, plural, quote
 from engine.systems.genesys import (
     attack_pool,
@@ -17,7 +18,6 @@ from engine.systems.genesys import (
     modifiers,
     strike,
 )
-from engine.systems.genesys.events import Did, First
 from engine.systems.genesys.gear import UNARMED, Band, Weapon
 from engine.systems.genesys.modifiers import Mods
 from engine.systems.genesys.state import Fighter, Limb, Step, Strike
@@ -115,9 +115,7 @@ def _attack(step: Step, i: int, aimed: dict[int, Band | None], command: Attack, 
         for weapon in weapons:
             _make_ready(step, step.fighter(i), weapon, weapons)
         bands = {t: _close_in(step, i, t, weapons, band) for t, band in aimed.items()}
-        for situation in mods.situations:
-            if situation in ("aim", "aim at location"):
-                manoeuvres.aim(step, i, at_location=situation != "aim")
+        _aim(step, i, mods)
         fighter = step.fighter(i)
         hardest = max(
             (
@@ -137,6 +135,16 @@ def _attack(step: Step, i: int, aimed: dict[int, Band | None], command: Attack, 
         checks.settle(step, i)
 
 
+def _aim(step: Step, i: int, mods: Mods) -> None:
+    try:
+        for situation in mods.situations:
+            if situation in ("aim", "aim at location"):
+                manoeuvres.aim(step, i, at_location=situation != "aim")
+    except budget.Dropped:
+        name = step.fighter(i).name
+        raise RuleError(f"The strain for that aim would put {name} out. Aim less.") from None
+
+
 def _make_ready(step: Step, fighter: Fighter, weapon: Weapon, both: Sequence[Weapon]) -> None:
     """What the weapon needs is done unasked while that costs nothing."""
     manoeuvres.check_usable(fighter, weapon)
@@ -144,7 +152,12 @@ def _make_ready(step: Step, fighter: Fighter, weapon: Weapon, both: Sequence[Wea
     if fighter.loaded(weapon) == 0:
         raise RuleError(f"The {name} is out of ammunition. `/action name:reload` is a manoeuvre.")
     if (due := fighter.stance.ready_in.get(name, 0)) > step.turn.round:
-        budget.overrule(step, fighter, f"The {name} is slow-firing, and is ready in round {due}.")
+        budget.overrule(
+            step,
+            fighter,
+            f"The {name} is slow-firing, and is ready in round {due}.",
+            f"fires the {name} too soon",
+        )
 
     def needs(action: str) -> str:
         return (
@@ -152,15 +165,17 @@ def _make_ready(step: Step, fighter: Fighter, weapon: Weapon, both: Sequence[Wea
             f"Pay for it with `/action name:{action}`."
         )
 
+    first = "prepare"
     if weapon == UNARMED:
         return
     if fighter.stance.held is None:
         step.put(fighter.with_stance(held=tuple(each.name for each in both)))
     elif name not in fighter.stance.held:
+        first = "ready"
         told = manoeuvres.ready(step, fighter, weapon, needs("ready"))
         step.emit(First(who=fighter.who, how=told))
     while step.fighter(i).stance.prepared.get(name, 0) < weapon.rating("prepare"):
-        told = manoeuvres.prepare(step, step.fighter(i), weapon, needs("prepare"))
+        told = manoeuvres.prepare(step, step.fighter(i), weapon, needs(first))
         step.emit(First(who=fighter.who, how=told))
 
 
@@ -174,6 +189,7 @@ def _close_in(
     if given and (known is None or known.band != given):
         distance.place(step, i, target_id, distance.at(given))
     elif not given and close and known is None:
+        step.put(fighter.with_stance(cover=False))
         distance.place(step, i, target_id, distance.at("engaged"))
     elif not given and close and known == distance.at("short"):
         refusal = (

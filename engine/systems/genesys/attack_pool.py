@@ -49,7 +49,7 @@ def against(
     if target.stance.prone or "prone target" in mods.situations:
         terms += term("prone target", "boost" if melee else "setback")
     near = distance.engaged_with(fight, target)
-    friends = (f for f in near if f.side == attacker.side and f.id != attacker.id)
+    friends = (f for f in near if f.side == attacker.side and f.id != attacker.id and not f.hidden)
     if not melee and ("ally in melee" in mods.situations or any(f.status == "up" for f in friends)):
         terms += term("into an ally's melee", "upgrade difficulty")
     return terms

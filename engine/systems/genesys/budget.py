@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from engine.core.errors import NotAllowed, RuleError
+from engine.core.notes import First, Then
 from engine.core.text import listing, some_of
 from engine.systems.genesys import harm, initiative, slots
-from engine.systems.genesys.events import SIDES, First, Then
+from engine.systems.genesys.events import SIDES
 from engine.systems.genesys.state import Budget, Fighter, Step
 
 MOST_MANOEUVRES = 2
@@ -45,10 +46,10 @@ def left(fighter: Fighter) -> str:
     free = moves and free_manoeuvres(fighter) > 0
     parts = some_of(
         has_action(fighter) and "an action",
-        free and "a free manoeuvre",
+        free and ("a free manoeuvre" if free_manoeuvres(fighter) == 1 else "two free manoeuvres"),
         moves and not free and can_strain(fighter) and f"a manoeuvre for {STRAIN} strain",
     )
-    return f"{listing(parts) or 'nothing'} left"
+    return f"{listing(parts) or 'no action or manoeuvre'} left"
 
 
 def check_up(fighter: Fighter) -> None:
@@ -92,11 +93,11 @@ def why_not(step: Step, fighter: Fighter) -> str:
     return f"It is not {fighter.name}'s turn: {now.replace('an PC', 'a PC')}. You will be pinged."
 
 
-def overrule(step: Step, fighter: Fighter, rule: str) -> None:
+def overrule(step: Step, fighter: Fighter, rule: str, although: str) -> None:
     """A limit that holds for a player, and is only noted for a GM."""
     if not step.gm:
         raise RuleError(rule)
-    step.emit(First(who=fighter.who, how="goes past a limit: the GM's call"))
+    step.emit(First(who=fighter.who, how=f"{although}: ⚠️ the GM's call"))
 
 
 def _outside_a_turn(step: Step, fighter: Fighter) -> None:
@@ -110,13 +111,19 @@ def action(step: Step, fighter_id: int) -> Iterator[None]:
     if take_turn(step, fighter_id):
         fighter = step.fighter(fighter_id)
         if fighter.has("staggered"):
-            overrule(step, fighter, f"{fighter.name} is staggered, and can take no action.")
+            overrule(
+                step,
+                fighter,
+                f"{fighter.name} is staggered, and can take no action.",
+                "acts although staggered",
+            )
         elif fighter.stance.budget.action:
             overrule(
                 step,
                 fighter,
                 f"A turn holds one action, and {fighter.name}'s is used: {left(fighter)}. "
                 "End the turn with `/pass`.",
+                "takes a second action",
             )
         _charge(step, fighter, fighter.stance.budget.but(action=True))
     else:
@@ -146,9 +153,19 @@ def manoeuvre(step: Step, fighter_id: int, *, only_if_free: str = "") -> None:
     fighter = step.fighter(fighter_id)
     budget = fighter.stance.budget.but(manoeuvres=fighter.stance.budget.manoeuvres + 1)
     if fighter.has("immobilised"):
-        overrule(step, fighter, f"{fighter.name} is immobilised, and can make no manoeuvre.")
+        overrule(
+            step,
+            fighter,
+            f"{fighter.name} is immobilised, and can make no manoeuvre.",
+            "manoeuvres although immobilised",
+        )
     elif not may_manoeuvre(fighter):
-        overrule(step, fighter, f"{fighter.name} has made two manoeuvres. There is never a third.")
+        overrule(
+            step,
+            fighter,
+            f"{fighter.name} has made two manoeuvres. There is never a third.",
+            "makes a third manoeuvre",
+        )
     elif fighter.effect("opening"):
         _charge(step, fighter.without("opening"), budget)
     elif free_manoeuvres(fighter) > 0:
@@ -176,7 +193,7 @@ def _at_a_price(step: Step, fighter: Fighter, budget: Budget) -> None:
         rule = (
             f"{fighter.name} has no free manoeuvre, and neither strain nor an action to pay with."
         )
-        overrule(step, fighter, rule)
+        overrule(step, fighter, rule, "makes a manoeuvre that is not paid for")
         _charge(step, fighter, budget)
 
 

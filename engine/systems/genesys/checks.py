@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from engine.core.notes import Then
 from engine.systems.genesys import dice, story, working
 from engine.systems.genesys.dice import Change, Check, Term, term
 from engine.systems.genesys.modifiers import Mods
@@ -95,9 +96,15 @@ def settle(step: Step, fighter_id: int) -> None:
 
 
 def open_balance(step: Step, fighter_id: int, check: Check, **about: object) -> None:
-    """The leftover symbols replace those of the fighter's last check."""
+    """Leftover symbols replace those of the last check. If there are none, an attack's stay."""
     if not step.fight.open:
         return
+    old = step.fighter(fighter_id).stance.balance
+    if old and old.strike and old.symbols and "strike" not in about:
+        if not working.leftovers(check.result):
+            return
+        how = f"leaves {working.price(old.symbols)} of the attack unspent"
+        step.emit(Then(who=step.fighter(fighter_id).who, how=how))
     ticket = step.new_id()
     balance = Balance(
         number=ticket, round=step.turn.round, symbols=working.leftovers(check.result)

@@ -7,9 +7,9 @@ from engine.core.commands import Damage, Soak
 from engine.core.dice import Sum
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
+from engine.core.notes import Did
 from engine.core.text import counted, items, number, quote, some_of
 from engine.systems.genesys import harm
-from engine.systems.genesys.events import Did
 from engine.systems.genesys.state import Fighter, OutsideHarm, Step
 
 _AMOUNT = re.compile(r"(.*?) ?(wounds?|w|damage|strain|s|stun(?: damage)?)?")

@@ -1,22 +1,23 @@
 """Range bands between pairs of fighters. A pair's range is unknown until something gives it."""
 
-import re
-
-from engine.core.text import number
+from engine.core.ranges import FARTHEST, read_band
 from engine.systems.genesys.gear import BAND_NAMES, Band
 from engine.systems.genesys.state import Distance, Fight, Fighter, Step
 
 MOVES: dict[Band, int] = {"engaged": 0, "short": 1, "medium": 2, "long": 4, "extreme": 6}
 """Manoeuvres from engaged."""
 _BAND_AT = {moves: band for band, moves in MOVES.items()}
-_METRES: dict[Band, int] = {"engaged": 2, "short": 10, "medium": 50, "long": 150}
+_METRES: dict[Band, int] = {
+    "engaged": 2,
+    "short": 10,
+    "medium": 50,
+    "long": 150,
+    "extreme": FARTHEST,
+}
 
 
 def read(text: str) -> Band:
-    if metres := re.fullmatch(r"([+-]?[0-9]+) ?(?:m|metres?|meters?)?", text.lower()):
-        length = number(metres[1], "`range` in metres", 0, 99_999)
-        return next((band for band, most in _METRES.items() if length <= most), "extreme")
-    return BAND_NAMES.find(text)
+    return BAND_NAMES.exact(text) or read_band(text, _METRES)
 
 
 def at(band: Band) -> Distance:

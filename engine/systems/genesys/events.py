@@ -3,7 +3,7 @@
 Pools are public. An NPC's soak, wounds, strain and thresholds are not.
 """
 
-from engine.core.cards import Button, Card, Tone, bold
+from engine.core.cards import Button, Card, bold
 from engine.core.events import Event, RollEvent
 from engine.core.fighters import Side, View, Who
 from engine.core.model import Frozen
@@ -15,43 +15,6 @@ from engine.systems.genesys.state import Fighter
 
 SIDES: dict[Side, str] = {"ally": "PC", "enemy": "NPC"}
 DOWN_MARK = "💀"
-
-
-class Did(Event):
-    """A sentence about a fighter. `{}` in it stands for the other's name."""
-
-    who: Who
-    how: str
-    other: Who | None = None
-    lines: tuple[str, ...] = ()
-    secret_lines: tuple[str, ...] = ()
-    """They hold the fighter's numbers."""
-    veiled: str | None = None
-    """The sentence for those who may not know the fighter's numbers."""
-    tone: Tone = "plain"
-
-    def tell(self, view: View) -> Card | None:
-        if not view.sees(self.who):
-            return None
-        known = view.knows(self.who)
-        how = self.how if known or self.veiled is None else self.veiled
-        if self.other:
-            how = how.replace("{}", view.name(self.other), 1)
-        gap = "" if how.startswith("'s ") else " "
-        lines = (*self.lines, *(self.secret_lines if known else ()))
-        return Card(title=f"{self.who.name}{gap}{how}", lines=lines, tone=self.tone)
-
-
-class First(Did):
-    """What led up to the next event."""
-
-    aside = "before"
-
-
-class Then(Did):
-    """What came of the last event."""
-
-    aside = "after"
 
 
 class Spent(Event):

@@ -10,10 +10,11 @@ from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names
+from engine.core.notes import Did
 from engine.core.text import flag, number, quote
 from engine.systems.genesys import harm, initiative, sheet_text, skills, story
 from engine.systems.genesys.effects import CRITICALS, critical_at
-from engine.systems.genesys.events import Did, Hurt
+from engine.systems.genesys.events import Hurt
 from engine.systems.genesys.gear import WEAR, Weapon
 from engine.systems.genesys.state import Decision, Effect, Fight, Fighter, Limb, Step
 
@@ -150,7 +151,7 @@ def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
     if not step.fight.open and name in ("initiative", "prone", "cover", "effects", *TIMED):
         raise RuleError(f"`{name}` lasts only for a fight, and none is open.")
     if name != "critical":
-        step.emit(Did(who=fighter.who, how=f"'s {name} is set to {value}", veiled="is adjusted"))
+        step.emit(Did(who=fighter.who, how=f"is adjusted: {name} {value}", veiled="is adjusted"))
     every[name](step, fighter, value)
     if (after := step.fighter(fighter.id)).health != fighter.health and name != "critical":
         step.emit(Hurt.of(after))

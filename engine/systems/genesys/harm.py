@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from engine.core.notes import Then
 from engine.systems.genesys import story
 from engine.systems.genesys.effects import CRITICALS, RANDOM_CHARACTERISTIC, Critical, critical_at
-from engine.systems.genesys.events import Hurt, Injured, Then
+from engine.systems.genesys.events import Hurt, Injured
 from engine.systems.genesys.gear import Weapon
 from engine.systems.genesys.state import Budget, Effect, Fighter, Injury, Limb, Step, WhichLimb
 
@@ -53,7 +54,8 @@ def land(
     """Returns what got past soak. `times` is for minions who each take it and each soak it."""
     before = step.fighter(victim_id)
     dealt = max(0, amount - (soak or 0)) * times
-    step.put(after := suffered(before, dealt, as_strain=as_strain))
+    after = suffered(before, dealt, as_strain=as_strain)
+    step.put(after if after.status == "up" else after.with_stance(cover=False, aims=0))
     track = "strain" if as_strain and before.has_strain else "wound" if dealt == 1 else "wounds"
     each = f", {times} times" if times > 1 else ""
     working = "" if soak is None else f"{amount} - soak {soak}{each} = {dealt} {track}"

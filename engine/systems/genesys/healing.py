@@ -6,10 +6,11 @@ from contextlib import ExitStack, suppress
 from engine.core.commands import Heal
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.names import Names, key
+from engine.core.notes import Did, Then
 from engine.core.text import hours_in, listing, number, plural, quote, some_of
 from engine.systems.genesys import budget, checks, manoeuvres, modifiers, story, working
 from engine.systems.genesys.dice import Term, term
-from engine.systems.genesys.events import Checked, Did, Hurt, RecoveryOffered, Then
+from engine.systems.genesys.events import Checked, Hurt, RecoveryOffered
 from engine.systems.genesys.state import Condition, Fighter, Injury, Step
 
 PAINKILLERS = (5, 4, 3, 2, 1)
@@ -85,8 +86,9 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
         if method == "rest":
             _rest(step, patient, command)
         elif method == "painkiller":
-            painkiller(step, healer if command.actor or not step.gm else None, patient)
-        elif healer is None:
+            own_turn = patient if patient.id in step.turn.active else None
+            painkiller(step, healer if command.actor or not step.gm else own_turn, patient)
+        elif healer is None or (step.gm and not command.actor and healer.side != patient.side):
             raise RuleError("Medicine needs a healer. Name one with `as`.")
         else:
             _medicine(step, step.fighter(healer.id), patient, command)
@@ -95,8 +97,12 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
 def medicine_difficulty(patient: Fighter) -> tuple[int, str]:
     wounds, threshold = patient.condition.wounds, patient.threshold
     if wounds > threshold:
-        return 3, "over the threshold"
-    return (2, "over half the threshold") if 2 * wounds > threshold else (1, "half or less")
+        return 3, "over the wound threshold"
+    return (
+        (2, "over half the wound threshold")
+        if 2 * wounds > threshold
+        else (1, "up to half the wound threshold")
+    )
 
 
 def _medicine(step: Step, healer: Fighter, patient: Fighter, command: Heal) -> None:
@@ -109,7 +115,7 @@ def _medicine(step: Step, healer: Fighter, patient: Fighter, command: Heal) -> N
         raise RuleError(f"{patient.name} has no wounds. For a critical, give `amount:critical`.")
     if (injury or patient.condition).tended:
         rule = f"Medicine has been tried on {injury.name if injury else patient.name} already."
-        budget.overrule(step, healer, f"{rule} It works once an encounter.")
+        budget.overrule(step, healer, f"{rule} It works once an encounter.", "tries again")
     base = (injury.row.severity, injury.name) if injury else medicine_difficulty(patient)
     terms: list[Term] = [
         *checks.difficulty(*base),
@@ -121,7 +127,9 @@ def _medicine(step: Step, healer: Fighter, patient: Fighter, command: Heal) -> N
             stack.enter_context(budget.action(step, healer.id))
         step.put(step.fighter(healer.id).with_stance(aims=0))
         check = checks.make(step, healer.id, ["medicine"], terms, mods)
-        step.emit(Checked(who=healer.who, what="Medicine on {}", other=patient.who, check=check))
+        other = patient.who if patient.id != healer.id else None
+        what = "Medicine on {}" if other else "Medicine"
+        step.emit(Checked(who=healer.who, what=what, other=other, check=check))
         result, patient = check.result, step.fighter(patient.id)
         symbols = dict(working.leftovers(result))
         if injury:
@@ -173,6 +181,8 @@ def _rest(step: Step, patient: Fighter, command: Heal) -> None:
     """Each night heals 1 wound and all strain; each seventh brings a check against one critical."""
     if not step.gm and (step.fight.open or patient.owner != step.user):
         raise NotAllowed("A player rests their own character, between fights. Ask a GM.")
+    if urgent := listing(patient.urgent):
+        raise RuleError(f"{patient.name} would not last the night: {urgent} must be healed first.")
     hours = hours_in(command.time or "1 night")
     if hours < 6:
         raise RuleError("Rest counts in nights. Give `time` like `1 night` or `2 weeks`.")
@@ -208,6 +218,10 @@ def offer_recovery(step: Step) -> None:
             due = fighter.condition.strain > 0 and fighter.status != "dead"
             step.put(fighter.with_new_encounter().with_condition(may_recover=due))
             strained |= due
+            if fighter.status != "dead" and (urgent := listing(fighter.urgent)):
+                lines = ("Treat it with `/heal`, method `medicine`, amount `critical`.",)
+                how = f"needs a medic at once: {urgent}"
+                step.emit(Did(who=fighter.who, how=how, lines=lines, tone="harm"))
     if strained:
         step.emit(RecoveryOffered())
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from engine.core.errors import RuleError
 from engine.core.fighters import Side
 from engine.core.names import key
+from engine.core.notes import First
 from engine.systems.genesys import checks, slots, story, upkeep
-from engine.systems.genesys.events import SIDES, First, InitiativeRolled, Rolled, RoundEnded
+from engine.systems.genesys.events import SIDES, InitiativeRolled, Rolled, RoundEnded
 from engine.systems.genesys.slots import Unit
 from engine.systems.genesys.state import Fighter, Order, Slot, Step
 

@@ -13,9 +13,10 @@ from engine.core import tables
 from engine.core.errors import RuleError
 from engine.core.model import Frozen
 from engine.core.names import key
+from engine.core.notes import Then
 from engine.systems.genesys import budget, harm
 from engine.systems.genesys.dice import Symbol
-from engine.systems.genesys.events import Hurt, Then
+from engine.systems.genesys.events import Hurt
 from engine.systems.genesys.gear import DESTROYED, UNARMED, WEAR, Armor, Weapon
 from engine.systems.genesys.state import Balance, Effect, Fight, Fighter, Step, Strike
 
@@ -55,7 +56,7 @@ class Sale:
     @property
     def strike(self) -> Strike:
         if self.balance.strike is None:
-            raise RuleError("That goes with an attack, and this check was none.")
+            raise RuleError("That is bought on an attack, and the last check was not one.")
         return self.balance.strike
 
 
@@ -109,7 +110,7 @@ def _recover(sale: Sale) -> Deed:
     if not holder.has_strain:
         raise RuleError(f"A {holder.kind} takes strain as wounds, and cannot recover it.")
     if holder.condition.strain < sale.wanted:
-        raise RuleError(f"{holder.name} has not that much strain to recover.")
+        raise RuleError(f"{holder.name} does not have that much strain.")
     rested = holder.with_condition(strain=holder.condition.strain - sale.wanted)
 
     def do(step: Step) -> None:

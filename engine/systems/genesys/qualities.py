@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from engine.core.errors import RuleError
+from engine.core.notes import Then
 from engine.core.text import listing, plural
 from engine.systems.genesys import distance, harm, strike
-from engine.systems.genesys.events import Then
 from engine.systems.genesys.gear import UNARMED, Armor, Quality, Weapon
 from engine.systems.genesys.purchases import Plan, Purchase, Sale, item_of, wear_down
 from engine.systems.genesys.state import Effect, Fighter, Step

@@ -4,9 +4,10 @@ import re
 from difflib import get_close_matches
 from typing import get_args
 
+from engine.core import sheet_text
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_FIGHTERS, MAX_NUMBER, MAX_RATING
-from engine.core.names import Names, free_names, key, valid_name
+from engine.core.names import Names, valid_name
 from engine.core.sheet_text import label_and_value
 from engine.core.text import number, quote
 from engine.systems.genesys import skills, weapon_text
@@ -36,63 +37,36 @@ _ARMOR = re.compile(
 _OWN_SKILL = re.compile(r"(.+?) ?\((\w+)\) ?([0-9]+)?|(.+?) ([0-9]+) ?\((\w+)\)")
 
 
-class Reader:
+class Reader(sheet_text.Reader[Sheet, Weapon]):
     def __init__(self, base: Sheet) -> None:
-        self.sheet = base
-        self.stated: set[str] = set()
-        self.weapons: list[Weapon] = []
+        super().__init__(base)
         self.unranked: list[str] = []
-        self.assumed: list[str] = []
-        self.warnings: list[str] = []
 
-    def read(self, entries: list[str]) -> Sheet:
-        readers = (self._removal, self._weapon, self._trait, self._armor, self._own, self._rated)
-        for typed in entries:
-            entry = _HEADING.sub("", typed)
-            if not any(read(entry) for read in readers):
-                self.warnings.append(f"{quote(typed)} was not understood, and is left out.")
-        if self.weapons:
-            weapons = {key(w.name): w for w in (*self.sheet.weapons, *self.weapons)}
-            self._set(weapons=tuple(weapons.values()))
-        return self.sheet
-
-    def _set(self, **fields: object) -> None:
-        self.sheet = self.sheet.but(**fields)
-        self.stated |= fields.keys()
-
-    def _removal(self, entry: str) -> bool:
-        """`no armor`, `no Sword`: for changing a sheet that exists."""
-        found = re.fullmatch(r"no (?:weapon )?(.+)", entry, re.IGNORECASE)
-        what = key(found[1]) if found else None
-        if what in ("armor", "armour"):
-            self._set(armor=None)
-        elif any(key(weapon.name) == what for weapon in self.sheet.weapons):
-            self._set(weapons=tuple(w for w in self.sheet.weapons if key(w.name) != what))
-        else:
-            return False
-        return True
+    def read_entry(self, entry: str) -> bool:
+        readers = (self._weapon, self._trait, self._armor, self._own, self._rated)
+        return any(read(_HEADING.sub("", entry)) for read in readers)
 
     def _weapon(self, entry: str) -> bool:
         if not weapon_text.is_weapon(entry):
             return False
         weapon, assumed, warnings = weapon_text.read(entry)
-        self.assumed += assumed
-        self.warnings += warnings
-        if weapon:
-            [name] = free_names(weapon.name, 1, (other.name for other in self.weapons))
-            self.weapons.append(weapon.but(name=name))
+        self.notes.assumed += assumed
+        self.notes.warnings += warnings
+        self.carry(weapon)
         return True
 
     def _trait(self, entry: str) -> bool:
         text = _plain(entry)
         if (kind := text.replace("minions", "minion").removeprefix("type ")) in get_args(Kind):
-            self._set(kind=kind)
+            self.set(kind=kind)
+        elif text in ("no armor", "no armour"):
+            self.set(armor=None)
         elif defence := _DEFENCE.fullmatch(text):
             melee, ranged = (
                 number(each, "Defence", 0, MAX_RANK)
                 for each in (defence[1], defence[2] or defence[1])
             )
-            self._set(stated_melee_defence=melee, stated_ranged_defence=ranged)
+            self.set(stated_melee_defence=melee, stated_ranged_defence=ranged)
         elif skill := SKILL_NAMES.exact(text):
             self.unranked.append(skill)
             self._rank(skill, "1")
@@ -113,7 +87,7 @@ class Reader:
         elif re.match(r"armou?r ?=? ?[+-]?[0-9]", text):
             raise RuleError(f"{quote(entry)} needs a defence and a soak, like `armor 0/1`.")
         if found and stock:
-            self._set(armor=stock.but(reinforced=bool(found["reinforced"])))
+            self.set(armor=stock.but(reinforced=bool(found["reinforced"])))
         return bool(found and stock)
 
     def _own(self, entry: str) -> bool:
@@ -124,7 +98,7 @@ class Reader:
             return False
         name = valid_name(skills.plain(found[1] or found[4]))
         skill = SKILL_NAMES.exact(name) or name
-        self._set(own_skills=self.sheet.own_skills | {skill: governs})
+        self.set(own_skills=self.sheet.own_skills | {skill: governs})
         self._rank(skill, found[3] or found[5] or "1")
         return True
 
@@ -136,9 +110,9 @@ class Reader:
             raise RuleError(f"Give {label} as a total, not as {quote(value)}.")
         if name := CHARACTERISTIC_NAMES.exact(label):
             rated = {name: number(value, name.title(), 1, MAX_RANK)}
-            self._set(characteristics=self.sheet.characteristics | rated)
+            self.set(characteristics=self.sheet.characteristics | rated)
         elif field := NUMBERS.exact(label):
-            self._set(**{field[0]: number(value, label.capitalize(), *field[1:])})
+            self.set(**{field[0]: number(value, label.capitalize(), *field[1:])})
         else:
             self._skill(label.removeprefix("skill "), value)
         return True
@@ -151,7 +125,7 @@ class Reader:
             if label.split()[0] in skills.COMBAT:
                 self._unknown(label, value)
                 return
-            self._set(own_skills=self.sheet.own_skills | {valid_name(label): governs})
+            self.set(own_skills=self.sheet.own_skills | {valid_name(label): governs})
             self._rank(valid_name(label), value)
         else:
             self._unknown(label, value)
@@ -159,14 +133,14 @@ class Reader:
     def _unknown(self, label: str, value: str) -> None:
         close = get_close_matches(label, [*skills.CHARACTERISTICS, *skills.GOVERNS], 1, 0.7)
         hint = f"Did you mean {close[0]}?" if close else ""
-        self.warnings.append(
+        self.notes.warnings.append(
             f"{quote(f'{label} {value}')} is left out. "
             + (hint or "A skill of your own needs its characteristic: `lore (intellect) 2`.")
         )
 
     def _rank(self, skill: str, value: str) -> None:
         ranks = self.sheet.skills | {skill: number(value, skill.title(), 0, MAX_RANK)}
-        self._set(skills={name: rank for name, rank in ranks.items() if rank})
+        self.set(skills={name: rank for name, rank in ranks.items() if rank})
 
 
 def _plain(entry: str) -> str:

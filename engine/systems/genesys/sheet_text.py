@@ -22,14 +22,10 @@ def read(text: str, base: Sheet | None = None) -> Reading:
         ready = Reader(Sheet()).read(split(stock.stats))
         base = ready.but(size=base.size) if base else ready
     reader = Reader(base or Sheet())
-    sheet = reader.read(entries)
-    if not stock and not reader.stated:
-        raise sheet_text.unusable(reader.warnings, EXAMPLE)
-    if stock:
-        sheet = sheet.but(weapons=sheet_text.named_first(sheet.weapons, reader.weapons))
+    sheet = reader.finish(entries, EXAMPLE, on_stock=stock is not None)
     sheet_text.check_size(weapons=sheet.weapons, skills=sheet.skills | sheet.own_skills)
-    assumed = (*([] if base else _defaults(reader)), *reader.assumed)
-    return Reading(sheet, assumed, (*reader.warnings, *_doubts(reader)))
+    assumed = (*([] if base else _defaults(reader)), *reader.notes.assumed)
+    return Reading(sheet, assumed, (*reader.notes.warnings, *_doubts(reader)))
 
 
 def _defaults(reader: Reader) -> tuple[str, ...]:

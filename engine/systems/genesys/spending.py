@@ -12,7 +12,7 @@ from engine.core.errors import NotAllowed, RuleError, UnknownName
 from engine.core.fighters import View
 from engine.core.limits import MAX_LIST
 from engine.core.names import Names, key
-from engine.core.text import counted, items, quote, shorten
+from engine.core.text import counted, items, listing, quote, shorten
 from engine.systems.genesys import purchases, qualities, story, working
 from engine.systems.genesys.dice import Symbol
 from engine.systems.genesys.events import Spent
@@ -20,6 +20,7 @@ from engine.systems.genesys.purchases import Plan, Purchase, Sale
 from engine.systems.genesys.state import Fight, Fighter, Step
 
 PURCHASES = (*qualities.ALL, *purchases.TABLE)
+_SPELLINGS = {key(name) for each in PURCHASES for name in (each.name, *each.aliases)}
 GOOD: tuple[Symbol, ...] = ("advantage", "triumph")
 BAD: tuple[Symbol, ...] = ("threat", "despair")
 _GREATER: dict[Symbol, Symbol] = {"advantage": "triumph", "threat": "despair"}
@@ -55,11 +56,12 @@ def may_spend(fight: Fight, view: View, holder: Fighter, symbol: Symbol) -> bool
 
 
 def holders(fight: Fight, view: View) -> list[Fighter]:
-    """Whose checks `/spend` may mean: for a GM the newest; for a player their own or a foe's."""
+    """Whose checks `/spend` means: for a GM the newest group; for a player own or a foe."""
     rolled = [(f.stance.balance.number, f) for f in fight.visible(view) if f.stance.balance]
     newest = [fighter for _, fighter in sorted(rolled, key=lambda each: -each[0])]
     if view.gm:
-        return newest[:1]
+        group = newest[0].group if newest else None
+        return [f for f in newest if f.group == group] if group else newest[:1]
     own = [f for f in newest if f.owner == view.user]
     return [*own[:1], *[f for f in newest if f.npc and f.side == "enemy"][:1]]
 
@@ -78,8 +80,28 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
             f"{whose} no check with symbols to spend. They come from a roll in a fight."
         )
     own_words = _OWN_WORDS.fullmatch(head)
-    for entry in [head] if own_words and own_words[3] else items(head, "what") or [head]:
-        _buy(step, ids, entry, rest, command.target)
+    if own_words and (meant := _purchase_in(step, " ".join(filter(None, (own_words[3], rest))))):
+        greater = own_words[2].lower() in ("triumph", "despair")
+        _buy(step, ids, meant[0] + " with triumph" * greater, meant[1], command.target)
+    elif own_words and own_words[3]:
+        _buy(step, ids, head, rest, command.target)
+    else:
+        for entry in items(head, "what") or [head]:
+            name, whom = (None if rest else _purchase_in(step, entry)) or (entry, rest)
+            _buy(step, ids, name, whom, command.target)
+
+
+def _purchase_in(step: Step, text: str) -> tuple[str, str] | None:
+    """`on a critical`, `boost to Brand` and `recover 2 strain`: what, and for whom."""
+    text = re.sub(r"(?i)^(?:(?:on|for|to|an?|the|buy|activate) )+", "", text)
+    words = re.sub(r"(?i)^(recover|suffer) ([0-9]+) strain", r"\1 strain x\2", text).split()
+    visible = Names.of("", ((f.name, f) for f in step.fight.visible(step.view)))
+    for n in range(len(words), 0, -1):
+        head = " ".join(words[:n])
+        whom = re.sub(r"(?i)^(?:to|on|for) ", "", " ".join(words[n:]))
+        if key(counted(head.lower())[0]) in _SPELLINGS and (not whom or visible.exact(whom)):
+            return head, whom
+    return None
 
 
 def _story_point(step: Step, holder: Fighter | None, target: str | None, words: str) -> None:
@@ -107,7 +129,7 @@ def _meanings(step: Step, ids: Sequence[int]) -> Names[tuple[int, Purchase]]:
             at_hand = held.get("despair")
         return not may_spend(step.fight, step.view, holder, purchase.symbol), not at_hand
 
-    names: Names[tuple[int, Purchase]] = Names("way to spend called")
+    names: Names[tuple[int, Purchase]] = Names("purchase")
     seen = set()
     for each in sorted(((i, purchase) for i in ids for purchase in PURCHASES), key=rank):
         if (purchase := each[1]).name not in seen:
@@ -120,6 +142,10 @@ def _buy(step: Step, ids: Sequence[int], entry: str, rest: str, target: str | No
     if found := _OWN_WORDS.fullmatch(entry):
         symbol = next(s for s in (*GOOD, *BAD) if s.startswith(found[2].lower()))
         words = " ".join(filter(None, (found[3], rest)))
+        if not found[1] and not words:
+            raise RuleError(
+                f"Say what it buys, like `critical` or `1 {symbol}: the lamp goes out`."
+            )
         _narrate(step, ids, symbol, found[1] or "1", words, target)
         return
     plain = _WITH_GREATER.sub("", entry.lower())
@@ -128,15 +154,24 @@ def _buy(step: Step, ids: Sequence[int], entry: str, rest: str, target: str | No
         raise RuleError(f"{quote(entry)} buys nothing. Give a count of 1 or more.")
     try:
         i, purchase = _meanings(step, ids).find(name)
-    except UnknownName as error:
-        hint = "For an idea of your own, write it like `2 advantage: the lamp goes out`."
-        raise UnknownName(f"{error} {hint}") from None
+    except UnknownName:
+        fighters, fight = list(map(step.fighter, ids)), step.fight
+        sides = [
+            (f, s) for f in fighters for s in (GOOD, BAD) if may_spend(fight, step.view, f, s[0])
+        ]
+        offered = listing((o.value for f, s in sides for o in options(fight, f, s)), "or")
+        raise UnknownName(
+            f"There is no purchase {quote(name)}. {f'Now on offer: {offered}. ' * bool(offered)}"
+            "An idea of your own is written like `2 advantage: the lamp goes out`."
+        ) from None
     _check_allowed(step, step.fighter(i), purchase.symbol)
     named, words = _named(step, purchase, rest, target)
+    each_in_turn = purchase.name == "auto-fire" and len(named) > 1
+    wanted = max(wanted, len(named) * each_in_turn)
     while wanted > 0:
         holder = step.fighter(i)
         assert holder.stance.balance is not None
-        others = tuple(map(step.fighter, named))
+        others = tuple(map(step.fighter, [named[-wanted % len(named)]] if each_in_turn else named))
         plan = purchase.plan(Sale(step.fight, holder, holder.stance.balance, others, words, wanted))
         told = plan._replace(about=shorten(words, 300)) if words and not plan.on else plan
         _pay(step, holder, purchase.symbol, told, purchase.name, plain != entry.lower())
@@ -155,7 +190,8 @@ def _narrate(
     step: Step, ids: Sequence[int], symbol: Symbol, count: str, words: str, target: str | None
 ) -> None:
     fighters = [step.fighter(i) for i in ids]
-    holder = next((f for f in fighters if may_spend(step.fight, step.view, f, symbol)), fighters[0])
+    allowed = [f for f in fighters if may_spend(step.fight, step.view, f, symbol)] or fighters
+    holder = min(allowed, key=lambda f: not (f.stance.balance and f.stance.balance.symbols))
     _check_allowed(step, holder, symbol)
     assert holder.stance.balance is not None
     every = holder.stance.balance.symbols.get(symbol) or 1
@@ -254,13 +290,12 @@ def offer_card(fight: Fight, holder: Fighter) -> Card | None:
     for symbols in (GOOD, BAD):
         if found := options(fight, holder, symbols):
             held = {each: n for each, n in balance.symbols.items() if each in symbols}
-            foe = holder.npc and holder.side == "enemy"
-            spender = "GM" if holder.npc else name
+            foe = holder.npc and holder.side == "enemy" and not holder.hidden
             if symbols == BAD:
-                spender = "Players" if foe else "GM"
-            prompt = (
-                f"{spender}: spend {working.price(held)}" if held else f"{spender}: attack again"
-            )
+                spender = f"{'Players' if foe else 'GM'}: spend {name}'s"
+            else:
+                spender = f"GM: spend {name}'s" if holder.npc else f"{name}: spend"
+            prompt = f"{spender} {working.price(held) if held else 'free attack'}"
             menus.append(
                 Menu(
                     prompt=prompt,

@@ -215,14 +215,22 @@ class Fighter(fighters.Fighter):
             if self.alive == self.size:
                 return f"{self.size} strong"
             return f"down to {self.alive} of {self.size}" if self.alive else "wiped out"
+        if any(injury.rounds_left for injury in condition.injuries):
+            return "dying"
         if self.status == "out":
-            if any(injury.rounds_left for injury in condition.injuries):
-                return "dying"
             return "unconscious" if condition.wounds > self.threshold else "overcome by strain"
+        if any(injury.row.severity > 2 for injury in condition.injuries):
+            return "gravely injured"
         if not condition.wounds:
-            return "strained" if condition.strain else "unhurt"
+            return "injured" if condition.injuries else "strained" if condition.strain else "unhurt"
         thirds = (3 * condition.wounds - 1) // self.threshold
         return ("lightly hurt", "hurt", "badly hurt")[thirds]
+
+    @property
+    def urgent(self) -> list[str]:
+        """The injuries that kill if they are left."""
+        injuries = self.condition.injuries
+        return [i.name for i in injuries if i.rounds_left or "bleeding" in i.row.lasting.states]
 
     def characteristic(self, name: str) -> int:
         lost = self.condition.scars.count(name) + sum(

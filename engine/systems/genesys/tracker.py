@@ -23,7 +23,10 @@ def monitor(fighter: Fighter) -> tuple[str, ...]:
             defence != "0/0" and f"Defence {defence}",
             held,
         ),
-        dotted(*working.posture(fighter), *working.gear_notes(fighter)),
+        dotted(
+            *(working.posture(fighter) if fighter.alive or fighter.size == 1 else ()),
+            *working.gear_notes(fighter),
+        ),
         *map(working.injury_line, fighter.condition.injuries),
         lost and f"Lost for good: {lost}",
     )

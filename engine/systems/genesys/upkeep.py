@@ -1,7 +1,8 @@
 """What happens by itself at the start and end of a turn, and at the end of a round."""
 
+from engine.core.notes import Did
 from engine.systems.genesys import harm, strike
-from engine.systems.genesys.events import Did, Hurt
+from engine.systems.genesys.events import Hurt
 from engine.systems.genesys.state import Budget, Fighter, Step
 
 

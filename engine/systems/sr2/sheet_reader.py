@@ -1,12 +1,14 @@
 """What each entry of sheet text does to a sheet."""
 
 import re
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import get_args
 
+from engine.core import sheet_text
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
-from engine.core.names import Names, free_names, key, valid_name
+from engine.core.names import Names, key, valid_name
 from engine.core.sheet_text import label_and_value
 from engine.core.text import number, quote, shorten
 from engine.systems.sr2 import weapon_text
@@ -45,56 +47,44 @@ _RATING = re.compile(r"([+-]?[0-9]+)(?: ?\(([0-9]+)\))?(?: ?\(?\+([0-9]+)\)?)?")
 _INITIATIVE = re.compile(r"(?:.*\()?(?:([0-9]+)\+)?([0-9]+)d6\)?")
 
 
-class Reader:
+class Reader(sheet_text.Reader[Sheet, Weapon]):
     def __init__(self, base: Sheet) -> None:
-        self.sheet = base
-        self.stated: set[str] = set()
+        super().__init__(base)
         self.augmented: set[str] = set()
-        self.guns: list[Weapon] = []
-        self.assumed: list[str] = []
-        self.warnings: list[str] = []
         self._pieces: list[Piece] = []
         self._vision: list[tuple[str | None, str]] = []
 
-    def read(self, entries: list[str]) -> Sheet:
+    def read_entry(self, entry: str) -> bool:
         readers = (self._removal, self._gun, self._armor, self._trait, self._rated)
-        for entry in entries:
-            if not any(read(entry) for read in readers):
-                self.warnings.append(f"{quote(entry)} was not understood, and is left out.")
+        return any(read(entry) for read in readers)
+
+    def read(self, entries: Sequence[str]) -> Sheet:
+        super().read(entries)
         if self._pieces:
             if all(piece.adds for piece in self._pieces):
                 self._pieces.append(Piece(name="worn", **self.sheet.armor.model_dump()))
-            self._set(armor=worn(self._pieces))
-        if self.guns:
-            guns = {key(gun.name): gun for gun in (*self.sheet.weapons, *self.guns)}
-            self._set(weapons=tuple(guns.values()))
+            self.set(armor=worn(self._pieces))
         if self._vision:
-            self._set(vision=tuple(dict.fromkeys(self._eyes(*each) for each in self._vision)))
+            self.set(vision=tuple(dict.fromkeys(self._eyes(*each) for each in self._vision)))
         if "stated_reaction" in self.stated and "reaction_bonus" not in self.stated:
-            self._set(reaction_bonus=0)
+            self.set(reaction_bonus=0)
         return self.sheet
-
-    def _set(self, **fields: object) -> None:
-        self.sheet = self.sheet.but(**fields)
-        self.stated |= fields.keys()
 
     def _eyes(self, source: str | None, kind: str) -> Vision:
         if source is None:
             born_with = f"natural {kind}" in TRAITS.metatypes[self.sheet.metatype]
             source = "natural" if born_with else "cybernetic"
-            self.assumed.append(f"{kind} vision is {source}")
+            self.notes.assumed.append(f"{kind} vision is {source}")
         return next(vision for vision in _VISIONS if vision == f"{source} {kind}")
 
     def _removal(self, entry: str) -> bool:
-        """`no smartlink`, `no armor`, `no Uzi III`: for changing a sheet that exists."""
+        """`no smartlink`, `no armor`: for changing a sheet that exists."""
         found = re.fullmatch(r"no (?:weapon )?(.+)", entry, re.IGNORECASE)
         what = key(found[1]) if found else None
         if what in ("armor", "armour"):
             self._pieces = [Piece(name="none")]
         elif what in ("smartlink", "smartgoggles"):
-            self._set(sight=None)
-        elif any(key(gun.name) == what for gun in self.sheet.weapons):
-            self._set(weapons=tuple(gun for gun in self.sheet.weapons if key(gun.name) != what))
+            self.set(sight=None)
         else:
             return False
         return True
@@ -103,11 +93,9 @@ class Reader:
         if not weapon_text.is_gun(entry):
             return False
         gun, assumed, warnings = weapon_text.read(entry)
-        self.assumed += assumed
-        self.warnings += warnings
-        if gun:
-            [name] = free_names(gun.name, 1, (other.name for other in self.guns))
-            self.guns.append(gun.but(name=name))
+        self.notes.assumed += assumed
+        self.notes.warnings += warnings
+        self.carry(gun)
         return True
 
     def _armor(self, entry: str) -> bool:
@@ -138,16 +126,16 @@ class Reader:
         metatype = re.sub(r"^(metatype|race) ?[:=]? ?", "", text).replace("orc", "ork")
         row = MODIFIERS.exact(text)
         if metatype in TRAITS.metatypes:
-            self._set(metatype=metatype)
+            self.set(metatype=metatype)
         elif row and row.kind == "sight":
             held = [MODIFIERS.find(self.sheet.sight)] if self.sheet.sight else []
-            self._set(sight=min([row, *held], key=lambda sight: sight.value).name)
+            self.set(sight=min([row, *held], key=lambda sight: sight.value).name)
         elif eyes := _VISION.fullmatch(text):
             source = eyes[1] or eyes[3]
             kind = "low-light" if eyes[2].startswith("low") else "thermographic"
             self._vision.append(("cybernetic" if source == "cyber" else source, kind))
         elif _NOTE.fullmatch(text):
-            self._set(notes=tuple(dict.fromkeys((*self.sheet.notes, shorten(entry, 60)))))
+            self.set(notes=tuple(dict.fromkeys((*self.sheet.notes, shorten(entry, 60)))))
         else:
             return False
         return True
@@ -163,10 +151,10 @@ class Reader:
             return False
         rating, bonus = found[2] or found[1], found[3]
         if key(label) == "reaction" and rating.startswith("+"):
-            self._set(reaction_bonus=number(rating, "A Reaction bonus", 0, MAX_RATING))
+            self.set(reaction_bonus=number(rating, "A Reaction bonus", 0, MAX_RATING))
         elif side := re.fullmatch(r"(ballistic|impact)(?: armou?r)?", label):
             rated = {side[1]: number(rating, f"{side[1].title()} armor", 0, MAX_RATING)}
-            self._set(armor=self.sheet.armor.but(**rated))
+            self.set(armor=self.sheet.armor.but(**rated))
         elif name := ATTRIBUTES.exact(label):
             self._number(label, (name, 1, MAX_RATING), rating, bonus)
             self.augmented |= {name} if found[2] or bonus else set()
@@ -183,14 +171,14 @@ class Reader:
         if rating.startswith("+"):
             raise RuleError(f"Give {label} as a total, not as {quote(rating)}.")
         total = number(rating, label.title(), low, high) + number(bonus or 0, "A bonus")
-        self._set(**{name: number(total, label.title(), low, high)})
+        self.set(**{name: number(total, label.title(), low, high)})
 
     def _initiative(self, value: str) -> bool:
         if not (found := _INITIATIVE.fullmatch(value.replace(" ", ""))):
             return False
-        self._set(stated_dice=number(found[2], "Initiative dice", 1, MAX_INITIATIVE_DICE))
+        self.set(stated_dice=number(found[2], "Initiative dice", 1, MAX_INITIATIVE_DICE))
         if found[1]:
-            self._set(stated_reaction=number(found[1], "Reaction", 1, MAX_RATING))
+            self.set(stated_reaction=number(found[1], "Reaction", 1, MAX_RATING))
         return True
 
     def _skill(self, label: str, rating: str, bonus: str | None) -> None:
@@ -198,7 +186,7 @@ class Reader:
         skill = _SKILLS.exact(name) or valid_name(name)
         if skill not in TRAITS.skills and skill not in self.sheet.skills:
             close = get_close_matches(skill, [*TRAITS.attributes, *TRAITS.skills], 1, 0.7)
-            self.warnings.append(
+            self.notes.warnings.append(
                 f"{quote(skill)} is kept as a skill for `/roll`, and changes nothing else."
                 + (f" Did you mean {close[0]}?" if close else "")
             )
@@ -206,7 +194,7 @@ class Reader:
             bonus = rating
         else:
             skills = self.sheet.skills | {skill: number(rating, skill.title(), 0, MAX_RATING)}
-            self._set(skills={name: rated for name, rated in skills.items() if rated})
+            self.set(skills={name: rated for name, rated in skills.items() if rated})
         if bonus:
             dice = number(bonus, "Bonus dice", 0, MAX_RATING)
-            self._set(bonus_dice=self.sheet.bonus_dice | {skill: dice})
+            self.set(bonus_dice=self.sheet.bonus_dice | {skill: dice})

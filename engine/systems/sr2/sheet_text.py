@@ -20,16 +20,12 @@ def read(text: str, base: Sheet | None = None) -> Reading:
     if stock:
         base = Reader(_BLANK).read(split(stock.stats))
     reader = Reader(base or _BLANK)
-    sheet = reader.read(entries)
-    if not stock and not reader.stated:
-        raise sheet_text.unusable(reader.warnings, EXAMPLE)
-    if stock:
-        sheet = sheet.but(weapons=sheet_text.named_first(sheet.weapons, reader.guns))
+    sheet = reader.finish(entries, EXAMPLE, on_stock=stock is not None)
     sheet_text.check_size(
         guns=sheet.weapons, skills=sheet.skills | sheet.bonus_dice, notes=sheet.notes
     )
-    assumed = (*([] if base else _defaults(reader)), *reader.assumed)
-    return Reading(sheet, assumed, (*reader.warnings, *_doubts(reader)))
+    assumed = (*([] if base else _defaults(reader)), *reader.notes.assumed)
+    return Reading(sheet, assumed, (*reader.notes.warnings, *_doubts(reader)))
 
 
 def _defaults(reader: Reader) -> list[str]:
@@ -39,7 +35,7 @@ def _defaults(reader: Reader) -> list[str]:
         "one initiative die": not reader.stated & {"stated_dice", "wired_reflexes"},
         "no skills": not reader.sheet.skills,
         "no armor": "armor" not in reader.stated,
-        "no gun": not reader.guns,
+        "no gun": not reader.weapons,
     }
     return [text for text, applies in defaults.items() if applies]
 
@@ -54,7 +50,7 @@ def _doubts(reader: Reader) -> Iterator[str]:
         yield f"Initiative dice stay {sheet.stated_dice}, as stated."
     if "body" in reader.augmented and sheet.dermal_plating:
         yield f"Dermal plating is added to Body {sheet.body}. Leave it out if that holds it."
-    if reader.guns and any(sheet.skill_for(gun) not in sheet.skills for gun in reader.guns):
+    if reader.weapons and any(sheet.skill_for(gun) not in sheet.skills for gun in reader.weapons):
         yield "Without Firearms, shots roll Quickness at +4. Add it like `firearms 4`."
 
 

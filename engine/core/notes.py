@@ -1,0 +1,42 @@
+"""Events that need only a sentence."""
+
+from engine.core.cards import Card, Tone
+from engine.core.events import Event
+from engine.core.fighters import View, Who
+
+
+class Did(Event):
+    """A sentence about a fighter. `{}` in it stands for the other's name."""
+
+    who: Who
+    how: str
+    other: Who | None = None
+    lines: tuple[str, ...] = ()
+    secret_lines: tuple[str, ...] = ()
+    """They hold the fighter's numbers."""
+    veiled: str | None = None
+    """The sentence for those who may not know the fighter's numbers."""
+    tone: Tone = "plain"
+
+    def tell(self, view: View) -> Card | None:
+        if not view.sees(self.who):
+            return None
+        known = view.knows(self.who)
+        how = self.how if known or self.veiled is None else self.veiled
+        if self.other:
+            how = how.replace("{}", view.name(self.other), 1)
+        gap = "" if how.startswith("'s ") else " "
+        lines = (*self.lines, *(self.secret_lines if known else ()))
+        return Card(title=f"{self.who.name}{gap}{how}", lines=lines, tone=self.tone)
+
+
+class First(Did):
+    """What led up to the next event."""
+
+    aside = "before"
+
+
+class Then(Did):
+    """What came of the last event."""
+
+    aside = "after"

@@ -1,0 +1,68 @@
+"""Play by post: giving orders, the form for them, and calling on those who have given none."""
+
+import re
+
+from engine.core.cards import Card, Reply
+from engine.core.commands import Declare
+from engine.core.dice import Dice, FairSource
+from engine.core.errors import NotAllowed, RuleError, Stale
+from engine.core.fighters import Fighter
+from engine.core.game import AnyGame
+from engine.core.names import key
+from engine.core.step import AnyStep, Step
+from engine.core.text import listing
+from engine.services import access, play, replies
+from engine.systems import game_of
+from engine.table import Scene
+
+_FOES = ("enemy", "enemies", "npcs", "opponents", "all")
+
+
+def _actors(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
+    """For orders, `Guard` also means Guard 1 to Guard 4, and `enemies` all of them."""
+    npcs = [f for f in step.fight.fighters.values() if f.npc and f.status == "up" and step.gm]
+    foes = [fighter for fighter in npcs if fighter.side == "enemy"]
+    if name is None:
+        return foes if foes and not game.current(step.fight) else access.actors(game, step, None)
+    if all(key(fighter.name) != key(name) for fighter in step.fight.fighters.values()):
+        family = [f for f in npcs if key(re.sub(" [0-9]+$", "", f.name)) == key(name)]
+        if found := family or (foes if key(name) in _FOES else []):
+            return found
+    return access.actors(game, step, name)
+
+
+def declare(game: AnyGame, step: AnyStep, command: Declare) -> None:
+    if command.fighter is None:
+        actors = _actors(game, step, command.actor)
+    elif first := step.fight.fighters.get(command.fighter):
+        name = re.sub(" [0-9]+$", "", first.name) if command.together == "kind" else first.name
+        actors = _actors(game, step, "enemies" if command.together == "side" else name)
+    else:
+        raise Stale("That fighter has left the fight.")
+    game.declare(step, actors, command)
+    play.pass_if_spent(game, step)
+
+
+def form(scene: Scene, name: str | None) -> Reply:
+    fight = access.fight_of(scene)
+    game = game_of(fight.system)
+    step = Step(fight, Dice(FairSource()), scene.call.user, gm=scene.gm)
+    actors = _actors(game, step, name)
+    kinds = {re.sub(" [0-9]+$", "", fighter.name) for fighter in actors}
+    together = "" if len(actors) == 1 else "kind" if len(kinds) == 1 else "side"
+    if together == "side" and not all(fighter.npc for fighter in actors):
+        raise RuleError("A form serves one character, or NPCs. Name one, or give `orders`.")
+    blank = game.orders_form(step, actors)
+    return Reply(form=blank.but(argument=f"{actors[0].id} {together}".strip()))
+
+
+def nudge(scene: Scene) -> Reply:
+    fight, user = access.fight_of(scene), scene.call.user
+    if not scene.gm and not fight.owned_by(user):
+        raise NotAllowed("Only a GM, or a player in the fight, can nudge the others.")
+    late = [fighter for fighter in game_of(fight.system).up(fight) if fighter.owner != user]
+    gms = access.campaign_of(scene).settings.gms
+    if not (pings := replies.pings([fighter.owner for fighter in late] or [None], gms, user)):
+        raise RuleError("No one else is being waited for.")
+    names = dict.fromkeys("the GM" if fighter.npc else fighter.name for fighter in late)
+    return Reply(public=(Card(title=f"Waiting for {listing(names) or 'the GM'}"),), pings=pings)

@@ -1,0 +1,1 @@
+"""Mutant Chronicles, as played by post."""

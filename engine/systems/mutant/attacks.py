@@ -1,0 +1,96 @@
+"""An attack's rolls: skill, Avoid or Parry, MST or Automatic skill, and then each hit."""
+
+from engine.systems.mutant import wounds
+from engine.systems.mutant.dice import Term, Test, test
+from engine.systems.mutant.events import Blow, Tested
+from engine.systems.mutant.order_text import METRES
+from engine.systems.mutant.sheet import Mode, Weapon
+from engine.systems.mutant.state import Aimed, Fighter, Order, Step
+
+FOLLOW_UPS: dict[Mode, int] = {"burst": 1, "full automatic": 2}
+VOLLEY_STEP = -2
+SPRAY = 3
+
+
+def modifiers(step: Step, attacker: Fighter, order: Order, aimed: Aimed, bullet: int) -> list[Term]:
+    weapon, rules = attacker.weapon(order.weapon), step.rules
+    terms = [Term("hurt arm", attacker.arm_modifier(attacker.arms_for(weapon)) or 0)]
+    if order.style != "ambush":
+        table = rules.controlled_range if order.style == "controlled" else rules.uncontrolled_range
+        penalty = int(table.split("/")[list(METRES).index(aimed.band)])
+        covered = step.fighter(aimed.target).stance.covered
+        terms.append(Term(f"{aimed.band} range", 0 if weapon.melee else penalty))
+        terms.append(Term("cover", int(rules.cover_penalty) * covered))
+    terms.append(Term(f"shot {bullet}", VOLLEY_STEP * bullet * (order.mode == "volley")))
+    terms.append(Term("spray", -SPRAY * (order.mode == "spray")))
+    return [*terms, Term("as given", order.modifier)]
+
+
+def _skill_test(step: Step, order: Order, name: str, rating: int, terms: list[Term]) -> Test:
+    halved = Term("charging", rating // 2 - rating if order.style == "charge" else 0)
+    return test(step.dice, name.title(), rating, halved, *terms)
+
+
+def attack(step: Step, attacker: Fighter, order: Order, *, aimed: bool) -> None:
+    weapon = attacker.weapon(order.weapon)
+    for bullet, at in enumerate(order.at, start=1):
+        target = step.fighter(at.target)
+        terms = modifiers(step, attacker, order, at, bullet)
+        first = _skill_test(step, order, weapon.skill, attacker.sheet.skill(weapon.skill), terms)
+        several = target.who if len(order.at) > 1 else None
+        step.emit(Tested(who=attacker.who, test=first, words=("hit", "miss"), at=several))
+        if not first.passed or _defends(step, target, weapon, order):
+            continue
+        focus = test(step.dice, "MST", attacker.sheet.mst) if order.style == "focus" else None
+        if focus:
+            step.emit(Tested(who=attacker.who, test=focus, words=("double damage", "half damage")))
+        for _ in range(1 + _more_hits(step, attacker, order, terms)):
+            _hit(step, attacker, weapon, target.id, focus, int(step.rules.aim_bonus) * aimed)
+
+
+def defence(target: Fighter, weapon: Weapon, order: Order) -> tuple[str, int, list[Term]]:
+    """Avoid against a missile; in close combat the better of Avoid and Parry."""
+    sheet, arm = target.sheet, target.arm_modifier((target.hand,))
+    if weapon.melee and arm is not None and sheet.parry + arm > sheet.avoid:
+        return "Parry", sheet.parry, [Term("hurt arm", arm)]
+    return "Avoid", sheet.avoid, [Term("spray", SPRAY * (order.mode == "spray"))]
+
+
+def _defends(step: Step, target: Fighter, weapon: Weapon, order: Order) -> bool:
+    costs = step.rules.defence_costs_action == "on"
+    if target.status != "up" or (costs and not target.actions):
+        return False
+    if costs:
+        step.put(target.with_stance(defences=target.stance.defences + 1))
+    name, rating, terms = defence(target, weapon, order)
+    rolled = test(step.dice, name, rating, *terms)
+    words = ("parried" if name == "Parry" else "avoided", "fails")
+    step.emit(Tested(who=target.who, test=rolled, words=words, named=True))
+    return rolled.passed
+
+
+def _more_hits(step: Step, attacker: Fighter, order: Order, terms: list[Term]) -> int:
+    """They stop at the first miss."""
+    name, rating = attacker.sheet.automatic(attacker.weapon(order.weapon))
+    for hits in range(most := FOLLOW_UPS.get(order.mode, 0)):
+        rolled = _skill_test(step, order, name, rating, terms)
+        step.emit(Tested(who=attacker.who, test=rolled, words=("another hit", "no more")))
+        if not rolled.passed:
+            return hits
+    return most
+
+
+def _hit(
+    step: Step, attacker: Fighter, weapon: Weapon, target_id: int, focus: Test | None, aim: int
+) -> None:
+    part, location = wounds.roll_location(step, melee=weapon.melee, bonus=aim)
+    dice = weapon.damage.but(bonus=weapon.damage.bonus + attacker.sheet.damage_bonus * weapon.melee)
+    faces = step.dice.roll(dice.count, dice.sides)
+    damage, changes = max(0, sum(faces) + dice.bonus), f"{dice.bonus:+}" if dice.bonus else ""
+    if focus:
+        damage = 2 * damage if focus.passed else max(1, damage // 2)
+        changes += ", doubled" if focus.passed else ", halved"
+    blow = Blow(
+        part=part, location=location, dice=dice, faces=faces, changes=changes, damage=damage
+    )
+    wounds.land(step, target_id, blow, av=step.fighter(target_id).av(part), by=attacker)

@@ -1,0 +1,243 @@
+"""Giving orders: whole with `/declare`, or one at a time with `/attack` and `/action`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain, cycle, islice, repeat
+
+from engine.core.commands import Act, Attack, Declare
+from engine.core.errors import NotAllowed, RuleError, Stale
+from engine.core.limits import MAX_LIST
+from engine.core.names import key
+from engine.core.text import clean, items, listing, number
+from engine.systems.mutant import initiative, order_text, orders, rounds
+from engine.systems.mutant.events import Declared, Plan
+from engine.systems.mutant.order_text import Draft
+from engine.systems.mutant.state import Aimed, Fighter, Order, Step
+
+MOST_ORDERS = 40
+Drafts = Callable[[Fighter], Sequence[Draft | Order]]
+
+
+def declare(step: Step, actors: Sequence[Fighter], command: Declare) -> None:
+    if command.ticket not in (None, step.turn.ticket):
+        raise Stale("That form was for an earlier round. Open a new one with `/declare`.")
+    text = command.orders or ""
+
+    def drafts(actor: Fighter) -> Sequence[Draft | Order]:
+        if command.answers is not None:
+            return _from_form(step, actor, command.answers)
+        if key(text) in ("same", "again", "repeat"):
+            if not actor.stance.last_orders:
+                raise RuleError(f"{actor.name} has no earlier round's orders to repeat.")
+            return actor.stance.last_orders
+        return [] if key(text) in ("none", "clear") else order_text.read(step, actor, text)
+
+    _give(step, actors, drafts, anew=True)
+
+
+def _from_form(step: Step, actor: Fighter, answers: dict[str, str]) -> Sequence[Draft | Order]:
+    if answers.get("first") == "same":
+        return actor.stance.last_orders
+    named = clean(answers.get("target", ""))
+    foes = [f for f in step.fight.visible(step.view) if f.side != actor.side and f.status == "up"]
+    targets = foes if named == "*" else [step.find(named)] if named else []
+    return order_text.from_form(answers, [target.id for target in targets])
+
+
+def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
+    names = step.fight.names_in(command.target, step.view) if command.target else []
+    draft = Draft(
+        "attack",
+        weapon=command.weapon,
+        targets=tuple(fighter.id for name in names for fighter in step.find_all(name)),
+        bands=tuple(map(order_text.band, items(command.range, "range"))),
+        shots=tuple(number(n, "`rounds`", 1, 20) for n in items(command.rounds, "rounds")),
+        times=number(1 if command.times is None else command.times, "`times`", 1, MAX_LIST),
+    )
+    draft = order_text.with_options(draft, command.mode, "mode")
+    draft = order_text.with_options(draft, command.mods, "mods")
+    _give(step, actors, lambda _: [draft], anew=False)
+
+
+def act(step: Step, actor: Fighter, command: Act) -> None:
+    text = f"{command.name} {command.target or ''}".strip()
+    actor = step.fighter(actor.id)
+    if not step.turn.number and key(command.name) == "reload":
+        [order] = _orders(step, actor, order_text.read(step, actor, text)[:1], 0, 1)
+        rounds.carry_out(step, actor.id, [order], granted=1)
+        step.put(step.fighter(actor.id).with_stance(done=()))
+        return
+    _give(step, [actor], lambda fighter: order_text.read(step, fighter, text), anew=False)
+
+
+def _give(step: Step, actors: Sequence[Fighter], drafts: Drafts, *, anew: bool) -> None:
+    """All or nothing: a refusal leaves everyone's earlier orders standing."""
+    if not step.turn.number:
+        raise RuleError("Initiative has not been rolled. Orders come after the GM's `/init roll`.")
+    live, asked = step.rules.resolve == "live", initiative.awaited(step.fight)
+    step.discreet |= not live
+    plans = []
+    for n, actor in enumerate(step.fighter(each.id) for each in actors):
+        if actor.status != "up":
+            raise RuleError(f"{actor.name} is {actor.health} and cannot act until healed.")
+        kept = actor.stance.done if live else () if anew else actor.stance.orders
+        try:
+            new = _orders(step, actor, drafts(actor), n, len(actors), kept)
+            (_carry_out_now if live else _keep)(step, actor, kept, new)
+        except RuleError as error:
+            whose = f"{actor.name}: " if len(actors) > 1 else ""
+            stand = " The earlier orders stand." if actor.stance.orders and not live else ""
+            raise type(error)(f"{whose}{error}{stand}") from None
+        plans.append(_plan(step, step.fighter(actor.id), new=not actor.stance.orders))
+    if live:
+        return
+    step.emit(Declared(plans=tuple(plans)))
+    now = initiative.awaited(step.fight)
+    if asked and (not now or not {f.id for f in now} & {f.id for f in asked}):
+        step.new_moment()
+
+
+def _keep(step: Step, actor: Fighter, kept: Sequence[Order], new: Sequence[Order]) -> None:
+    every = (*kept, *new)
+    orders.check(actor, (), every, gm=step.gm and _overrules(actor, kept))
+    granted = max(0, orders.total(every, actor) - actor.actions)
+    step.put(_remembering(actor, new).with_stance(orders=every, granted=granted))
+
+
+def _overrules(actor: Fighter, kept: Sequence[Order]) -> bool:
+    """A GM's slip is caught like anyone's. To go past the limit they add to a full list."""
+    return bool(kept) and orders.total(kept, actor) >= actor.actions
+
+
+def _carry_out_now(step: Step, actor: Fighter, done: Sequence[Order], new: Sequence[Order]) -> None:
+    in_turn = actor.id in (fighter.id for fighter in initiative.up(step.fight))
+    if not in_turn and not step.gm:
+        raise NotAllowed(f"It is not {actor.name}'s turn. Up now: {rounds.whose_turn(step.fight)}.")
+    if not new:
+        raise RuleError(
+            "In live play each action is made at once, so there is nothing to withdraw."
+        )
+    done = done if in_turn else ()
+    orders.check(actor, done, new, gm=step.gm)
+    step.put(_remembering(actor, new).with_stance(done=tuple(done)))
+    rounds.carry_out(step, actor.id, new, granted=MOST_ORDERS * 2 * step.gm)
+
+
+def _remembering(actor: Fighter, new: Sequence[Order]) -> Fighter:
+    for order in (each for each in new if each.kind == "attack"):
+        stance = actor.stance
+        actor = actor.with_stance(
+            weapon=order.weapon,
+            modes=stance.modes | {order.weapon: order.mode},
+            ranges=stance.ranges | dict(order.at),
+        )
+    return actor
+
+
+def _plan(step: Step, fighter: Fighter, *, new: bool) -> Plan:
+    given = fighter.stance.orders
+    return Plan(
+        who=fighter.who,
+        orders=tuple(orders.write(step.fight, order) for order in given),
+        used=orders.total(given, fighter),
+        actions=fighter.actions,
+        open=initiative.in_the_open(step.fight, fighter),
+        new=new and bool(given),
+    )
+
+
+def _orders(
+    step: Step,
+    actor: Fighter,
+    drafts: Sequence[Draft | Order],
+    index: int,
+    of: int,
+    kept: Sequence[Order] = (),
+) -> list[Order]:
+    """`index` and `of` are the actor's place in a group, which shares the targets out."""
+    found: list[Order] = []
+    for draft in drafts:
+        if isinstance(draft, Order):
+            _check_targets(step, actor, draft)
+            found.append(draft)
+            continue
+        order = _order(step, _remembering(actor, found), draft, index if of > 1 else None)
+        each = [Order(kind="aim"), order] if draft.aimed else [order]
+        room = actor.actions - orders.total((*kept, *found), actor)
+        found += each * (draft.times or max(1, room // max(1, orders.total(each, actor))))
+    if len(kept) + len(found) > MOST_ORDERS:
+        raise RuleError(f"A fighter takes at most {MOST_ORDERS} orders in a round.")
+    return found
+
+
+def _order(step: Step, actor: Fighter, draft: Draft, share: int | None) -> Order:
+    if draft.kind == "reload":
+        guns = [weapon for weapon in (actor.weapon(), *actor.sheet.weapons) if weapon.ammo]
+        weapon = actor.weapon(draft.weapon) if draft.weapon or not guns else guns[0]
+        return Order(kind="reload", weapon=weapon.name)
+    if draft.kind != "attack":
+        return Order(kind=draft.kind, distance=draft.distance, words=draft.words)
+    weapon = actor.weapon(draft.weapon)
+    if draft.style == "focus" and not draft.weapon and not weapon.melee:
+        weapon = next((w for w in actor.sheet.weapons if w.melee), weapon)
+    remembered = actor.stance.modes.get(weapon.name)
+    mode = draft.mode or (remembered if remembered in weapon.modes else None) or weapon.modes[0]
+    if draft.shots and not draft.mode:
+        mode = "volley"
+    order = Order(
+        kind="attack",
+        style=draft.style,
+        weapon=weapon.name,
+        mode=mode,
+        at=_aimed(step, actor, replace(draft, mode=mode), share),
+        modifier=draft.modifier,
+        finish=draft.finish,
+    )
+    orders.check_attack(order, weapon)
+    _check_targets(step, actor, order)
+    return order
+
+
+def _aimed(step: Step, actor: Fighter, draft: Draft, share: int | None) -> tuple[Aimed, ...]:
+    targets, bands = draft.targets, draft.bands
+    if not targets:
+        foes = (
+            f for f in step.fight.visible(step.view) if f.side != actor.side and f.status == "up"
+        )
+        raise RuleError(
+            f"Say whom to attack: {listing((f.name for f in foes), 'or') or 'nobody is left'}."
+        )
+    if len(bands) not in (0, 1, len(targets)):
+        raise RuleError(f"Give one range, or one for each of the {len(targets)} targets.")
+    known = (actor.stance.ranges.get(target, "short") for target in targets)
+    at = [Aimed(*each) for each in zip(targets, cycle(bands) if bands else known, strict=False)]
+    if draft.mode != "volley":
+        if draft.shots and draft.shots != (orders.ROUNDS[draft.mode or "single"],):
+            raise RuleError("Only a rapid volley lets you choose the number of rounds.")
+        shared = share is not None and draft.mode != "spray"
+        return (at[(share or 0) % len(at)],) if shared else tuple(dict.fromkeys(at))
+    if len(draft.shots) > 1 and len(draft.shots) == len(at):
+        return tuple(chain.from_iterable(map(repeat, at, draft.shots)))
+    count = draft.shots[0] if draft.shots else max(2, len(at))
+    if len(draft.shots) > 1 or count < len(at):
+        raise RuleError(
+            "Give the volley's shots in all, at least one a target; or a number for each."
+        )
+    return tuple(islice(cycle(at), count))
+
+
+def _check_targets(step: Step, actor: Fighter, order: Order) -> None:
+    for target in (step.fight.fighters.get(i) for i, _ in order.at):
+        if target is None or not step.view.sees(target):
+            raise RuleError("A target of those orders is no longer there. Give new ones.")
+        step.involve(target)
+        if target.id == actor.id or target.status == "dead":
+            raise RuleError(
+                f"{target.name} is {'the attacker' if target.id == actor.id else 'dead'}."
+            )
+        if target.status == "out" and not order.finish and order.mode != "spray":
+            raise RuleError(f"{target.name} is already down. To attack anyway, add `finish`.")
+        if order.style == "ambush" and not target.stance.surprised and not step.gm:
+            raise RuleError(
+                f"An ambush needs a surprised target, and {target.name} is not. Ask the GM."
+            )

@@ -1,0 +1,31 @@
+"""The d20 roll."""
+
+from typing import NamedTuple
+
+from engine.core.dice import Dice
+from engine.core.model import Frozen
+
+
+class Term(NamedTuple):
+    label: str
+    value: int
+
+
+class Test(Frozen):
+    name: str
+    terms: tuple[Term, ...]
+    face: int
+
+    @property
+    def needed(self) -> int:
+        return sum(term.value for term in self.terms)
+
+    @property
+    def passed(self) -> bool:
+        """At or under the skill. A 1 always passes, and a 20 always fails."""
+        return self.face == 1 or (self.face != 20 and self.face <= self.needed)
+
+
+def test(dice: Dice, name: str, rating: int, *modifiers: Term) -> Test:
+    terms = (Term(name, rating), *(term for term in modifiers if term.value))
+    return Test(name=name, terms=terms, face=dice.roll(1, 20)[0])

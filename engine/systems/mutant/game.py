@@ -1,0 +1,100 @@
+"""Mutant Chronicles, as the engine sees it."""
+
+from pydantic import JsonValue
+
+from engine.core.game import Game, Preset, Reading
+from engine.systems.mutant import (
+    choices,
+    declaring,
+    fields,
+    form,
+    healing,
+    initiative,
+    orders,
+    rounds,
+    sheet_text,
+    tracker,
+    wounds,
+)
+from engine.systems.mutant.body import PARTS
+from engine.systems.mutant.state import Fight, Fighter, Nothing, Round
+from engine.systems.mutant.switches import Rules
+
+PRESETS = {"mutant": Preset(title="Mutant Chronicles", switches={})}
+OPTIONS = {
+    "init roll": ("surprised",),
+    "attack": ("mode", "rounds", "range", "mods", "times"),
+    "damage": ("resist", "armor", "location"),
+    "heal": ("method", "time"),
+    "roll": ("tn", "mods"),
+}
+
+
+class MutantChronicles(Game[Fighter, Round, Nothing, Rules]):
+    key = "mutant"
+    presets = PRESETS
+    options = OPTIONS
+    stock = sheet_text.STOCK
+    round_name = "round"
+    example_stats = sheet_text.EXAMPLE
+    rerolls = True
+    help_lines = (
+        "Everyone gives all their actions in secret, and the GM posts one report.",
+        "`/declare` opens a form; or type `orders` like: aim, burst Guard, move.",
+        "`/attack` and `/action` add one order. `/status` shows yours.",
+        "An attack is 1 action; `mods:controlled` is 2, with less range penalty.",
+        "Avoid, Parry and armor are rolled for you.",
+    )
+
+    fighter_type = Fighter
+    turn_type = Round
+    payload_type = Nothing
+    rules_type = Rules
+
+    sheet_lines = staticmethod(sheet_text.lines)
+    up = staticmethod(initiative.up)
+    passing = staticmethod(rounds.passing)
+    actions_spent = staticmethod(rounds.actions_spent)
+    begin = staticmethod(rounds.begin)
+    pass_turn = staticmethod(rounds.pass_turn)
+    joined = staticmethod(rounds.joined)
+    left = staticmethod(rounds.left)
+    attack = staticmethod(declaring.attack)
+    act = staticmethod(declaring.act)
+    declare = staticmethod(declaring.declare)
+    orders_form = staticmethod(form.orders_form)
+    soak_afterwards = staticmethod(wounds.soak_afterwards)
+    damage = staticmethod(wounds.damage)
+    heal = staticmethod(healing.heal)
+    treat = staticmethod(healing.treat)
+    set_field = staticmethod(fields.set_field)
+    roll = staticmethod(fields.roll)
+    turn_card = staticmethod(tracker.turn_card)
+    progress = staticmethod(tracker.progress)
+    advice = staticmethod(tracker.advice)
+    confidences = staticmethod(tracker.confidences)
+    monitor = staticmethod(tracker.monitor)
+    tracker = staticmethod(tracker.tracker)
+    choices = staticmethod(choices.choices)
+
+    def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
+        return sheet_text.read(text, base.sheet if base else None)
+
+    def round(self, fight: Fight) -> int:
+        return fight.turn.number
+
+    def may_pass(self, fight: Fight, player: int) -> bool:
+        return fight.rules.resolve == "live" and super().may_pass(fight, player)
+
+    def current(self, fight: Fight) -> Fighter | None:
+        """In live play, the first of those up who has actions left."""
+        up = self.up(fight) if fight.rules.resolve == "live" else []
+        return min(up, key=lambda f: orders.total(f.stance.done, f) >= f.actions, default=None)
+
+    def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
+        return {
+            "damage": {part: fighter.condition.damage.get(part, 0) for part in PARTS},
+            "ammo": {w.name: fighter.loaded(w) for w in fighter.sheet.weapons if w.ammo},
+            "av": {part: fighter.av(part) for part in PARTS},
+            "declared": bool(fighter.stance.orders),
+        }

@@ -1,0 +1,132 @@
+"""Reading a sheet from text, and showing one."""
+
+import re
+from difflib import get_close_matches
+
+from engine.core import sheet_text
+from engine.core.game import Reading
+from engine.core.limits import MAX_RATING
+from engine.core.names import Names, valid_name
+from engine.core.sheet_text import label_and_value
+from engine.core.text import dotted, listing, number, quote, some_of, split
+from engine.systems.mutant import weapon_text
+from engine.systems.mutant.body import PART_SETS
+from engine.systems.mutant.sheet import Sheet, Weapon
+from engine.systems.mutant.state import Fighter
+
+EXAMPLE = "initiative 3, avoid 6, handguns 14, av chest 3, weapon Pistol (1d6, handguns, ammo 12)"
+STOCK = sheet_text.load_stock("mutant")
+MOST_ACTIONS = 20
+
+# Each number's field on the sheet, its bounds and its other spellings.
+NUMBERS: dict[str, tuple[str, int, int, list[str]]] = {
+    "initiative bonus": ("initiative", -MAX_RATING, MAX_RATING, ["initiative", "init", "ib"]),
+    "actions": ("actions", 1, MOST_ACTIONS, ["action", "actions per round"]),
+    "movement": ("movement", 0, MAX_RATING, ["move", "movement allowance", "mv"]),
+    "damage bonus": ("damage_bonus", -MAX_RATING, MAX_RATING, ["melee damage bonus", "db"]),
+    "mst": ("mst", 0, MAX_RATING, ["mental strength"]),
+    "avoid": ("avoid", 0, MAX_RATING, []),
+    "parry": ("parry", 0, MAX_RATING, []),
+}
+_NUMBERS: Names[tuple[str, int, int]] = Names("entry")
+for _name, (_field, _low, _high, _aliases) in NUMBERS.items():
+    _NUMBERS.add(_name, (_field, _low, _high), _aliases)
+_ARMOR = Names.of("armor", weapon_text.GEAR.armor.items(), any_word=True)
+_BY_PART = re.compile(r"(av|bp|armou?r)\b ?(.*)|(.+) (av|bp|armou?r)")
+
+
+class Reader(sheet_text.Reader[Sheet, Weapon]):
+    def read_entry(self, entry: str) -> bool:
+        if weapon_text.is_weapon(entry):
+            self.carry(weapon_text.read(entry, self.notes))
+            return True
+        return self._trait(entry.lower()) or self._rated(entry.lower())
+
+    def _trait(self, text: str) -> bool:
+        hand = re.fullmatch(r"(?:(?:weapon )?hand:? )?(left|right)(?:[ -]hand(?:ed)?)?", text)
+        if hand:
+            self.set(hand=f"{hand[1]} arm")
+        elif text in ("no armor", "no armour"):
+            self.set(av={})
+        elif piece := _ARMOR.exact(re.sub(r"^armou?r:? ", "", text)):
+            covered = {part: av for name, av in piece.items() for part in PART_SETS.find(name)}
+            best = {part: max(av, self.sheet.av.get(part, 0)) for part, av in covered.items()}
+            self.set(av=self.sheet.av | best)
+        else:
+            return False
+        return True
+
+    def _rated(self, text: str) -> bool:
+        label, value = label_and_value(text) or ("", "")
+        if not re.fullmatch(r"[+-]?[0-9]+", value):
+            return False
+        if field := _NUMBERS.exact(label):
+            self.set(**{field[0]: number(value, label.capitalize(), *field[1:])})
+        elif by_part := _BY_PART.fullmatch(label):
+            what = "bp" if "bp" in (by_part[1], by_part[4]) else "av"
+            if (parts := PART_SETS.exact(by_part[2] or by_part[3] or "all")) is None:
+                return False
+            rating = number(value, what.upper(), int(what == "bp"), MAX_RATING)
+            self.set(**{what: getattr(self.sheet, what) | dict.fromkeys(parts, rating)})
+        elif PART_SETS.exact(label):
+            self.notes.warnings.append(
+                f"{quote(text)} is left out. Say `bp {text}` or `av {text}`."
+            )
+        else:
+            self._skill(valid_name(label.removeprefix("skill ")), value)
+        return True
+
+    def _skill(self, name: str, value: str) -> None:
+        if close := get_close_matches(name, [*NUMBERS, "initiative"], 1, 0.78):
+            self.notes.warnings.append(
+                f"{quote(name)} is kept as a skill. Did you mean {close[0]}?"
+            )
+        skills = self.sheet.skills | {name: number(value, name.title(), 0, MAX_RATING)}
+        self.set(skills={skill: rating for skill, rating in skills.items() if rating})
+
+
+def read(text: str, base: Sheet | None = None) -> Reading:
+    """A stock fighter's name replaces `base`, and the other entries change it."""
+    stock, entries = sheet_text.entries(text, STOCK, keep_whole=weapon_text.is_weapon)
+    if stock:
+        base = Reader(Sheet()).read(split(stock.stats))
+    reader = Reader(base or Sheet())
+    sheet = reader.finish(entries, EXAMPLE, on_stock=stock is not None)
+    sheet_text.check_size(weapons=sheet.weapons, skills=sheet.skills)
+    unskilled = (w for w in reader.weapons if not sheet.skill(w.skill))
+    doubts = [f"Without {w.skill.title()}, the {w.name} hits only on a 1." for w in unskilled]
+    assumed = (*([] if base else _defaults(reader)), *reader.notes.assumed)
+    return Reading(sheet, assumed, (*reader.notes.warnings, *doubts))
+
+
+def _defaults(reader: Reader) -> tuple[str, ...]:
+    sheet = reader.sheet
+    missing = (
+        f"{name.upper() if name == 'mst' else name} {getattr(sheet, field)}"
+        for name, (field, *_) in NUMBERS.items()
+        if field not in reader.stated
+    )
+    return some_of(
+        listing(missing),
+        "bp" not in reader.stated and "the usual BP",
+        not sheet.av and "no armor",
+        not sheet.weapons and "no weapon",
+    )
+
+
+def lines(fighter: Fighter) -> tuple[str, ...]:
+    sheet = fighter.sheet
+    return some_of(
+        dotted(
+            f"Initiative {sheet.initiative:+}",
+            f"Actions {sheet.actions}",
+            f"Movement {sheet.movement}",
+            bool(sheet.damage_bonus) and f"Damage bonus {sheet.damage_bonus:+}",
+            sheet.hand == "left arm" and "left-handed",
+        ),
+        dotted(f"MST {sheet.mst}", f"Avoid {sheet.avoid}", f"Parry {sheet.parry}"),
+        dotted(*(f"{name.title()} {rating}" for name, rating in sheet.skills.items())),
+        "BP: " + ", ".join(f"{part} {bp}" for part, bp in sheet.bp.items()),
+        any(sheet.av.values()) and "AV: " + ", ".join(f"{p} {n}" for p, n in sheet.av.items() if n),
+        *map(weapon_text.write, sheet.weapons),
+    )

@@ -1,0 +1,170 @@
+"""What a Mutant Chronicles fight stores, and what wounds do to a fighter."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from engine.core import encounter, fighters, game, step
+from engine.core.fighters import Status
+from engine.core.model import Frozen
+from engine.core.names import Names
+from engine.systems.mutant.body import ARMS, LEGS, PARTS, VITAL, Part
+from engine.systems.mutant.sheet import UNARMED, Mode, Sheet, Weapon
+from engine.systems.mutant.switches import Rules
+
+Kind = Literal["attack", "aim", "move", "reload", "cover", "switch hands", "special", "wait"]
+Style = Literal["uncontrolled", "controlled", "charge", "focus", "ambush"]
+Band = Literal["short", "medium", "long", "extreme"]
+HURT_ARM = -5
+
+
+class Aimed(NamedTuple):
+    target: int
+    band: Band
+
+
+class Order(Frozen):
+    kind: Kind
+    style: Style = "uncontrolled"
+    weapon: str | None = None
+    mode: Mode = "single"
+    at: tuple[Aimed, ...] = ()
+    """Whom: for a volley, one entry a bullet."""
+    modifier: int = 0
+    finish: bool = False
+    """The attack is made even on someone who is down."""
+    distance: int | None = None
+    words: str = ""
+
+
+class Condition(Frozen):
+    damage: dict[Part, int] = Field(default_factory=dict)
+    wear: dict[Part, int] = Field(default_factory=dict)
+    fired: dict[str, int] = Field(default_factory=dict)
+    mending: dict[Part, int] = Field(default_factory=dict)
+    """Quarters of a BP that have healed toward the next whole one."""
+    needs_care: tuple[Part, ...] = ()
+    lost: tuple[Part, ...] = ()
+
+
+class OutsideHarm(Frozen):
+    """The last damage that landed as given, against which `/soak` can still roll the armor."""
+
+    number: int
+    part: Part
+    amount: int
+    before: Condition
+    after: Condition
+
+
+class Stance(Frozen):
+    """What lasts only for the fight."""
+
+    initiative: tuple[int, ...] = ()
+    """The total, and then any roll-offs."""
+    orders: tuple[Order, ...] = ()
+    granted: int = 0
+    """Actions beyond their own, which the GM gave by ordering more."""
+    last_orders: tuple[Order, ...] = ()
+    done: tuple[Order, ...] = ()
+    """In live play, what has been carried out in this turn."""
+    covered: bool = False
+    surprised: bool = False
+    defences: int = 0
+    """Actions owed for Avoid and Parry, where the table charges for them."""
+    hand: Part | None = None
+    weapon: str | None = None
+    modes: dict[str, Mode] = Field(default_factory=dict)
+    ranges: dict[int, Band] = Field(default_factory=dict)
+    outside_harm: OutsideHarm | None = None
+
+
+class Fighter(fighters.Fighter):
+    sheet: Sheet
+    condition: Condition = Condition()
+    stance: Stance = Stance()
+
+    def with_stance(self, **changes: object) -> "Fighter":
+        return self.but(stance=self.stance.but(**changes))
+
+    def with_condition(self, **changes: object) -> "Fighter":
+        return self.but(condition=self.condition.but(**changes))
+
+    def bp(self, part: Part) -> int:
+        return self.sheet.bp[part] - self.condition.damage.get(part, 0)
+
+    def av(self, part: Part) -> int:
+        return max(0, self.sheet.av.get(part, 0) - self.condition.wear.get(part, 0))
+
+    def _use_of(self, part: Part) -> int:
+        """2 for sound, 1 for a part with one BP left, 0 for useless."""
+        if part in self.condition.lost or self.bp(part) <= 0:
+            return 0
+        return 1 if self.bp(part) == 1 and self.condition.damage.get(part) else 2
+
+    @property
+    def status(self) -> Status:
+        worst = min(map(self.bp, VITAL))
+        return "dead" if worst < 0 else "out" if worst == 0 else "up"
+
+    @property
+    def health(self) -> str:
+        if self.status != "up":
+            return "dead" if self.status == "dead" else "unconscious"
+        if min(map(self._use_of, PARTS)) < 2:
+            return "badly hurt"
+        if any(2 * self.bp(part) <= self.sheet.bp[part] for part in PARTS):
+            return "hurt"
+        return "lightly hurt" if any(self.condition.damage.values()) else "unhurt"
+
+    @property
+    def actions(self) -> int:
+        """Head, chest and stomach each cost one when they are down to 1 BP."""
+        lost = sum(self._use_of(part) == 1 for part in VITAL)
+        return max(0, self.sheet.actions - lost - self.stance.defences)
+
+    @property
+    def movement(self) -> int:
+        """The worse leg counts: half at 1 BP, a quarter with none."""
+        return self.sheet.movement // (4, 2, 1)[min(map(self._use_of, LEGS))]
+
+    @property
+    def hand(self) -> Part:
+        return self.stance.hand or self.sheet.hand
+
+    def arm_modifier(self, arms: tuple[Part, ...]) -> int | None:
+        """For the worse of these arms. None if it is useless."""
+        return (None, HURT_ARM, 0)[min(map(self._use_of, arms))]
+
+    def arms_for(self, weapon: Weapon) -> tuple[Part, ...]:
+        return ARMS if weapon.two_handed else (self.hand,)
+
+    def weapon(self, name: str | None = None) -> Weapon:
+        """The one named, or else the last one used, or else the first."""
+        carried = {weapon.name: weapon for weapon in (*self.sheet.weapons, UNARMED)}
+        if name is None:
+            return carried.get(self.stance.weapon or "") or next(iter(carried.values()))
+        return Names.of("weapon", carried.items(), any_word=True).find(name)
+
+    def loaded(self, weapon: Weapon) -> int | None:
+        if weapon.ammo is None:
+            return None
+        return max(0, weapon.ammo - self.condition.fired.get(weapon.name, 0))
+
+
+class Round(Frozen):
+    number: int = 0
+    ticket: int = 0
+    """Ties a form of orders to its round."""
+    active: tuple[int, ...] = ()
+    acted: tuple[int, ...] = ()
+    """In live play: whose turn it is, and whose is over."""
+
+
+class Nothing(Frozen):
+    """No question ever waits in this game: Avoid, Parry and armor roll by themselves."""
+
+
+Fight = encounter.Encounter[Fighter, Round, Nothing, Rules]
+Step = step.Step[Fighter, Round, Nothing, Rules]
+Typing = game.Typing[Fighter, Round, Nothing, Rules]

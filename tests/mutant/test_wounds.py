@@ -1,0 +1,96 @@
+import pytest
+
+
+def test_a_hurt_arm_is_at_minus_five_and_then_useless(t):
+    t.duel().hurt("right arm", 5)
+    assert "vs 7" in t.round("attack Thug", "8").public
+    t.hurt("right arm", 1)
+    t.refused("ann: /attack target:Thug", "useless arm")
+    assert "vs 12" in t.round("switch hands, attack Thug", "13").public
+
+
+def test_a_two_handed_weapon_takes_the_worse_arm(t):
+    t.duel("rifles 12, weapon Assault rifle").hurt("left arm", 5)
+    assert "vs 7" in t.round("attack Thug", "8").public
+
+
+@pytest.mark.parametrize(("left", "right", "move"), [(5, 0, 9), (6, 0, 4), (6, 7, 2), (0, 12, 2)])
+def test_the_worse_leg_slows_a_fighter(t, left, right, move):
+    t.duel("movement 9")
+    for part, amount in (("left leg", left), ("right leg", right)):
+        t(f'gm: /init set who:Kara field:"{part}" value:{amount}')
+    t(f'ann: /declare orders:"move {move}"')
+    t.refused(f'ann: /declare orders:"move {move + 1}"', f"can move {move}")
+
+
+def test_chest_and_head_at_one_cost_two_actions(t):
+    t.duel().hurt("chest", 6)
+    t.hurt("head", 2)
+    t("ann: /action name:move")
+    t.refused("ann: /action name:move", "Kara has 1")
+
+
+@pytest.mark.parametrize(("part", "bp"), [("head", 3), ("chest", 7), ("stomach", 6)])
+def test_a_vital_part_at_nothing_is_unconscious_and_below_is_dead(t, part, bp):
+    t.duel().hurt(part, bp)
+    assert t.of("Kara")["status"] == "out"
+    t.refused("ann: /action name:move", "unconscious")
+    t.hurt(part, 1)
+    assert t.of("Kara")["status"] == "dead"
+
+
+@pytest.mark.parametrize(("care", "usable"), [("medical care", True), ("rest", False)])
+def test_a_limb_at_twice_its_bp_needs_care_within_the_hour(t, care, usable):
+    assert "within the hour" not in t.duel().hurt("right arm", 11).public
+    assert "within the hour" in t.hurt("right arm", 1).public
+    t(f'gm: /heal target:Kara method:"{care}" time:"1 hour"')
+    t('gm: /heal target:Kara time:"9 weeks"')
+    kara = t.fighter("Kara")
+    assert (t.taken("Kara"), kara.arm_modifier(("right arm",)) == 0) == ({}, usable)
+
+
+@pytest.mark.parametrize(
+    ("care", "days"), [("hospital", 5), ("medical care", 10), ("rest", 20), ("on the move", 40)]
+)
+def test_a_leg_of_eight_at_minus_six(t, care, days):
+    t.duel("bp left leg 8").hurt("left leg", 14)
+    for _ in range(days - 1):
+        t(f'gm: /heal target:Kara method:"{care}"')
+    assert t.taken("Kara") != {}
+    t(f'gm: /heal target:Kara method:"{care}" time:1')
+    assert t.taken("Kara") == {}
+
+
+def test_days_heal_every_part_at_once_and_between_fights(t):
+    t.duel("av chest 3").hurt("left leg", 8)
+    t("gm: /damage target:Kara amount:5 location:chest resist:true", "9")
+    t("gm: /init end")
+    t('ann: /heal target:Kara method:"medical care" time:"2 days"')
+    shown = t.ask("ann", "status", None).private
+    assert "Chest     BP  6/7  AV 2" in shown
+    assert "Left leg  BP  2/7" in shown
+
+
+def test_damage_rolls_its_location_and_soak_the_armor(t):
+    t.duel("av chest 3")("gm: /damage target:Kara amount:1d6", "16 5")
+    assert t.taken("Kara") == {"chest": 5}
+    t("ann: /soak", "2")
+    assert (t.taken("Kara"), t.of("Kara")["av"]["chest"]) == ({"chest": 3}, 2)
+    t.refused("ann: /soak", "No hit is waiting")
+    t("gm: /damage target:Kara amount:1 location:melee", "19")
+    t('gm: /damage target:Kara amount:"2 left arm"', "")
+    assert t.taken("Kara") == {"chest": 3, "head": 1, "left arm": 2}
+
+
+def test_the_gm_heals_outright(t):
+    t.duel().hurt("chest", 9)
+    t.hurt("left arm", 3)
+    t('gm: /heal target:Kara amount:"4 chest"')
+    t("gm: /heal target:Kara amount:1")
+    assert (t.taken("Kara"), t.of("Kara")["status"]) == ({"chest": 4, "left arm": 2}, "up")
+
+
+def test_a_plain_roll(t):
+    assert "success" in t.duel()("ann: /roll what:guns mods:-2", "10").public
+    assert "failure" in t("ann: /roll what:mst", "11").public
+    assert "success" in t("bob: /roll what:14", "14").public
