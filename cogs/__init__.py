@@ -5,6 +5,7 @@ from cogs.buttons import Forms
 from cogs.campaign import Campaign, Log
 from cogs.combat import Combat
 from cogs.initiative import Initiative
+from cogs.scene import Contests, Effects
 from cogs.table import Table
 
-COGS: tuple[type[Cog], ...] = (Initiative, Combat, Table, Campaign, Log, Forms)
+COGS: tuple[type[Cog], ...] = (Initiative, Combat, Table, Campaign, Log, Effects, Contests, Forms)

@@ -7,7 +7,7 @@ from engine.core.commands import Act, Attack, Damage, Declare, Heal, Pass, Soak,
 
 AS = "Who does it: your fighter, or for a GM whoever is up"
 MODS = "Named modifiers and numbers, like: cover, darkness, +1"
-POOL = "Pool dice to add to the roll, or 1 for a Story Point"
+POOL = "Pool dice to add to the roll, or 1 for a point of Edge or a Story Point"
 
 
 class Combat(Cog):
@@ -55,7 +55,7 @@ class Combat(Cog):
     @app_commands.command(description="Resist the oldest hit that waits for you")
     @app_commands.guild_only()
     @app_commands.describe(
-        pool="Pool dice to add (none)",
+        pool="Pool dice to add, or 1 for a point of Edge",
         mods="What changes the roll or the soak, like: -1",
         actor="Who resists: your fighter, or for a GM whoever is waited for",
     )
@@ -124,7 +124,7 @@ class Combat(Cog):
     @app_commands.command(description="Spend what a roll left over, or a point from a pool")
     @app_commands.guild_only()
     @app_commands.describe(
-        what="Like: critical, boost, story point, 2 advantage: I kick the door shut",
+        what="Like: reroll, critical, story point, 2 advantage: I kick the door shut",
         target="On whom",
         actor="Whose roll: yours, or for a GM the newest",
     )

@@ -94,7 +94,8 @@ class Table:
     def __call__(self, line, dice=None, **place):
         """Play a line. If dice are given, it must use exactly those."""
         parsed = script.parse(line)
-        options = {"actor" if k == "as" else k: v for k, v in parsed.options.items()}
+        actor = ("as", "who") if parsed.command.startswith("contest") else ("as",)
+        options = {"actor" if k in actor else k: v for k, v in parsed.options.items()}
         command = COMMANDS[parsed.command](**options)
         if dice is None:
             return self.run(parsed.member, command, **place)

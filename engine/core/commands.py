@@ -191,6 +191,47 @@ class Roll(Command):
     actor: str | None = None
 
 
+class AddEffect(Command):
+    slash, gm_only = "effect add", True
+    name: str
+    target: str | None = None
+    modifier: str | None = None
+    initiative: int | None = None
+    duration: int | None = None
+    damage: str | None = None
+
+
+class RemoveEffect(Command):
+    slash, gm_only = "effect remove", True
+    name: str
+    target: str | None = None
+
+
+class StartContest(Command):
+    slash = "contest start"
+    kind: str
+    actor: str | None = None
+    against: str | None = None
+    threshold: int | None = None
+    mods: str | None = None
+
+
+class RollContest(Command):
+    slash = "contest roll"
+    mods: str | None = None
+    pool: str | None = None
+    helpers: str | None = None
+    actor: str | None = None
+
+
+class EndContest(Command):
+    slash = "contest end"
+    actor: str | None = None
+
+
+Contest = StartContest | RollContest | EndContest
+
+
 class Undo(Command):
     slash = "undo"
     steps: int | None = None

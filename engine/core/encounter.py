@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from engine.core.fighters import Fighter, View
 from engine.core.model import Frozen
-from engine.core.names import Names, key
+from engine.core.names import Names, key, stem
 from engine.core.switches import Rules
 from engine.core.text import items
 
@@ -18,6 +18,18 @@ R = TypeVar("R", bound=Rules)
 
 def filled(pools: Mapping[str, int]) -> dict[str, int]:
     return {name: points for name, points in pools.items() if points > 0}
+
+
+class Effect(Frozen):
+    name: str
+    on: int | None = None
+    """None for the whole scene."""
+    mods: str = ""
+    """Written as the game's `mods` are."""
+    initiative: int = 0
+    damage: str = ""
+    turns: int | None = None
+    """Counting the one under way; None until it is removed."""
 
 
 class Decision(Frozen, Generic[P]):
@@ -43,6 +55,7 @@ class Encounter(Generic[F, T, P, R]):
     fighters: Mapping[int, F]
     turn: T
     decisions: tuple[Decision[P], ...] = ()
+    effects: tuple[Effect, ...] = ()
     moment: int = 0
     """The id of the action under way, which Pass buttons carry."""
     counter: int = 0
@@ -63,6 +76,12 @@ class Encounter(Generic[F, T, P, R]):
     def waiting_for(self, fighter: int | None) -> list[Decision[P]]:
         return [decision for decision in self.decisions if decision.fighter == fighter]
 
+    def effects_on(self, fighter: int) -> list[Effect]:
+        return [effect for effect in self.effects if effect.on in (None, fighter)]
+
+    def initiative_dice(self, fighter: int) -> int:
+        return sum(effect.initiative for effect in self.effects_on(fighter))
+
     def names_in(self, text: str, view: View) -> list[str]:
         """A list of names, unless the whole text is one: a name may hold a comma."""
         whole = any(key(fighter.name) == key(text) for fighter in self.visible(view))
@@ -71,6 +90,13 @@ class Encounter(Generic[F, T, P, R]):
     def find(self, name: str, view: View) -> F:
         """Hidden fighters are left out before matching, so their names are simply unknown."""
         return Names.of("fighter", ((f.name, f) for f in self.visible(view))).find(name)
+
+    def family(self, name: str, view: View) -> list[F]:
+        """Those standing of Guard 1 to Guard 4, for `Guard` or `Guards`; unless it is a name."""
+        visible, stems = self.visible(view), {key(name), key(name).removesuffix("s")}
+        if any(key(fighter.name) == key(name) for fighter in visible):
+            return []
+        return [f for f in visible if f.npc and f.status == "up" and key(stem(f.name)) in stems]
 
     def find_all(self, name: str, view: View) -> list[F]:
         """A fighter, or everyone in the group of that name."""

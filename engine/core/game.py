@@ -8,8 +8,19 @@ from typing import Any, Generic
 from pydantic import JsonValue
 
 from engine.core.cards import Card, Choice, Form
-from engine.core.commands import Act, Attack, Damage, Declare, Heal, Roll, SetField, Soak, Spend
-from engine.core.encounter import Decision, Encounter, F, P, R, T
+from engine.core.commands import (
+    Act,
+    Attack,
+    Contest,
+    Damage,
+    Declare,
+    Heal,
+    Roll,
+    SetField,
+    Soak,
+    Spend,
+)
+from engine.core.encounter import Decision, Effect, Encounter, F, P, R, T
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.model import Frozen
@@ -151,12 +162,24 @@ class Game(ABC, Generic[F, T, P, R]):
         """For a game that asks questions. A bare `Soak` asks for the default."""
         raise NotImplementedError
 
+    def ruling(self, step: Step[F, T, P, R], command: Act, /) -> bool:
+        """An `/action` that is no one fighter's, such as placing a blast. False for any other."""
+        return False
+
     def declare(self, step: Step[F, T, P, R], actors: Sequence[F], command: Declare, /) -> None:
         raise RuleError(NO_ORDERS)
 
     def orders_form(self, step: Step[F, T, P, R], actors: Sequence[F], /) -> Form:
         """Its answers come back in a `Declare`. The step is only for reading."""
         raise RuleError(NO_ORDERS)
+
+    def contest(self, step: Step[F, T, P, R], actor: F | None, command: Contest, /) -> None:
+        """`actor` is who was named, or else the caller's own fighter or whoever is up."""
+        raise RuleError("This game has no extended contests. For an opposed test, use `/roll`.")
+
+    def read_effect(self, effect: Effect, /) -> Effect:
+        """Check its modifiers, or fill them in if the game knows the name."""
+        return effect
 
     def soak_afterwards(self, step: Step[F, T, P, R], fighters: Sequence[F], command: Soak) -> bool:
         """`/soak` when no hit waits. False if none of these has anything to soak."""
@@ -211,7 +234,10 @@ class Game(ABC, Generic[F, T, P, R]):
         raise NotImplementedError
 
     def offer_card(self, fight: Encounter[F, T, P, R], holder: F) -> Card | None:
-        """What their last roll can still buy, with the options as buttons or menus."""
+        """What their last roll can still buy, with the options as buttons or menus.
+
+        A card without a title lends its controls to the last result.
+        """
         return None
 
     def advice(self, fight: Encounter[F, T, P, R], view: View) -> str | None:

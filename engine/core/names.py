@@ -21,6 +21,11 @@ def key(name: str) -> str:
     return re.sub(r"[\u0300-\u036f\s'\"_.\-]", "", letters)
 
 
+def stem(name: str) -> str:
+    """`Guard` of `Guard 2`."""
+    return re.sub(" [0-9]+$", "", name)
+
+
 def valid_name(text: str) -> str:
     name = unquote(" ".join(clean(text).split()))
     if not key(name):

@@ -40,3 +40,7 @@ class Then(Did):
     """What came of the last event."""
 
     aside = "after"
+
+
+class Skipped(Did):
+    """Their action came, and was already spent."""

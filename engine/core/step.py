@@ -81,6 +81,7 @@ class Step(Generic[F, T, P, R]):
             self.fight,
             fighters={i: f for i, f in self.fight.fighters.items() if i != fighter.id},
             decisions=tuple(d for d in self.fight.decisions if d.fighter != fighter.id),
+            effects=tuple(effect for effect in self.fight.effects if effect.on != fighter.id),
         )
 
     def set_turn(self, turn: T) -> None:
@@ -102,6 +103,13 @@ class Step(Generic[F, T, P, R]):
         about, answerer = (fighter.id, fighter.owner) if fighter else (None, None)
         decision = Decision(id=self.new_id(), fighter=about, answerer=answerer, payload=payload)
         self.fight = replace(self.fight, decisions=(*self.fight.decisions, decision))
+
+    def amend(self, decision: Decision[P], payload: P) -> None:
+        """Change a question, which keeps its place and its buttons."""
+        waiting = (
+            d.but(payload=payload) if d.id == decision.id else d for d in self.fight.decisions
+        )
+        self.fight = replace(self.fight, decisions=tuple(waiting))
 
     def settle(self, decision: Decision[P]) -> None:
         left = tuple(d for d in self.fight.decisions if d.id != decision.id)

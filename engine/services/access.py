@@ -74,16 +74,23 @@ def party(step: AnyStep, name: str) -> list[Fighter] | None:
 def actors(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
     """Whom `as` means: one fighter, or a group's standing members."""
     if name:
-        named = party(step, name) or step.find_all(name)
+        named = party(step, name) or step.fight.family(name, step.view) or step.find_all(name)
+        step.involve(*named)
         check_control(step, named)
         return [fighter for fighter in named if fighter.status == "up"] or named[:1]
     if fighter := default_actor(game, step.fight, step.view):
         step.involve(fighter)
         return [fighter]
-    if step.gm and (up := game.up(step.fight)):
-        raise RuleError(f"Who acts? Name them with `as`: {listing((f.name for f in up), 'or')}.")
+    if step.gm and game.round(step.fight) and (npcs := _standing_npcs(game, step)):
+        raise RuleError(f"Who acts? Name them with `as`: {listing((f.name for f in npcs), 'or')}.")
     if step.gm and not step.fight.open:
         raise RuleError("Who acts? Name a character with `as`, or `party` for them all.")
     if step.gm:
         raise RuleError("Nobody is up. Name a fighter with `as`, or use `/init roll`.")
     raise RuleError("You have no fighter here. Enter with `/init join`.")
+
+
+def _standing_npcs(game: AnyGame, step: AnyStep) -> list[Fighter]:
+    """Those who are up, or else any."""
+    standing = [f for f in step.fight.fighters.values() if f.npc and f.status == "up"]
+    return [fighter for fighter in game.up(step.fight) if fighter.npc] or standing

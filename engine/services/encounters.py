@@ -25,7 +25,7 @@ from engine.core.errors import RuleError, Stale
 from engine.core.game import AnyGame
 from engine.core.names import valid_name
 from engine.core.step import AnyStep, Step
-from engine.services import access, characters, joining, orders, play, roster
+from engine.services import access, characters, effects, joining, orders, play, roster
 from engine.services.campaigns import keep_pools
 from engine.services.events import Started
 from engine.store import campaigns, encounters, snapshots
@@ -44,6 +44,11 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
     commands.Pass: play.pass_turn,
     commands.Soak: play.soak,
     commands.Declare: orders.declare,
+    commands.AddEffect: effects.add,
+    commands.RemoveEffect: effects.remove,
+    commands.StartContest: play.contest,
+    commands.RollContest: play.contest,
+    commands.EndContest: play.contest,
     commands.Spend: play.spend,
     commands.Damage: play.damage,
     commands.Heal: play.heal,

@@ -1,14 +1,12 @@
 """Play by post: giving orders, the form for them, and calling on those who have given none."""
 
-import re
-
 from engine.core.cards import Card, Reply
 from engine.core.commands import Declare
 from engine.core.dice import Dice, FairSource
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
-from engine.core.names import key
+from engine.core.names import key, stem
 from engine.core.step import AnyStep, Step
 from engine.core.text import listing
 from engine.services import access, play, replies
@@ -19,15 +17,13 @@ _FOES = ("enemy", "enemies", "npcs", "opponents", "all")
 
 
 def _actors(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
-    """For orders, `Guard` also means Guard 1 to Guard 4, and `enemies` all of them."""
+    """A GM who names nobody, or `enemies`, orders them all."""
     npcs = [f for f in step.fight.fighters.values() if f.npc and f.status == "up" and step.gm]
     foes = [fighter for fighter in npcs if fighter.side == "enemy"]
     if name is None:
         return foes if foes and not game.current(step.fight) else access.actors(game, step, None)
-    if all(key(fighter.name) != key(name) for fighter in step.fight.fighters.values()):
-        family = [f for f in npcs if key(re.sub(" [0-9]+$", "", f.name)) == key(name)]
-        if found := family or (foes if key(name) in _FOES else []):
-            return found
+    if foes and key(name) in _FOES:
+        return foes
     return access.actors(game, step, name)
 
 
@@ -35,7 +31,7 @@ def declare(game: AnyGame, step: AnyStep, command: Declare) -> None:
     if command.fighter is None:
         actors = _actors(game, step, command.actor)
     elif first := step.fight.fighters.get(command.fighter):
-        name = re.sub(" [0-9]+$", "", first.name) if command.together == "kind" else first.name
+        name = stem(first.name) if command.together == "kind" else first.name
         actors = _actors(game, step, "enemies" if command.together == "side" else name)
     else:
         raise Stale("That fighter has left the fight.")
@@ -48,7 +44,7 @@ def form(scene: Scene, name: str | None) -> Reply:
     game = game_of(fight.system)
     step = Step(fight, Dice(FairSource()), scene.call.user, gm=scene.gm)
     actors = _actors(game, step, name)
-    kinds = {re.sub(" [0-9]+$", "", fighter.name) for fighter in actors}
+    kinds = {stem(fighter.name) for fighter in actors}
     together = "" if len(actors) == 1 else "kind" if len(kinds) == 1 else "side"
     if together == "side" and not all(fighter.npc for fighter in actors):
         raise RuleError("A form serves one character, or NPCs. Name one, or give `orders`.")

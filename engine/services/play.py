@@ -2,7 +2,19 @@
 
 from dataclasses import replace
 
-from engine.core.commands import Act, Attack, Begin, Damage, End, Heal, Pass, Roll, Soak, Spend
+from engine.core.commands import (
+    Act,
+    Attack,
+    Begin,
+    Contest,
+    Damage,
+    End,
+    Heal,
+    Pass,
+    Roll,
+    Soak,
+    Spend,
+)
 from engine.core.dice import Sum
 from engine.core.encounter import Decision
 from engine.core.errors import NotAllowed, RuleError, Stale
@@ -49,6 +61,8 @@ def attack(game: AnyGame, step: AnyStep, command: Attack) -> None:
 def act(game: AnyGame, step: AnyStep, command: Act) -> None:
     """Members of a group who cannot do it are passed over, unless none can."""
     _check_moment(step, command.ticket)
+    if game.ruling(step, command):
+        return
     actors, refusals = access.actors(game, step, command.actor), []
     for actor in actors:
         try:
@@ -88,8 +102,12 @@ def pass_turn(game: AnyGame, step: AnyStep, command: Pass) -> None:
 
 
 def _pass(game: AnyGame, step: AnyStep, to: str | None) -> None:
-    step.emit(Passed(fighters=tuple(f.who for f in game.passing(step)), jumped=bool(to)))
+    passed = Passed(fighters=tuple(f.who for f in game.passing(step)), jumped=bool(to))
+    start = len(step.events)
     game.pass_turn(step, to)
+    # A step is known by its first event, and a report says more than a pass.
+    report = any(event.in_full for event in step.events[start:])
+    step.events.insert(len(step.events) if report else start, passed)
 
 
 def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
@@ -142,8 +160,19 @@ def spend(game: AnyGame, step: AnyStep, command: Spend) -> None:
     game.spend(step, holder, command)
 
 
+def contest(game: AnyGame, step: AnyStep, command: Contest) -> None:
+    actor = access.default_actor(game, step.fight, step.view)
+    if command.actor or not step.gm:
+        actor = access.actors(game, step, command.actor)[0]
+    game.contest(step, actor, command)
+    pass_if_spent(game, step)
+
+
 def damage(game: AnyGame, step: AnyStep, command: Damage) -> None:
-    victims = _targets(step, command.target)
+    if "@" in command.target and key(command.amount) in ("blast", "grenade"):
+        act(game, step, Act(name="blast", target=command.target))
+        return
+    victims = targets(step, command.target)
     access.check_control(step, victims, "deal damage to")
     for victim in victims:
         game.damage(step, victim, command)
@@ -154,7 +183,7 @@ def heal(game: AnyGame, step: AnyStep, command: Heal) -> None:
         healer = access.default_actor(game, step.fight, step.view)
         if command.actor or not step.gm:
             healer = access.actors(game, step, command.actor)[0]
-        for patient in _targets(step, command.target):
+        for patient in targets(step, command.target):
             game.treat(step, healer, patient, command)
         pass_if_spent(game, step)
         return
@@ -163,17 +192,17 @@ def heal(game: AnyGame, step: AnyStep, command: Heal) -> None:
         raise NotAllowed(f"Only a GM can remove damage outright.{ways}")
     if command.actor or command.mods:
         raise RuleError("`as` and `mods` go with a `method`. Leave them out, or give one.")
-    for patient in _targets(step, command.target):
+    for patient in targets(step, command.target):
         game.heal(step, patient, command)
 
 
-def _targets(step: AnyStep, name: str) -> list[Fighter]:
+def targets(step: AnyStep, name: str) -> list[Fighter]:
     if party := access.party(step, name):
         return party
     named = (f for each in step.fight.names_in(name, step.view) for f in step.find_all(each))
-    targets = list({fighter.id: fighter for fighter in named}.values())
-    step.typed_numbers_of(*targets)
-    return targets
+    found = list({fighter.id: fighter for fighter in named}.values())
+    step.typed_numbers_of(*found)
+    return found
 
 
 def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:

@@ -7,7 +7,7 @@ from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.text import dotted, listing, shorten, some_of
-from engine.services import access, characters
+from engine.services import access, characters, effects
 from engine.services.replies import pass_button
 from engine.systems import game_of, presets
 from engine.table import Scene
@@ -23,6 +23,7 @@ def tracker(fight: AnyEncounter, view: View) -> Card:
     lines = some_of(
         bold(card.title),
         _waiting(fight, view),
+        *effects.lines(fight, view),
         *card.lines,
         not begun and "`/init join` to enter · GM: `/init add`, `/init roll`",
     )
@@ -69,6 +70,7 @@ def _status(fight: AnyEncounter, fighter: Fighter, view: View, *, alone: bool) -
         title=title,
         lines=some_of(
             *game.monitor(fighter),
+            *effects.lines(fight, view, fighter),
             waiting > 0 and f"⏳ Hits waiting: {waiting}",
             *(game.confidences(fight, fighter, view) if view.controls(fighter) else ()),
         ),

@@ -3,14 +3,26 @@
 from collections.abc import Sequence
 
 from engine.core.cards import Button, Card, Reply
-from engine.core.commands import Act, Attack, Call, Command, Declare, Heal, Soak, Spend, Start, Undo
+from engine.core.commands import (
+    Act,
+    Attack,
+    Call,
+    Command,
+    Declare,
+    Heal,
+    RollContest,
+    Soak,
+    Spend,
+    Start,
+    Undo,
+)
 from engine.core.encounter import AnyEncounter
 from engine.core.fighters import Fighter
 from engine.systems import game_of
 from engine.table import Receipt
 
 MOST_CARDS = 30
-IN_A_TURN = (Act, Attack, Declare, Heal, Soak, Spend, Undo)
+IN_A_TURN = (Act, Attack, Declare, Heal, RollContest, Soak, Spend, Undo)
 
 
 def pass_button(fight: AnyEncounter) -> Button:
@@ -33,7 +45,7 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         may_pass = call.user in gms or game.may_pass(after, call.user)
         for holder, card in _offers(before, after):
             if table.sees(holder) or call.user in gms:
-                (public if table.sees(holder) else private).append(card)
+                _offer(public if table.sees(holder) else private, card)
         if moved:
             card = game.turn_card(after, table)
             button = pass_button(after).but(primary=not card.buttons)
@@ -105,6 +117,14 @@ def _offers(before: AnyEncounter, after: AnyEncounter) -> list[tuple[Fighter, Ca
     game, known = game_of(after.system), {0, *(f.offer for f in before.fighters.values())}
     holders = (fighter for fighter in after.fighters.values() if fighter.offer not in known)
     return [(holder, card) for holder in holders if (card := game.offer_card(after, holder))]
+
+
+def _offer(cards: list[Card], offer: Card) -> None:
+    if offer.title:
+        cards.append(offer)
+    elif cards and len(cards[-1].menus) < 3:
+        last = cards[-1]
+        cards[-1] = last.but(menus=last.menus + offer.menus, buttons=last.buttons + offer.buttons)
 
 
 def _to_ask(

@@ -9,7 +9,7 @@ from engine.core.errors import NotAllowed, RuleError
 from engine.core.fighters import Fighter, Side
 from engine.core.game import AnyGame, Reading, Stock
 from engine.core.limits import MAX_FIGHTERS
-from engine.core.names import Names, free_names, key, valid_name
+from engine.core.names import Names, free_names, key, stem, valid_name
 from engine.core.step import AnyStep
 from engine.core.text import flag, number, quote, split
 from engine.services import access
@@ -42,7 +42,7 @@ def enter(step: AnyStep, fighters: Sequence[Fighter]) -> None:
         step.put(fighter)
     for other in namesakes:
         taken = (fighter.name for fighter in step.fight.fighters.values())
-        [name] = free_names(re.sub(r" [0-9]+$", "", other.name), 1, taken)
+        [name] = free_names(stem(other.name), 1, taken)
         step.put(other.but(name=name))
         step.emit(Changed(who=other.who, how=f"(the earlier one) is now called {name}"))
 

@@ -13,9 +13,17 @@ from engine.systems import game_of, presets
 from engine.table import Scene
 
 MOST = 25
-_LISTS = {"target", "mods", "surprised", "orders"}
-_GM_ONLY = {"init add", "init roll", "init remove", "init reveal", "init end"}
-_FIGHTER_OPTIONS = {"who", "target", "as", "surprised"}
+_LISTS = {"target", "mods", "surprised", "orders", "helpers"}
+_GM_ONLY = {
+    "init add",
+    "init roll",
+    "init remove",
+    "init reveal",
+    "init end",
+    "effect add",
+    "effect remove",
+}
+_FIGHTER_OPTIONS = {"who", "target", "as", "surprised", "against", "helpers"}
 
 
 async def suggest(
@@ -74,6 +82,8 @@ def _in_play(
     filled: Mapping[str, str],
 ) -> Sequence[Choice]:
     subject = _subject(game, fight, view, command, filled)
+    if (command, option) == ("effect remove", "name"):
+        return [Choice(name) for name in dict.fromkeys(effect.name for effect in fight.effects)]
     typing = Typing(fight, view, command, option, filled, subject)
     if (command, option) == ("init set", "who") and view.gm:
         return [*_fighters(fight, view, command, option, subject), *(game.choices(typing) or ())]

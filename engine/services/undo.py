@@ -66,6 +66,8 @@ async def _check_nothing_newer(scene: Scene, newest_step: int) -> None:
 def _check_players_own(scene: Scene, entry: log.Entry) -> None:
     if entry.user != scene.call.user or scene.fight is None:
         raise NotAllowed("The newest step is not yours, so only a GM can undo it.")
+    if entry.record.reveals:
+        raise NotAllowed("That step posted the report, so only a GM can undo it.")
     if entry.record.dice:
         raise NotAllowed("That step rolled dice, so only a GM can undo it.")
 

@@ -5,7 +5,7 @@ from sqlite3 import Row
 from typing import Any, Generic
 
 from engine.core.campaign import Settings
-from engine.core.encounter import AnyEncounter, Decision, Encounter, P, T
+from engine.core.encounter import AnyEncounter, Decision, Effect, Encounter, P, T
 from engine.core.model import Frozen
 from engine.store import documents
 from engine.store.sql import Sql
@@ -26,6 +26,7 @@ class Header(Frozen, Generic[T, P]):
     open: bool
     turn: T
     decisions: tuple[Decision[P], ...]
+    effects: tuple[Effect, ...] = ()
     moment: int
 
 

@@ -30,6 +30,8 @@ class Record(Frozen):
     """For the player who gave the command; None if it is the table's."""
     gm: tuple[Card, ...] | None
     """None if it is the table's."""
+    reveals: bool = False
+    """It made secrets public, which taking it back would not mend."""
 
     @classmethod
     def of(
@@ -45,6 +47,7 @@ class Record(Frozen):
             events=tuple((e.kind(), e.model_dump(mode="json")) for t in tellings for e in t.events),
             table=table,
             own=own if own != table else None,
+            reveals=any(told.events[0].in_full for told in tellings),
             gm=gm if gm != table else None,
         )
 

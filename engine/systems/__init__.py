@@ -8,9 +8,11 @@ from engine.core.switches import Rules
 from engine.systems.genesys.game import Genesys
 from engine.systems.mutant.game import MutantChronicles
 from engine.systems.sr2.game import Shadowrun2
+from engine.systems.sr4.game import Shadowrun4
 
 GAMES: list[Game[Any, Any, Any, Any]] = [
     Shadowrun2(),
+    Shadowrun4(),
     Genesys(),
     MutantChronicles(),
 ]

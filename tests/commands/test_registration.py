@@ -24,6 +24,9 @@ CONTRACT = {
     "action": "name target as",
     "heal": "target amount method time",
     "spend": "what",
+    **dict.fromkeys(
+        ("effect add", "effect remove", "contest start", "contest roll", "contest end"), ""
+    ),
     "declare": "orders as",
     "status": "who",
     "roll": "what tn pool mods vs private as",

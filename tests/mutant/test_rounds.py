@@ -70,6 +70,12 @@ def test_attack_and_action_add_and_declare_replaces(t):
         ("aim then fire a burst at Th", "aim; attack Thug (Gun, burst)"),
         ("aimed shot on Thug; run 2 m north", "aim; attack Thug (Gun); move 2 north"),
         ("stab Thug with my knife", "attack Thug (Knife)"),
+        ("stab Thug, shoot Thug", "attack Thug (Knife); attack Thug (Gun)"),
+        ("I move to the door and burst Thug!", "move to the door; attack Thug (Gun, burst)"),
+        ("go full auto on Thug", "attack Thug (Gun, full automatic)"),
+        ("aim at Thug, fire 1 shot", "aim; attack Thug (Gun)"),
+        ("shoot Thug two times and move", "attack Thug (Gun); attack Thug (Gun); move"),
+        ("special: open it, slowly", "open it, slowly"),
         ("punch Thug", "attack Thug (Unarmed)"),
         ("rapid volley of 4 at Thug", "attack Thug (Gun, volley of 4)"),
         ("volley Thug 3 shots at 25 m", "attack Thug (Gun, volley of 3, medium range)"),
@@ -96,6 +102,8 @@ def test_orders_as_people_type_them(t, typed, understood):
         ("reload", "needs no reloading"),
         ("attack Nobody", "no fighter"),
         ("attack", "Say whom"),
+        ("cover Thug", "is no order"),
+        ("take cover and shoot Thug", "all actions"),
         ("dance", "special:"),
     ],
 )
@@ -258,3 +266,36 @@ def test_the_stock_is_understood(stock):
     assert reading.warnings == ()
     for weapon in reading.sheet.weapons:
         assert read(f"weapon {weapon_text.write(weapon)}").sheet.weapons == (weapon,)
+
+
+def test_orders_that_were_replaced_set_no_defaults(t):
+    t.duel()('ann: /declare orders:"spray Thug at long range"')
+    t('ann: /declare orders:"shoot Thug"')
+    assert orders_of(t) == "attack Thug (Gun)"
+
+
+def test_a_hidden_fighter_shows_in_no_order_tie_or_undo(t):
+    t.duel()("gm: /init add name:Sniper stats:'actions 3' hidden:true", "2 5 9")
+    t('gm: /declare as:Thug orders:"move next to Sniper"')
+    seen = t.tracker + t("gm: /pass").public + t("gm: /undo").public
+    assert ("Sniper" in seen, "2(" in seen, "Combat report" in seen.split("undone")[1]) == (
+        False,
+        False,
+        True,
+    )
+
+
+def test_the_last_of_a_squad_takes_the_first_target(t):
+    t.duel()("bob: /init join character:Bob stats:Gunner")
+    t("gm: /init add name:Guard count:2")
+    t.hurt("head", 3, '"Guard 1"')
+    t('gm: /declare as:Guard orders:"attack Kara and Bob"')
+    assert orders_of(t, "gm", "Guard 2") == "attack Kara (Heavy pistol)"
+    t('ann: /declare orders:"spray Thug, Guard #2 at long range"')
+    assert orders_of(t) == "attack Thug and Guard 2 (Gun, spray, long range)"
+
+
+def test_a_player_cannot_take_a_report_back(t):
+    t.duel()("gm: /campaign rules rule:auto_pass value:on")
+    assert "Combat report" in t("ann: /declare orders:wait").public
+    t.refused("ann: /undo", "only a GM")

@@ -25,6 +25,7 @@ EXAMPLES = [
 # A sheet that each entry in a game's table can change.
 BASES = {
     "sr2": "firearms 3, weapon Uzi III",
+    "sr4": "body 9, weapon Knife",
     "genesys": "minion, weapon Sword",
     "mutant": "Operative, weapon Pistol",
 }

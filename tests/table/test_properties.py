@@ -10,6 +10,7 @@ import pytest
 
 from engine.core import commands
 from engine.core.errors import RuleError
+from engine.core.notes import Skipped
 from engine.render.messages import messages, notice, single
 from engine.services import replies
 from engine.services.events import Passed
@@ -39,6 +40,7 @@ JUNK = [
 ACTIONS_DUE = {
     "sr2": lambda fight, i: ceil(e.total / 10) if (e := fight.turn.entries.get(i)) else 0,
     "genesys": lambda fight, i: int(i not in fight.turn.late),
+    "sr4": lambda fight, i: fight.fighters[i].passes,
     "mutant": lambda fight, i: 1,
 }
 
@@ -56,6 +58,11 @@ COMMON = {
     commands.Roll: 1,
     commands.Remove: 1,
     commands.Begin: 1,
+    commands.AddEffect: 0.5,
+    commands.RemoveEffect: 0.5,
+    commands.StartContest: 0.5,
+    commands.RollContest: 1,
+    commands.EndContest: 0.2,
 }
 RULINGS = {commands.SetField: 3, commands.Undo: 3, commands.End: 0.3, commands.Start: 1}
 
@@ -67,7 +74,7 @@ class Play:
         self.t, self.system, self.rulings = t, system, rulings
         self.game = game_of(system)
         self.random = random.Random(seed)
-        stock = self.game.stock[-1].name
+        stock = next(each.name for each in self.game.stock if not each.player)
         t.run("gm", commands.Start(system=system))
         for player in ("ann", "bob"):
             t.run(player, commands.Join())
@@ -86,7 +93,7 @@ class Play:
         [kind] = self.random.choices(list(weights), list(weights.values()))
         options = {}
         for name, field in kind.model_fields.items():
-            usual = name in ("target", "orders") and kind is not commands.Spend
+            usual = name in ("target", "orders", "against") and kind is not commands.Spend
             wanted = field.is_required() or usual or self.random.random() < 0.15
             wanted &= name not in ("answers", "fighter", "together")
             if wanted and (self.rulings or name != "to"):
@@ -221,12 +228,24 @@ def test_nobody_is_skipped_or_acts_twice(t, system, seed, outcomes):
         for passed in (event for event in outcomes[-1].events if isinstance(event, Passed)):
             acted.update(who.id for who in passed.fighters)
             let_go += not passed.fighters
+        # Whoever spent an action in advance, or has no initiative left, rightly has fewer.
+        skipped_now = [event.who.id for event in outcomes[-1].events if isinstance(event, Skipped)]
+        throughout -= {
+            *skipped_now,
+            *(
+                i
+                for i in throughout
+                if getattr(fight.fighters[i], "score", 1) <= 0
+                or getattr(before.fighters[i], "score", 1) <= 0
+            ),
+        }
         assert all(acted[i] <= due(before, i) for i in before.fighters)
         if game.round(fight) != game.round(before):
             skipped = [before.fighters[i] for i in throughout if acted[i] < due(before, i)]
             # Only a turn that the GM let go by with nobody in it may leave someone without.
             assert len({f.group or f.id for f in skipped}) <= let_go
-            acted, throughout, let_go, rounds = Counter(), standing(fight), 0, rounds + 1
+            acted, let_go, rounds = Counter(), 0, rounds + 1
+            throughout = standing(fight) - set(skipped_now)
         if fight.moment != before.moment:
             assert all(fighter.status == "up" for fighter in game.up(fight))
     assert rounds > 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from engine.core.notes import Then
-from engine.systems.genesys import dice, story, working
+from engine.systems.genesys import dice, modifiers, story, working
 from engine.systems.genesys.dice import Change, Check, Term, term
 from engine.systems.genesys.modifiers import Mods
 from engine.systems.genesys.skills import CHARACTERISTICS
@@ -66,13 +66,17 @@ def make(
         limbs.append("leg")
     if "hurt limb" in mods.situations:
         limbs = [None, "weapon arm", "other arm", "leg"]
+    laid = modifiers.of_effects(step.fight.effects_on(fighter_id))
+    named = {each.label for each in mods.surroundings}
+    surroundings = [*mods.surroundings, *(t for t in laid.surroundings if t.label not in named)]
     every = [
         skill_term(fighter, *skills),
         *terms,
         *_affecting(fighter, kinds, limbs),
         *_boosts_for_the_side(step, fighter),
         *mods.terms,
-        *(() if fighter.has("ignores surroundings") else mods.surroundings),
+        *laid.terms,
+        *(() if fighter.has("ignores surroundings") else surroundings),
     ]
     if fighter.has("no boost"):
         boosts = sum(each.dice.get("boost", 0) for each in every)

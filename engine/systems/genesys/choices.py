@@ -36,6 +36,8 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
     if fixed := _FIXED.get((command, option)):
         return [Choice(value) for value in fixed]
     match command, option:
+        case "effect add", _:
+            return [Choice(name, f"{n} setback") for name, n in modifiers.SURROUNDINGS.items()]
         case _, "mods":
             return _mods(command)
         case _, "pool":

@@ -15,6 +15,7 @@ from engine.systems.genesys import (
     fields,
     healing,
     initiative,
+    modifiers,
     rolls,
     sheet_text,
     slots,
@@ -74,6 +75,7 @@ class Genesys(Game[Fighter, Order, WhichLimb, Rules]):
     heal = staticmethod(healing.heal)
     treat = staticmethod(healing.treat)
     set_field = staticmethod(fields.set_field)
+    read_effect = staticmethod(modifiers.read_effect)
     set_pool = staticmethod(story.set_pool)
     roll = staticmethod(rolls.roll)
     turn_card = staticmethod(tracker.turn_card)

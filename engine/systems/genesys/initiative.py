@@ -7,6 +7,7 @@ from engine.core.fighters import Side
 from engine.core.names import key
 from engine.core.notes import First
 from engine.systems.genesys import checks, slots, story, upkeep
+from engine.systems.genesys.dice import term
 from engine.systems.genesys.events import SIDES, InitiativeRolled, Rolled, RoundEnded
 from engine.systems.genesys.slots import Unit
 from engine.systems.genesys.state import Fighter, Order, Slot, Step
@@ -20,8 +21,10 @@ def _roll(
     for unit in units:
         fighter = unit[0]
         skill = "vigilance" if any(f.id == fighter.id for f in surprised) else "cool"
+        extra = step.fight.initiative_dice(fighter.id)
+        quick = term("effects", "boost" if extra > 0 else "setback", abs(extra))
         given = fighter.stance.initiative
-        check = None if given else checks.make(step, fighter.id, [skill], ())
+        check = None if given else checks.make(step, fighter.id, [skill], quick)
         successes, advantages = check.result[:2] if check else given or (0, 0)
         rolls.append(
             Rolled(

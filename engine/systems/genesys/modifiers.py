@@ -1,10 +1,12 @@
 """`mods`: dice, upgrades and the situations that the bot cannot know of."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from engine.core import tables
+from engine.core.encounter import Effect
 from engine.core.errors import RuleError, UnknownName
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
@@ -125,3 +127,19 @@ def _add(name: str, count: int, allowed: tuple[Situation, ...], mods: Mods) -> N
         mods.situations += [situation] * count
     else:
         raise RuleError(f"{quote(name)} does not apply to this check. Leave it out.")
+
+
+def read_effect(effect: Effect) -> Effect:
+    if not effect.mods and (name := _NAMES.exact(effect.name)) in SURROUNDINGS:
+        return effect.but(mods=name)
+    read(effect.mods, ())
+    return effect
+
+
+def of_effects(effects: Iterable[Effect]) -> Mods:
+    found = Mods()
+    for effect in effects:
+        mods = read(effect.mods, ())
+        found.terms += (each.but(label=effect.name) for each in mods.terms)
+        found.surroundings += mods.surroundings
+    return found

@@ -1,7 +1,8 @@
 """What happens by itself at the start and end of a turn, and at the end of a round."""
 
+from engine.core import effects
 from engine.core.notes import Did
-from engine.systems.genesys import harm, strike
+from engine.systems.genesys import damage, harm, strike
 from engine.systems.genesys.events import Hurt
 from engine.systems.genesys.state import Budget, Fighter, Step
 
@@ -38,6 +39,7 @@ def end_round(step: Step) -> None:
     for i in sorted(step.fight.fighters.keys() - {*step.turn.acted, *step.turn.late}):
         start_turn(step, i)
         end_turn(step, i)
+    effects.end_turn(step, damage.damage)
     for i in list(step.fight.fighters):
         _guided(step, step.fighter(i))
     for i in list(step.fight.fighters):

@@ -1,7 +1,7 @@
 """An attack's rolls: skill, Avoid or Parry, MST or Automatic skill, and then each hit."""
 
 from engine.systems.mutant import wounds
-from engine.systems.mutant.dice import Term, Test, test
+from engine.systems.mutant.dice import Term, Test, of_effects, test
 from engine.systems.mutant.events import Blow, Tested
 from engine.systems.mutant.order_text import METRES
 from engine.systems.mutant.sheet import Mode, Weapon
@@ -23,7 +23,8 @@ def modifiers(step: Step, attacker: Fighter, order: Order, aimed: Aimed, bullet:
         terms.append(Term("cover", int(rules.cover_penalty) * covered))
     terms.append(Term(f"shot {bullet}", VOLLEY_STEP * bullet * (order.mode == "volley")))
     terms.append(Term("spray", -SPRAY * (order.mode == "spray")))
-    return [*terms, Term("as given", order.modifier)]
+    terms.append(Term("as given", order.modifier))
+    return terms + of_effects(step.fight.effects_on(attacker.id))
 
 
 def _skill_test(step: Step, order: Order, name: str, rating: int, terms: list[Term]) -> Test:
@@ -35,15 +36,28 @@ def attack(step: Step, attacker: Fighter, order: Order, *, aimed: bool) -> None:
     weapon = attacker.weapon(order.weapon)
     for bullet, at in enumerate(order.at, start=1):
         target = step.fighter(at.target)
+        if target.status == "dead":
+            continue
         terms = modifiers(step, attacker, order, at, bullet)
         first = _skill_test(step, order, weapon.skill, attacker.sheet.skill(weapon.skill), terms)
         several = target.who if len(order.at) > 1 else None
-        step.emit(Tested(who=attacker.who, test=first, words=("hit", "miss"), at=several))
-        if not first.passed or _defends(step, target, weapon, order):
+        step.emit(
+            Tested(
+                who=attacker.who, test=first, words=("hit", "miss"), at=several, versus=target.who
+            )
+        )
+        if not first.passed or _defends(step, target, attacker, order):
             continue
         focus = test(step.dice, "MST", attacker.sheet.mst) if order.style == "focus" else None
         if focus:
-            step.emit(Tested(who=attacker.who, test=focus, words=("double damage", "half damage")))
+            step.emit(
+                Tested(
+                    who=attacker.who,
+                    test=focus,
+                    words=("double damage", "half damage"),
+                    versus=target.who,
+                )
+            )
         for _ in range(1 + _more_hits(step, attacker, order, terms)):
             _hit(step, attacker, weapon, target.id, focus, int(step.rules.aim_bonus) * aimed)
 
@@ -56,16 +70,16 @@ def defence(target: Fighter, weapon: Weapon, order: Order) -> tuple[str, int, li
     return "Avoid", sheet.avoid, [Term("spray", SPRAY * (order.mode == "spray"))]
 
 
-def _defends(step: Step, target: Fighter, weapon: Weapon, order: Order) -> bool:
+def _defends(step: Step, target: Fighter, attacker: Fighter, order: Order) -> bool:
     costs = step.rules.defence_costs_action == "on"
     if target.status != "up" or (costs and not target.actions):
         return False
     if costs:
         step.put(target.with_stance(defences=target.stance.defences + 1))
-    name, rating, terms = defence(target, weapon, order)
-    rolled = test(step.dice, name, rating, *terms)
+    name, rating, terms = defence(target, attacker.weapon(order.weapon), order)
+    rolled = test(step.dice, name, rating, *terms, *of_effects(step.fight.effects_on(target.id)))
     words = ("parried" if name == "Parry" else "avoided", "fails")
-    step.emit(Tested(who=target.who, test=rolled, words=words, named=True))
+    step.emit(Tested(who=target.who, test=rolled, words=words, named=True, versus=attacker.who))
     return rolled.passed
 
 
@@ -74,7 +88,14 @@ def _more_hits(step: Step, attacker: Fighter, order: Order, terms: list[Term]) -
     name, rating = attacker.sheet.automatic(attacker.weapon(order.weapon))
     for hits in range(most := FOLLOW_UPS.get(order.mode, 0)):
         rolled = _skill_test(step, order, name, rating, terms)
-        step.emit(Tested(who=attacker.who, test=rolled, words=("another hit", "no more")))
+        step.emit(
+            Tested(
+                who=attacker.who,
+                test=rolled,
+                words=("another hit", "no more"),
+                versus=step.fighter(order.at[0].target).who,
+            )
+        )
         if not rolled.passed:
             return hits
     return most

@@ -69,6 +69,8 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
                 Choice(band, f"{a}, controlled {b}")
                 for band, (a, b) in zip(METRES, both, strict=True)
             ]
+        case "effect add", _:
+            return []
         case "declare", _:
             return _whole_orders(typing)
     return _from_sheet(option, fighter, typing.filled.get("weapon")) if fighter else []

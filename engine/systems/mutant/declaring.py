@@ -63,7 +63,7 @@ def act(step: Step, actor: Fighter, command: Act) -> None:
     text = f"{command.name} {command.target or ''}".strip()
     actor = step.fighter(actor.id)
     if not step.turn.number and key(command.name) == "reload":
-        [order] = _orders(step, actor, order_text.read(step, actor, text)[:1], 0, 1)
+        [order] = _orders(step, actor, order_text.read(step, actor, text)[:1], 0)
         rounds.carry_out(step, actor.id, [order], granted=1)
         step.put(step.fighter(actor.id).with_stance(done=()))
         return
@@ -80,9 +80,11 @@ def _give(step: Step, actors: Sequence[Fighter], drafts: Drafts, *, anew: bool) 
     for n, actor in enumerate(step.fighter(each.id) for each in actors):
         if actor.status != "up":
             raise RuleError(f"{actor.name} is {actor.health} and cannot act until healed.")
+        if not live and actor.id in step.turn.acted:
+            raise RuleError(f"{actor.name} has had their turn in this round, in live play.")
         kept = actor.stance.done if live else () if anew else actor.stance.orders
         try:
-            new = _orders(step, actor, drafts(actor), n, len(actors), kept)
+            new = _orders(step, actor, drafts(actor), n, kept)
             (_carry_out_now if live else _keep)(step, actor, kept, new)
         except RuleError as error:
             whose = f"{actor.name}: " if len(actors) > 1 else ""
@@ -101,7 +103,7 @@ def _keep(step: Step, actor: Fighter, kept: Sequence[Order], new: Sequence[Order
     every = (*kept, *new)
     orders.check(actor, (), every, gm=step.gm and _overrules(actor, kept))
     granted = max(0, orders.total(every, actor) - actor.actions)
-    step.put(_remembering(actor, new).with_stance(orders=every, granted=granted))
+    step.put(actor.with_stance(orders=every, granted=granted))
 
 
 def _overrules(actor: Fighter, kept: Sequence[Order]) -> bool:
@@ -119,19 +121,8 @@ def _carry_out_now(step: Step, actor: Fighter, done: Sequence[Order], new: Seque
         )
     done = done if in_turn else ()
     orders.check(actor, done, new, gm=step.gm)
-    step.put(_remembering(actor, new).with_stance(done=tuple(done)))
+    step.put(actor.with_stance(done=tuple(done)))
     rounds.carry_out(step, actor.id, new, granted=MOST_ORDERS * 2 * step.gm)
-
-
-def _remembering(actor: Fighter, new: Sequence[Order]) -> Fighter:
-    for order in (each for each in new if each.kind == "attack"):
-        stance = actor.stance
-        actor = actor.with_stance(
-            weapon=order.weapon,
-            modes=stance.modes | {order.weapon: order.mode},
-            ranges=stance.ranges | dict(order.at),
-        )
-    return actor
 
 
 def _plan(step: Step, fighter: Fighter, *, new: bool) -> Plan:
@@ -151,17 +142,18 @@ def _orders(
     actor: Fighter,
     drafts: Sequence[Draft | Order],
     index: int,
-    of: int,
     kept: Sequence[Order] = (),
 ) -> list[Order]:
-    """`index` and `of` are the actor's place in a group, which shares the targets out."""
+    """`index` is the actor's place in a group, which shares the targets out."""
     found: list[Order] = []
     for draft in drafts:
         if isinstance(draft, Order):
             _check_targets(step, actor, draft)
             found.append(draft)
             continue
-        order = _order(step, _remembering(actor, found), draft, index if of > 1 else None)
+        order = _order(
+            step, orders.remembering(actor, (*kept, *found)), draft, index if actor.npc else None
+        )
         each = [Order(kind="aim"), order] if draft.aimed else [order]
         room = actor.actions - orders.total((*kept, *found), actor)
         found += each * (draft.times or max(1, room // max(1, orders.total(each, actor))))
@@ -178,12 +170,16 @@ def _order(step: Step, actor: Fighter, draft: Draft, share: int | None) -> Order
     if draft.kind != "attack":
         return Order(kind=draft.kind, distance=draft.distance, words=draft.words)
     weapon = actor.weapon(draft.weapon)
-    if draft.style == "focus" and not draft.weapon and not weapon.melee:
-        weapon = next((w for w in actor.sheet.weapons if w.melee), weapon)
+    fires = draft.mode not in (None, "single") or draft.style == "controlled"
+    melee = True if draft.style == "focus" else False if fires else draft.melee
+    if not draft.weapon and melee not in (None, weapon.melee):
+        weapon = next((w for w in actor.sheet.weapons if w.melee == melee), weapon)
+    if not draft.weapon and draft.melee not in (None, weapon.melee):
+        raise RuleError(f"{actor.name} has no such weapon. Say `attack`, or `punch`.")
     remembered = actor.stance.modes.get(weapon.name)
     mode = draft.mode or (remembered if remembered in weapon.modes else None) or weapon.modes[0]
     if draft.shots and not draft.mode:
-        mode = "volley"
+        mode = "single" if draft.shots == (1,) else "volley"
     order = Order(
         kind="attack",
         style=draft.style,

@@ -1,9 +1,13 @@
 """The d20 roll."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.core.dice import Dice
+from engine.core.encounter import Effect
+from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
+from engine.core.text import items, number
 
 
 class Term(NamedTuple):
@@ -29,3 +33,17 @@ class Test(Frozen):
 def test(dice: Dice, name: str, rating: int, *modifiers: Term) -> Test:
     terms = (Term(name, rating), *(term for term in modifiers if term.value))
     return Test(name=name, terms=terms, face=dice.roll(1, 20)[0])
+
+
+def read_modifiers(text: str | None, label: str = "as given") -> list[Term]:
+    entries = items(text, "mods")
+    return [Term(label, number(each, "A modifier", -MAX_RATING, MAX_RATING)) for each in entries]
+
+
+def read_effect(effect: Effect) -> Effect:
+    read_modifiers(effect.mods)
+    return effect
+
+
+def of_effects(effects: Iterable[Effect]) -> list[Term]:
+    return [term for effect in effects for term in read_modifiers(effect.mods, effect.name)]

@@ -76,6 +76,8 @@ class Declared(Event):
         if len(shown) == 1 and view.controls(shown[0].who):
             plan = shown[0]
             over = ": the GM's call" if plan.used > plan.actions else ""
+            if plan.orders and plan.orders[-1].text == "aim":
+                lines.append("⚠️ The aim is wasted unless an attack follows.")
             lines.append(f"{plan.used} of {plural(plan.actions, 'action')}{over}")
         return Card(title=f"Orders for {names}", lines=tuple(lines))
 
@@ -127,8 +129,11 @@ class Tested(Event):
     words: tuple[str, str]
     named: bool = False
     at: Who | None = None
+    versus: Who
 
-    def tell(self, view: View) -> Card:
+    def tell(self, view: View) -> Card | None:
+        if not view.sees(self.who) and not view.sees(self.versus):
+            return None
         line = test_line(self.test, self.words, known=view.knows(self.who))
         whose = f"{view.name(self.who)}'s " if self.named else ""
         at = f"At {view.name(self.at)}: " if self.at else ""

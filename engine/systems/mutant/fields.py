@@ -11,7 +11,7 @@ from engine.core.notes import Did
 from engine.core.text import flag, items, number, quote
 from engine.systems.mutant import initiative, sheet_text
 from engine.systems.mutant.body import PART_NAMES, PARTS, VITAL, Part
-from engine.systems.mutant.dice import Term, test
+from engine.systems.mutant.dice import of_effects, read_modifiers, test
 from engine.systems.mutant.events import Rolled
 from engine.systems.mutant.sheet import Weapon
 from engine.systems.mutant.state import Fighter, Step
@@ -108,10 +108,7 @@ def ratings(fighter: Fighter) -> dict[str, int]:
 
 def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
     """A skill on the sheet, or a rating given as a number."""
-    terms = [
-        Term("as given", number(entry, "A modifier", -MAX_RATING, MAX_RATING))
-        for entry in items(command.mods, "mods")
-    ]
+    terms = read_modifiers(command.mods)
     bare = command.tn if command.what.lower() in ("d20", "1d20") else None
     if command.tn and not bare:
         raise RuleError("The skill is the number to roll under. `tn` goes only with `what:d20`.")
@@ -128,6 +125,7 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
         )
     if actor:
         step.typed_numbers_of(actor)
+        terms += of_effects(step.fight.effects_on(actor.id))
     rolled = test(step.dice, name, rating, *terms)
     who = actor.who if actor else None
     step.emit(Rolled(user=step.user, private=command.private, who=who, test=rolled))

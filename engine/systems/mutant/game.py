@@ -6,6 +6,7 @@ from engine.core.game import Game, Preset, Reading
 from engine.systems.mutant import (
     choices,
     declaring,
+    dice,
     fields,
     form,
     healing,
@@ -63,6 +64,7 @@ class MutantChronicles(Game[Fighter, Round, Nothing, Rules]):
     act = staticmethod(declaring.act)
     declare = staticmethod(declaring.declare)
     orders_form = staticmethod(form.orders_form)
+    read_effect = staticmethod(dice.read_effect)
     soak_afterwards = staticmethod(wounds.soak_afterwards)
     damage = staticmethod(wounds.damage)
     heal = staticmethod(healing.heal)

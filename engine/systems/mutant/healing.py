@@ -17,6 +17,9 @@ CARE.add("on the move", "on the move", ["moving", "move", "on the run"])
 CARE.add("rest", "rest", ["resting", "natural"])
 CARE.add("medical care", "medical care", ["care", "medical treatment", "doctor", "first aid"])
 CARE.add("hospital", "hospital", ["hospital with drugs", "drugs"])
+_SPENT = dict(
+    zip(QUARTERS_A_DAY, ("on the move", "resting", "in medical care", "in hospital"), strict=True)
+)
 _QUALIFIED = ("medical care", "hospital")
 
 
@@ -71,6 +74,8 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
         raise RuleError(f"{patient.name} is dead.")
     limbs, qualified = patient.condition.needs_care, care in _QUALIFIED
     hours = hours_in(command.time) if command.time else 0 if limbs and qualified else 24
+    if hours % 24 and not (limbs and hours == 1):
+        raise RuleError("Healing counts in whole days. Give `time` like `2 days`.")
     after = patient.with_condition(
         needs_care=(), lost=(*patient.condition.lost, *(() if qualified else limbs))
     )
@@ -78,7 +83,7 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
         after = _days(after, part, QUARTERS_A_DAY[care], hours // 24)
     fate = "is seen to in time" if qualified else "had no care within the hour, and is lost"
     span = plural(hours // 24, "day") if hours >= 24 else plural(hours, "hour") if hours else ""
-    how = f"spends {span}: {care}" if span else f"gets {care}"
+    how = f"spends {span} {_SPENT[care]}" if span else f"gets {care}"
     _told(step, patient, after, how, *some_of(bool(limbs) and f"The {listing(limbs)} {fate}."))
 
 

@@ -37,10 +37,13 @@ def roll(step: Step, fighters: Sequence[Fighter]) -> None:
         step.fighter(f.id) for f in fighters if not step.fighter(f.id).stance.initiative
     ):
         bonus = max(fighter.sheet.initiative for fighter in unit)
-        _give(step, unit, (step.dice.roll(1, 10)[0] + bonus,))
+        dice = max(0, 1 + step.fight.initiative_dice(unit[0].id))
+        _give(step, unit, (sum(step.dice.roll(dice, 10)) + bonus,))
     roll_off(step)
     ids = {fighter.id for fighter in fighters}
-    places = (Place(who=f.who, score=f.stance.initiative) for f in order(step.fight) if f.id in ids)
+    places = (
+        Place(who=f.who, score=shown(step.fight, f)) for f in order(step.fight) if f.id in ids
+    )
     step.emit(InitiativeRolled(places=tuple(places)))
 
 
@@ -58,6 +61,13 @@ def roll_off(step: Step) -> None:
         rolled = [(unit, (*score, *step.dice.roll(1, 10))) for unit, score in tied]
         for unit, score in rolled:
             _give(step, unit, score)
+
+
+def shown(fight: Fight, fighter: Fighter) -> tuple[int, ...]:
+    """A roll-off against the hidden alone would give them away, so it is left out."""
+    own = fighter.stance.initiative
+    others = (f for f in fight.visible(fight.view()) if f.stance.initiative != own)
+    return own if any(f.stance.initiative[:1] == own[:1] for f in others) else own[:1]
 
 
 def opponents_first(fight: Fight) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.core.errors import RuleError, UnknownName
+from engine.core.fighters import View
 from engine.core.limits import MAX_LIST, MAX_RATING
 from engine.core.names import key
 from engine.core.ranges import FARTHEST, read_band
@@ -24,8 +25,10 @@ _MODES: dict[Mode, str] = {
     mode: "|".join(sorted((mode, *spellings), key=len, reverse=True))
     for mode, spellings in MODE_SPELLINGS.items()
 }
-_ATTACKS = r"attacks?|shoot|shots?|fire|hit|strike|stab|slash|melee|finish(?: off)?"
-_FILLER = r"at|on|an?|the|with|using|against|and|range|of|in|from|\+|&"
+_ATTACKS = r"attacks?|shoot|shots?|fire|hit|strike|stab|slash|cut|melee|finish(?: off)?"
+_BLOWS = "stab|slash|melee|cut"
+_SHOTS = "shoot|shots?|fire"
+_FILLER = r"i|at|on|an?|the|with|using|against|and|range|of|in|from|\+|&"
 _OTHERS: dict[Kind, str] = {
     "cover": r"(?:take |taking )?cover",
     "wait": r"wait|(?:do )?nothing|pass|hold",
@@ -35,10 +38,18 @@ _OTHERS: dict[Kind, str] = {
     "move": r"move(?:ment)?|run|walk|go|advance|retreat",
     "special": r"special(?: action)?:?|do:?",
 }
+_ANY_ATTACK = "|".join((_ATTACKS, *STYLES.values(), *_MODES.values()))
+_NEXT_ORDER = rf"(?i) and (?=(?:{_ANY_ATTACK}|move|reload|take cover|aim)\b)"
+_KINDS = "Use attack, aim, move, reload, take cover or wait; or else `special: set the bomb`."
+_BAND = r"(?i)\b(?:short|medium|long|extreme|[0-9]+ ?m)\b"
 _MARK = "\ue010"
 # `Guard 7` is not Guard, but `Guard 3 shots` is.
 _NAME_ENDS = rf"(?![\w{_MARK}]| [0-9]+\b(?! ?(?:shots?|rounds?|m|times)\b))"
 _WITH = rf"(?:with|using) (?:the |my |an? )?([^\W\d][^|{_MARK}]*?)(?= *(?:\||$|{_MARK}|at |on ))"
+
+
+class NoOrder(RuleError):
+    """The words name nothing that a fighter can do."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,8 @@ class Draft:
     distance: int | None = None
     words: str = ""
     aimed: bool = False
+    melee: bool | None = None
+    """What kind of weapon the verb calls for."""
     times: int | None = 1
     """None for as often as the actions allow."""
 
@@ -82,32 +95,57 @@ def band(text: str) -> Band:
 def read(step: Step, actor: Fighter, text: str) -> list[Draft]:
     """Whole names are set aside first, since they may hold commas, numbers or any of our words."""
     named = sorted(step.fight.visible(step.view), key=lambda fighter: -len(fighter.name))
-    marked = text
+    marked = re.sub(
+        r"(?i)(\w+) ([0-9]+) (?:and|&) ([0-9]+)\b(?! ?(?:shot|round|time))",
+        r"\1 \2 and \1 \3",
+        text,
+    )
+    marked = re.sub(r"(?i)\b(go|do)( an?)? (?=full|burst|auto|spray|volley|charge)|!", "", marked)
     for n, fighter in enumerate(named):
-        whole = rf"(?<![\w{_MARK}]){re.escape(fighter.name)}{_NAME_ENDS}"
+        spelt = re.sub(r"\\ (?=[0-9]+$)", " #?", re.escape(fighter.name))
+        whole = rf"(?<![\w{_MARK}]){spelt}{_NAME_ENDS}"
         marked = re.sub(whole, f"{_MARK}{n}{_MARK}", marked, flags=re.IGNORECASE)
     drafts: list[Draft] = []
-    for entry in split(re.sub(r"(?i) (?:and )?then |\. ", ", ", marked)):
-        entry = re.sub(r"(?i)^(?:then|[0-9]+[.)]) |\.$", "", entry)
-        only_names = re.fullmatch(rf"(?:and )?{_MARK}([0-9]+){_MARK}", entry)
-        if only_names and drafts and drafts[-1].kind == "attack":
-            targets = (*drafts[-1].targets, named[int(only_names[1])].id)
-            drafts[-1] = replace(drafts[-1], targets=targets)
-        else:
-            drafts.append(_entry(step, actor, _Words(entry, named)))
+    for entry in split(re.sub(_NEXT_ORDER, ", ", re.sub(r"(?i) (?:and )?then |\. ", ", ", marked))):
+        entry = re.sub(r"(?i)^(?:then|i|[0-9]+[.)]) |\.$", "", entry)
+        _add(step, actor, _Words(entry, named), drafts)
     if not 0 < len(drafts) <= MAX_LIST:
         raise RuleError(f"Give 1 to {MAX_LIST} orders, like `aim, attack Guard, move`.")
     return drafts
 
 
+def _add(step: Step, actor: Fighter, words: _Words, drafts: list[Draft]) -> None:
+    """An entry is a new order, or carries the last one on: more targets, or more words."""
+    last, typed = drafts[-1] if drafts else Draft("wait"), _unmarked(words, words.text)
+    if last.kind == "attack" and re.match(f"(?i)(?:and )?{_MARK}", words.text):
+        more = attack(step, actor, _Words(f"attack {words.text}", words.names), typed)
+        drafts[-1] = replace(
+            last, targets=last.targets + more.targets, bands=last.bands + more.bands
+        )
+        return
+    try:
+        draft = _entry(step, actor, words)
+    except NoOrder:
+        if last.kind != "special":
+            raise
+        drafts[-1] = replace(last, words=shorten(f"{last.words}, {typed}", 150))
+        return
+    if draft.kind == "attack" and not draft.targets:
+        draft = replace(draft, targets=last.targets)
+    drafts.append(draft)
+
+
 def _unmarked(words: _Words, text: str) -> str:
-    return re.sub(f"{_MARK}([0-9]+){_MARK}", lambda n: words.names[int(n[1])].name, text).strip()
+    """Free words end up in the report, so they never name the hidden."""
+    return re.sub(
+        f"{_MARK}([0-9]+){_MARK}", lambda n: View().name(words.names[int(n[1])]), text
+    ).strip()
 
 
 def _times(words: _Words) -> int | None:
     if words.take("with all actions|all actions|until done"):
         return None
-    found = words.take(r"x ?([0-9]+)|([0-9]+) ?(?:x|times)|(twice)|(thrice|three times)")
+    found = words.take(r"x ?([0-9]+)|([0-9]+) ?(?:x|times)|(twice|two times)|(thrice|three times)")
     if not found:
         return 1
     return 2 if found[3] else 3 if found[4] else number(found[1] or found[2], "Times", 1, MAX_LIST)
@@ -115,15 +153,21 @@ def _times(words: _Words) -> int | None:
 
 def _entry(step: Step, actor: Fighter, words: _Words) -> Draft:
     typed = _unmarked(words, words.text)
-    attacks = re.search(rf"(?i)\band (?:{_ATTACKS})\b", words.text)
     for kind, pattern in _OTHERS.items():
-        found = re.fullmatch(rf"(?:{pattern})(?: (.*))?", words.text, re.IGNORECASE | re.DOTALL)
-        if found and not (kind == "aim" and attacks):
-            if kind == "move" and attacks:
-                raise RuleError(
-                    f"{quote(typed)} is two orders. Put a comma between them, or `charge`."
-                )
-            return other(kind, _unmarked(words, found[1] or ""))
+        if found := re.fullmatch(
+            rf"(?:{pattern})(?: (.*))?", words.text, re.IGNORECASE | re.DOTALL
+        ):
+            rest = found[1] or ""
+            where = kind == "cover" and re.match(r"(?i)(?:behind|in|under|at|by)\b", rest)
+            if rest and kind in ("cover", "wait", "switch hands") and not where:
+                raise NoOrder(f"{quote(typed)} is no order. {_KINDS}")
+            aimed_at = re.findall(f"{_MARK}([0-9]+){_MARK}", rest) if kind == "aim" else []
+            targets = tuple(words.names[int(n)].id for n in aimed_at)
+            return replace(other(kind, _unmarked(words, rest)), targets=targets)
+    if re.match(r"(?i)(?:draw|ready|switch to)\b", words.text):
+        raise RuleError(
+            "Changing weapons is free: name it in the attack, like `stab Guard with knife`."
+        )
     return attack(step, actor, words, typed)
 
 
@@ -134,7 +178,7 @@ def other(kind: Kind, rest: str) -> Draft:
     if kind == "reload":
         return Draft(kind, weapon=re.sub(r"(?i)^(the|my) ", "", rest) or None)
     far = (
-        re.match(r"([0-9]+) ?(?:m|metres?|meters?|squares?)?\b ?(.*)", rest)
+        re.match(r"([0-9]+) ?(?:m|metres?|meters?|squares?)?(?: |$)(.*)", rest)
         if kind == "move"
         else None
     )
@@ -186,21 +230,26 @@ def attack(step: Step, actor: Fighter, words: _Words, typed: str) -> Draft:
         weapon = "Unarmed"
     before = words.text
     draft = manner(words, Draft("attack", times=_times(words)))
-    shots = words.take(r"([0-9]+) ?(?:shots?|rounds?|bullets?)")
+    shots = []
+    while found := words.take(r"([0-9]+) ?(?:shots?|rounds?|bullets?)"):
+        shots.append(found[1])
     is_attack = words.text != before or weapon is not None
+    blow, shot = (re.search(rf"(?i)\b(?:{verbs})\b", before) for verbs in (_BLOWS, _SHOTS))
     while words.take(_ATTACKS):
         is_attack = True
     if not is_attack:
-        raise UnknownName(
-            f"{quote(typed)} is no order. Use attack, aim, move, reload, take cover or wait; "
-            "for anything else, `special: set the bomb`."
-        )
+        raise NoOrder(f"{quote(typed)} is no order. {_KINDS}")
     bands = []
-    while found := words.take("short|medium|long|extreme|[0-9]+ ?(?:m|metres?|meters?)"):
-        bands.append(band(found[0]))
-    if draft.mode == "volley" and not shots:
-        shots = re.search(r"(?:^|\|) *(?:of )?([0-9]+)\b", words.text)
-        words.text = words.text.replace(shots[0], " | ", 1) if shots else words.text
+    while found := words.take(
+        "point[ -]blank|short|medium|long|extreme|[0-9]+ ?(?:m|metres?|meters?)"
+    ):
+        bands.append(band("short" if found[0].lower().startswith("point") else found[0]))
+        head, tail = words.text[: found.start()], words.text[found.start() :]
+        if len(bands) == 1 and _MARK in head and _MARK in tail and not re.search(_BAND, tail):
+            raise RuleError("Give a range for each target, or one for all after the last.")
+    counted = re.search(r"(?:^|\|) *(?:of )?([0-9]+)\b", words.text)
+    if draft.mode == "volley" and not shots and counted:
+        shots, words.text = [counted[1]], words.text.replace(counted[0], " | ", 1)
     if named := words.take(_WITH):
         weapon = weapon or named[1]
     while words.take(_FILLER):
@@ -208,19 +257,23 @@ def attack(step: Step, actor: Fighter, words: _Words, typed: str) -> Draft:
     return replace(
         draft,
         weapon=weapon,
-        targets=_targets(step, words),
+        targets=_targets(step, actor, words),
         bands=tuple(bands),
-        shots=(number(shots[1], "The shots in a volley"),) if shots else (),
+        shots=tuple(number(n, "The shots in a volley") for n in shots),
+        melee=True if blow else False if shot else None,
     )
 
 
-def _targets(step: Step, words: _Words) -> tuple[int, ...]:
+def _targets(step: Step, actor: Fighter, words: _Words) -> tuple[int, ...]:
     found = []
     for part in re.findall(f"{_MARK}[0-9]+{_MARK}|[^|{_MARK}()]+", words.text):
         if part.startswith(_MARK):
             found.append(words.names[int(part.strip(_MARK))].id)
         elif key(part):
-            found += (fighter.id for fighter in step.find_all(part.strip()))
+            seen = [f for f in step.fight.visible(step.view) if f.status == "up"]
+            foes = [f for f in seen if f.side != actor.side and key(part) in ("all", "everyone")]
+            named = foes or step.fight.family(part, step.view) or step.find_all(part.strip())
+            found += (fighter.id for fighter in named)
     return tuple(found)
 
 

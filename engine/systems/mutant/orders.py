@@ -36,6 +36,16 @@ def rounds(order: Order) -> int:
     return ROUNDS.get(order.mode, len(order.at))
 
 
+def remembering(fighter: Fighter, given: Sequence[Order]) -> Fighter:
+    """The weapon, mode and ranges of these attacks become the defaults; a spray or volley never."""
+    for order in (each for each in given if each.kind == "attack"):
+        stance, usual = fighter.stance, order.mode not in ("spray", "volley")
+        modes = stance.modes | ({order.weapon: order.mode} if usual and order.weapon else {})
+        ranges = stance.ranges | dict(order.at)
+        fighter = fighter.with_stance(weapon=order.weapon, modes=modes, ranges=ranges)
+    return fighter
+
+
 def after(fighter: Fighter, order: Order) -> Fighter:
     """The fighter's own part of carrying it out: ammunition and hands."""
     if order.kind == "switch hands":
@@ -55,7 +65,7 @@ def check_able(fighter: Fighter, order: Order) -> None:
     name = fighter.name
     if order.kind == "move" or (order.kind == "attack" and order.style in ("charge", "ambush")):
         if not fighter.movement:
-            raise RuleError(f"{name} cannot move on those legs.")
+            raise RuleError(f"{name} cannot move.")
         if (order.distance or 0) > fighter.movement:
             raise RuleError(
                 f"{name} can move {fighter.movement} in an action, not {order.distance}."
@@ -82,7 +92,7 @@ def check_able(fighter: Fighter, order: Order) -> None:
 
 def check_attack(order: Order, weapon: Weapon) -> None:
     if order.mode not in weapon.modes:
-        raise RuleError(f"The {weapon.name} has no {order.mode}: only {listing(weapon.modes)}.")
+        raise RuleError(f"{weapon.name}: there is no {order.mode}, only {listing(weapon.modes)}.")
     if order.style == "focus" and not weapon.melee:
         raise RuleError(f"Focusing is for close combat, and the {weapon.name} is a missile weapon.")
     if order.style == "controlled" and weapon.melee:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from engine.core import effects
 from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.core.text import listing, plural
-from engine.systems.mutant import attacks, initiative, orders
+from engine.systems.mutant import attacks, initiative, orders, wounds
 from engine.systems.mutant.events import Carried, Report, Turn
 from engine.systems.mutant.orders import COVER, Written
 from engine.systems.mutant.state import Fight, Fighter, Order, Round, Step
@@ -46,6 +47,7 @@ def _open_round(step: Step) -> None:
 
 
 def _close_round(step: Step) -> None:
+    effects.end_turn(step, wounds.damage)
     live = step.rules.resolve == "live"
     for fighter in list(step.fight.fighters.values()):
         stance = fighter.stance
@@ -83,6 +85,9 @@ def pass_turn(step: Step, to: str | None) -> None:
         raise RuleError("They are down, and cannot act until healed.")
     _end_turn(step)
     if whole_round:
+        for fighter in _still_to_act(step.fight):
+            if fighter.stance.orders:
+                carry_out(step, fighter.id, fighter.stance.orders)
         _close_round(step)
     elif named:
         _start_turn(step, named)
@@ -133,10 +138,10 @@ def _granted(fighter: Fighter) -> int:
 def carry_out(step: Step, i: int, due: Sequence[Order], granted: int = 0) -> None:
     """`granted` is how many actions the GM has given beyond the fighter's own."""
     fighter = step.fighter(i)
-    attacking = any(order.kind == "attack" for order in due) and fighter.status == "up"
-    step.emit(Turn(who=fighter.who, score=fighter.stance.initiative, attacks=attacking))
+    attacking = fighter.status == "up" and any(_seen_to_attack(step, order) for order in due)
+    step.emit(Turn(who=fighter.who, score=initiative.shown(step.fight, fighter), attacks=attacking))
     if fighter.status != "up":
-        lost = Written(text=f"{fighter.health}: does nothing", targets=())
+        lost = Written(text=f"is {fighter.health}, and loses the orders", targets=())
         step.emit(Carried(who=fighter.who, order=lost))
         return
     for order in due:
@@ -154,6 +159,11 @@ def carry_out(step: Step, i: int, due: Sequence[Order], granted: int = 0) -> Non
         else:
             _do(step, fighter, made, aimed=bool(done) and done[-1].kind == "aim")
         step.put(step.fighter(i).with_stance(done=(*done, order)))
+
+
+def _seen_to_attack(step: Step, order: Order) -> bool:
+    targets = (step.fight.fighters.get(i) for i, _ in order.at)
+    return any(target and not target.hidden for target in targets)
 
 
 def _what_can_be_made(fight: Fight, order: Order) -> Order:
@@ -184,7 +194,7 @@ def _not_made(step: Step, fighter: Fighter, order: Order, reason: str) -> None:
 
 
 def _do(step: Step, fighter: Fighter, order: Order, *, aimed: bool) -> None:
-    after, note, secret = orders.after(fighter, order), "", ""
+    after, note, secret = orders.after(orders.remembering(fighter, [order]), order), "", ""
     if order.kind == "cover":
         after = after.with_stance(covered=True)
         note = (
@@ -199,7 +209,15 @@ def _do(step: Step, fighter: Fighter, order: Order, *, aimed: bool) -> None:
     step.put(after)
     attack = order.kind == "attack"
     written = orders.write(step.fight, order)
-    step.emit(Carried(who=fighter.who, order=written, attack=attack, note=note, secret_note=secret))
+    step.emit(
+        Carried(
+            who=fighter.who,
+            order=written,
+            attack=_seen_to_attack(step, order),
+            note=note,
+            secret_note=secret,
+        )
+    )
     if attack:
         attacks.attack(step, after, order, aimed=aimed)
 

@@ -125,8 +125,9 @@ class Fighter(fighters.Fighter):
 
     @property
     def movement(self) -> int:
-        """The worse leg counts: half at 1 BP, a quarter with none."""
-        return self.sheet.movement // (4, 2, 1)[min(map(self._use_of, LEGS))]
+        """The worse leg counts: half at 1 BP, a quarter with none. One can always crawl."""
+        slowed = self.sheet.movement // (4, 2, 1)[min(map(self._use_of, LEGS))]
+        return max(slowed, min(1, self.sheet.movement))
 
     @property
     def hand(self) -> Part:

@@ -27,6 +27,7 @@ def _state_of(fighter: Fighter, part: Part) -> str:
 def _part_line(fighter: Fighter, part: Part) -> str:
     bp, most = fighter.bp(part), fighter.sheet.bp[part]
     square = "🟩" if bp >= most else "🟨" if bp > 1 else "🟥" if bp >= 0 else "⬛"
+    square = "⬛" if part in fighter.condition.lost else square
     row = f"`{part.capitalize():<9} BP{bp:>3}/{most:<2} AV{fighter.av(part):>2}`"
     return f"{square} {row} {_state_of(fighter, part)}".strip()
 
@@ -65,9 +66,25 @@ def _rows(fight: Fight, fighter: Fighter, view: View, up: set[int]) -> tuple[str
     if fight.rules.resolve == "live":
         mark = "▶️" if fighter.id in up else "✔" if fighter.id in fight.turn.acted else "▫️"
     else:
-        mark = "✔" if stance.orders else "▫️" if fighter.away else "⏳"
-    mark = "💀" if not standing else mark if fight.turn.number else ""
-    place = f"`{score(stance.initiative)}` " if stance.initiative and fight.turn.number else ""
+        mark = (
+            "✔"
+            if stance.orders or fighter.id in fight.turn.acted
+            else "▫️"
+            if fighter.away
+            else "⏳"
+        )
+    mark = (
+        ("💀" if fighter.status == "dead" else "💤")
+        if not standing
+        else mark
+        if fight.turn.number
+        else ""
+    )
+    place = (
+        f"`{score(initiative.shown(fight, fighter))}` "
+        if stance.initiative and fight.turn.number
+        else ""
+    )
     numbers = fighter.npc and view.knows(fighter)
     row = dotted(
         f"{mark} {place}{shorten(fighter.name, 40)}".strip(),

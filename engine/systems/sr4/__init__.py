@@ -1,0 +1,1 @@
+"""Shadowrun 4, with simplified house rules."""

@@ -1,0 +1,262 @@
+"""`/attack`: one roll at one target; or suppressive fire, or a grenade."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.core.commands import Attack
+from engine.core.errors import RuleError
+from engine.core.names import key
+from engine.core.notes import Did
+from engine.core.ranges import read_band
+from engine.core.text import dotted, listing, number, plural
+from engine.systems.sr4 import areas, blows, budget, modifiers, pools
+from engine.systems.sr4.dice import Term, size
+from engine.systems.sr4.gear import BULLETS, MODES, RANGE_DICE, UNARMED, Band, Harm, Weapon
+from engine.systems.sr4.modifiers import TABLE, Mods
+from engine.systems.sr4.pools import Rolls
+from engine.systems.sr4.state import Blow, Fight, Fighter, Step
+
+SUPPRESSION = 20
+SMARTLINK, LASER = 2, 1
+
+
+@dataclass(frozen=True)
+class Shot:
+    """One weapon's part of an attack."""
+
+    weapon: Weapon
+    owner: int
+    """The attacker, or the vehicle that it is mounted on."""
+    bullets: int
+    suppress: bool
+
+
+def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
+    if command.times not in (None, 1):
+        raise RuleError("A pass holds one attack, in one roll. For two bullets, give `rounds:2`.")
+    mods = modifiers.read(command.mods).only(
+        "defence", "unaware", "laser", "smartlink", "ammunition", "barrier"
+    )
+    names = step.fight.names_in(command.target, step.view) if command.target else []
+    targets, refusals = [f.id for name in names for f in step.find_all(name)], []
+    for n, actor in enumerate(actors):
+        own = [targets[n % len(targets)]] if targets and actors[1:] else targets
+        try:
+            with step.all_or_nothing():
+                _attack(step, step.fighter(actor.id), own, command, mods)
+        except RuleError as refusal:
+            refusals.append(refusal)
+            step.emit(Did(who=actor.who, how=f"does not attack: {refusal}", veiled="holds back"))
+    if len(refusals) == len(actors):
+        raise refusals[0]
+
+
+def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack, mods: Mods) -> None:
+    budget.check_able(fighter)
+    budget.check_begun(step, fighter)
+    shots = _shots(step, fighter, command)
+    first, targets = shots[0], list(map(step.fighter, ids))
+    area = first.suppress or first.weapon.kind == "grenade"
+    _check_targets(step, fighter, targets, area=area)
+    if command.pool or mods.flags - {"unaware"} or mods.ammunition:
+        step.typed_numbers_of(fighter)
+    fighter = budget.pay(step, fighter.id)
+    target = next(iter(targets), None)
+    for n, shot in enumerate(shots):
+        weapon, rolls = shot.weapon, Rolls(step)
+        terms = _terms(step, fighter, shot, mods, half=n if shots[1:] else None)
+        terms += _range(step, fighter, weapon, target, command.range)
+        reach, its_reach = _reach(fighter, weapon, target)
+        edge = pools.wants_edge(command.pool) and not n
+        if not size([*terms, reach]) and not edge:
+            raise RuleError(
+                f"The modifiers leave {fighter.name} no dice. `pool:1` rolls Edge alone."
+            )
+        harm, setting = _use(step, fighter, shot, mods)
+        roll = rolls.roll("attack", fighter, [*terms, reach], edge=edge)
+        if shot.suppress:
+            areas.suppress(step, areas.zone(fighter, roll.hits, harm), rolls, setting)
+            for caught in targets:
+                areas.caught(step, step.fighter(caught.id), fighter.name)
+        elif area:
+            areas.throw(step, fighter, weapon, target, rolls, setting)
+        elif target:
+            prone = (
+                weapon.melee
+                and target.stance.prone
+                and all(t.label != "target prone" for t in mods.defence)
+            )
+            defence = [
+                *mods.defence,
+                Term("wide burst", 1 - shot.bullets, True),
+                its_reach,
+                Term("prone", -2 * prone, True),
+            ]
+            blow = Blow(
+                number=rolls.number,
+                victim=target.id,
+                harm=harm,
+                attacker=fighter.who,
+                attack=roll,
+                setting=setting,
+                melee=weapon.melee,
+                unaware="unaware" in mods.flags or fighter.stance.free_action == "unnoticed",
+                defence=tuple(term for term in defence if term.dice),
+                barrier=mods.barrier,
+            )
+            blows.land(step, blow, rolls)
+
+
+def _check_targets(step: Step, fighter: Fighter, targets: list[Fighter], *, area: bool) -> None:
+    if len(targets) > 1 and not area:
+        raise RuleError(
+            "The house rules allow one target a pass. Name one, or use `mode:suppress`."
+        )
+    if not targets and not area:
+        foes = (
+            f.name
+            for f in step.fight.visible(step.view)
+            if f.side != fighter.side and f.status == "up"
+        )
+        raise RuleError(f"Name a `target`: {listing(foes, 'or') or 'no foe is standing'}.")
+    for target in targets:
+        if target.id == fighter.id or target.status == "dead":
+            raise RuleError(
+                f"{target.name} is {'the attacker' if target.id == fighter.id else 'dead'}."
+            )
+
+
+def mounted(fight: Fight, fighter: Fighter) -> tuple[Weapon, ...]:
+    vehicle = fight.fighters.get(fighter.stance.riding or 0)
+    return vehicle.sheet.weapons if vehicle else ()
+
+
+def _shots(step: Step, fighter: Fighter, command: Attack) -> list[Shot]:
+    more, text = mounted(step.fight, fighter), command.weapon
+    whole = not text or any(key(w.name) == key(text) for w in (*fighter.sheet.weapons, *more))
+    names = [text] if whole or text is None else re.split(r" ?[,+&] ?| and ", text)
+    weapons = [fighter.weapon(name, more) for name in names]
+    if len(weapons) == 2 and weapons[0] == weapons[1] != UNARMED:
+        twin = [w for w in fighter.sheet.weapons if w.name == f"{weapons[0].name} 2"]
+        if not twin:
+            raise RuleError(f"{fighter.name} has only one {weapons[0].name}.")
+        weapons[1] = twin[0]
+    suppress = key(command.mode or "").startswith("supp")
+    if len(weapons) > 2 or (
+        weapons[1:] and (suppress or any(w.kind == "grenade" for w in weapons))
+    ):
+        raise RuleError("Two weapons at most, and neither for suppression nor as a grenade.")
+    shots = []
+    for weapon in weapons:
+        owner = fighter.stance.riding if weapon in more and fighter.stance.riding else fighter.id
+        bullets = _bullets(weapon, command, suppress=suppress)
+        if weapon.ammo and (left := step.fighter(owner).loaded(weapon)) < bullets:
+            has = f"has {plural(left, 'round')} left, not {bullets}" if left else "is empty"
+            raise RuleError(f"The {weapon.name} {has}. `/action name:reload` is an action.")
+        shots.append(Shot(weapon, owner, bullets, suppress))
+    return shots
+
+
+def _bullets(weapon: Weapon, command: Attack, *, suppress: bool) -> int:
+    if not weapon.modes:
+        if command.mode or command.rounds:
+            raise RuleError(f"The {weapon.name} has no `mode` or `rounds`. Leave them out.")
+        return 1
+    if suppress:
+        if "FA" not in weapon.modes or command.rounds not in (None, str(SUPPRESSION)):
+            raise RuleError(f"Suppressive fire takes a gun with FA, and {SUPPRESSION} bullets.")
+        return SUPPRESSION
+    mode = MODES.find(command.mode) if command.mode else max(weapon.modes, key=BULLETS.__getitem__)
+    if mode not in weapon.modes:
+        raise RuleError(
+            f"The {weapon.name} has no {mode} mode. It fires {listing(weapon.modes, 'or')}."
+        )
+    bullets = number(command.rounds or 1, "`rounds`", 1)
+    if bullets > BULLETS[mode]:
+        raise RuleError(
+            f"The house rules allow {plural(BULLETS[mode], 'bullet')} a pass in {mode}, not "
+            f"{bullets}."
+        )
+    return bullets
+
+
+def _terms(step: Step, fighter: Fighter, shot: Shot, mods: Mods, half: int | None) -> list[Term]:
+    """Two weapons split the pool before modifiers. The first gets an odd die."""
+    weapon = shot.weapon
+    terms = pools.skill(fighter, weapon.uses if shot.owner == fighter.id else "gunnery")
+    if half is not None:
+        whole = size(terms)
+        terms.append(Term("two weapons", (whole + 1 - half) // 2 - whole))
+    seen = pools.visibility(step.fight, fighter, mods)
+    if weapon.modes and half is None:
+        laser = (weapon.laser or "laser" in mods.flags) and not any(
+            TABLE.visibility[n].haze for n in seen
+        )
+        smart = (weapon.smartgun and fighter.sheet.smartlink) or "smartlink" in mods.flags
+        terms.append(Term("smartlink", SMARTLINK) if smart else Term("laser", LASER * laser))
+    recoil = max(0, shot.bullets - 1 - weapon.compensation) * (1 + weapon.weapon_class.heavy)
+    return [
+        *terms,
+        Term("aim", 2 * fighter.stance.aim, True),
+        Term("recoil", 0 if shot.suppress else -recoil),
+        *mods.terms,
+        *pools.sight(fighter, seen),
+        *pools.hindrances(step.fight, fighter),
+    ]
+
+
+def _range(
+    step: Step, fighter: Fighter, weapon: Weapon, target: Fighter | None, text: str | None
+) -> list[Term]:
+    if weapon.melee:
+        if text and key(text) not in ("short", "melee", "0", "1"):
+            raise RuleError(f"The {weapon.name} is a melee weapon, and takes no `range`.")
+        return []
+    kind = weapon.weapon_class
+    scale = fighter.sheet.attribute("strength") if kind.by_strength else 1
+    reach = {band: metres * scale for band, metres in zip(RANGE_DICE, kind.bands, strict=True)}
+    given = text or str(fighter.stance.ranges.get(target.id if target else 0, "short"))
+    band: Band = read_band(given, reach, f"The {weapon.name}")
+    if target and text:
+        now, metres = step.fighter(fighter.id), re.match("[0-9]+", text)
+        step.put(
+            now.with_stance(
+                ranges=now.stance.ranges | {target.id: int(metres[0]) if metres else band}
+            )
+        )
+    covered = bool(target and target.stance.cover)
+    return [
+        Term(f"{band} range", RANGE_DICE[band], True),
+        Term("target's cover", -2 * covered, True),
+    ]
+
+
+def _reach(fighter: Fighter, weapon: Weapon, target: Fighter | None) -> tuple[Term, Term]:
+    """For the attack and for the defence. Only an NPC's pool changes, or else the attacker's."""
+    longer = 0
+    if weapon.melee and target and target.person:
+        own = weapon.reach + (fighter.sheet.metatype == "troll")
+        longer = own - target.weapon().reach - (target.sheet.metatype == "troll")
+    on_defence = bool(target and target.npc and not fighter.npc)
+    return Term("reach", 0 if on_defence else longer), Term("reach", -longer * on_defence)
+
+
+def _use(step: Step, fighter: Fighter, shot: Shot, mods: Mods) -> tuple[Harm, str]:
+    weapon, owner = shot.weapon, step.fighter(shot.owner)
+    if mods.ammunition and not weapon.modes:
+        raise RuleError(f"The {weapon.name} takes no {mods.ammunition} ammunition.")
+    if weapon.ammo:
+        step.put(owner := owner.with_loaded(weapon, owner.loaded(weapon) - shot.bullets))
+    if weapon.kind != "grenade":
+        step.put(step.fighter(fighter.id).with_stance(weapon=weapon.name))
+    load = mods.ammunition or owner.condition.loads.get(weapon.name, weapon.loaded_with)
+    harm = weapon.harm(fighter.sheet.attribute("strength"), load)
+    return harm, dotted(
+        weapon.name,
+        harm.code + (f", AP {harm.ap:+}" if harm.ap else ""),
+        load != "regular" and load,
+        shot.bullets > 1 and f"{shot.bullets} bullets",
+        bool(weapon.ammo) and not fighter.npc and f"{owner.loaded(weapon)} left",
+        any(term.label == "called shot" for term in mods.terms) and "called shot: the GM rules",
+    )

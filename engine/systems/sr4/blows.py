@@ -1,0 +1,181 @@
+"""Defending against an attack, soaking it, and marking the boxes."""
+
+from dataclasses import dataclass, field
+
+from engine.core.text import some_of
+from engine.systems.sr4 import pools
+from engine.systems.sr4.dice import Roll, Term
+from engine.systems.sr4.events import Standing, Struck
+from engine.systems.sr4.gear import Harm
+from engine.systems.sr4.pools import Rolls
+from engine.systems.sr4.state import Blow, Fight, Fighter, Outcome, Question, Step
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the victim chose."""
+
+    edge_on: str | None = None
+    defence: list[Term] = field(default_factory=list)
+    soak: list[Term] = field(default_factory=list)
+
+
+def hurt(fighter: Fighter, boxes: int, *, stun: bool) -> Fighter:
+    """Stun past its track becomes Physical, box for box. Things take no Stun."""
+    health = fighter.boxes
+    on_stun = min(boxes, max(0, fighter.sheet.stun_boxes - health.stun)) if stun else 0
+    if not boxes or (stun and not fighter.person):
+        return fighter
+    return fighter.with_health(
+        stun=health.stun + on_stun,
+        physical=health.physical + boxes - on_stun,
+        stable=health.stable and on_stun == boxes,
+        tended=False,
+    )
+
+
+def suffer(fighter: Fighter, boxes: int, harm: Harm) -> tuple[Fighter, tuple[str, ...]]:
+    """The boxes, and what comes with them."""
+    after = hurt(fighter, boxes, stun=harm.stun)
+    living = fighter.person and boxes > 0
+    floored = living and boxes > fighter.sheet.body - 2 * harm.floors and not fighter.stance.prone
+    shocked = living and harm.electric and not fighter.boxes.shocked
+    after = after.with_health(shocked=True) if shocked else after
+    after = after.with_stance(prone=True) if floored else after
+    standing = after.status == "up"
+    return after, some_of(
+        floored and standing and "is knocked down", shocked and standing and "is at -2 until a rest"
+    )
+
+
+def defender(fight: Fight, victim: Fighter, blow: Blow) -> Fighter | None:
+    """Who rolls the defence: for a vehicle, its driver."""
+    if blow.attack is None or blow.unaware or victim.status != "up":
+        return None
+    riders = (
+        f for f in fight.fighters.values() if f.stance.riding == victim.id and f.stance.driving
+    )
+    return victim if victim.person else next((f for f in riders if f.status == "up"), None)
+
+
+def defence_terms(fight: Fight, fighter: Fighter, blow: Blow) -> list[Term]:
+    sheet, held = fighter.sheet, fighter.weapon()
+    terms = [pools.attribute(fighter, "reaction")]
+    if blow.melee:
+        able = (*([held.uses] if held.melee else []), "unarmed combat", "dodge")
+        best = max(
+            able, key=lambda skill: sheet.skills.get(skill, 0) + sheet.bonus_dice.get(skill, 0)
+        )
+        terms = pools.skill(fighter, best, "reaction")
+    if fighter.stance.full_defence:
+        terms.append(
+            Term("full defence", sheet.skills.get("dodge", 0) + sheet.bonus_dice.get("dodge", 0))
+        )
+    return [*terms, *blow.defence, *pools.hindrances(fight, fighter)]
+
+
+def armor_against(victim: Fighter, blow: Blow) -> int:
+    return max(0, victim.armor(blow.harm.faces) + blow.barrier + blow.harm.ap)
+
+
+def soak_terms(victim: Fighter, blow: Blow) -> list[Term]:
+    if victim.sheet.kind == "barrier":
+        return [Term("Rating x2:", 2 * victim.sheet.structure)]
+    return [pools.attribute(victim, "body"), Term("Armor", armor_against(victim, blow))]
+
+
+def _has_a_choice(step: Step, victim: Fighter, blow: Blow) -> bool:
+    if not victim.person or victim.status != "up" or step.answers_at_once(victim):
+        return False
+    can_dodge = defender(step.fight, victim, blow) is not None and not victim.stance.full_defence
+    # An NPC that is asked at all is always asked, or the wait would give its Edge away.
+    return can_dodge or victim.edge > 0 or victim.npc
+
+
+def _struck(step: Step, blow: Blow, result: str, veiled: str | None = None) -> Struck:
+    return Struck(
+        attacker=blow.attacker,
+        victim=step.fighter(blow.victim).who,
+        setting=blow.setting,
+        attack=blow.attack,
+        result=result,
+        veiled=result if veiled is None else veiled,
+        anew=bool(blow.attack and blow.attack.edge not in (None, "before")),
+    )
+
+
+def land(step: Step, blow: Blow, rolls: Rolls) -> None:
+    """Worked out at once, unless the victim has a choice to make or an older hit to settle."""
+    victim = step.fighter(blow.victim)
+    if blow.attack and not blow.attack.hits:
+        step.emit(_struck(step, blow, "miss"))
+        rolls.remember(blow, victim.id)
+    elif step.fight.waiting_for(victim.id) or _has_a_choice(step, victim, blow):
+        step.emit(_struck(step, blow, "" if blow.attack else f"{blow.harm.code} to soak", ""))
+        step.ask(victim, Question(about=blow))
+        rolls.remember(blow, victim.id)
+    else:
+        resolve(step, blow, rolls, Answer())
+
+
+def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
+    before = step.fighter(blow.victim)
+    attack = blow.attack.hits if blow.attack else 0
+    dodger = defender(step.fight, before, blow)
+    quick = bool(dodger) and before.npc and step.rules.quick_npcs == "on"
+    soak_pool = [*soak_terms(before, blow), *answer.soak]
+    defence = None
+    if dodger or "defence" in rolls.made:
+        dodger = dodger or before
+        terms = [*defence_terms(step.fight, dodger, blow), *answer.defence]
+        if quick:
+            terms = [Term("Defence", max(0, sum(term.dice for term in terms))), *soak_pool]
+        defence = rolls.roll(
+            "defence",
+            dodger,
+            terms,
+            edge=answer.edge_on == "defence" or (quick and bool(answer.edge_on)),
+        )
+    net = attack - (defence.hits if defence and not quick else 0)
+    told = _struck(step, blow, "miss").but(
+        defence=defence, anew=any(r.edge not in (None, "before") for r in rolls.made.values())
+    )
+    if blow.attack and net <= 0:
+        step.emit(told)
+    elif blow.barrier and blow.harm.dv + net <= blow.barrier + blow.harm.ap:
+        step.emit(told.but(result="stopped by the barrier", veiled="stopped by the barrier"))
+    else:
+        soak = (
+            None if quick else rolls.roll("soak", before, soak_pool, edge=answer.edge_on == "soak")
+        )
+        _wound(step, blow, net, soak or defence, told.but(soak=soak))
+    after = step.fighter(blow.victim)
+    outcome = Outcome(after.id, before.boxes, before.stance.prone, after.boxes)
+    rolls.remember(blow, after.id, outcome=outcome)
+
+
+def _wound(step: Step, blow: Blow, net: int, soak: Roll | None, told: Struck) -> None:
+    victim, harm, rules = step.fighter(blow.victim), blow.harm, step.rules
+    dv, armor, soaked = harm.dv + net, armor_against(victim, blow), soak.hits if soak else 0
+    converts = not harm.stun and rules.stun_conversion == "on" and dv <= armor
+    stun, boxes = harm.stun or converts, max(0, dv - soaked)
+    least = not boxes and rules.minimum_stun == "on" and victim.person
+    if least:
+        stun, boxes = True, 1
+    if stun and not victim.person:
+        boxes = 0
+    after, notes = suffer(victim, boxes, harm.but(stun=stun))
+    step.put(after)
+    working = f"DV {harm.dv}" + (f" + {net} net" if net else "") + f" - {soaked} soaked"
+    working += (
+        f"; Stun, as {dv} does not beat armor {armor}" * converts + "; at least 1 Stun" * least
+    )
+    step.emit(
+        told.but(
+            result=f"{boxes} {'Stun' if stun else 'Physical'}" if boxes else "no damage",
+            veiled="hit" if boxes else "no damage",
+            sum=working,
+            notes=notes,
+            after=Standing.of(after),
+        )
+    )

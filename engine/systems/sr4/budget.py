@@ -1,0 +1,72 @@
+"""One action a pass."""
+
+from engine.core.errors import NotAllowed, RuleError
+from engine.core.notes import First
+from engine.core.text import listing
+from engine.systems.sr4.state import Fighter, Step
+
+
+def check_able(fighter: Fighter) -> None:
+    if not fighter.person:
+        raise RuleError(f"{fighter.name} is a {fighter.sheet.kind}, and takes no actions.")
+    if fighter.status != "up" and fighter.stance.free_action != "last":
+        trigger = (
+            " `/spend what:trigger` buys one last action."
+            if fighter.edge and not fighter.stance.triggered
+            else ""
+        )
+        raise RuleError(f"{fighter.name} is {fighter.health} and cannot act until healed.{trigger}")
+
+
+def pay(step: Step, fighter_id: int) -> Fighter:
+    """Uses the action, and spoils any aim. Returns the fighter as they were, aim and all."""
+    fighter = step.fighter(fighter_id)
+    check_able(fighter)
+    if step.fight.waiting_for(fighter_id) and not step.gm:
+        raise RuleError(f"An attack is waiting for {fighter.name}. Answer it first with `/soak`.")
+    after = fighter.with_stance(aim=0, free_action=None)
+    if fighter.stance.free_action:
+        how = "takes one last action" if fighter.stance.free_action == "last" else "acts unnoticed"
+        step.emit(First(who=fighter.who, how=how))
+    elif fighter_id in step.turn.up:
+        if fighter.stance.acted:
+            rule = f"A pass holds one action, and {fighter.name}'s is used. End it with `/pass`."
+            _overrule(step, fighter, rule, "takes a second action")
+        after = after.with_stance(acted=True)
+    elif step.turn.number:
+        up = listing(dict.fromkeys(step.view.name(step.fighter(i)) for i in step.turn.up))
+        rule = f"It is not {fighter.name}'s turn. Up now: {up or 'nobody'}. You will be pinged."
+        _overrule(step, fighter, rule, "acts out of turn")
+    step.put(after)
+    return fighter
+
+
+def _overrule(step: Step, fighter: Fighter, rule: str, although: str) -> None:
+    if not step.gm:
+        raise NotAllowed(rule)
+    step.emit(First(who=fighter.who, how=f"{although}: ⚠️ the GM's call"))
+
+
+def check_begun(step: Step, fighter: Fighter) -> None:
+    if not (step.turn.number or step.gm or fighter.stance.free_action):
+        raise NotAllowed(
+            "Initiative has not been rolled. Wait for the GM's `/init roll`; "
+            "or, if you have not been noticed, ask them to set your `unnoticed`."
+        )
+
+
+def full_defence(step: Step, fighter_id: int) -> None:
+    """It costs this action if that is still to be had, or else the next."""
+    fighter = step.fighter(fighter_id)
+    check_able(fighter)
+    if fighter.stance.full_defence:
+        raise RuleError(f"{fighter.name} is already on full defence.")
+    now = fighter_id in step.turn.up and not fighter.stance.acted
+    acted = fighter.stance.acted or now
+    step.put(fighter.with_stance(full_defence=True, acted=acted, owes_action=not now, aim=0))
+    step.emit(
+        First(
+            who=fighter.who,
+            how=f"goes on full defence, for {'this' if now else 'their next'} action",
+        )
+    )

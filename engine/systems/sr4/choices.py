@@ -1,0 +1,125 @@
+"""What autocomplete offers."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from engine.core.cards import Choice
+from engine.core.errors import RuleError
+from engine.core.text import dotted
+from engine.systems.sr4 import actions, attack, edge, fields, rolls
+from engine.systems.sr4.gear import BULLETS, RANGE_DICE, UNARMED
+from engine.systems.sr4.gear import TABLE as GEAR
+from engine.systems.sr4.modifiers import READY_MADE, TABLE
+from engine.systems.sr4.state import ContestKind, Fighter, Typing
+
+_FIXED: dict[tuple[str, str], Sequence[str]] = {
+    ("damage", "amount"): (
+        "1",
+        "3",
+        "3 stun",
+        "6P",
+        "8S(e)",
+        "6P fire",
+        "6P acid",
+        "6P cold",
+        "fall 5",
+        "crash",
+        "crash 6",
+        "crash 18",
+    ),
+    ("damage", "armor"): ("impact", "ballistic", "none"),
+    ("heal", "amount"): ("all", "all stun", "1", "3", "3 stun", "edge", "armor"),
+    ("heal", "method"): ("first aid", "stabilise", "rest"),
+    ("heal", "time"): ("1 hour", "8 hours", "1 day", "1 week"),
+    ("heal", "mods"): ("edge", "+2", "-2"),
+    ("soak", "mods"): ("full defence", "edge on soak", "+2", "-2", "soak +2"),
+    ("roll", "tn"): ("1", "2", "3", "4"),
+    ("pass", "to"): ("pass", "turn"),
+    ("contest start", "kind"): get_args(ContestKind),
+    ("contest start", "mods"): ("faster", "better handling", "slower", "worse handling"),
+    ("effect add", "name"): (*TABLE.visibility, *READY_MADE),
+}
+
+
+def choices(typing: Typing) -> Sequence[Choice] | None:
+    command, option, fighter = typing.command, typing.option, typing.fighter
+    if fixed := _FIXED.get((command, option)):
+        return [Choice(value) for value in fixed]
+    match command, option:
+        case _, "mods":
+            return _mods(fighter, attacks=command == "attack")
+        case _, "pool":
+            return [Choice("1", "a point of Edge")] if fighter and fighter.edge else []
+        case _, "vs":
+            return [
+                Choice(f.name, "and add their skill")
+                for f in typing.fight.visible(typing.view)
+                if f.person
+            ]
+        case "spend", _:
+            return [Choice(name, about) for name, (about, _) in edge.USES.items()]
+        case "action", "name":
+            blast = (
+                [Choice("blast", "who is how far off")]
+                if typing.view.gm and typing.fight.waiting_for(None)
+                else []
+            )
+            return [*blast, *(Choice(action.name, action.about) for action in actions.ALL)]
+        case "action", _:
+            name = typing.filled.get("name")
+            if name == "reload":
+                return [Choice(kind) for kind in GEAR.ammunition]
+            return _from_sheet(typing, fighter, "weapon") if name == "ready" and fighter else None
+    return _from_sheet(typing, fighter, option) if fighter else []
+
+
+def _mods(fighter: Fighter | None, *, attacks: bool) -> list[Choice]:
+    rows = (
+        Choice(name, f"{row.dice:+}" if row.dice else f"defence {row.defence:+}")
+        for name, row in TABLE.situations.items()
+        if attacks or row.dice
+    )
+    seen = (
+        Choice(n, f"{row.seen_by(fighter.sheet) if fighter else row.dice[0]:+}")
+        for n, row in TABLE.visibility.items()
+    )
+    more = (
+        "unaware",
+        "defence -2",
+        *(f"through {name}" for name in GEAR.barriers),
+        *GEAR.ammunition,
+    )
+    return [Choice("+2"), Choice("-2"), *rows, *seen, *map(Choice, more if attacks else ())]
+
+
+def _from_sheet(typing: Typing, fighter: Fighter, option: str) -> list[Choice]:
+    more = attack.mounted(typing.fight, fighter)
+    try:
+        weapon = fighter.weapon(typing.filled.get("weapon"), more)
+    except RuleError:
+        weapon = fighter.weapon()
+    match option:
+        case "weapon":
+            strength = fighter.sheet.attribute("strength")
+            return [
+                Choice(
+                    w.name,
+                    dotted(
+                        w.harm(strength).code,
+                        bool(w.ammo) and w not in more and f"{fighter.loaded(w)} left",
+                    ),
+                )
+                for w in (*fighter.sheet.weapons, *more, UNARMED)
+            ]
+        case "mode":
+            suppress = [Choice("suppress", "20 bullets")] if "FA" in weapon.modes else []
+            return [*(Choice(m, f"up to {BULLETS[m]} rounds") for m in weapon.modes), *suppress]
+        case "range":
+            return (
+                [] if weapon.melee else [Choice(band, f"{n:+}") for band, n in RANGE_DICE.items()]
+            )
+        case "what":
+            return [Choice(name) for name in rolls.rollable(fighter)]
+        case "field":
+            return [Choice(name) for name in fields.setters(fighter)]
+    return []

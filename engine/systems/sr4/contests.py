@@ -1,0 +1,224 @@
+"""Extended tests: runs, chases, rams, races and grapples."""
+
+from typing import get_args
+
+from engine.core import commands
+from engine.core.commands import EndContest, RollContest, StartContest
+from engine.core.errors import NotAllowed, RuleError
+from engine.core.fighters import View
+from engine.core.limits import MAX_RATING
+from engine.core.names import Names
+from engine.core.notes import Did
+from engine.core.text import items, number
+from engine.systems.sr4 import budget, modifiers, pools
+from engine.systems.sr4.dice import Term
+from engine.systems.sr4.events import Rolled, Side
+from engine.systems.sr4.pools import Rolls
+from engine.systems.sr4.state import Contest, ContestKind, Fight, Fighter, Step
+
+THRESHOLD = 6
+KINDS: Names[ContestKind] = Names("kind of contest")
+_SPELLINGS = {
+    "run": ["running", "sprint"],
+    "foot chase": ["foot"],
+    "vehicle chase": ["car chase", "vehicle"],
+    "ram": ["ramming", "crash"],
+    "grapple": ["wrestle", "subdual"],
+}
+for _kind in get_args(ContestKind):
+    KINDS.add(_kind, _kind, _SPELLINGS.get(_kind, []))
+_ON_FOOT = {"dwarf": -2, "troll": 2}
+_PILOTING = ("pilot ground craft", "pilot aircraft", "pilot watercraft")
+# How it ends when the first side wins, and when the second does.
+_ENDINGS: dict[ContestKind, tuple[str, str]] = {
+    "run": ("gets there", ""),
+    "foot chase": ("gets away", "catches up"),
+    "vehicle chase": ("gets away", "catches up"),
+    "ram": ("forces a crash", "fends it off"),
+    "race": ("wins the race", "wins the race"),
+    "grapple": ("has the hold", "has the hold"),
+}
+
+
+def contest(step: Step, actor: Fighter | None, command: commands.Contest) -> None:
+    if isinstance(command, StartContest):
+        _start(step, actor, command)
+        return
+    own = [each for each in step.turn.contests if actor and actor.id in each.sides]
+    only = (
+        list(step.turn.contests)
+        if step.gm and not command.actor and len(step.turn.contests) == 1
+        else []
+    )
+    if not (found := own or only):
+        raise RuleError("That names nobody in a contest. `/contest start` begins one.")
+    if isinstance(command, EndContest):
+        _end(step, found[0])
+    else:
+        _roll(step, found[0], actor if own and actor else step.fighter(found[0].sides[0]), command)
+
+
+def _start(step: Step, actor: Fighter | None, command: StartContest) -> None:
+    if actor is None:
+        raise RuleError("Say `who` it is.")
+    if not step.gm and (command.threshold is not None or command.mods):
+        raise NotAllowed("`threshold` and `mods` are the GM's to give.")
+    fighters = [actor, *([step.find(command.against)] if command.against else [])]
+    driven = any(fighter.stance.driving for fighter in fighters)
+    plain_chase: ContestKind = "vehicle chase" if driven else "foot chase"
+    kind = plain_chase if command.kind.lower() == "chase" else KINDS.find(command.kind)
+    if len({fighter.id for fighter in fighters}) != (1 if kind == "run" else 2):
+        raise RuleError("A run takes nobody `against`, and any other contest takes someone else.")
+    for fighter in fighters:
+        if not fighter.person:
+            raise RuleError(f"Name {fighter.name}'s driver, who makes the rolls.")
+        budget.check_able(fighter)
+    default = None if kind == "grapple" else THRESHOLD
+    threshold = (
+        default
+        if command.threshold is None
+        else number(command.threshold, "`threshold`", 1, MAX_RATING)
+    )
+    new = Contest(
+        what=kind,
+        sides=tuple(fighter.id for fighter in fighters),
+        standing=_standing(kind, fighters, command.mods),
+        threshold=threshold,
+        hits=(0,) * len(fighters),
+    )
+    abandoned = [each for each in step.turn.contests if set(each.sides) & set(new.sides)]
+    step.set_turn(
+        step.turn.but(contests=(*(c for c in step.turn.contests if c not in abandoned), new))
+    )
+    lines = [f"The {each.what} is abandoned." for each in abandoned]
+    lines.append(f"{threshold} net hits decide it." if threshold else "Whoever leads has the hold.")
+    other = fighters[1].who if fighters[1:] else None
+    how = f"starts a {kind}" + (" against {}" if other else "")
+    step.emit(
+        Did(
+            who=actor.who, how=how, other=other, lines=(*lines, "Each exchange is `/contest roll`.")
+        )
+    )
+
+
+def _standing(
+    kind: ContestKind, fighters: list[Fighter], text: str | None
+) -> tuple[tuple[Term, ...], ...]:
+    """`slower` and `worse handling` are the other side's advantages."""
+    theirs = {"slower": "faster", "worse handling": "better handling"}
+    entries = [entry.lower() for entry in items(text, "mods")]
+    texts = ([e for e in entries if e not in theirs], [theirs[e] for e in entries if e in theirs])
+    terms = [modifiers.read(", ".join(each)).only().terms for each in texts[: len(fighters)]]
+    metatypes = [fighter.sheet.metatype for fighter in fighters]
+    if kind == "foot chase" and len(set(metatypes)) > 1:
+        for own, metatype in zip(terms, metatypes, strict=True):
+            own.append(Term(metatype, _ON_FOOT.get(metatype, 0), True))
+    return tuple(tuple(term for term in own if term.dice) for own in terms)
+
+
+def _skill(fight: Fight, contest: Contest, fighter: Fighter) -> str:
+    if contest.what == "grapple":
+        return "unarmed combat"
+    sides = [fight.fighters[i] for i in contest.sides]
+    drives = any(f.stance.driving or f.sheet.skills.keys() & set(_PILOTING) for f in sides)
+    if contest.what in ("run", "foot chase") or (contest.what == "race" and not drives):
+        return "running"
+    return max(_PILOTING, key=lambda skill: fighter.sheet.skills.get(skill, 0))
+
+
+def _roll(step: Step, contest: Contest, actor: Fighter, command: RollContest) -> None:
+    """One exchange a pass. In a later pass, only those who have that pass roll."""
+    now, mods = (step.turn.number, step.turn.initiative_pass), modifiers.read(command.mods).only()
+    if step.turn.number and contest.rolled_in == now and not step.gm:
+        raise RuleError("That contest has had its exchange in this pass.")
+    if actor.id in step.turn.up or not step.gm:
+        budget.pay(step, actor.id)
+    helpers = [step.find(name) for name in items(command.helpers, "helpers")]
+    fighters, rolls = list(map(step.fighter, contest.sides)), Rolls(step)
+    if any(
+        helper.id in contest.sides or not helper.person or helper.status != "up"
+        for helper in helpers
+    ):
+        raise RuleError("A helper is someone else, and able to act.")
+    split_by_side = len({fighter.side for fighter in fighters}) > 1
+    for n, fighter in enumerate(fighters):
+        late = contest.what != "grapple" and fighter.id != actor.id and fighter.passes < now[1]
+        if late or fighter.status != "up":
+            continue
+        skill, rolling = _skill(step.fight, contest, fighter), fighter.id == actor.id
+        own = [h for h in helpers if (h.side == fighter.side if split_by_side else rolling)]
+        aid = sum(
+            rolls.roll(
+                f"help {h.id}", h, [*pools.skill(h, skill), *pools.hindrances(step.fight, h)]
+            ).hits
+            for h in own
+        )
+        terms = [
+            *pools.skill(fighter, skill),
+            *contest.standing[n],
+            Term("teamwork", min(aid, fighter.sheet.skills.get(skill, 0))),
+            *(mods.terms + pools.sight(fighter, mods.visibility) if rolling else ()),
+            *pools.hindrances(step.fight, fighter),
+        ]
+        rolls.roll(f"side {n}", fighter, terms, edge=rolling and pools.wants_edge(command.pool))
+    tally(step, contest, rolls)
+
+
+def lead(contest: Contest) -> tuple[int, int]:
+    """The side that is ahead, and its tally. In a race neither side's hits lessen the other's."""
+    first, second = (*contest.hits, 0)[:2]
+    ahead = int(second > first)
+    return ahead, max(first, second) if contest.what == "race" else abs(first - second)
+
+
+def standing(fight: Fight, contest: Contest, view: View) -> str:
+    names = [view.name(fight.fighters[i]) for i in contest.sides]
+    goal = f" of {contest.threshold}" if contest.threshold else ""
+    ahead, net = lead(contest)
+    if contest.what in ("race", "run"):
+        return ", ".join(f"{name} {n}{goal}" for name, n in zip(names, contest.hits, strict=True))
+    if not net:
+        return f"{names[0]} and {names[1]} are level"
+    verb = "holds" if contest.what == "grapple" else "leads"
+    return f"{names[ahead]} {verb} {names[1 - ahead]} by {net}{goal}"
+
+
+def tally(step: Step, before: Contest, rolls: Rolls) -> None:
+    gained = [
+        rolls.made[role].hits if (role := f"side {n}") in rolls.made else 0
+        for n in range(len(before.sides))
+    ]
+    after = before.but(
+        hits=tuple(old + new for old, new in zip(before.hits, gained, strict=True)),
+        rolled_in=(step.turn.number, step.turn.initiative_pass),
+    )
+    ahead, net = lead(after)
+    over = (
+        after.threshold is not None
+        and net >= after.threshold
+        and len(set(after.hits)) == len(after.hits)
+    )
+    others = [each for each in step.turn.contests if each.sides != before.sides]
+    step.set_turn(step.turn.but(contests=(*others, *([] if over else [after]))))
+    fighters = step.fight.fighters
+    line = standing(step.fight, after, step.fight.view())
+    crash = over and after.what == "ram" and not ahead
+    step.emit(
+        Rolled(
+            title=f"{{}} {_ENDINGS[after.what][ahead]}" if over else after.what.capitalize(),
+            named=(fighters[after.sides[ahead]].who,) if over else (),
+            sides=tuple(
+                Side(who=fighters[r.by].who, roll=r)
+                for r in rolls.made.values()
+                if r.by in fighters
+            ),
+            lines=(line, *(["GM: `/damage` the vehicles with `amount:crash`."] if crash else [])),
+        )
+    )
+    rolls.remember(before)
+
+
+def _end(step: Step, contest: Contest) -> None:
+    step.set_turn(step.turn.but(contests=tuple(c for c in step.turn.contests if c != contest)))
+    first, line = step.fighter(contest.sides[0]), standing(step.fight, contest, step.fight.view())
+    step.emit(Did(who=first.who, how=f"'s {contest.what} ends", lines=(line,)))

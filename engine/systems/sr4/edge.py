@@ -1,0 +1,210 @@
+"""`/spend`: every use of Edge but the one before a roll, which is `pool:1`."""
+
+import re
+
+from engine.core.cards import Card, Menu, Option
+from engine.core.commands import Spend
+from engine.core.errors import NotAllowed, RuleError, Stale
+from engine.core.names import Names
+from engine.core.notes import Did
+from engine.core.text import plural, shorten
+from engine.systems.sr4 import areas, blows, contests, dice, healing, initiative, pools
+from engine.systems.sr4 import rolls as plain
+from engine.systems.sr4.dice import EdgeUse, Roll
+from engine.systems.sr4.pools import Rolls
+from engine.systems.sr4.sheet_text import MOST_PASSES
+from engine.systems.sr4.state import Aid, Blow, Contest, Exchange, Fight, Fighter, Step, Zone
+
+AFTER: dict[str, EdgeUse] = {"reroll": "reroll", "edge dice": "dice", "cancel glitch": "glitch"}
+USES = {
+    "reroll": (
+        "roll the misses again",
+        ["reroll misses", "reroll failures", "second chance", "edge"],
+    ),
+    "edge dice": (
+        "add Edge dice, whose sixes roll again",
+        ["add dice", "dice", "extra dice", "push"],
+    ),
+    "cancel glitch": ("it counts as no glitch", ["glitch", "negate glitch"]),
+    "go first": ("in this pass if it has not begun, else in your next", ["first", "seize"]),
+    "extra pass": ("one more pass in this Combat Turn", ["pass", "buy pass"]),
+    "initiative": ("Edge dice on your next initiative roll", []),
+    "dead man's trigger": ("one last action when you are down", ["trigger", "dmt", "last action"]),
+}
+_NAMES: Names[str] = Names("use of Edge")
+for _name, (_, _aliases) in USES.items():
+    _NAMES.add(_name, _name, _aliases)
+
+
+def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
+    if command.target:
+        raise RuleError("Edge is for oneself, so it takes no `target`. A GM names whose with `as`.")
+    fighter = holder or _default(step)
+    if not step.view.controls(fighter):
+        raise NotAllowed(f"Only their player or a GM can spend {step.view.name(fighter)}'s Edge.")
+    text = re.sub(r"^edge:? (?!dice)(?:to |on )?", "", command.what.lower())
+    role = re.search(r" (?:on |the )?(attack|defen[cs]e|soak)$", text)
+    use = _NAMES.find(text[: role.start()] if role else text)
+    if use in AFTER:
+        _after_the_roll(step, fighter, AFTER[use], role[1].replace("nse", "nce") if role else None)
+    else:
+        how, changes = _on_the_turn(step, fighter, use)
+        step.put(fighter := pools.pay_edge(step, fighter.id).with_stance(**changes))
+        step.emit(
+            Did(who=fighter.who, how=f"spends Edge {how}", secret_lines=(f"{fighter.edge} left",))
+        )
+        if use == "go first":
+            initiative.reconsider(step)
+
+
+def _default(step: Step) -> Fighter:
+    """The caller's own fighter; for a GM, whoever is up."""
+    up = [step.fighter(i) for i in step.turn.up] if step.gm else []
+    if found := up or step.fight.owned_by(step.user):
+        return found[0]
+    raise RuleError("Whose Edge? Name a fighter with `as`, or `/init join` first.")
+
+
+def _on_the_turn(step: Step, fighter: Fighter, use: str) -> tuple[str, dict[str, object]]:
+    stance = fighter.stance
+    if not step.fight.open:
+        raise RuleError("That use of Edge needs a fight.")
+    if use == "dead man's trigger":
+        if fighter.status == "up" or stance.triggered:
+            raise RuleError(
+                "Dead Man's Trigger is for someone who has just gone down, and works once."
+            )
+        return "on Dead Man's Trigger: one last action, now", {
+            "free_action": "last",
+            "triggered": True,
+        }
+    if fighter.status != "up":
+        raise RuleError(f"{fighter.name} is {fighter.health} and cannot act until healed.")
+    field, how = {
+        "go first": ("goes_first", "to go first"),
+        "extra pass": ("extra_pass", "on one more pass in this Combat Turn"),
+        "initiative": ("edge_on_initiative", "on the next initiative roll"),
+    }[use]
+    if getattr(stance, field):
+        raise RuleError(f"{fighter.name} has already spent Edge {how}.")
+    if use == "extra pass" and (not step.turn.number or fighter.passes >= MOST_PASSES):
+        raise RuleError(f"A pass is bought during a Combat Turn, and {MOST_PASSES} is the most.")
+    if use == "extra pass" and fighter.passes + 1 < step.turn.initiative_pass:
+        raise RuleError(f"Pass {fighter.passes + 1} of this Combat Turn is already over.")
+    return how, {field: True}
+
+
+def open_exchange(fight: Fight, fighter: Fighter) -> Exchange | None:
+    """Their last test, for as long as nobody in it has rolled again or been hurt or healed."""
+    exchange = fighter.stance.exchange
+    if exchange is None or exchange.number != fighter.stance.last_test:
+        return None
+    for i, last in exchange.others.items():
+        if i not in fight.fighters or fight.fighters[i].stance.last_test != last:
+            return None
+    outcome = exchange.outcome
+    victim = fight.fighters.get(outcome.victim) if outcome else None
+    return None if outcome and (victim is None or victim.boxes != outcome.after) else exchange
+
+
+def _helps(roll: Roll, use: EdgeUse) -> bool:
+    if roll.edge:
+        return False
+    return {"reroll": any(face < 5 for face in roll.faces), "glitch": roll.glitch}.get(use, True)
+
+
+def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | None) -> None:
+    if not fighter.edge:
+        raise RuleError(f"{fighter.name} has no Edge left. The GM refreshes it.")
+    if (exchange := open_exchange(step.fight, fighter)) is None:
+        raise Stale(
+            f"{fighter.name} has no roll that is still open: "
+            "it closes when anyone in it rolls again."
+        )
+    own = [
+        role
+        for role, roll in exchange.rolls.items()
+        if roll.by == fighter.id and wanted in (None, role)
+    ]
+    if not (roles := [role for role in own if _helps(exchange.rolls[role], use)]):
+        spent = any(exchange.rolls[role].edge for role in own)
+        raise RuleError(
+            "A test takes one point of Edge, and that one has had it."
+            if spent
+            else "That would change nothing on that roll."
+        )
+    role = roles[-1]
+    pools.pay_edge(step, fighter.id)
+    better = dice.with_edge(step.dice, exchange.rolls[role], use, fighter.sheet.attribute("edge"))
+    if outcome := exchange.outcome:
+        victim = step.fighter(outcome.victim).with_condition(health=outcome.before)
+        step.put(victim.with_stance(prone=outcome.was_prone))
+    _anew(step, exchange, Rolls(step, exchange.rolls | {role: better}, exchange.number))
+
+
+def _anew(step: Step, exchange: Exchange, rolls: Rolls) -> None:
+    what = exchange.what
+    if isinstance(what, Blow):
+        blow = what.but(attack=rolls.made.get("attack"))
+        asked = (
+            d
+            for d in step.fight.decisions
+            if isinstance(b := d.payload.about, Blow) and b.number == blow.number
+        )
+        for decision in list(asked):
+            step.settle(decision)
+        if exchange.outcome:
+            blows.resolve(step, blow, rolls, blows.Answer())
+        else:
+            blows.land(step, blow, rolls)
+    elif isinstance(what, Aid):
+        healing.give(step, what, rolls)
+    elif isinstance(what, Contest):
+        contests.tally(step, what, rolls)
+    elif isinstance(what, Zone):
+        areas.suppress(step, what.but(hits=rolls.made["attack"].hits), rolls)
+    elif what == initiative.INITIATIVE:
+        initiative.rerolled(step, rolls)
+    else:
+        plain.tell(step, what, rolls)
+
+
+def options(fight: Fight, fighter: Fighter) -> list[Option]:
+    found = []
+    exchange = open_exchange(fight, fighter) if fighter.edge else None
+    own = (
+        {role: roll for role, roll in exchange.rolls.items() if roll.by == fighter.id}
+        if exchange
+        else {}
+    )
+    for role, roll in own.items():
+        which = f" {role}" if len(own) > 1 else ""
+        misses = sum(face < 5 for face in roll.faces)
+        about = {
+            "reroll": plural(misses, "die", "dice"),
+            "edge dice": f"{fighter.sheet.attribute('edge')} more",
+        }
+        found += [
+            Option(
+                label=f"{name.capitalize()}{which and f':{which}'}",
+                value=name + which,
+                about=about.get(name, ""),
+            )
+            for name, use in AFTER.items()
+            if _helps(roll, use)
+        ]
+    if fighter.status != "up" and fighter.edge and not fighter.stance.triggered:
+        found.append(Option(label="Dead Man's Trigger", value="trigger", about="one last action"))
+    return found
+
+
+def offer_card(fight: Fight, holder: Fighter) -> Card | None:
+    exchange = holder.stance.exchange
+    private = exchange and getattr(exchange.what, "private", False)
+    if private or not (found := options(fight, holder)):
+        return None
+    prompt = f"{shorten(holder.name, 40)}: spend 1 Edge of {holder.edge}"
+    return Card(
+        title="",
+        menus=(Menu(prompt=prompt, verb="spend", ticket=holder.offer, options=tuple(found)),),
+    )

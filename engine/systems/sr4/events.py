@@ -1,0 +1,174 @@
+"""What can happen, and how each reader is told. Of an NPC, players get only hits and a word."""
+
+from engine.core.cards import Button, Card, bold
+from engine.core.events import Event, RollEvent
+from engine.core.fighters import View, Who
+from engine.core.model import Frozen
+from engine.core.text import dotted, plural, some_of
+from engine.systems.sr4.dice import Roll, size
+from engine.systems.sr4.state import Fighter
+
+_EDGE = {
+    "before": "with Edge",
+    "dice": "Edge dice added",
+    "reroll": "misses rerolled with Edge",
+    "glitch": "glitch cancelled with Edge",
+}
+
+
+def hits(roll: Roll) -> str:
+    glitch = ", CRITICAL GLITCH" if roll.critical else ", glitch" if roll.glitch else ""
+    return plural(roll.hits, "hit") + glitch
+
+
+def roll_lines(label: str, roll: Roll, *, known: bool) -> tuple[str, ...]:
+    edge = f" ({_EDGE[roll.edge]})" if roll.edge else ""
+    terms = [term for term in roll.terms if known or term.plain_to_see]
+    parts = ", ".join(
+        f"{t.label} {t.dice}" if t.label[:1].isupper() and t.dice > 0 else f"{t.label} {t.dice:+}"
+        for t in terms
+    )
+    if not known:
+        return (f"{label}: {hits(roll)}{edge}" + (f" ({parts})" if parts else ""),)
+    faces = sorted(roll.faces + roll.again, reverse=True)
+    good, bad = (" ".join(str(f) for f in faces if (f >= 5) == wanted) for wanted in (True, False))
+    return (
+        f"{label}: {plural(size(roll.terms), 'die', 'dice')}" + (f" = {parts}" if parts else ""),
+        f"{bold(good)} {bad} → {hits(roll)}{edge}".strip(),
+    )
+
+
+class Standing(Frozen):
+    who: Who
+    health: str
+    boxes: str
+
+    @classmethod
+    def of(cls, fighter: Fighter) -> "Standing":
+        return cls(who=fighter.who, health=fighter.health, boxes=totals(fighter))
+
+    def lines(self, view: View) -> tuple[str, ...]:
+        seen = view.sees(self.who)
+        return some_of(
+            seen and f"{self.who.name} is {bold(self.health)}", view.knows(self.who) and self.boxes
+        )
+
+
+def totals(fighter: Fighter) -> str:
+    boxes, sheet = fighter.boxes, fighter.sheet
+    return dotted(
+        f"Physical {boxes.physical}/{sheet.physical_boxes}",
+        fighter.person and f"Stun {boxes.stun}/{sheet.stun_boxes}",
+        fighter.person
+        and fighter.status == "up"
+        and bool(fighter.wounds)
+        and f"{fighter.wounds} dice",
+    )
+
+
+class Struck(Event):
+    """An attack or other harm, as far as it has been worked out."""
+
+    attacker: Who | None
+    victim: Who
+    setting: str
+    result: str
+    """`miss`, `waits`, `stopped`, or the boxes dealt."""
+    veiled: str
+    attack: Roll | None = None
+    defence: Roll | None = None
+    soak: Roll | None = None
+    sum: str = ""
+    notes: tuple[str, ...] = ()
+    after: Standing | None = None
+    anew: bool = False
+
+    def tell(self, view: View) -> Card | None:
+        by = self.attacker
+        if not view.sees(self.victim) and not (by and view.sees(by)):
+            return None
+        victim, known = view.name(self.victim), view.knows(self.victim)
+        title = f"{view.name(by)} attacks {victim}" if by else victim
+        result = self.result if known else self.veiled
+        lines = [*some_of((by is not None or known) and self.setting)]
+        if self.attack and by:
+            lines += roll_lines("Attack", self.attack, known=view.knows(by))
+        if self.defence:
+            lines += roll_lines(
+                "Defence" if self.soak or not self.sum else "Defence and soak",
+                self.defence,
+                known=known,
+            )
+        if self.soak:
+            lines += roll_lines("Soak", self.soak, known=known)
+        lines += some_of(known and self.sum, *(f"{victim} {note}" for note in self.notes))
+        return Card(
+            title=f"{'With Edge: ' * self.anew}{title}" + (f": {result}" if result else ""),
+            lines=(*lines, *(self.after.lines(view) if self.after else ())),
+            tone="harm" if self.after else "plain",
+        )
+
+
+class Stands(Event):
+    aside = "after"
+    after: Standing
+
+    def tell(self, view: View) -> Card | None:
+        first, *rest = self.after.lines(view) or ("",)
+        return Card(title=first, lines=tuple(rest)) if first else None
+
+
+class Side(Frozen):
+    who: Who | None
+    roll: Roll
+    label: str = ""
+
+
+class Rolled(RollEvent):
+    """One or more rolls under a title, in which `{}` stands for each side's name in turn."""
+
+    title: str
+    sides: tuple[Side, ...]
+    named: tuple[Who, ...] = ()
+    lines: tuple[str, ...] = ()
+    zone: bool = False
+
+    def tell(self, view: View) -> Card | None:
+        if self.kept_from(view):
+            return None
+        parts, names = self.title.split("{}"), [*map(view.name, self.named), ""]
+        title = "".join(part + name for part, name in zip(parts, names, strict=False))
+        lines: list[str] = []
+        for side in self.sides:
+            label = side.label or (view.name(side.who) if side.who and self.sides[1:] else "Pool")
+            lines += roll_lines(label, side.roll, known=side.who is None or view.knows(side.who))
+        return Card(
+            title=title, lines=(*lines, *self.lines), buttons=(CAUGHT,) if self.zone else ()
+        )
+
+
+CAUGHT = Button(label="Caught in the fire", verb="act", ticket=0, argument="caught")
+
+
+class Place(Frozen):
+    who: Who
+    score: int
+    passes: int
+    roll: Roll | None
+
+
+class InitiativeRolled(Event):
+    title: str
+    places: tuple[Place, ...]
+
+    def tell(self, view: View) -> Card | None:
+        lines = [
+            dotted(
+                f"`{place.score:>2}` {place.who.name}",
+                view.knows(place.who) and (hits(place.roll) if place.roll else "as set"),
+                view.knows(place.who) and plural(place.passes, "pass", "passes"),
+            )
+            for place in self.places
+            if view.sees(place.who)
+        ]
+        return Card(title=self.title, lines=tuple(lines)) if lines else None

@@ -1,0 +1,109 @@
+"""Shadowrun 4, as the engine sees it."""
+
+from pydantic import JsonValue
+
+from engine.core.game import Game, Preset, Reading
+from engine.systems.sr4 import (
+    actions,
+    answers,
+    areas,
+    attack,
+    choices,
+    contests,
+    damage,
+    edge,
+    fields,
+    healing,
+    initiative,
+    modifiers,
+    rolls,
+    sheet_text,
+    tracker,
+)
+from engine.systems.sr4.state import Fight, Fighter, Question, Rules, Turn
+
+PRESETS = {"sr4": Preset(title="Shadowrun 4, house rules", switches={})}
+OPTIONS = {
+    "init roll": ("surprised",),
+    "attack": ("mode", "rounds", "range", "pool", "mods", "times"),
+    "soak": ("pool", "mods"),
+    "damage": ("resist", "armor"),
+    "heal": ("method", "time", "mods"),
+    "roll": ("tn", "pool", "mods", "vs"),
+}
+
+
+class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
+    key = "sr4"
+    presets = PRESETS
+    options = OPTIONS
+    stock = sheet_text.STOCK
+    round_name = "Combat Turn"
+    example_stats = sheet_text.EXAMPLE
+    help_lines = (
+        "A pass holds one action, at one target. There is no delaying.",
+        "`/attack target`; add `rounds:3`, `range:medium` or `mods:cover, +2`.",
+        "`pool:1` spends Edge before a roll; the menu or `/spend` does so after it.",
+        "When you are attacked, press Soak, or Full defence.",
+        "`/action` aims, reloads and more. `/contest` runs chases and grapples.",
+    )
+
+    fighter_type = Fighter
+    turn_type = Turn
+    payload_type = Question
+    rules_type = Rules
+
+    sheet_lines = staticmethod(sheet_text.lines)
+    begin = staticmethod(initiative.begin)
+    pass_turn = staticmethod(initiative.pass_turn)
+    joined = staticmethod(initiative.joined)
+    left = staticmethod(initiative.left)
+    ending = staticmethod(answers.ending)
+    attack = staticmethod(attack.attack)
+    act = staticmethod(actions.act)
+    ruling = staticmethod(areas.ruling)
+    answer = staticmethod(answers.answer)
+    spend = staticmethod(edge.spend)
+    contest = staticmethod(contests.contest)
+    read_effect = staticmethod(modifiers.read_effect)
+    damage = staticmethod(damage.damage)
+    heal = staticmethod(healing.heal)
+    treat = staticmethod(healing.treat)
+    set_field = staticmethod(fields.set_field)
+    roll = staticmethod(rolls.roll)
+    turn_card = staticmethod(tracker.turn_card)
+    progress = staticmethod(tracker.progress)
+    decision_card = staticmethod(answers.decision_card)
+    offer_card = staticmethod(edge.offer_card)
+    monitor = staticmethod(tracker.monitor)
+    tracker = staticmethod(tracker.tracker)
+    choices = staticmethod(choices.choices)
+
+    def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
+        return sheet_text.read(text, base.sheet if base else None)
+
+    def round(self, fight: Fight) -> int:
+        return fight.turn.number
+
+    def up(self, fight: Fight) -> list[Fighter]:
+        return [fight.fighters[i] for i in fight.turn.up]
+
+    def current(self, fight: Fight) -> Fighter | None:
+        """Of a group, the first who has not acted."""
+        return min(self.up(fight), key=_done, default=None)
+
+    def actions_spent(self, fight: Fight) -> bool:
+        return bool(fight.turn.up) and all(map(_done, self.up(fight)))
+
+    def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
+        return {
+            "damage": {"physical": fighter.boxes.physical, "stun": fighter.boxes.stun},
+            "ammo": {w.name: fighter.loaded(w) for w in fighter.sheet.weapons if w.ammo},
+            "edge": fighter.edge,
+            "initiative": fighter.score,
+            "prone": fighter.stance.prone,
+        }
+
+
+def _done(fighter: Fighter) -> bool:
+    return fighter.status != "up" or fighter.stance.acted

@@ -1,0 +1,144 @@
+"""Weapons, ammunition, armor and barriers."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from engine.core import tables
+from engine.core.model import Frozen
+from engine.core.names import Names
+
+Faces = Literal["ballistic", "impact"]
+Mode = Literal["SS", "SA", "BF", "FA"]
+Band = Literal["short", "medium", "long", "extreme"]
+BULLETS: dict[Mode, int] = {"SS": 1, "SA": 2, "BF": 3, "FA": 10}
+RANGE_DICE: dict[Band, int] = {"short": 0, "medium": -2, "long": -4, "extreme": -6}
+MODES: Names[Mode] = Names("fire mode")
+MODES.add("SS", "SS", ["single shot", "single"])
+MODES.add("SA", "SA", ["semi-auto", "semi-automatic"])
+MODES.add("BF", "BF", ["burst", "burst fire"])
+MODES.add("FA", "FA", ["full auto", "auto", "full automatic"])
+
+
+class WeaponClass(Frozen):
+    skill: str
+    bands: tuple[int, ...] = ()
+    """None for melee."""
+    by_strength: bool = False
+    heavy: bool = False
+    faces: Faces = "ballistic"
+
+
+class Ammunition(Frozen):
+    dv: int = 0
+    ap: int = 0
+    faces: Faces | None = None
+    stun: bool = False
+    shock: int = 0
+    """A DV of electrical Stun that replaces the gun's own, and its AP."""
+    floors: bool = False
+
+
+class Piece(NamedTuple):
+    ballistic: int
+    impact: int
+    adds: bool = False
+
+
+class _Table(Frozen):
+    weapons: tuple[str, ...]
+    classes: dict[str, WeaponClass]
+    ammunition: dict[str, Ammunition]
+    armor: dict[str, Piece]
+    barriers: dict[str, int]
+
+
+TABLE = tables.load("sr4", "gear", _Table)
+CLASSES: Names[str] = Names("class of weapon")
+for _name in TABLE.classes:
+    CLASSES.add(_name, _name, [f"{_name}s"])
+CLASSES.add("SMG", "SMG", ["submachine gun"])
+CLASSES.add("blade", "blade", ["melee"])
+AMMUNITION: Names[str] = Names("ammunition")
+for _name in TABLE.ammunition:
+    AMMUNITION.add(_name, _name, [f"{_name} ammo", f"{_name} rounds"])
+AMMUNITION.add("EX", "EX", ["EX explosive"])
+AMMUNITION.add("Stick-n-Shock", "Stick-n-Shock", ["stick and shock", "sns"])
+PIECES: Names[Piece] = Names("armor")
+for _name, _piece in TABLE.armor.items():
+    PIECES.add(_name, _piece, [_name.removeprefix("armor ").removesuffix(" armor")])
+BARRIERS = Names.of("barrier", TABLE.barriers.items())
+
+
+def worn(pieces: Iterable[Piece]) -> tuple[int, int]:
+    """The best of each rating, and all that adds."""
+    pieces = list(pieces)
+    ballistic, impact = (
+        max((p[n] for p in pieces if not p.adds), default=0) + sum(p[n] for p in pieces if p.adds)
+        for n in (0, 1)
+    )
+    return ballistic, impact
+
+
+class Harm(Frozen):
+    """Damage as it comes, before net hits and armor."""
+
+    dv: int
+    stun: bool = False
+    ap: int = 0
+    faces: Faces | int = "impact"
+    electric: bool = False
+    floors: bool = False
+    """Body counts 2 less against knockdown."""
+
+    @property
+    def code(self) -> str:
+        return f"{self.dv}{'S' if self.stun else 'P'}{'(e)' * self.electric}"
+
+
+class Weapon(Frozen):
+    name: str
+    kind: str
+    dv: int
+    by_strength: bool = False
+    stun: bool = False
+    electric: bool = False
+    ap: int = 0
+    modes: tuple[Mode, ...] = ()
+    ammo: int = 0
+    """0 if it is not counted."""
+    loaded_with: str = "regular"
+    compensation: int = 0
+    smartgun: bool = False
+    laser: bool = False
+    reach: int = 0
+    falloff: int = 0
+    """The DV that a blast loses a metre."""
+    skill: str | None = None
+
+    @property
+    def weapon_class(self) -> WeaponClass:
+        return TABLE.classes[self.kind]
+
+    @property
+    def melee(self) -> bool:
+        return not self.weapon_class.bands
+
+    @property
+    def uses(self) -> str:
+        return self.skill or self.weapon_class.skill
+
+    def harm(self, strength: int, ammunition: str | None = None) -> Harm:
+        ammo = TABLE.ammunition[ammunition or self.loaded_with]
+        electric = self.electric or bool(ammo.shock)
+        dv = self.dv + ((strength + 1) // 2 if self.by_strength else 0) + ammo.dv
+        return Harm(
+            dv=ammo.shock or max(0, dv),
+            stun=self.stun or ammo.stun,
+            ap=0 if ammo.shock else self.ap + ammo.ap,
+            faces="impact" if electric else ammo.faces or self.weapon_class.faces,
+            electric=electric,
+            floors=electric or ammo.floors,
+        )
+
+
+UNARMED = Weapon(name="Unarmed", kind="unarmed", dv=0, by_strength=True, stun=True)

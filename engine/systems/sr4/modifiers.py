@@ -1,0 +1,123 @@
+"""`mods`, and the effects that are read like them."""
+
+import re
+from dataclasses import dataclass, field
+
+from engine.core import tables
+from engine.core.encounter import Effect
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_RATING
+from engine.core.model import Frozen
+from engine.core.names import Names
+from engine.core.text import counted, items, number, quote
+from engine.systems.sr4.dice import Term
+from engine.systems.sr4.gear import AMMUNITION
+from engine.systems.sr4.sheet import Sheet
+from engine.systems.sr4.sheet_text import structure
+
+
+class Situation(Frozen):
+    dice: int = 0
+    defence: int = 0
+    aliases: tuple[str, ...] = ()
+
+
+class Visibility(Frozen):
+    dice: tuple[int, int, int]
+    haze: bool = False
+    aliases: tuple[str, ...] = ()
+
+    def seen_by(self, sheet: Sheet) -> int:
+        able = (True, "low-light" in sheet.eyes, "thermographic" in sheet.eyes)
+        return max(dice for dice, has in zip(self.dice, able, strict=True) if has)
+
+
+class _Table(Frozen):
+    situations: dict[str, Situation]
+    visibility: dict[str, Visibility]
+
+
+TABLE = tables.load("sr4", "modifiers", _Table)
+FLAGS = {
+    "unaware": ["unaware target", "target unaware", "surprised", "unnoticed"],
+    "laser": ["laser sight"],
+    "smartlink": [],
+    "full defence": ["full defense", "dodge"],
+    "edge on soak": ["edge soak"],
+}
+READY_MADE = {
+    "electricity": Effect(name="electricity", mods="-2"),
+    "fire": Effect(name="fire", damage="4P"),
+    "acid": Effect(name="acid", damage="4P", turns=2),
+}
+_NAMES: Names[str] = Names("modifier")
+for _name, _situation in TABLE.situations.items():
+    _NAMES.add(_name, _name, _situation.aliases)
+for _name, _visibility in TABLE.visibility.items():
+    _NAMES.add(_name, _name, _visibility.aliases)
+for _name, _aliases in FLAGS.items():
+    _NAMES.add(_name, _name, _aliases)
+
+
+@dataclass
+class Mods:
+    terms: list[Term] = field(default_factory=list)
+    defence: list[Term] = field(default_factory=list)
+    soak: list[Term] = field(default_factory=list)
+    visibility: list[str] = field(default_factory=list)
+    flags: set[str] = field(default_factory=set)
+    ammunition: str | None = None
+    barrier: int = 0
+
+    def only(self, *allowed: str) -> "Mods":
+        """Refuses what has no meaning for this roll. Dice and visibility always have one."""
+        given = {
+            **dict.fromkeys(self.flags, True),
+            "defence": self.defence,
+            "soak": self.soak,
+            "ammunition": self.ammunition,
+            "barrier": self.barrier,
+        }
+        if wrong := [name for name, value in given.items() if value and name not in allowed]:
+            raise RuleError(f"A modifier for {quote(wrong[0])} does not apply here. Leave it out.")
+        return self
+
+
+def read(text: str | None, label: str = "as given") -> Mods:
+    mods = Mods()
+    for entry in (each.lower() for each in items(text, "mods")):
+        rated = re.fullmatch(
+            r"(defen[cs]e|defender|soak)? ?([+-]? ?[0-9]+)(?: (defen[cs]e|soak))?", entry
+        )
+        if rated:
+            which = (rated[1] or rated[3] or "")[:1]
+            terms = {"d": mods.defence, "s": mods.soak, "": mods.terms}[which]
+            terms.append(Term(label, number(rated[2], "A modifier", -MAX_RATING, MAX_RATING), True))
+        elif barrier := re.fullmatch(r"(?:through(?: barrier)?|barrier) (.+?)(?: barrier)?", entry):
+            mods.barrier = structure(barrier[1])
+        elif ammunition := AMMUNITION.exact(entry):
+            mods.ammunition = ammunition
+        else:
+            words, count = counted(entry, 20)
+            _named(_NAMES.find(words), abs(count), mods)
+    return mods
+
+
+def _named(name: str, count: int, mods: Mods) -> None:
+    if row := TABLE.situations.get(name):
+        terms = mods.terms if row.dice else mods.defence
+        terms.append(Term(name, (row.dice or row.defence) * count, True))
+    elif name in TABLE.visibility:
+        mods.visibility.append(name)
+    else:
+        mods.flags.add(name)
+
+
+def read_effect(effect: Effect) -> Effect:
+    if ready := READY_MADE.get(effect.name.lower()):
+        fields = ("mods", "damage", "turns")
+        effect = effect.but(**{f: getattr(effect, f) or getattr(ready, f) for f in fields})
+    elif not effect.mods and (name := _NAMES.exact(effect.name)) and name not in FLAGS:
+        effect = effect.but(mods=name)
+    read(effect.mods).only()
+    return effect

@@ -1,0 +1,105 @@
+"""A fighter's dice for a test, and keeping its rolls for Edge."""
+
+from engine.core.errors import RuleError
+from engine.core.text import number
+from engine.systems.sr4 import dice, modifiers
+from engine.systems.sr4.dice import Roll, Term
+from engine.systems.sr4.modifiers import TABLE, Mods
+from engine.systems.sr4.state import (
+    Aid,
+    Blow,
+    Contest,
+    Exchange,
+    Fight,
+    Fighter,
+    Outcome,
+    Step,
+    Test,
+    Zone,
+)
+
+
+def attribute(fighter: Fighter, name: str) -> Term:
+    return Term(name.title(), fighter.sheet.attribute(name))
+
+
+def skill(fighter: Fighter, name: str, linked: str | None = None) -> list[Term]:
+    """Attribute + skill; untrained, the attribute - 1."""
+    sheet = fighter.sheet
+    rating = sheet.skills.get(name, 0)
+    trained = Term(name.title(), rating) if rating else Term("untrained", -1)
+    return [
+        attribute(fighter, linked or sheet.linked(name)),
+        trained,
+        Term("bonus", sheet.bonus_dice.get(name, 0)),
+    ]
+
+
+def hindrances(fight: Fight, fighter: Fighter) -> list[Term]:
+    """What counts on everything that they do. Soaking is not something that they do."""
+    laid = (modifiers.read(effect.mods, effect.name) for effect in fight.effects_on(fighter.id))
+    return [
+        Term("wounds", fighter.wounds),
+        Term("encumbered", -2 * fighter.sheet.encumbered),
+        Term("shocked", -2 * fighter.boxes.shocked),
+        *(term for mods in laid for term in mods.terms),
+    ]
+
+
+def visibility(fight: Fight, fighter: Fighter, mods: Mods) -> list[str]:
+    laid = (modifiers.read(effect.mods) for effect in fight.effects_on(fighter.id))
+    return list(dict.fromkeys((*mods.visibility, *(n for each in laid for n in each.visibility))))
+
+
+def sight(fighter: Fighter, names: list[str]) -> list[Term]:
+    return [Term(name, TABLE.visibility[name].seen_by(fighter.sheet)) for name in names]
+
+
+def wants_edge(pool: str | None) -> bool:
+    if pool and pool.lower() == "edge":
+        return True
+    return bool(number(pool or 0, "`pool`, the points of Edge on one test,", 0, 1))
+
+
+def pay_edge(step: Step, fighter_id: int) -> Fighter:
+    fighter = step.fighter(fighter_id)
+    if not fighter.edge:
+        raise RuleError(f"{fighter.name} has no Edge left. The GM refreshes it.")
+    step.put(fighter := fighter.with_condition(edge_spent=fighter.condition.edge_spent + 1))
+    return fighter
+
+
+class Rolls:
+    """The rolls of one test, by role. Those that were made before are kept."""
+
+    def __init__(self, step: Step, kept: dict[str, Roll] | None = None, number: int = 0) -> None:
+        self._step = step
+        self.made = dict(kept or {})
+        self.number = number or step.new_id()
+        self._rollers: set[int] = set()
+
+    def roll(self, role: str, fighter: Fighter, terms: list[Term], *, edge: bool = False) -> Roll:
+        if role not in self.made:
+            extra = pay_edge(self._step, fighter.id).sheet.attribute("edge") if edge else 0
+            self.made[role] = dice.roll(self._step.dice, fighter.id, terms, extra)
+            self._rollers.add(fighter.id)
+        return self.made[role]
+
+    def remember(
+        self, what: Blow | Test | Aid | Contest | Zone, *others: int, outcome: Outcome | None = None
+    ) -> None:
+        """Whoever has just rolled, or has not rolled since, may spend Edge on it."""
+        step = self._step
+        parties = {*others, *(roll.by for roll in self.made.values())} & step.fight.fighters.keys()
+        for i in self._rollers:
+            step.put(step.fighter(i).with_stance(last_test=self.number))
+        marks = {i: step.fighter(i).stance.last_test for i in sorted(parties)}
+        for fighter in (step.fighter(i) for i, last in marks.items() if last == self.number):
+            rest = {i: last for i, last in marks.items() if i != fighter.id}
+            exchange = Exchange(
+                number=self.number, what=what, rolls=self.made, others=rest, outcome=outcome
+            )
+            offer = step.new_id() if fighter.edge and not fighter.npc else 0
+            step.put(
+                fighter.with_stance(exchange=exchange if fighter.edge else None).but(offer=offer)
+            )

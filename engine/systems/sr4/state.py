@@ -1,0 +1,263 @@
+"""What a Shadowrun 4 fight stores."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from engine.core import encounter, fighters, game, step, switches
+from engine.core.fighters import Status, Who
+from engine.core.model import Frozen
+from engine.core.names import Names
+from engine.systems.sr4.dice import Roll, Term
+from engine.systems.sr4.gear import UNARMED, Band, Faces, Harm, Weapon
+from engine.systems.sr4.sheet import Sheet
+
+ContestKind = Literal["run", "foot chase", "vehicle chase", "ram", "race", "grapple"]
+
+
+class Rules(switches.Rules):
+    stun_conversion: Literal["on", "off"] = Field(
+        default="on", description="Physical damage that does not beat the armor becomes Stun"
+    )
+    minimum_stun: Literal["on", "off"] = Field(
+        default="on", description="A hit that is soaked to nothing still deals 1 Stun"
+    )
+    quick_npcs: Literal["off", "on"] = Field(
+        default="off", description="An NPC rolls its defence and its soak as one roll"
+    )
+
+
+class Health(Frozen):
+    physical: int = 0
+    """With overflow."""
+    stun: int = 0
+    shocked: bool = False
+    stable: bool = False
+    bleeding: int = 0
+    """Combat Turns toward the next box."""
+    tended: bool = False
+
+
+class Condition(Frozen):
+    health: Health = Health()
+    edge_spent: int = 0
+    fired: dict[str, int] = Field(default_factory=dict)
+    loads: dict[str, str] = Field(default_factory=dict)
+    """The ammunition in each gun, where it is not the sheet's."""
+    armor_ruined: bool = False
+
+
+class Blow(Frozen):
+    """An attack or other harm that has yet to be defended against and soaked."""
+
+    kind: Literal["blow"] = "blow"
+    number: int
+    victim: int
+    harm: Harm
+    attacker: Who | None = None
+    attack: Roll | None = None
+    """None where there is nothing to defend against."""
+    setting: str = ""
+    melee: bool = False
+    unaware: bool = False
+    defence: tuple[Term, ...] = ()
+    barrier: int = 0
+
+
+class Blast(Frozen):
+    kind: Literal["blast"] = "blast"
+    thrower: Who
+    weapon: Weapon
+    target: int | None
+
+
+class Test(Frozen):
+    kind: Literal["test"] = "test"
+    name: str
+    threshold: int | None = None
+    against: Who | None = None
+    private: bool = False
+
+
+class Aid(Frozen):
+    kind: Literal["aid"] = "aid"
+    patient: int
+    stabilise: bool
+    stun: bool = False
+
+
+class Contest(Frozen):
+    kind: Literal["contest"] = "contest"
+    what: ContestKind
+    sides: tuple[int, ...]
+    standing: tuple[tuple[Term, ...], ...]
+    """Each side's modifiers for the whole contest."""
+    threshold: int | None
+    hits: tuple[int, ...]
+    rolled_in: tuple[int, int] | None = None
+    """The Combat Turn and pass of the last exchange."""
+
+
+class Zone(Frozen):
+    """Suppressive fire. It lasts until the shooter's next action."""
+
+    kind: Literal["zone"] = "zone"
+    shooter: Who
+    hits: int
+    harm: Harm
+
+
+class Outcome(NamedTuple):
+    victim: int
+    before: Health
+    was_prone: bool
+    after: Health
+
+
+class Exchange(Frozen):
+    """A fighter's last test with all of its rolls, so that Edge can work it out anew."""
+
+    number: int
+    what: Blow | Test | Aid | Contest | Zone = Field(discriminator="kind")
+    rolls: dict[str, Roll]
+    others: dict[int, int]
+    """Everyone else in it, and the number of their own last test at the time."""
+    outcome: Outcome | None = None
+
+
+class Stance(Frozen):
+    """What lasts only for the fight."""
+
+    rolled: int | None = None
+    """Initiative, before wounds."""
+    fixed: Literal["once", "kept"] | None = None
+    extra_pass: bool = False
+    goes_first: bool = False
+    edge_on_initiative: bool = False
+    acted: bool = False
+    free_action: Literal["unnoticed", "last"] | None = None
+    triggered: bool = False
+    full_defence: bool = False
+    owes_action: bool = False
+    aim: int = 0
+    prone: bool = False
+    cover: bool = False
+    weapon: str | None = None
+    ranges: dict[int, Band | int] = Field(default_factory=dict)
+    riding: int | None = None
+    driving: bool = False
+    belted: bool = False
+    last_test: int = 0
+    exchange: Exchange | None = None
+
+
+class Fighter(fighters.Fighter):
+    sheet: Sheet
+    condition: Condition = Condition()
+    stance: Stance = Stance()
+
+    def with_stance(self, **changes: object) -> "Fighter":
+        return self.but(stance=self.stance.but(**changes))
+
+    def with_condition(self, **changes: object) -> "Fighter":
+        return self.but(condition=self.condition.but(**changes))
+
+    def with_health(self, **changes: object) -> "Fighter":
+        return self.with_condition(health=self.boxes.but(**changes))
+
+    @property
+    def boxes(self) -> Health:
+        return self.condition.health
+
+    @property
+    def person(self) -> bool:
+        return self.sheet.kind == "person"
+
+    @property
+    def dying(self) -> bool:
+        return (
+            self.person
+            and self.status == "out"
+            and self.boxes.physical >= self.sheet.physical_boxes
+        )
+
+    @property
+    def status(self) -> Status:
+        sheet, boxes = self.sheet, self.boxes
+        if self.person and boxes.physical > sheet.physical_boxes + sheet.body:
+            return "dead"
+        full = boxes.physical >= sheet.physical_boxes or boxes.stun >= sheet.stun_boxes
+        return "out" if full else "up"
+
+    @property
+    def health(self) -> str:
+        sheet, boxes = self.sheet, self.boxes
+        if not self.person:
+            down = "holed" if sheet.kind == "barrier" else "wrecked"
+            return down if self.status != "up" else "damaged" if boxes.physical else "intact"
+        if self.status == "dead":
+            return "dead"
+        if self.status == "out":
+            return "unconscious" if not self.dying else "stabilised" if boxes.stable else "dying"
+        worst = max(boxes.physical, boxes.stun)
+        return ("lightly hurt", "hurt", "badly hurt")[min(2, worst // 3)] if worst else "unhurt"
+
+    @property
+    def wounds(self) -> int:
+        """A die for every three full boxes on each track."""
+        return -(self.boxes.physical // 3 + self.boxes.stun // 3)
+
+    @property
+    def score(self) -> int:
+        return 0 if self.stance.rolled is None else self.stance.rolled + self.wounds
+
+    @property
+    def passes(self) -> int:
+        return self.sheet.passes + self.stance.extra_pass
+
+    @property
+    def edge(self) -> int:
+        return max(0, self.sheet.attribute("edge") - self.condition.edge_spent) * self.person
+
+    def armor(self, faces: Faces | int) -> int:
+        if isinstance(faces, int):
+            return faces
+        return 0 if self.condition.armor_ruined else self.sheet.armor[faces == "impact"]
+
+    def weapon(self, name: str | None = None, more: tuple[Weapon, ...] = ()) -> Weapon:
+        """The one named, or else the last one used, or else the first."""
+        carried = {w.name: w for w in (*self.sheet.weapons, *more, UNARMED)}
+        if name is None:
+            return carried.get(self.stance.weapon or "") or next(iter(carried.values()))
+        names: Names[Weapon] = Names("weapon", any_word=True)
+        for weapon in carried.values():
+            only = sum(other.kind == weapon.kind for other in carried.values()) == 1
+            names.add(weapon.name, weapon, [f"the {weapon.kind}"] if only else [])
+        return names.find(name)
+
+    def loaded(self, weapon: Weapon) -> int:
+        return max(0, weapon.ammo - self.condition.fired.get(weapon.name, 0))
+
+    def with_loaded(self, weapon: Weapon, rounds: int) -> "Fighter":
+        return self.with_condition(fired=self.condition.fired | {weapon.name: weapon.ammo - rounds})
+
+
+class Turn(Frozen):
+    number: int = 0
+    initiative_pass: int = 0
+    up: tuple[int, ...] = ()
+    acted: tuple[int, ...] = ()
+    """Who has had this pass, or is having it."""
+    grenades: tuple[Blast, ...] = ()
+    zones: tuple[Zone, ...] = ()
+    contests: tuple[Contest, ...] = ()
+
+
+class Question(Frozen):
+    about: Blow | Blast = Field(discriminator="kind")
+
+
+Fight = encounter.Encounter[Fighter, Turn, Question, Rules]
+Step = step.Step[Fighter, Turn, Question, Rules]
+Decision = encounter.Decision[Question]
+Typing = game.Typing[Fighter, Turn, Question, Rules]

@@ -1,0 +1,151 @@
+"""The cards that show how things stand."""
+
+from engine.core.cards import Card, Section, bold
+from engine.core.fighters import View
+from engine.core.text import dotted, listing, plural, shorten, some_of
+from engine.systems.sr4 import contests, initiative
+from engine.systems.sr4.events import CAUGHT, totals
+from engine.systems.sr4.state import Fight, Fighter
+
+_MOST_SQUARES = 15
+
+
+def _track(name: str, filled: int, boxes: int, square: str) -> str:
+    """In threes, since every three cost a die."""
+    if boxes > _MOST_SQUARES:
+        return f"{name} {filled}/{boxes}"
+    squares = [square if n < filled else "⬜" for n in range(boxes)]
+    rows = " ".join("".join(squares[n : n + 3]) for n in range(0, boxes, 3))
+    return f"{rows} {name[0]} {filled}/{boxes}"
+
+
+def _posture(fighter: Fighter) -> tuple[str, ...]:
+    stance = fighter.stance
+    return (
+        some_of(
+            stance.full_defence and "full defence",
+            stance.prone and "prone",
+            stance.cover and "in cover",
+            bool(stance.aim) and "aiming",
+            fighter.boxes.shocked and "shocked",
+            stance.belted and "belted",
+            stance.free_action == "unnoticed" and "unnoticed",
+        )
+        if fighter.status == "up"
+        else ()
+    )
+
+
+def _resources(fighter: Fighter) -> str:
+    weapon = fighter.weapon()
+    return dotted(
+        bold(fighter.health)
+        if fighter.status != "up"
+        else bool(fighter.wounds) and f"{fighter.wounds} dice",
+        f"Edge {fighter.edge}/{fighter.sheet.attribute('edge')}",
+        weapon.name + (f" {fighter.loaded(weapon)}/{weapon.ammo}" if weapon.ammo else ""),
+        fighter.sheet.encumbered and "encumbered",
+        fighter.condition.armor_ruined and "armor ruined",
+        *_posture(fighter),
+    )
+
+
+def monitor(fighter: Fighter) -> tuple[str, ...]:
+    sheet, boxes = fighter.sheet, fighter.boxes
+    return some_of(
+        _track("Physical", boxes.physical, sheet.physical_boxes, "🟥"),
+        fighter.person and _track("Stun", boxes.stun, sheet.stun_boxes, "🟨"),
+        fighter.person and _resources(fighter),
+    )
+
+
+def _clock(fight: Fight) -> str:
+    return f"Combat Turn {fight.turn.number}, pass {fight.turn.initiative_pass}"
+
+
+def _row(fight: Fight, fighter: Fighter, view: View) -> str:
+    vehicle = fight.fighters.get(fighter.stance.riding or 0)
+    scored = fighter.stance.rolled is not None and fighter.status == "up" and fight.turn.number
+    name = shorten(fighter.name, 40)
+    return dotted(
+        (f"`{fighter.score:>2}` " if scored else "")
+        + (bold(name) if fighter.id in fight.turn.up else name),
+        fighter.npc and fighter.side == "ally" and "ally",
+        (fighter.npc or fighter.status != "up") and fighter.health,
+        fighter.npc and view.knows(fighter) and totals(fighter),
+        *(_posture(fighter) if fighter.npc else ()),
+        vehicle is not None
+        and f"{'drives' if fighter.stance.driving else 'in'} {view.name(vehicle)}",
+        fighter.away and "away",
+        fighter.hidden and "hidden",
+    )
+
+
+def _scene(fight: Fight, view: View) -> list[str]:
+    turn = fight.turn
+    return [
+        *(
+            f"🏁 {c.what.capitalize()}: {contests.standing(fight, c, view)}"
+            for c in turn.contests
+            if any(view.sees(fight.fighters[i]) for i in c.sides)
+        ),
+        *(f"🔥 {view.name(z.shooter)} is suppressing: threshold {z.hits}" for z in turn.zones),
+        *some_of(
+            bool(turn.grenades)
+            and f"💣 {plural(len(turn.grenades), 'grenade')} at the end of this Combat Turn"
+        ),
+    ]
+
+
+def tracker(fight: Fight, view: View) -> Card:
+    turn = fight.turn
+    players = sorted(
+        (f for f in fight.fighters.values() if not f.npc), key=lambda f: f.id not in turn.up
+    )
+    card = Card(
+        title=_clock(fight) if turn.number else "Before initiative",
+        sections=tuple(Section(title=player.name, lines=monitor(player)) for player in players),
+        buttons=(CAUGHT,) if turn.zones else (),
+    )
+    rest = sorted((f for f in fight.visible(view) if f.id not in turn.up), key=initiative.rank)
+    if not turn.number:
+        return card.but(lines=(*_scene(fight, view), *(_row(fight, f, view) for f in rest)))
+    up = [fight.fighters[i] for i in turn.up]
+    lines = [f"▶️ {_row(fight, f, view)}" for f in up if view.sees(f)]
+    lines = [*(lines or [f"▶️ {bold('Someone' if up else 'Nobody is up')}"]), *_scene(fight, view)]
+    coming = {fighter.id for fighter in initiative.due(fight)}
+    groups: dict[str, list[str]] = {"Next": [], "Done in this pass": [], "Down": [], "Things": []}
+    for fighter in rest:
+        where = (
+            "Next"
+            if fighter.id in coming
+            else "Done in this pass"
+            if fighter.status == "up"
+            else "Down"
+        )
+        groups[where if fighter.person else "Things"].append(_row(fight, fighter, view))
+    lines += (line for heading, rows in groups.items() if rows for line in (bold(heading), *rows))
+    return card.but(lines=tuple(lines))
+
+
+def turn_card(fight: Fight, view: View) -> Card:
+    up = [fight.fighters[i] for i in fight.turn.up]
+    if not up:
+        lines = ("The GM can `/pass` to roll the next Combat Turn, or `/init end`.",)
+        return Card(title="Nobody can act", lines=lines)
+    names = dict.fromkeys(map(view.name, up))
+    following = next((f.name for f in initiative.due(fight) if view.sees(f)), None)
+    return Card(
+        title=f"{listing(names, most=4)} {'are' if len(names) > 1 else 'is'} up",
+        lines=some_of(
+            dotted(_clock(fight), f"next: {following}" if following else "last in this pass"),
+            len(up) == 1 and view.knows(up[0]) and _resources(up[0]),
+        ),
+        tone="turn",
+    )
+
+
+def progress(fight: Fight, view: View) -> str:
+    up = [fight.fighters[i] for i in fight.turn.up]
+    done = len(up) == 1 and view.sees(up[0]) and (up[0].stance.acted or up[0].status != "up")
+    return f"{up[0].name}'s action is used" if done else ""
