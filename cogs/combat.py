@@ -3,7 +3,7 @@
 from discord import Interaction, app_commands
 
 from cogs.base import Cog, ask, completing, run
-from engine.core.commands import Act, Attack, Damage, Declare, Heal, Pass, Soak, Spend
+from engine.core.commands import Act, Attack, Cast, Damage, Declare, Heal, Pass, Soak, Spend
 
 AS = "Who does it: your fighter, or for a GM whoever is up"
 MODS = "Named modifiers and numbers, like: cover, darkness, +1"
@@ -118,6 +118,41 @@ class Combat(Cog):
     ) -> None:
         command = Heal(
             target=target, amount=amount, method=method, time=time, mods=mods, actor=actor
+        )
+        await run(interaction, command)
+
+    @app_commands.command(description="Cast a spell, and resist its drain")
+    @app_commands.guild_only()
+    @app_commands.describe(
+        spell="One on your sheet",
+        target="On whom; for an area spell, everyone in it",
+        force="How strong (as you know it)",
+        pool="Magic Pool dice for the spell",
+        drain_pool="Magic Pool dice against the drain; leave it out to be asked",
+        mods=MODS,
+        actor=AS,
+    )
+    @app_commands.rename(actor="as")
+    @completing("spell", "target", "pool", "drain_pool", "mods", "actor")
+    async def cast(
+        self,
+        interaction: Interaction,
+        spell: str,
+        target: str | None = None,
+        force: int | None = None,
+        pool: str | None = None,
+        drain_pool: str | None = None,
+        mods: str | None = None,
+        actor: str | None = None,
+    ) -> None:
+        command = Cast(
+            spell=spell,
+            target=target,
+            force=force,
+            pool=pool,
+            drain_pool=drain_pool,
+            mods=mods,
+            actor=actor,
         )
         await run(interaction, command)
 

@@ -161,6 +161,17 @@ class Act(Command):
     ticket: int | None = None
 
 
+class Cast(Command):
+    slash = "cast"
+    spell: str
+    target: str | None = None
+    force: int | None = None
+    pool: str | None = None
+    drain_pool: str | None = None
+    mods: str | None = None
+    actor: str | None = None
+
+
 class Declare(Command):
     slash = "declare"
     orders: str | None = None

@@ -1,5 +1,6 @@
 """Who is in a fight, and what a given reader may learn of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -76,3 +77,8 @@ class View:
 
     def name(self, who: Who) -> str:
         return who.name if self.sees(who) else SOMEONE
+
+    def fill(self, text: str, named: Sequence[Who]) -> str:
+        """Each `{}` becomes the next name."""
+        parts, names = text.split("{}", len(named)), [*map(self.name, named), ""]
+        return "".join(part + name for part, name in zip(parts, names, strict=False))

@@ -11,6 +11,7 @@ from engine.core.cards import Card, Choice, Form
 from engine.core.commands import (
     Act,
     Attack,
+    Cast,
     Contest,
     Damage,
     Declare,
@@ -172,6 +173,9 @@ class Game(ABC, Generic[F, T, P, R]):
     def orders_form(self, step: Step[F, T, P, R], actors: Sequence[F], /) -> Form:
         """Its answers come back in a `Declare`. The step is only for reading."""
         raise RuleError(NO_ORDERS)
+
+    def cast(self, step: Step[F, T, P, R], caster: F, command: Cast, /) -> None:
+        raise RuleError("The bot runs no spells in this game. Use `/roll` and `/damage`.")
 
     def contest(self, step: Step[F, T, P, R], actor: F | None, command: Contest, /) -> None:
         """`actor` is who was named, or else the caller's own fighter or whoever is up."""

@@ -44,3 +44,9 @@ class Then(Did):
 
 class Skipped(Did):
     """Their action came, and was already spent."""
+
+
+class Interrupted(Did):
+    """They take an action that they held, outside the order."""
+
+    aside = "before"

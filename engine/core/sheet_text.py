@@ -16,7 +16,7 @@ S = TypeVar("S", bound=Frozen)
 W = TypeVar("W", bound=Frozen)
 
 MAX_ENTRY = 200
-_MOST = {"guns": 20, "weapons": 20, "skills": 50, "notes": 30}
+_MOST = {"guns": 20, "weapons": 20, "skills": 50, "spells": 50, "notes": 30}
 
 _DECORATION = re.compile(
     r"^[-*•] |\*\*|\.$|^(?:attributes|skills|cyberware|gear) ?:", re.IGNORECASE

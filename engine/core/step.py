@@ -1,15 +1,16 @@
 """One command at work on an encounter."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, Generic
 
 from engine.core.dice import Dice
 from engine.core.encounter import Decision, Encounter, F, P, R, T, filled
-from engine.core.errors import RuleError
+from engine.core.errors import RuleError, UnknownName
 from engine.core.events import Event
 from engine.core.fighters import Fighter
+from engine.core.notes import Did
 from engine.core.switches import Rules
 
 
@@ -46,6 +47,13 @@ class Step(Generic[F, T, P, R]):
         self.involve(*fighters)
         return fighters
 
+    def find_leading(self, words: Sequence[str]) -> tuple[F, str]:
+        """`Guard 2 perception` is a fighter, and the words after the name."""
+        for n in range(len(words), 1, -1):
+            with suppress(UnknownName):
+                return self.find(" ".join(words[:n]).removesuffix("'s")), " ".join(words[n:])
+        return self.find("".join(words[:1]).removesuffix("'s").rstrip(",:")), " ".join(words[1:])
+
     def involve(self, *fighters: F) -> None:
         """Note that the command's options point to these fighters."""
         self.discreet |= not all(map(self.fight.view().sees, fighters))
@@ -64,6 +72,19 @@ class Step(Generic[F, T, P, R]):
             self.fight = fight
             del self.events[told:]
             raise
+
+    def for_each(self, fighters: Sequence[F], do: Callable[[F], object]) -> None:
+        """Those who cannot are named and passed over, unless none can."""
+        refusals = []
+        for fighter in fighters:
+            try:
+                with self.all_or_nothing():
+                    do(self.fighter(fighter.id))
+            except RuleError as refusal:
+                refusals.append(refusal)
+                self.emit(Did(who=fighter.who, how=f"does not: {refusal}", veiled="is passed over"))
+        if len(refusals) == len(fighters):
+            raise refusals[0]
 
     def emit(self, event: Event) -> None:
         self.events.append(event)

@@ -16,7 +16,8 @@ _PLAIN = str.maketrans(
 )
 _INVISIBLE = {"Cc", "Cf", "Co", "Cs"}
 _EMOJI_JOINER = "\u200d"
-_HOURS = {"": 24, "d": 24, "day": 24, "night": 24, "w": 168, "week": 168, "h": 1, "hour": 1}
+_MINUTES = {"min": 1, "minute": 1, "h": 60, "hour": 60, "w": 7 * 1440, "week": 7 * 1440}
+_MINUTES |= dict.fromkeys(("", "d", "day", "night"), 1440)
 
 
 def clean(text: str) -> str:
@@ -119,13 +120,19 @@ def counted(text: str, most: int = MAX_NUMBER) -> tuple[str, int]:
     return text, 1
 
 
-def hours_in(text: str) -> int:
-    """`3 days`, `a night`, `2 weeks`, `8 hours`. A bare number is days."""
+def minutes_in(text: str) -> int:
+    """`3 days`, `a night`, `2 weeks`, `8 hours`, `20 minutes`. A bare number is days."""
     found = re.fullmatch(r"(?:an? |one )?([0-9]*) ?([a-z]*)", text.lower())
     unit = found[2].removesuffix("s") if found else None
-    if not found or unit not in _HOURS or not (found[1] or unit):
+    if not found or unit not in _MINUTES or not (found[1] or unit):
         raise RuleError(f"{quote(text)} is no length of time. Write it like `3 days` or `1 week`.")
-    hours = number(found[1] or 1, "A length of time", 1) * _HOURS[unit]
-    if hours > 366 * 24:
+    minutes = number(found[1] or 1, "A length of time", 1) * _MINUTES[unit]
+    if minutes > 366 * 1440:
         raise RuleError("`time` is a year at most.")
+    return minutes
+
+
+def hours_in(text: str) -> int:
+    if not (hours := minutes_in(text) // 60):
+        raise RuleError("Nothing heals in less than an hour. Give a longer `time`.")
     return hours

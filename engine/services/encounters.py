@@ -49,6 +49,7 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
     commands.StartContest: play.contest,
     commands.RollContest: play.contest,
     commands.EndContest: play.contest,
+    commands.Cast: play.cast,
     commands.Spend: play.spend,
     commands.Damage: play.damage,
     commands.Heal: play.heal,
@@ -114,7 +115,9 @@ async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:
 async def _between_fights(scene: Scene, dice: Dice, command: Command) -> Outcome:
     if isinstance(command, Pass | Soak | Act | Spend) and command.ticket is not None:
         raise Stale("That fight is over. A GM can bring it back with `/undo`.")
-    if not isinstance(command, Act | Damage | Heal | Roll | SetField | Soak | Spend):
+    if not isinstance(
+        command, Act | commands.Cast | Damage | Heal | Roll | SetField | Soak | Spend
+    ):
         raise RuleError(access.NO_FIGHT)
     system = _system_between_fights(scene, command)
     known = await characters.saved(scene, game_of(system))

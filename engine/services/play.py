@@ -6,6 +6,7 @@ from engine.core.commands import (
     Act,
     Attack,
     Begin,
+    Cast,
     Contest,
     Damage,
     End,
@@ -26,7 +27,7 @@ from engine.core.names import key
 from engine.core.step import AnyStep
 from engine.core.text import items, listing, plural
 from engine.services import access
-from engine.services.events import Changed, Ended, Passed, Standing
+from engine.services.events import Ended, Passed, Standing
 
 _ALLIES = ("ally", "allies", "party", "theparty", "players", "pc", "pcs")
 _ENEMIES = ("enemy", "enemies", "npc", "npcs")
@@ -59,20 +60,12 @@ def attack(game: AnyGame, step: AnyStep, command: Attack) -> None:
 
 
 def act(game: AnyGame, step: AnyStep, command: Act) -> None:
-    """Members of a group who cannot do it are passed over, unless none can."""
     _check_moment(step, command.ticket)
     if game.ruling(step, command):
         return
-    actors, refusals = access.actors(game, step, command.actor), []
-    for actor in actors:
-        try:
-            with step.all_or_nothing():
-                game.act(step, actor, command)
-        except RuleError as refusal:
-            refusals.append(refusal)
-            step.emit(Changed(who=actor.who, how=f"does not: {refusal}", secret=True))
-    if len(refusals) == len(actors):
-        raise refusals[0]
+    step.for_each(
+        access.actors(game, step, command.actor), lambda actor: game.act(step, actor, command)
+    )
     pass_if_spent(game, step)
 
 
@@ -160,6 +153,12 @@ def spend(game: AnyGame, step: AnyStep, command: Spend) -> None:
     game.spend(step, holder, command)
 
 
+def cast(game: AnyGame, step: AnyStep, command: Cast) -> None:
+    for caster in access.actors(game, step, command.actor):
+        game.cast(step, step.fighter(caster.id), command)
+    pass_if_spent(game, step)
+
+
 def contest(game: AnyGame, step: AnyStep, command: Contest) -> None:
     actor = access.default_actor(game, step.fight, step.view)
     if command.actor or not step.gm:
@@ -183,13 +182,13 @@ def heal(game: AnyGame, step: AnyStep, command: Heal) -> None:
         healer = access.default_actor(game, step.fight, step.view)
         if command.actor or not step.gm:
             healer = access.actors(game, step, command.actor)[0]
-        for patient in targets(step, command.target):
-            game.treat(step, healer, patient, command)
+        step.for_each(targets(step, command.target), lambda f: game.treat(step, healer, f, command))
         pass_if_spent(game, step)
         return
     if not step.gm:
-        ways = " To heal by the rules, give a `method`." if "heal" in game.options else ""
-        raise NotAllowed(f"Only a GM can remove damage outright.{ways}")
+        raise NotAllowed(
+            "Only a GM can remove damage outright. To heal by the rules, give a `method`."
+        )
     if command.actor or command.mods:
         raise RuleError("`as` and `mods` go with a `method`. Leave them out, or give one.")
     for patient in targets(step, command.target):

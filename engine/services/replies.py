@@ -7,6 +7,7 @@ from engine.core.commands import (
     Act,
     Attack,
     Call,
+    Cast,
     Command,
     Declare,
     Heal,
@@ -22,7 +23,7 @@ from engine.systems import game_of
 from engine.table import Receipt
 
 MOST_CARDS = 30
-IN_A_TURN = (Act, Attack, Declare, Heal, RollContest, Soak, Spend, Undo)
+IN_A_TURN = (Act, Attack, Cast, Declare, Heal, RollContest, Soak, Spend, Undo)
 
 
 def pass_button(fight: AnyEncounter) -> Button:

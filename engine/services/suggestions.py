@@ -29,8 +29,7 @@ _FIGHTER_OPTIONS = {"who", "target", "as", "surprised", "against", "helpers"}
 async def suggest(
     scene: Scene, command: str, option: str, typed: str, filled: Mapping[str, str]
 ) -> list[Choice]:
-    outright = command == "heal" and command not in game_of(characters.system_of(scene)).options
-    if (command in _GM_ONLY or outright) and not scene.gm:
+    if command in _GM_ONLY and not scene.gm:
         return []
     done, last = "", typed
     if option in _LISTS and "," in last:
@@ -127,8 +126,10 @@ def _fighters(
         fighters = [fighter for fighter in fighters if fighter.hidden]
     if command == "soak":
         fighters = [fighter for fighter in fighters if fight.waiting_for(fighter.id)]
-    if command in ("attack", "action") and option == "target":
-        foes = [f for f in fighters if f is not subject and f.status != "dead"]
+    if command in ("attack", "action", "cast") and option == "target":
+        foes = [
+            f for f in fighters if (f is not subject or command == "cast") and f.status != "dead"
+        ]
         side = subject.side if subject else "ally"
         foes.sort(key=lambda fighter: (fighter.status != "up", fighter.side == side))
         return [Choice(fighter.name, fighter.health) for fighter in foes]

@@ -24,6 +24,7 @@ CONTRACT = {
     "action": "name target as",
     "heal": "target amount method time",
     "spend": "what",
+    "cast": "spell target force pool drain_pool",
     **dict.fromkeys(
         ("effect add", "effect remove", "contest start", "contest roll", "contest end"), ""
     ),

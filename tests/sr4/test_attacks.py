@@ -213,7 +213,7 @@ def test_a_grenade_goes_off_when_the_turn_ends_and_waits_for_the_gm(t):
 def test_players_learn_no_pool_or_boxes_of_an_npc(t):
     t.duel("agility 9", "body 37, reaction 1, automatics 61, armor 23/23")
     seen = t(SHOOT, hits(9, 12) + "2 " + hits(9, 60)).public + t(BACK).public + t.tracker
-    assert [n for n in ("37", "61", "23", "60", "27") if n in seen] == []
+    assert [n for n in ("37", "61", "Armor", "60", "27") if n in seen] == []
 
 
 @pytest.mark.parametrize(
@@ -239,3 +239,33 @@ def test_the_stock_is_understood(stock):
     assert reading.warnings == ()
     for weapon in reading.sheet.weapons:
         assert read(f"weapon {write(weapon)}").sheet.weapons == (weapon,)
+
+
+@pytest.mark.parametrize(
+    ("mods", "dice"),
+    [
+        ("cover -2", 8),
+        ("called shot -4", 6),
+        ("cover x2", 6),
+        ("+2 -1", 11),
+        ("darkness, full darkness", 4),
+    ],
+)
+def test_modifiers_as_people_type_them(t, mods, dice):
+    assert t.duel("agility 7").counts(f'{SHOOT} mods:"{mods}"')[0] == dice
+
+
+def test_cover_counts_once_and_helps_whoever_has_it(t):
+    t.duel()("gm: /init set who:Guard field:cover value:true")
+    assert t.counts(f"{SHOOT} mods:cover")[0] == 4
+    t("gm: /heal target:Guard")
+    t(BACK, hits(1, 6))
+    assert t.counts("ann: /soak mods:cover")[0] == 5
+
+
+def test_edge_can_get_one_clear_of_suppression_which_ends_when_the_shooter_drops(t):
+    t.duel()("gm: /attack as:Guard mode:suppress target:Razor", hits(2, 6) + hits(1, 5))
+    t("ann: /spend what:reroll", hits(1, 4))
+    assert (t.state["waiting"], t.boxes("Razor")) == ([], (0, 0))
+    t("gm: /damage target:Guard amount:10")
+    t.refused("ann: /action name:caught", "no suppressive fire")

@@ -122,7 +122,7 @@ def test_helpers_add_their_hits_as_dice_up_to_the_leaders_skill(drivers):
     t = drivers
     t("gm: /init add name:Cy stats:'pilot ground craft 3' side:ally")
     t("gm: /contest start kind:vehicle who:Bob against:Alice")
-    t("ann: /contest roll helpers:Cy", hits(0, 6) + hits(5, 6) + hits(2, 9))
+    t("ann: /contest roll helpers:Cy,Cy", hits(0, 6) + hits(5, 6) + hits(2, 9))
     t("ann: /spend what:reroll", hits(3, 7))
     assert "Alice leads Bob by 5" in t.tracker
 

@@ -10,7 +10,7 @@ import pytest
 
 from engine.core import commands
 from engine.core.errors import RuleError
-from engine.core.notes import Skipped
+from engine.core.notes import Interrupted, Skipped
 from engine.render.messages import messages, notice, single
 from engine.services import replies
 from engine.services.events import Passed
@@ -50,6 +50,7 @@ COMMON = {
     commands.Soak: 5,
     commands.Act: 4,
     commands.Spend: 4,
+    commands.Cast: 1,
     commands.Declare: 2,
     commands.Add: 2,
     commands.Join: 2,
@@ -76,8 +77,9 @@ class Play:
         self.random = random.Random(seed)
         stock = next(each.name for each in self.game.stock if not each.player)
         t.run("gm", commands.Start(system=system))
-        for player in ("ann", "bob"):
-            t.run(player, commands.Join())
+        players = [each.name for each in self.game.stock if each.player]
+        for player, stats in (("ann", players[seed % len(players)]), ("bob", players[-1])):
+            t.run(player, commands.Join(stats=stats))
         t.run("gm", commands.Add(name=stock, count=2, group=seed % 2 == 1))
         t.run("gm", commands.Add(name=SECRET, stats=stock, hidden=True))
         for switch in self.game.rules_type.switches():
@@ -239,6 +241,9 @@ def test_nobody_is_skipped_or_acts_twice(t, system, seed, outcomes):
                 or getattr(before.fighters[i], "score", 1) <= 0
             ),
         }
+        for held in (event for event in outcomes[-1].events if isinstance(event, Interrupted)):
+            acted[held.who.id] -= 1
+            throughout -= {held.who.id}
         assert all(acted[i] <= due(before, i) for i in before.fighters)
         if game.round(fight) != game.round(before):
             skipped = [before.fighters[i] for i in throughout if acted[i] < due(before, i)]

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import cycle
 
 from engine.core.commands import Attack
 from engine.core.errors import RuleError
 from engine.core.names import Names, key
-from engine.core.notes import Did, First
+from engine.core.notes import First
 from engine.core.text import dotted, items, listing, plural, quote
 from engine.systems.genesys import (
     attack_pool,
@@ -41,17 +42,15 @@ def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
         raise RuleError(f"Give one `range`, or one for each of the {len(targets)} targets.")
     aimed = [(t.id, bands[n % len(bands)] if bands else None) for n, t in enumerate(targets)]
     mods = modifiers.read(command.mods, modifiers.ATTACK, command.pool)
-    refusals = []
-    for n, actor in enumerate(actors):
-        own = aimed if len(actors) == 1 else [aimed[n % len(aimed)]]
-        try:
-            with step.all_or_nothing(), suppress(budget.Dropped):
-                _attack(step, actor.id, dict(own), command, mods)
-        except RuleError as refusal:
-            refusals.append(refusal)
-            step.emit(Did(who=actor.who, how=f"does not attack: {refusal}", veiled="holds back"))
-    if len(refusals) == len(actors):
-        raise refusals[0]
+    shares = dict(
+        zip((actor.id for actor in actors), cycle([each] for each in aimed), strict=False)
+    )
+
+    def one(actor: Fighter) -> None:
+        with suppress(budget.Dropped):
+            _attack(step, actor.id, dict(shares[actor.id] if actors[1:] else aimed), command, mods)
+
+    step.for_each(actors, one)
 
 
 def _targets(step: Step, actor: Fighter, text: str | None) -> list[Fighter]:

@@ -86,35 +86,27 @@ def _read(actor: Fighter | None, text: str) -> tuple[str | None, dict[Change, in
 
 def _opposition(step: Step, text: str, skill: str | None) -> tuple[Fighter | None, Term]:
     """`Guard perception`, `Guard`, or the opponent's own pool."""
-    words = text.split()
-    for n in range(len(words), 0, -1):
-        try:
-            other = step.find(" ".join(words[:n]).removesuffix("'s").rstrip(",:"))
-        except UnknownName as error:
-            unknown = error
-            continue
-        if words[n:]:
-            against = rollable(other).find(skills.plain(" ".join(words[n:])))
-        elif skill:
-            against = skills.OPPOSED_BY.get(skill, skill)
-        else:
-            raise RuleError(f"Say which skill opposes it, like `{other.name} perception`.")
-        own = checks.skill_term(other, checks.trained_as(other, against))
-        veiled = own.veiled and f"opposed by {own.veiled}"
-        return other, Term(
-            label=f"opposed by {own.label}", dice=dice.opposing(own.dice), veiled=veiled
-        )
     try:
-        pool = pool_text.read(text)
-    except NoPool:
-        if not words:
-            raise
-        raise UnknownName(f"{unknown} Or give the opponent's pool, like `yyg`.") from None
-    if not pool.keys() <= {"proficiency", "ability"}:
-        raise RuleError(
-            "`vs` takes the opponent's own yellow and green dice. Put others in `mods`."
-        )
-    return None, Term(label="opposed", dice=dice.opposing(pool))
+        other, named = step.find_leading(text.split())
+    except UnknownName as unknown:
+        try:
+            pool = pool_text.read(text)
+        except NoPool:
+            raise UnknownName(f"{unknown} Or give the opponent's pool, like `yyg`.") from None
+        if not pool.keys() <= {"proficiency", "ability"}:
+            raise RuleError(
+                "`vs` takes the opponent's own yellow and green dice. Put others in `mods`."
+            ) from None
+        return None, Term(label="opposed", dice=dice.opposing(pool))
+    if named:
+        against = rollable(other).find(skills.plain(named))
+    elif skill:
+        against = skills.OPPOSED_BY.get(skill, skill)
+    else:
+        raise RuleError(f"Say which skill opposes it, like `{other.name} perception`.")
+    own = checks.skill_term(other, checks.trained_as(other, against))
+    veiled = own.veiled and f"opposed by {own.veiled}"
+    return other, Term(label=f"opposed by {own.label}", dice=dice.opposing(own.dice), veiled=veiled)
 
 
 def _tell(

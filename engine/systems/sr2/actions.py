@@ -9,11 +9,13 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Who
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.core.notes import Skipped
 from engine.core.text import listing, shorten
-from engine.systems.sr2 import budget, fire_modes
+from engine.systems.sr2 import budget, fire_modes, initiative, pool
 from engine.systems.sr2.budget import Cost, Deed
 from engine.systems.sr2.events.turns import Acted
 from engine.systems.sr2.gear import Weapon
+from engine.systems.sr2.modifiers import MODIFIERS
 from engine.systems.sr2.state import Fighter, Step
 
 
@@ -59,6 +61,11 @@ def act(step: Step, fighter: Fighter, command: Act) -> None:
     if action.name in _ON_THE_NEXT_SHOT:
         budget.check_begun(step)
     budget.check_ready(step, fighter)
+    if action.name in ("delay", "interrupt"):
+        (_delay if action.name == "delay" else _interrupt)(step, fighter)
+        return
+    if action.cost != "Free":
+        fighter = initiative.ready(step, fighter)
     effect = _EFFECTS.get(action.name)
     done = effect(step, fighter, command.target) if effect else Done(fighter)
     deeds = done.deeds or [deed(action.name, fighter, fighter.in_hand)]
@@ -79,6 +86,48 @@ def act(step: Step, fighter: Fighter, command: Act) -> None:
             ruling=ruling,
         )
     )
+
+
+def _delay(step: Step, fighter: Fighter) -> None:
+    if fighter.id not in step.turn.up or fighter.stance.budget.simple:
+        raise RuleError(f"{fighter.name} can delay an action only when it comes, before using it.")
+    step.put(fighter.with_stance(holding=True))
+    lines = ("Act at any time to take it. It is lost when their next action comes.",)
+    step.emit(Skipped(who=fighter.who, how="holds the action", lines=lines))
+    step.set_turn(step.turn.but(up=tuple(i for i in step.turn.up if i != fighter.id)))
+    if not step.turn.up:
+        initiative.advance(step)
+
+
+def _interrupt(step: Step, fighter: Fighter) -> None:
+    if not fighter.stance.holding:
+        raise RuleError(f"{fighter.name} holds no action. `delay` holds one.")
+    initiative.ready(step, fighter)
+
+
+def _spell_defence(step: Step, fighter: Fighter, target: str | None) -> Done:
+    if not fighter.sheet.magic:
+        raise RuleError(f"Spell defence is a magician's, and {fighter.name} is none.")
+    pools: tuple[pool.Name, ...] = (
+        ("magic", "combat") if step.rules.magic_pool == "magic" else ("magic",)
+    )
+    dice = pool.read(target or "all", pool.left(fighter, "magic", step.rules))
+    if not dice:
+        raise RuleError(f"{fighter.name} has no dice to set aside.")
+    step.typed_numbers_of(fighter)
+    after, total = pool.draw(fighter, pools, dice, step.rules), fighter.stance.spell_defence + dice
+    return Done(
+        after.with_stance(spell_defence=total), f"{total} for the next friend whom a spell strikes"
+    )
+
+
+def _drop_spell(step: Step, fighter: Fighter, target: str | None) -> Done:
+    if not (held := list(fighter.stance.sustained)):
+        raise RuleError(f"{fighter.name} is sustaining no spell.")
+    held.remove(
+        name := Names.of("spell", ((n, n) for n in held)).find(target) if target else held[-1]
+    )
+    return Done(fighter.with_stance(sustained=tuple(held)), name)
 
 
 def _aim(step: Step, fighter: Fighter, target: str | None) -> Done:
@@ -107,8 +156,15 @@ def _call_shot(step: Step, fighter: Fighter, target: str | None) -> Done:
 
 def _reload(step: Step, fighter: Fighter, target: str | None) -> Done:
     """A clip comes out and another goes in. A gun without one takes a Complex Action."""
-    gun = fighter.gun(target)
-    if fighter.loaded(gun) >= gun.ammo:
+    *words, last = (target or "").replace(",", " ").replace(" with ", " ").split() or [""]
+    row = MODIFIERS.exact(last)
+    kind = row.name if row and row.kind == "ammunition" else None
+    gun = fighter.gun(" ".join(words) if kind else target)
+    if step.turn.number and gun.weapon_class.skill == "throwing weapons":
+        raise RuleError(f"The {gun.name} is restocked between fights, or by the GM's `/init set`.")
+    if kind and gun.firearm:
+        fighter = fighter.with_condition(loads=fighter.condition.loads | {gun.name: kind})
+    elif fighter.loaded(gun) >= gun.ammo:
         raise RuleError(
             f"{fighter.name}'s {gun.name} is full. To reload another gun, name it as `target`."
         )
@@ -118,7 +174,11 @@ def _reload(step: Step, fighter: Fighter, target: str | None) -> Done:
         out = gun.name in fighter.stance.clips_out
         names = ["insert clip"] if out else ["remove clip", "insert clip"]
         deeds = [deed(name, fighter, gun) for name in names]
-    return Done(load(fighter, gun, gun.ammo), f"{gun.name} {gun.ammo}/{gun.ammo}", deeds)
+    return Done(
+        load(fighter, gun, gun.ammo),
+        f"{gun.name} {gun.ammo}/{gun.ammo} {kind or ''}".strip(),
+        deeds,
+    )
 
 
 def load(fighter: Fighter, gun: Weapon, rounds: int) -> Fighter:
@@ -152,7 +212,7 @@ def _with_clip(fighter: Fighter, name: str | None) -> Weapon:
 
 
 def _ready(step: Step, fighter: Fighter, target: str | None) -> Done:
-    gun = fighter.gun(target)
+    gun = fighter.weapon(target)
     if not target and len(fighter.sheet.weapons) > 1:
         names = (gun.name for gun in fighter.sheet.weapons)
         raise RuleError(f"Name the gun as `target`: {listing(names, 'or')}.")
@@ -188,6 +248,8 @@ def _takes_none(target: str | None) -> None:
 
 _EFFECTS: dict[str, Callable[[Step, Fighter, str | None], Done]] = {
     "aim": _aim,
+    "spell defence": _spell_defence,
+    "drop spell": _drop_spell,
     "call shot": _call_shot,
     "reload": _reload,
     "remove clip": _remove_clip,

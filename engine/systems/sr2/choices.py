@@ -5,17 +5,21 @@ from collections.abc import Mapping, Sequence
 from engine.core.cards import Choice
 from engine.core.errors import RuleError
 from engine.core.text import dotted
-from engine.systems.sr2 import actions, fields, modifiers, ranges, rolls, skills
-from engine.systems.sr2.gear import MODE_NAMES, Weapon
+from engine.systems.sr2 import actions, fields, karma, melee, modifiers, pool, ranges, rolls, skills
+from engine.systems.sr2.gear import MODE_NAMES, UNARMED, Weapon
 from engine.systems.sr2.modifiers import Row, Visibility
 from engine.systems.sr2.state import Fighter, Typing
 
 _FIXED = {
     ("damage", "amount"): ("1", "3", "6", "3 stun", "6M", "9M", "9S", "10D", "6S stun", "1d6"),
     ("damage", "armor"): ("ballistic", "impact", "half impact", "none"),
-    ("heal", "amount"): ("all", "all stun", "all physical", "1", "3", "6", "3 stun"),
+    ("heal", "amount"): ("all", "all stun", "all physical", "1", "3", "6", "3 stun", "karma"),
+    ("heal", "method"): ("first aid", "rest", "bleed"),
+    ("heal", "time"): ("10 minutes", "1 hour", "8 hours", "1 day", "10 days", "30 days"),
+    ("heal", "mods"): ("no medkit", "karma 1", "+2"),
+    ("init set", "who"): ("team",),
     ("roll", "tn"): ("2", "3", "4", "5", "6", "8", "10", "open"),
-    ("soak", "mods"): ("+1", "+2", "-1", "-2"),
+    ("soak", "mods"): ("+1", "+2", "-1", "-2", "full defence", "karma 1"),
     ("pass", "to"): ("phase", "turn"),
 }
 
@@ -26,10 +30,27 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
         return [Choice(value) for value in fixed]
     match command, option:
         case _, "mods":
-            rows = [r for r in modifiers.ROWS if command == "attack" or r.kind in rolls.MOD_KINDS]
+            kinds = modifiers.SHOOTING if command == "attack" else rolls.MOD_KINDS
+            if command == "attack" and fighter and _weapon(fighter, filled.get("weapon")).melee:
+                kinds = melee.KINDS
+            rows = [row for row in modifiers.ROWS if row.kind in kinds]
             return [Choice(row.name, _effect(row, fighter)) for row in rows]
-        case "action", "name":
+        case "effect add", _:
+            return [Choice(row.name) for row in modifiers.ROWS if isinstance(row, Visibility)]
+        case "spend", _:
+            return [Choice(name, about) for name, (about, _) in karma.USES.items()]
+        case _, "vs":
             return [
+                Choice(f.name, "and add their skill") for f in typing.fight.visible(typing.view)
+            ]
+        case "cast", _:
+            return _casting(typing, fighter) if fighter else []
+        case "action", "name":
+            rulings = [
+                Choice("knockdown", "the target tests"),
+                Choice("blast", "who is how far off"),
+            ]
+            return rulings[: 2 * typing.view.gm] + [
                 Choice(a.name, dotted(a.cost if a.name != "reload" else None, a.about))
                 for a in actions.ALL
             ]
@@ -38,21 +59,36 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
     return _from_sheet(command, option, fighter, filled) if fighter else []
 
 
+def _casting(typing: Typing, caster: Fighter) -> list[Choice]:
+    if typing.option == "spell":
+        return [
+            Choice(spell.name, f"Force {spell.force or 'any'}") for spell in caster.sheet.spells
+        ]
+    left = pool.left(caster, "magic", typing.fight.rules)
+    return [Choice(str(n), f"of {left}") for n in range(left + 1)]
+
+
 def _from_sheet(
     command: str, option: str, fighter: Fighter, filled: Mapping[str, str]
 ) -> list[Choice]:
-    gun = _gun(fighter, filled.get("weapon"))
+    gun = _weapon(fighter, filled.get("weapon"))
     match option:
         case "weapon":
-            return _guns(fighter)
-        case "mode" if gun:
+            close = (w for w in (*fighter.sheet.weapons, UNARMED) if w.melee)
+            return _guns(fighter) + [
+                Choice(w.name, str(w.code(fighter.sheet.strength))) for w in close
+            ]
+        case "mode":
             return _modes(gun)
-        case "range" if gun:
-            bands = zip(ranges.BANDS.items(), gun.weapon_class.bands, strict=True)
+        case "range":
+            scale = fighter.sheet.strength if gun.weapon_class.by_strength else 1
+            bands = zip(
+                ranges.BANDS.items(), (n * scale for n in gun.weapon_class.bands), strict=False
+            )
             return [Choice(band, f"TN {tn} · up to {metres} m") for (band, tn), metres in bands]
         case "pool":
             most = fighter.pool
-            if command == "attack" and gun:
+            if command == "attack":
                 most = min(most, fighter.sheet.skills.get(fighter.sheet.skill_for(gun), 0))
             return [Choice(str(n), f"leaves {fighter.pool - n}") for n in range(1, most + 1)]
         case "what":
@@ -72,17 +108,16 @@ def _action_targets(fighter: Fighter | None, name: str) -> list[Choice] | None:
     return _guns(fighter) if fighter and on_a_gun else []
 
 
-def _gun(fighter: Fighter, name: str | None) -> Weapon | None:
+def _weapon(fighter: Fighter, name: str | None) -> Weapon:
     try:
-        return fighter.gun(name)
+        return fighter.weapon(name)
     except RuleError:
-        return fighter.in_hand
+        return fighter.held
 
 
 def _guns(fighter: Fighter) -> list[Choice]:
     return [
-        Choice(gun.name, f"{gun.damage} · {fighter.loaded(gun)}/{gun.ammo}")
-        for gun in fighter.sheet.weapons
+        Choice(gun.name, f"{gun.damage} · {fighter.loaded(gun)}/{gun.ammo}") for gun in fighter.guns
     ]
 
 
@@ -95,4 +130,4 @@ def _effect(row: Row, fighter: Fighter | None) -> str:
         return f"{row.seen_with(fighter.sheet.eyes if fighter else ()):+}"
     if row.kind == "compensation":
         return f"recoil -{row.value}"
-    return f"{row.value:+}" if row.kind in ("situation", "sight") else ""
+    return f"{row.value:+}" if row.kind in ("situation", "sight", "melee") else ""

@@ -99,11 +99,16 @@ class Monitor(Frozen):
 
     physical: int = 0
     stun: int = 0
+    stable: bool = False
+    tended: bool = False
+    """First aid has been given for these wounds."""
+    waited: int = 0
+    """Minutes toward the next box of bleeding, or the next Healing Test."""
 
     def hurt(self, boxes: int, track: Track) -> "Monitor":
-        if track == "physical":
-            return self.but(physical=self.physical + boxes)
-        overflow = max(0, self.stun + boxes - BOXES)
+        overflow = boxes if track == "physical" else max(0, self.stun + boxes - BOXES)
+        if not overflow:
+            return self.but(stun=self.stun + boxes)
         return Monitor(physical=self.physical + overflow, stun=self.stun + boxes - overflow)
 
     def healed(self, boxes: int, track: Track) -> "Monitor":
@@ -129,6 +134,7 @@ class Monitor(Frozen):
         if self.dead(body):
             return "dead"
         if self.out:
-            return "dying" if self.physical >= BOXES else "unconscious"
+            deadly = "stabilised" if self.stable else "dying"
+            return deadly if self.physical >= BOXES else "unconscious"
         worst = Level.of_track(max(self.physical, self.stun))
         return ("unhurt", "lightly hurt", "hurt", "badly hurt")[worst or 0]

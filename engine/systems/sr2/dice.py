@@ -27,6 +27,11 @@ class Test(Frozen):
     terms: tuple[Term, ...]
     own: tuple[int, ...]
     pool: tuple[int, ...]
+    extra: int = 0
+    rerolls: int = 0
+    bought: int = 0
+    saved: bool = False
+    """What Karma has paid for: dice among `own`, rerolls, successes, and no disaster."""
 
     @property
     def tn(self) -> int:
@@ -35,7 +40,16 @@ class Test(Frozen):
     @property
     def successes(self) -> int:
         """The Rule of One needs no check: no target number is below 2."""
-        return self._count(self.own) + self.pool_successes
+        return self.against(self.tn)
+
+    def against(self, tn: int) -> int:
+        """An area spell reads one roll against each target's number."""
+        rolled = sum(total >= tn for total in self.own + self.pool)
+        return rolled + self.bought if rolled else 0
+
+    @property
+    def failures(self) -> int:
+        return len(self.own + self.pool) - self._count(self.own + self.pool)
 
     @property
     def pool_successes(self) -> int:
@@ -47,7 +61,7 @@ class Test(Frozen):
 
     @property
     def disaster(self) -> bool:
-        return self.highest == 1
+        return self.highest == 1 and not self.saved
 
     def _count(self, totals: tuple[int, ...]) -> int:
         tn = self.tn
@@ -63,6 +77,19 @@ def success_test(dice: Dice, terms: Iterable[Term], own: int, pool: int = 0) -> 
 def open_test(dice: Dice, own: int, pool: int = 0) -> Test:
     totals = _rule_of_six(dice, own + pool, float("inf"))
     return Test(terms=(), own=totals[:own], pool=totals[own:])
+
+
+def with_karma(dice: Dice, test: Test, use: str, count: int) -> Test:
+    enough = test.tn if test.terms else float("inf")
+    if use == "reroll":
+        new = iter(_rule_of_six(dice, test.failures, enough))
+        own, pool = (
+            tuple(n if n >= enough else next(new) for n in each) for each in (test.own, test.pool)
+        )
+        return test.but(own=own, pool=pool, rerolls=test.rerolls + 1)
+    if use == "extra die":
+        return test.but(own=test.own + _rule_of_six(dice, count, enough), extra=test.extra + count)
+    return test.but(bought=test.bought + count) if use == "buy success" else test.but(saved=True)
 
 
 def _rule_of_six(dice: Dice, count: int, enough: float) -> tuple[int, ...]:

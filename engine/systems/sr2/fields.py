@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.text import flag, number
-from engine.systems.sr2 import actions, initiative, sheet_text
+from engine.systems.sr2 import actions, initiative, pool, sheet_text
 from engine.systems.sr2.damage import BOXES
 from engine.systems.sr2.events.turns import FieldSet
 from engine.systems.sr2.sheet import TRAITS
@@ -53,6 +54,27 @@ def _prone(step: Step, fighter: Fighter, value: str) -> Fighter:
     return fighter.with_stance(prone=flag(value, "prone"))
 
 
+def _karma(step: Step, fighter: Fighter, value: str) -> Fighter:
+    return fighter.with_condition(
+        karma_spent=fighter.karma_pool - number(value, "Karma", 0, MAX_RATING)
+    )
+
+
+def _magic_pool(step: Step, fighter: Fighter, value: str) -> Fighter:
+    spent = pool.size(fighter, "magic", step.rules) - number(value, "Magic Pool", 0, MAX_RATING)
+    return fighter.with_stance(others_spent=fighter.stance.others_spent | {"magic": spent})
+
+
+def _surprised(step: Step, fighter: Fighter, value: str) -> Fighter:
+    if step.turn.number:
+        raise RuleError("Surprise comes before initiative. Set their `initiative` to 0 instead.")
+    return fighter.with_stance(surprised=flag(value, "surprised"))
+
+
+def _stable(step: Step, fighter: Fighter, value: str) -> Fighter:
+    return fighter.with_monitor(fighter.monitor.but(stable=flag(value, "stable")))
+
+
 def _ammo(name: str | None) -> Setter:
     def load(step: Step, fighter: Fighter, value: str) -> Fighter:
         gun = fighter.gun(name)
@@ -72,7 +94,15 @@ def _on_sheet(field: str) -> Setter:
 
 def setters(fighter: Fighter) -> dict[str, tuple[Setter, list[str]]]:
     """Each field's setter and its other spellings."""
-    on_sheet = ("armor", "reaction", "initiative dice", *TRAITS.attributes, *fighter.sheet.skills)
+    on_sheet = (
+        "armor",
+        "reaction",
+        "initiative dice",
+        "karma pool",
+        "magic",
+        *TRAITS.attributes,
+        *fighter.sheet.skills,
+    )
     return {
         "initiative": (_initiative, ["init"]),
         "kept initiative": (_kept_initiative, ["fixed initiative", "initiative kept"]),
@@ -80,7 +110,11 @@ def setters(fighter: Fighter) -> dict[str, tuple[Setter, list[str]]]:
         "stun": (_stun, []),
         "combat pool": (_pool, ["pool"]),
         "ammo": (_ammo(None), ["ammunition"]),
-        **{f"ammo {gun.name}": (_ammo(gun.name), [gun.name]) for gun in fighter.sheet.weapons},
+        **{f"ammo {gun.name}": (_ammo(gun.name), [gun.name]) for gun in fighter.guns},
+        "karma": (_karma, []),
+        "magic pool": (_magic_pool, []),
+        "surprised": (_surprised, []),
+        "stable": (_stable, []),
         "recoil": (_recoil, []),
         "prone": (_prone, []),
         **{field: (_on_sheet(field), []) for field in (*on_sheet, *TRAITS.skills)},
@@ -93,6 +127,8 @@ def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
         names.add(name, (name, setter), aliases)
     name, setter = names.find(field)
     after = setter(step, fighter, value)
+    if not step.fight.open and after.stance != fighter.stance:
+        raise RuleError(f"`{name}` lasts only for a fight, and none is open.")
     step.put(after)
     health = after.health if after.health != fighter.health else None
     step.emit(FieldSet(who=fighter.who, field=name, value=value, health=health))

@@ -62,7 +62,7 @@ def recoil(gun: Weapon, mode: Mode, earlier: int, rounds: int, compensation: int
     """A single round feels only the earlier ones; a burst feels its own too."""
     felt = earlier + rounds if rounds > 1 else earlier
     return Recoil(
-        rounds=0 if mode == "SS" else felt,
+        rounds=felt if mode != "SS" and gun.firearm else 0,
         compensation=gun.compensation + compensation,
         doubled=gun.weapon_class.double_recoil,
     )

@@ -7,12 +7,17 @@ from pydantic import JsonValue
 from engine.core.game import Game, Preset, Reading
 from engine.systems.sr2 import (
     actions,
+    answers,
     budget,
+    casting,
     choices,
     fields,
+    healing,
     initiative,
-    resistance,
+    karma,
+    modifiers,
     rolls,
+    rulings,
     sheet_text,
     shooting,
     switches,
@@ -31,7 +36,8 @@ OPTIONS = {
     "attack": ("mode", "rounds", "range", "pool", "mods", "times"),
     "soak": ("pool", "mods"),
     "damage": ("resist", "armor"),
-    "roll": ("tn", "pool", "mods"),
+    "roll": ("tn", "pool", "mods", "vs"),
+    "heal": ("method", "time", "mods"),
 }
 
 
@@ -46,7 +52,8 @@ class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
         "An action holds one Free, and two Simple or one Complex.",
         "`/attack target` fires once; `times:2` fires twice.",
         "Add `range:medium`, `mode:BF`, `pool:3` or `mods:cover, target running`.",
-        "`/action` aims, reloads, drops prone and more.",
+        "`/action` aims, reloads, delays and more. `/cast` casts a spell.",
+        "Spend Karma from the menu under a roll, or with `/spend`.",
         "When you are hit, press Soak, or `/soak pool:3` to add Combat Pool.",
     )
 
@@ -59,14 +66,23 @@ class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
     left = staticmethod(initiative.left)
     attack = staticmethod(shooting.attack)
     act = staticmethod(actions.act)
-    answer = staticmethod(resistance.answer)
+    answer = staticmethod(answers.answer)
+    ruling = staticmethod(rulings.ruling)
+    cast = staticmethod(casting.cast)
+    spend = staticmethod(karma.spend)
+    treat = staticmethod(healing.treat)
+    ended = staticmethod(karma.refresh)
+    set_pool = staticmethod(karma.set_pool)
+    read_effect = staticmethod(modifiers.read_effect)
+    offer_card = staticmethod(karma.offer_card)
+    confidences = staticmethod(tracker.confidences)
     damage = staticmethod(wounds.damage)
     heal = staticmethod(wounds.heal)
     set_field = staticmethod(fields.set_field)
     roll = staticmethod(rolls.roll)
     turn_card = staticmethod(tracker.turn_card)
     progress = staticmethod(tracker.progress)
-    decision_card = staticmethod(tracker.decision_card)
+    decision_card = staticmethod(answers.decision_card)
     monitor = staticmethod(tracker.monitor)
     tracker = staticmethod(tracker.tracker)
     choices = staticmethod(choices.choices)
@@ -91,7 +107,7 @@ class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
         return bool(fight.turn.up) and all(map(_done, self.up(fight)))
 
     def begin(self, step: Step, surprised: Sequence[Fighter]) -> None:
-        initiative.new_turn(step, {fighter.id for fighter in surprised})
+        initiative.new_turn(step, rulings.surprise(step, surprised))
 
     def pass_turn(self, step: Step, to: str | None) -> None:
         if to:
@@ -102,8 +118,9 @@ class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
     def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
         return {
             "damage": {"physical": fighter.monitor.physical, "stun": fighter.monitor.stun},
-            "ammo": {gun.name: fighter.loaded(gun) for gun in fighter.sheet.weapons},
+            "ammo": {gun.name: fighter.loaded(gun) for gun in fighter.guns},
             "combat_pool": fighter.pool,
+            "karma": fighter.karma,
         }
 
 

@@ -1,4 +1,4 @@
-"""Guns and armor, and the stock of both."""
+"""Weapons and armor, and the stock of both."""
 
 from typing import Annotated, Literal, get_args
 
@@ -7,11 +7,11 @@ from pydantic import BeforeValidator
 from engine.core import tables
 from engine.core.model import Frozen
 from engine.core.names import Names
-from engine.systems.sr2.damage import DamageCode
+from engine.systems.sr2.damage import DamageCode, Level
 
 Mode = Literal["SS", "SA", "BF", "FA"]
 Sight = Literal["smartlink", "smart goggles", "laser sight"]
-Faces = Literal["ballistic", "impact", "half impact", "none"]
+Faces = Literal["ballistic", "impact", "half ballistic", "half impact", "none"]
 
 ALL_MODES: tuple[Mode, ...] = get_args(Mode)
 MODE_NAMES = dict(
@@ -22,7 +22,10 @@ MODE_NAMES = dict(
 class WeaponClass(Frozen):
     name: str
     aliases: tuple[str, ...] = ()
-    bands: tuple[int, int, int, int]
+    bands: tuple[int, ...] = ()
+    by_strength: bool = False
+    skill: str = "firearms"
+    scatter: tuple[int, int] = (0, 0)
     faces: Faces = "ballistic"
     double_recoil: bool = False
     gunnery: bool = False
@@ -36,8 +39,14 @@ class Weapon(Frozen):
     name: str
     kind: str
     damage: Annotated[DamageCode, BeforeValidator(_written_code)]
-    modes: tuple[Mode, ...]
-    ammo: int
+    by_strength: bool = False
+    modes: tuple[Mode, ...] = ()
+    ammo: int = 0
+    loaded_with: str = "regular"
+    reach: int = 0
+    halves_armor: bool = False
+    falloff: int = 0
+    """The Power that a blast loses a metre."""
     clip: bool = True
     compensation: int = 0
     sight: Sight | None = None
@@ -46,6 +55,25 @@ class Weapon(Frozen):
     @property
     def weapon_class(self) -> WeaponClass:
         return CLASSES.find(self.kind)
+
+    @property
+    def melee(self) -> bool:
+        return not self.weapon_class.bands
+
+    @property
+    def firearm(self) -> bool:
+        return self.weapon_class.skill == "firearms"
+
+    def code(self, strength: int) -> DamageCode:
+        return self.damage.but(power=self.damage.power + strength * self.by_strength)
+
+
+UNARMED = Weapon(
+    name="Unarmed",
+    kind="unarmed",
+    damage=DamageCode(power=0, level=Level.MODERATE, track="stun"),
+    by_strength=True,
+)
 
 
 class Armor(Frozen):
@@ -58,6 +86,7 @@ class Armor(Frozen):
         return {
             "ballistic": self.ballistic,
             "impact": self.impact,
+            "half ballistic": self.ballistic // 2,
             "half impact": self.impact // 2,
             "none": 0,
         }[faces]
@@ -86,7 +115,7 @@ class _Gear(Frozen):
 
 
 GEAR = tables.load("sr2", "gear", _Gear)
-WEAPONS = Names.of("stock gun", ((gun.name, gun) for gun in GEAR.weapons), any_word=True)
+WEAPONS = Names.of("stock weapon", ((gun.name, gun) for gun in GEAR.weapons), any_word=True)
 
 CLASSES: Names[WeaponClass] = Names("class of gun")
 for _class in GEAR.classes:

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from engine.core import effects
 from engine.core.errors import RuleError
 from engine.core.names import key
-from engine.systems.sr2 import pool
+from engine.core.notes import Interrupted
+from engine.systems.sr2 import pool, wounds
 from engine.systems.sr2.events.turns import Initiative, InitiativeRolled
 from engine.systems.sr2.state import Budget, Entry, Fight, Fighter, Order, Step
 
@@ -27,6 +29,8 @@ def queue(fight: Fight) -> list[int]:
 
 def new_turn(step: Step, surprised: Collection[int] = ()) -> None:
     _end_action(step)
+    if step.turn.number:
+        effects.end_turn(step, wounds.damage)
     step.set_turn(Order(number=step.turn.number + 1, phase=1))
     for fighter in step.fight.fighters.values():
         if step.rules.recoil_reset == "turn" and fighter.stance.recoil:
@@ -140,11 +144,12 @@ def _roll(
             units.setdefault(_unit(fighter), []).append(fighter)
     for members in units.values():
         leader = max(members, key=_reaction)
-        faces = step.dice.roll(leader.sheet.initiative_dice, 6)
-        reaction, wounds = _reaction(leader), leader.monitor.modifier
+        count = max(0, leader.sheet.initiative_dice + step.fight.initiative_dice(leader.id))
+        faces = step.dice.roll(count, 6)
+        reaction, hurt = _reaction(leader), leader.monitor.modifier
         total = reaction + sum(faces)
         rolls += (
-            Initiative(who=member.who, reaction=reaction, wounds=wounds, faces=faces, total=total)
+            Initiative(who=member.who, reaction=reaction, wounds=hurt, faces=faces, total=total)
             for member in members
         )
     rolls = [roll.but(missed=_missed(step, roll.total)) for roll in rolls]
@@ -167,6 +172,8 @@ def _unit(fighter: Fighter) -> object:
 def _call_next(step: Step) -> bool:
     """Start the next action of this turn. Who cannot act when theirs comes loses it."""
     _end_action(step)
+    if _resume(step):
+        return True
     while waiting := queue(step.fight):
         entries = step.turn.entries
         first, unit = entries[waiting[0]], _unit(step.fighter(waiting[0]))
@@ -175,6 +182,28 @@ def _call_next(step: Step) -> bool:
         if able := [i for i in together if can_act(step.fighter(i))]:
             step.set_turn(step.turn.but(phase=max(step.turn.phase, first.gone + 1)))
             _start_action(step, able, first.score)
+            return True
+    return False
+
+
+def ready(step: Step, fighter: Fighter) -> Fighter:
+    """Whoever acts while holding an action takes it now, ahead of whoever is up."""
+    order = step.turn
+    if not fighter.stance.holding or fighter.id in order.up or fighter.status != "up":
+        return fighter
+    step.set_turn(order.but(interrupted=(*order.interrupted, (order.up, order.score))))
+    step.emit(Interrupted(who=fighter.who, how="takes the held action"))
+    _start_action(step, [fighter.id], order.score, refresh=False)
+    return step.fighter(fighter.id)
+
+
+def _resume(step: Step) -> bool:
+    while step.turn.interrupted:
+        *earlier, (ids, score) = step.turn.interrupted
+        able = tuple(i for i in ids if i in step.fight.fighters and can_act(step.fighter(i)))
+        step.set_turn(step.turn.but(interrupted=tuple(earlier), up=able, score=score))
+        if able:
+            step.new_moment()
             return True
     return False
 
@@ -203,11 +232,14 @@ def _recoil_carried(step: Step, fighter: Fighter) -> int:
     return 0 if step.rules.recoil_reset == "action" else fighter.stance.recoil
 
 
-def _start_action(step: Step, fighters: Sequence[int], score: int) -> None:
+def _start_action(step: Step, fighters: Sequence[int], score: int, *, refresh: bool = True) -> None:
+    """An action that was still held is lost when the next comes."""
     step.set_turn(step.turn.but(up=tuple(fighters), score=score))
     for fighter in map(step.fighter, fighters):
         budget, recoil = Budget(turn=step.turn.number), _recoil_carried(step, fighter)
-        step.put(fighter.with_stance(budget=budget, recoil=recoil, called_shot=False))
-        if step.rules.pool_refresh == "action":
+        step.put(
+            fighter.with_stance(budget=budget, recoil=recoil, called_shot=False, holding=False)
+        )
+        if refresh and step.rules.pool_refresh == "action":
             pool.refresh(step, fighter.id)
     step.new_moment()

@@ -1,11 +1,13 @@
 """What `mods` means, and the tables for sights and visibility."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from engine.core import tables
+from engine.core.encounter import Effect
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
@@ -14,7 +16,20 @@ from engine.core.text import items, number, quote, shorten
 from engine.systems.sr2.dice import Term
 from engine.systems.sr2.sheet import Vision
 
-Kind = Literal["situation", "sight", "magnification", "compensation", "visibility", "vision"]
+Kind = Literal[
+    "situation",
+    "sight",
+    "magnification",
+    "compensation",
+    "visibility",
+    "vision",
+    "ammunition",
+    "walk",
+    "melee",
+    "aid",
+    "karma",
+]
+SHOOTING: tuple[Kind, ...] = tuple(kind for kind in get_args(Kind) if kind not in ("melee", "aid"))
 
 
 class Row(Frozen):
@@ -54,6 +69,8 @@ ROWS = (
     *_TABLES.visibility,
     *(Row(name=name, kind="vision") for name in ("normal vision", *get_args(Vision))),
 )
+ONLY_KARMA: tuple[Kind, ...] = ("karma",)
+_LASTING: tuple[Kind, ...] = ("situation", "visibility")
 _MORE_THAN_A_NUMBER = ("called shot", "two guns")
 MODIFIERS: Names[Row] = Names("modifier", any_word=True)
 for _row in ROWS:
@@ -102,9 +119,12 @@ class Mods:
         return terms + self.numbers
 
 
-def read(text: str | None, kinds: Collection[Kind] = get_args(Kind)) -> Mods:
+def read(text: str | None, kinds: Collection[Kind] = SHOOTING) -> Mods:
     mods = Mods()
-    for entry in items(text, "mods"):
+    for typed in items(text, "mods"):
+        entry = re.sub(
+            r"(?i)^([0-9]+) ?(karma|friends?|foes?|m(?:et(?:re|er)s?)? apart)", _count_last, typed
+        )
         term = _plain_number(entry)
         row = MODIFIERS.exact(term.label) if term else None
         if term and row and row.value == term.value and row.kind in ("situation", "sight"):
@@ -119,6 +139,32 @@ def read(text: str | None, kinds: Collection[Kind] = get_args(Kind)) -> Mods:
         if row.kind not in kinds:
             raise RuleError(f"{quote(entry)} does not bear on this roll. Give a number, like `+2`.")
         mods.add(row, count)
+    return mods
+
+
+def _count_last(found: re.Match[str]) -> str:
+    return f"{'apart' if found[2].lower().endswith('apart') else found[2]} {found[1]}"
+
+
+def read_effect(effect: Effect) -> Effect:
+    if not effect.mods and effect.name.lower() in ("smoke", "fog", "rain"):
+        return effect.but(mods="light smoke")
+    if not effect.mods and isinstance(row := MODIFIERS.exact(effect.name), Visibility):
+        return effect.but(mods=row.name)
+    read(effect.mods, _LASTING)
+    return effect
+
+
+def with_effects(given: Mods, effects: Iterable[Effect], *, sees: bool = True) -> Mods:
+    """What is typed outranks an effect that it clashes with. `sees`: the roll needs eyes."""
+    mods = Mods(dict(given.rows), list(given.numbers))
+    for effect in effects:
+        laid = read(effect.mods, _LASTING)
+        mods.numbers += (term.but(label=effect.name) for term in laid.numbers)
+        for row, count in laid.rows.items():
+            if sees or row.kind != "visibility":
+                with suppress(RuleError):
+                    mods.add(row, count)
     return mods
 
 

@@ -1,10 +1,54 @@
-"""Spending and refreshing the Combat Pool."""
+"""Spending and refreshing the Combat, Magic, Hacking and Control Pools."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import Literal, get_args
 
 from engine.core.errors import RuleError
 from engine.core.text import number, plural
 from engine.systems.sr2.state import Fighter, Step
+from engine.systems.sr2.switches import Rules
+
+Name = Literal["combat", "magic", "hacking", "control"]
+NAMES: tuple[Name, ...] = get_args(Name)
+
+
+def size(fighter: Fighter, name: Name, rules: Rules) -> int:
+    sheet = fighter.sheet
+    if name == "combat":
+        return sheet.combat_pool
+    stated: int | None = getattr(sheet, f"stated_{name}_pool")
+    by_sorcery = sheet.skills.get("sorcery", 0) if sheet.magic else 0
+    usual = {
+        "magic": sheet.magic if rules.magic_pool == "magic" else by_sorcery,
+        "hacking": (sheet.intelligence + sheet.mpcp) // 3 if sheet.mpcp else 0,
+        "control": sheet.reaction * sheet.rigger,
+    }
+    return usual[name] if stated is None else stated
+
+
+def left(fighter: Fighter, name: Name, rules: Rules) -> int:
+    if name == "combat" or fighter.status != "up":
+        return fighter.pool
+    return max(0, size(fighter, name, rules) - fighter.stance.others_spent.get(name, 0))
+
+
+def draw(fighter: Fighter, names: Sequence[Name], dice: int, rules: Rules) -> Fighter:
+    """From each pool in turn."""
+    if names == ("combat",):
+        return spend(fighter, dice)
+    if dice > (there := sum(left(fighter, name, rules) for name in names)):
+        which = " and ".join(name.title() for name in names)
+        raise RuleError(
+            f"{fighter.name} has {there} in the {which} Pool, not {dice}. {_way_out(there)}"
+        )
+    for name in names:
+        taken, spent = min(dice, left(fighter, name, rules)), fighter.stance.others_spent
+        dice -= taken
+        if taken and name == "combat":
+            fighter = spend(fighter, taken)
+        elif taken:
+            fighter = fighter.with_stance(others_spent=spent | {name: spent.get(name, 0) + taken})
+    return fighter
 
 
 def read(text: str | None, most: int) -> int:
@@ -42,16 +86,14 @@ def _way_out(most: int) -> str:
 
 def refresh(step: Step, fighter_id: int) -> None:
     """Hits that still wait are resisted from the old pool, so they hold the refresh back."""
-    if step.fight.waiting_for(fighter_id):
-        decisions = tuple(
-            d.but(payload=d.payload.but(holds_refresh=True)) if d.fighter == fighter_id else d
-            for d in step.fight.decisions
-        )
-        step.fight = replace(step.fight, decisions=decisions)
-    else:
+    waiting = step.fight.waiting_for(fighter_id)
+    for decision in waiting:
+        step.amend(decision, decision.payload.but(holds_refresh=True))
+    if not waiting:
         restore(step, fighter_id)
 
 
 def restore(step: Step, fighter_id: int) -> None:
-    if (fighter := step.fighter(fighter_id)).stance.pool_spent:
-        step.put(fighter.with_stance(pool_spent=0))
+    stance = (fighter := step.fighter(fighter_id)).stance
+    if stance.pool_spent or stance.others_spent:
+        step.put(fighter.with_stance(pool_spent=0, others_spent={}, spell_defence=0))

@@ -25,10 +25,10 @@ def read(text: str) -> int | str:
         ) from None
 
 
-def base_term(gun: Weapon, distance: int | str, magnification: int) -> Term:
+def base_term(gun: Weapon, strength: int, distance: int | str, magnification: int) -> Term:
     """Magnification brings the target that many bands nearer."""
     bands = list(BANDS)
-    band = bands.index(distance) if isinstance(distance, str) else _band(gun, distance)
+    band = bands.index(distance) if isinstance(distance, str) else _band(gun, strength, distance)
     seen = bands[max(0, band - magnification)]
     label = bands[band] if isinstance(distance, str) else f"{bands[band]} ({distance} m)"
     if seen != bands[band]:
@@ -36,8 +36,9 @@ def base_term(gun: Weapon, distance: int | str, magnification: int) -> Term:
     return Term(label=label, value=BANDS[seen], plain_to_see=True)
 
 
-def _band(gun: Weapon, metres: int) -> int:
-    bounds = gun.weapon_class.bands
+def _band(gun: Weapon, strength: int, metres: int) -> int:
+    kind = gun.weapon_class
+    bounds = [bound * (strength if kind.by_strength else 1) for bound in kind.bands]
     if metres > bounds[-1]:
         raise RuleError(
             f"The {gun.name} reaches {bounds[-1]} m, not {metres} m. "

@@ -1,22 +1,26 @@
-"""The Damage Resistance Test, and hits that wait for it."""
+"""Resisting damage, a spell or drain; and hits that wait for it."""
 
-from engine.core.commands import Soak
 from engine.systems.sr2 import modifiers, pool
-from engine.systems.sr2.damage import clean_miss, stage
-from engine.systems.sr2.dice import LOWEST_TN, Term, success_test
-from engine.systems.sr2.events.harm import Harm, Resistance, Resisted
+from engine.systems.sr2.damage import Level, clean_miss, stage
+from engine.systems.sr2.dice import LOWEST_TN, Term, Test
+from engine.systems.sr2.events.harm import Harm, Resistance
+from engine.systems.sr2.exchange import Tests
 from engine.systems.sr2.skills import wound_terms
-from engine.systems.sr2.state import Decision, Fight, Fighter, Hit, Step
+from engine.systems.sr2.state import Decision, Fight, Fighter, Hit, Step, Wound
 from engine.systems.sr2.switches import Rules
 
-_ARMOR_LABELS = {"impact": "Impact armor", "half impact": "half Impact armor"}
+_ARMOR_LABELS = {
+    "impact": "Impact armor",
+    "half impact": "half Impact armor",
+    "half ballistic": "half armor",
+}
 
 
 def terms(victim: Fighter, hit: Hit, rules: Rules) -> list[Term]:
     """Armor lowers the Power, though never below 2."""
     power, armor = hit.code.power, hit.armor
     rating = armor if isinstance(armor, int) else victim.sheet.armor.against(hit.code, armor)
-    found = [Term(label="Power", value=power)]
+    found = [Term(label={"spell": "Force", "drain": "drain"}.get(hit.kind, "Power"), value=power)]
     if rating:
         found.append(Term(label=_ARMOR_LABELS.get(str(armor), "armor"), value=-rating))
     if power - rating < LOWEST_TN:
@@ -24,44 +28,96 @@ def terms(victim: Fighter, hit: Hit, rules: Rules) -> list[Term]:
     return found + (wound_terms(victim) if rules.wounded_resistance == "on" else [])
 
 
-def land(step: Step, victim: Fighter, hit: Hit) -> Resistance | None:
-    """Resist at once, unless the victim has a choice to make or an older hit to settle."""
+def own_dice(victim: Fighter, hit: Hit) -> tuple[str, int]:
+    if hit.kind == "drain" or (hit.kind == "spell" and hit.mana):
+        return "Willpower", victim.sheet.willpower
+    return "Body", victim.sheet.body if hit.kind == "spell" else victim.sheet.resistance_dice
+
+
+def pools_for(hit: Hit, rules: Rules) -> tuple[pool.Name, ...]:
+    """What the victim may add dice from, in the order in which it is drawn on."""
+    if hit.kind == "spell" and rules.magic_pool == "magic":
+        return ("magic", "combat")
+    return ("magic",) if hit.kind in ("spell", "drain") else ("combat",)
+
+
+def available(victim: Fighter, hit: Hit, rules: Rules) -> int:
+    return sum(pool.left(victim, name, rules) for name in pools_for(hit, rules))
+
+
+def must_wait(step: Step, victim: Fighter, hit: Hit) -> bool:
+    """For a choice to make, or an older hit to settle."""
     # An NPC that is asked at all is always asked, or the wait would give its pool away.
-    has_choice = victim.pool > 0 or (victim.npc and victim.status == "up")
-    if step.fight.waiting_for(victim.id) or (has_choice and not step.answers_at_once(victim)):
-        step.ask(victim, hit)
-        return None
-    return resist(step, victim, hit)
-
-
-def resist(
-    step: Step, victim: Fighter, hit: Hit, pool_dice: int = 0, mods: str | None = None
-) -> Resistance:
-    victim = pool.spend(victim, pool_dice)
-    tn = terms(victim, hit, step.rules) + modifiers.read(mods, kinds=()).numbers
-    test = success_test(step.dice, tn, victim.sheet.resistance_dice, pool_dice)
-    missed = hit.attacker is not None and clean_miss(hit.successes, test.pool_successes)
-    level = None if missed else stage(hit.code.level, hit.successes, test.successes)
-    if level:
-        victim = victim.with_monitor(victim.monitor.hurt(level.boxes, hit.code.track))
-    step.put(victim)
-    return Resistance(
-        hit=hit, test=test, clean_miss=missed, level=level, after=Harm.of(victim), pool=victim.pool
+    has_choice = available(victim, hit, step.rules) > 0 or (victim.npc and victim.status == "up")
+    return bool(step.fight.waiting_for(victim.id)) or (
+        has_choice and not step.answers_at_once(victim)
     )
 
 
+def land(step: Step, victim: Fighter, hit: Hit, tests: Tests) -> Resistance | None:
+    tests.hits.append((victim.id, hit := hit.but(number=tests.number)))
+    if not tests.kept(role_of(hit), victim.id) and must_wait(step, victim, hit):
+        step.ask(victim, hit)
+        return None
+    return resist(step, victim, hit, tests)
+
+
+def role_of(hit: Hit) -> str:
+    return "drain" if hit.kind == "drain" else "resistance"
+
+
+def resist(
+    step: Step, victim: Fighter, hit: Hit, tests: Tests, pool_dice: int = 0, mods: str | None = None
+) -> Resistance:
+    given, role = modifiers.read(mods, kinds=modifiers.ONLY_KARMA), role_of(hit)
+    tn = terms(victim, hit, step.rules) + given.numbers
+    if not (test := tests.kept(role, victim.id)):
+        step.put(pool.draw(victim, pools_for(hit, step.rules), pool_dice, step.rules))
+        shield = _spell_defence(step, victim) if hit.kind == "spell" else 0
+        own = own_dice(victim, hit)[1]
+        test = tests.roll(role, victim.id, tn, own, pool_dice + shield, given.total("karma"))
+    centering = victim.sheet.skills.get("centering", 0) * (hit.kind == "drain")
+    centered = tests.roll("centering", victim.id, tn, centering) if centering else None
+    missed = hit.can_miss and clean_miss(hit.successes, test.pool_successes)
+    level = None if missed else _level(victim, hit, test, centered)
+    if level:
+        victim = step.fighter(victim.id)
+        victim = tests.change(victim.id, victim.monitor.hurt(level.boxes, hit.code.track))
+        step.put(victim.with_stance(last_wound=Wound(level, hit.knockdown or hit.code.power // 2)))
+    victim = step.fighter(victim.id)
+    return Resistance(
+        hit=hit,
+        test=test,
+        centering=centered,
+        clean_miss=missed,
+        level=level,
+        after=Harm.of(victim),
+        pool=available(victim, hit, step.rules),
+    )
+
+
+def _level(victim: Fighter, hit: Hit, test: Test, centering: Test | None) -> Level | None:
+    resisted = test.successes + (centering.successes if centering else 0)
+    if hit.kind == "spell":
+        net = hit.successes - resisted
+        return hit.code.level.raised(net // 2) if net >= 0 else None
+    armor = victim.sheet.armor
+    level = hit.code.level.raised(hit.shreds and not armor.ballistic and not armor.impact)
+    # A melee blow was staged up when it was won, so Body alone stages it down.
+    return stage(level, 0 if hit.kind == "blow" else hit.successes, resisted)
+
+
+def _spell_defence(step: Step, victim: Fighter) -> int:
+    """The dice that friendly magicians have set aside go to the first friend who needs them."""
+    friends = (
+        f for f in step.fight.fighters.values() if f.side == victim.side and f.status == "up"
+    )
+    guards = [friend for friend in friends if friend.stance.spell_defence]
+    for guard in guards:
+        step.put(guard.with_stance(spell_defence=0))
+    return sum(guard.stance.spell_defence for guard in guards)
+
+
 def victim_of(fight: Fight, decision: Decision) -> Fighter:
-    assert decision.fighter is not None, "every decision of this game is a hit"
+    assert decision.fighter is not None, "only a blast waits for no fighter"
     return fight.fighters[decision.fighter]
-
-
-def answer(step: Step, decision: Decision, command: Soak) -> None:
-    victim = victim_of(step.fight, decision)
-    step.settle(decision)
-    pool_dice = pool.read(command.pool, victim.pool)
-    result = resist(step, victim, decision.payload, pool_dice, command.mods)
-    held = any(d.payload.holds_refresh for d in step.fight.waiting_for(victim.id))
-    if decision.payload.holds_refresh and not held:
-        pool.restore(step, victim.id)
-        result = result.but(pool=step.fighter(victim.id).pool, refreshed=True)
-    step.emit(Resisted(resistance=result))

@@ -6,6 +6,7 @@ from engine.core import tables
 from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.systems.sr2.gear import Armor, Sight, Weapon
+from engine.systems.sr2.spells import Spell
 
 Vision = Literal[
     "natural low-light",
@@ -48,8 +49,25 @@ class Sheet(Frozen):
     sight: Sight | None = None
     metatype: str = "human"
     vision: tuple[Vision, ...] = ()
+    essence: float = 6.0
+    stated_magic: int | None = None
+    spells: tuple[Spell, ...] = ()
+    stated_karma: int | None = None
+    mpcp: int = 0
+    rigger: bool = False
+    stated_magic_pool: int | None = None
+    stated_hacking_pool: int | None = None
+    stated_control_pool: int | None = None
+    never_surprised: bool = False
     notes: tuple[str, ...] = ()
-    """Entries that are kept as typed and play no part in a gunfight."""
+    """Entries that are kept as typed and play no part in a fight."""
+
+    @property
+    def magic(self) -> int:
+        """0 for anyone who is no magician."""
+        if self.stated_magic is not None:
+            return self.stated_magic
+        return int(self.essence) if self.spells or "sorcery" in self.skills else 0
 
     @property
     def reaction(self) -> int:
@@ -82,7 +100,7 @@ class Sheet(Frozen):
 
     def skill_for(self, weapon: Weapon) -> str:
         gunner = weapon.weapon_class.gunnery and "gunnery" in self.skills
-        return "gunnery" if gunner else "firearms"
+        return "gunnery" if gunner else weapon.weapon_class.skill
 
     def has_smartgun(self, weapon: Weapon) -> bool:
         return bool({self.sight, weapon.sight} & {"smartlink", "smart goggles"})

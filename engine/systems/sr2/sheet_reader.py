@@ -11,7 +11,7 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import Names, key, valid_name
 from engine.core.sheet_text import label_and_value
 from engine.core.text import number, quote, shorten
-from engine.systems.sr2 import weapon_text
+from engine.systems.sr2 import spells, weapon_text
 from engine.systems.sr2.gear import PIECES, Piece, Weapon, worn
 from engine.systems.sr2.modifiers import MODIFIERS
 from engine.systems.sr2.sheet import ATTRIBUTES, TRAITS, Sheet, Vision
@@ -28,6 +28,11 @@ _NUMBERS.add("reaction", ("stated_reaction", 1, MAX_RATING), ["r", "rea", "react
 _NUMBERS.add("initiative dice", ("stated_dice", 1, MAX_INITIATIVE_DICE), ["init dice"])
 _NUMBERS.add("wired reflexes", ("wired_reflexes", 0, 3), ["wired"])
 _NUMBERS.add("combat pool", ("stated_pool", 0, MAX_RATING), ["pool", "cp"])
+_NUMBERS.add("magic", ("stated_magic", 0, MAX_RATING), ["mag", "magic rating"])
+_NUMBERS.add("karma", ("stated_karma", 0, MAX_RATING), ["karma pool"])
+_NUMBERS.add("mpcp", ("mpcp", 0, MAX_RATING))
+for _pool in ("magic", "hacking", "control"):
+    _NUMBERS.add(f"{_pool} pool", (f"stated_{_pool}_pool", 0, MAX_RATING))
 _NUMBERS.add("dermal plating", ("dermal_plating", 0, MAX_RATING), ["dermal armor", "dermal"])
 
 _ARMOR = re.compile(
@@ -40,7 +45,7 @@ _VISION = re.compile(
     r"(?: vision| eyes)?(?: \(?(natural|cyber(?:netic)?)\)?)?"
 )
 _VISIONS: tuple[Vision, ...] = get_args(Vision)
-_NOTE = re.compile(r"(?:essence|ess|magic|karma|mpcp|spell|(?!combat)\w+ pool)\b.+")
+_NOTE = re.compile(r"(?:good karma|(?!combat|magic|hacking|control|karma)\w+ pool)\b.+")
 # `5`, an augmented `4 (6)`, or `5 +2` with bonus dice.
 _RATING = re.compile(r"([+-]?[0-9]+)(?: ?\(([0-9]+)\))?(?: ?\(?\+([0-9]+)\)?)?")
 # `7+2d6`, or an augmented `5+1d6 (9+3d6)`.
@@ -55,7 +60,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         self._vision: list[tuple[str | None, str]] = []
 
     def read_entry(self, entry: str) -> bool:
-        readers = (self._removal, self._gun, self._armor, self._trait, self._rated)
+        readers = (self._removal, self._magic, self._gun, self._armor, self._trait, self._rated)
         return any(read(entry) for read in readers)
 
     def read(self, entries: Sequence[str]) -> Sheet:
@@ -85,6 +90,23 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
             self._pieces = [Piece(name="none")]
         elif what in ("smartlink", "smartgoggles"):
             self.set(sight=None)
+        else:
+            return False
+        return True
+
+    def _magic(self, entry: str) -> bool:
+        text = entry.lower()
+        if spell := spells.read(entry, self.notes):
+            known = (other for other in self.sheet.spells if key(other.name) != key(spell.name))
+            self.set(spells=(*known, spell))
+        elif essence := re.fullmatch(
+            r"ess(?:ence)?:? ?([0-6](?:\.[0-9]{1,4})?|\.[0-9]{1,4})", text
+        ):
+            self.set(essence=float(essence[1]))
+        elif re.fullmatch(r"(?:combat|sixth) sense(?: [0-9]+)?", text):
+            self.set(never_surprised=True)
+        elif re.fullmatch(r"rigger|(?:vehicle control rig|vcr)(?: [0-9])?", text):
+            self.set(rigger=True)
         else:
             return False
         return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.core import sheet_text
 from engine.core.game import Reading
 from engine.core.text import dotted, listing, split
-from engine.systems.sr2 import weapon_text
+from engine.systems.sr2 import spells, weapon_text
 from engine.systems.sr2.sheet import TRAITS, Sheet
 from engine.systems.sr2.sheet_reader import Reader
 
@@ -22,7 +22,10 @@ def read(text: str, base: Sheet | None = None) -> Reading:
     reader = Reader(base or _BLANK)
     sheet = reader.finish(entries, EXAMPLE, on_stock=stock is not None)
     sheet_text.check_size(
-        guns=sheet.weapons, skills=sheet.skills | sheet.bonus_dice, notes=sheet.notes
+        spells=sheet.spells,
+        guns=sheet.weapons,
+        skills=sheet.skills | sheet.bonus_dice,
+        notes=sheet.notes,
     )
     assumed = (*([] if base else _defaults(reader)), *reader.notes.assumed)
     return Reading(sheet, assumed, (*reader.notes.warnings, *_doubts(reader)))
@@ -50,7 +53,7 @@ def _doubts(reader: Reader) -> Iterator[str]:
         yield f"Initiative dice stay {sheet.stated_dice}, as stated."
     if "body" in reader.augmented and sheet.dermal_plating:
         yield f"Dermal plating is added to Body {sheet.body}. Leave it out if that holds it."
-    if reader.weapons and any(sheet.skill_for(gun) not in sheet.skills for gun in reader.weapons):
+    if "firearms" in {sheet.skill_for(gun) for gun in reader.weapons} - sheet.skills.keys():
         yield "Without Firearms, shots roll Quickness at +4. Add it like `firearms 4`."
 
 
@@ -75,6 +78,14 @@ def lines(sheet: Sheet) -> tuple[str, ...]:
             f"wired reflexes {sheet.wired_reflexes}" if sheet.wired_reflexes else None,
             f"dermal plating {sheet.dermal_plating}" if sheet.dermal_plating else None,
         ),
+        dotted(
+            sheet.essence != 6 and f"Essence {sheet.essence:g}",
+            bool(sheet.magic) and f"Magic {sheet.magic}",
+            bool(sheet.mpcp) and f"MPCP {sheet.mpcp}",
+            sheet.rigger and "rigger",
+            sheet.never_surprised and "never surprised",
+        ),
+        "Spells: " + ", ".join(map(spells.write, sheet.spells)) if sheet.spells else "",
         *map(weapon_text.write, sheet.weapons),
         f"Noted, with no effect here: {', '.join(sheet.notes)}" if sheet.notes else "",
     )

@@ -1,20 +1,31 @@
 """Ranged attacks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.core.commands import Attack
 from engine.core.dice import check_count
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_ATTACKS
 from engine.core.text import items, listing, number
-from engine.systems.sr2 import actions, budget, fire_modes, modifiers, pool, ranges, skills
+from engine.systems.sr2 import (
+    actions,
+    budget,
+    fire_modes,
+    grenades,
+    initiative,
+    melee,
+    modifiers,
+    pool,
+    ranges,
+    skills,
+)
 from engine.systems.sr2.budget import Deed
-from engine.systems.sr2.damage import DamageCode
-from engine.systems.sr2.dice import Term, success_test
+from engine.systems.sr2.dice import Term
 from engine.systems.sr2.events.shots import Fired, Held, Shot
+from engine.systems.sr2.exchange import Tests
 from engine.systems.sr2.fire_modes import Recoil
-from engine.systems.sr2.gear import Mode, Weapon
+from engine.systems.sr2.gear import Faces, Mode, Weapon
 from engine.systems.sr2.modifiers import MODIFIERS, Mods
 from engine.systems.sr2.resistance import land
 from engine.systems.sr2.state import Fighter, Hit, Step
@@ -27,6 +38,9 @@ class Aim:
     target: Fighter
     range: str | None
     pool: str | None
+    rounds: str | None
+    walked: bool = False
+    """Full auto comes to this target from another, within the same action."""
 
 
 @dataclass(frozen=True)
@@ -37,17 +51,25 @@ class Declared:
     gun: Weapon
     mode: Mode
     rounds: int
-    code: DamageCode
+    hit: Hit
     terms: list[Term]
     recoil: Recoil
     dice: int
     pool_dice: int
+    karma: int
     changes: list[str]
     ruling: str | None
 
 
 def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
     targets = _targets(step, command, shooters)
+    shooters = [initiative.ready(step, shooter) for shooter in shooters]
+    brawlers = [shooter for shooter in shooters if shooter.weapon(command.weapon).melee]
+    for n, brawler in enumerate(brawlers):
+        own = [targets[n % len(targets)]] if shooters[1:] else targets
+        melee.attack(step, step.fighter(brawler.id), own, command)
+    if not (shooters := [shooter for shooter in shooters if shooter not in brawlers]):
+        return
     shots: list[Shot] = []
     held: list[Held] = []
     for shooter, aims in _plans(step, shooters, targets, command, held):
@@ -67,7 +89,7 @@ def _targets(step: Step, command: Attack, shooters: Sequence[Fighter]) -> list[F
     targets = [step.find(name) for name in step.fight.names_in(command.target, step.view)]
     for target in targets:
         if target in shooters:
-            raise RuleError(f"{target.name} is the one shooting. Name another `target`.")
+            raise RuleError(f"{target.name} is the one attacking. Name another `target`.")
         if target.status == "dead":
             raise RuleError(f"{target.name} is already dead. Name another `target`.")
     return targets
@@ -82,7 +104,11 @@ def _plans(
 ) -> list[tuple[Fighter, list[Aim]]]:
     """Check every shot before any is rolled, so that no refusal depends on the dice."""
     if len(shooters) == 1:
-        shares = [_aims(command, targets)]
+        gun = shooters[0].weapon(command.weapon)
+        mode = fire_modes.read_mode(gun, command.mode) if command.mode else shooters[0].mode(gun)
+        aims = _aims(command, targets)
+        walks = mode == "FA" and len(targets) > 1
+        shares = [[replace(aim, walked=walks and n > 0) for n, aim in enumerate(aims)]]
     else:
         # A group shares the targets out in turn; each member shoots at one.
         spread = _aims(command.but(times=None), targets)
@@ -117,6 +143,7 @@ def _aims(command: Attack, targets: list[Fighter]) -> list[Aim]:
         targets * (count // len(targets)),
         _for_each(command.range, "range", count),
         _for_each(command.pool, "pool", count),
+        _for_each(command.rounds, "rounds", count),
         strict=True,
     )
     return [Aim(*row) for row in columns]
@@ -131,10 +158,11 @@ def _for_each(text: str | None, option: str, shots: int) -> Sequence[str | None]
 
 
 def _declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared:
-    mods = modifiers.read(command.mods)
-    gun = shooter.gun(command.weapon)
+    mods = modifiers.with_effects(modifiers.read(command.mods), step.fight.effects_on(shooter.id))
+    gun = shooter.weapon(command.weapon)
     mode = fire_modes.read_mode(gun, command.mode) if command.mode else shooter.mode(gun)
-    rounds = fire_modes.rounds_fired(gun, mode, shooter.loaded(gun), command.rounds)
+    shooter = _walk(shooter, gun, mods) if aim.walked else shooter
+    rounds = fire_modes.rounds_fired(gun, mode, shooter.loaded(gun), aim.rounds)
     changes = _changes(shooter, gun, mode, mods)
     if any(deed.name != "call shot" for deed in changes):
         shooter = shooter.with_stance(aim=0)
@@ -148,7 +176,12 @@ def _declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declare
     distance = "short" if distance is None else distance
     recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, mods.total("compensation"))
     terms = [
-        ranges.base_term(gun, distance, max(gun.magnification, mods.total("magnification"))),
+        ranges.base_term(
+            gun,
+            shooter.sheet.strength,
+            distance,
+            max(gun.magnification, mods.total("magnification")),
+        ),
         *_sight(shooter, gun, mods),
         *_aiming(shooter, aim.target),
         *mods.terms(shooter.sheet.eyes),
@@ -156,12 +189,8 @@ def _declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declare
         *skills.wound_terms(shooter),
         *rating.terms,
     ]
-    code = fire_modes.damage(gun.damage, rounds, step.rules)
-    if mods.count("called shot"):
-        code = code.but(level=code.level.raised(1))
-
-    fire = Deed(f"fire {mode}", "Complex" if mode == "FA" else "Simple")
-    shooter, overspent = budget.pay(step, shooter, [*changes, fire])
+    fire = [] if aim.walked else [Deed(f"fire {mode}", "Complex" if mode == "FA" else "Simple")]
+    shooter, overspent = budget.pay(step, shooter, [*changes, *fire])
     shooter, pool_dice = pool.spend_on_test(shooter, aim.pool, rating.pool_limit, rating.name)
     check_count(rating.dice + pool_dice)
     shooter = _after_firing(shooter, gun, mode, rounds, aim.target, distance)
@@ -171,13 +200,46 @@ def _declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declare
         gun,
         mode,
         rounds,
-        code,
+        _hit(step, shooter, gun, rounds, mods),
         terms,
         recoil,
         rating.dice,
         pool_dice,
+        mods.total("karma"),
         told,
         overspent or ruling,
+    )
+
+
+def _walk(shooter: Fighter, gun: Weapon, mods: Mods) -> Fighter:
+    """A round is lost for each metre between targets, unless it is a smartgun. They add recoil."""
+    lost = 0 if shooter.sheet.has_smartgun(gun) else min(mods.total("walk"), shooter.loaded(gun))
+    shooter = shooter.with_loaded(gun, shooter.loaded(gun) - lost)
+    return shooter.with_stance(recoil=shooter.stance.recoil + lost)
+
+
+def _hit(step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods) -> Hit:
+    """The shot as it will land, but for its successes."""
+    if mods.of("ammunition") and not gun.firearm:
+        raise RuleError(f"The {gun.name} takes no special ammunition.")
+    loaded = MODIFIERS.find(shooter.condition.loads.get(gun.name, gun.loaded_with))
+    load, base = next(iter(mods.of("ammunition")), loaded), gun.code(shooter.sheet.strength)
+    base = base.but(
+        power=max(1, base.power + load.value),
+        track="stun" if load.name == "gel" else base.track,
+        flechette=base.flechette or load.name == "flechette",
+    )
+    code = fire_modes.damage(base, rounds, step.rules)
+    faces: dict[str, Faces] = {"gel": "impact", "APDS": "half ballistic"}
+    return Hit(
+        kind="shot",
+        attacker=shooter.who,
+        successes=0,
+        code=code.but(level=code.level.raised(mods.count("called shot"))),
+        armor=faces.get(load.name, gun.weapon_class.faces),
+        can_miss=True,
+        shreds=base.flechette and not gun.damage.flechette,
+        knockdown=code.power if load.name == "gel" else 0,
     )
 
 
@@ -185,7 +247,9 @@ def _changes(shooter: Fighter, gun: Weapon, mode: Mode, mods: Mods) -> list[Deed
     """What the shot needs first. A fighter starts with any gun in hand, in any mode."""
     stance = shooter.stance
     needed = {
-        "ready weapon": stance.weapon not in (None, gun.name) and not mods.count("two guns"),
+        "ready weapon": stance.weapon not in (None, gun.name)
+        and not mods.count("two guns")
+        and gun.weapon_class.skill != "throwing weapons",
         "change mode": stance.modes.get(gun.name, mode) != mode,
         "call shot": mods.count("called shot") and not stance.called_shot,
     }
@@ -221,7 +285,7 @@ def _sight(shooter: Fighter, gun: Weapon, mods: Mods) -> list[Term]:
         for sight in fitted + mods.of("sight")
         if not (sight.name == "laser sight" and mods.washes_out_laser)
     ]
-    if not usable or mods.count("two guns"):
+    if not usable or mods.count("two guns") or not gun.firearm:
         return []
     best = min(usable, key=lambda sight: sight.value)
     return [Term(label=best.name, value=best.value)]
@@ -242,8 +306,8 @@ def _after_firing(
             targets=tuple(dict.fromkeys((*used.targets, target.id))),
             single_shots=(*used.single_shots, gun.name) if mode == "SS" else used.single_shots,
         ),
-        recoil=stance.recoil + rounds,
-        weapon=gun.name,
+        recoil=stance.recoil + rounds * gun.firearm,
+        weapon=stance.weapon if gun.weapon_class.skill == "throwing weapons" else gun.name,
         modes=stance.modes | {gun.name: mode},
         ranges=stance.ranges | {target.id: distance},
         aim=0,
@@ -255,20 +319,26 @@ def _after_firing(
 def _fire(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Shot:
     shot = _declare(step, shooter, aim, command)
     step.put(shot.shooter)
-    test = success_test(step.dice, shot.terms, shot.dice, shot.pool_dice)
-    resistance = None
-    if test.successes:
-        faces = shot.gun.weapon_class.faces
-        hit = Hit(attacker=shooter.who, successes=test.successes, code=shot.code, armor=faces)
-        resistance = land(step, step.fighter(aim.target.id), hit)
+    tests, resistance, target = Tests(step), None, step.fighter(aim.target.id)
+    test = tests.roll("attack", shooter.id, shot.terms, shot.dice, shot.pool_dice, shot.karma)
+    if shot.gun.falloff:
+        grenades.lands(
+            step, grenades.thrown(step, shooter, shot.gun, target, test.successes), tests
+        )
+    elif test.successes:
+        resistance = land(step, target, shot.hit.but(successes=test.successes), tests)
+    else:
+        tests.hits.append((target.id, shot.hit))
+    tests.offer()
     return Shot(
+        grenade=bool(shot.gun.falloff),
         shooter=shooter.who,
         target=aim.target.who,
         weapon=shot.gun.name,
         mode=shot.mode,
         rounds=shot.rounds,
         loaded=shot.shooter.loaded(shot.gun),
-        code=shot.code,
+        code=shot.hit.code,
         recoil=shot.recoil,
         test=test,
         resistance=resistance,

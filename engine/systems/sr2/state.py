@@ -1,6 +1,7 @@
 """What a Shadowrun 2 fight stores."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -9,16 +10,26 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
 from engine.core.names import Names
-from engine.systems.sr2.damage import DamageCode, Monitor
-from engine.systems.sr2.gear import Faces, Mode, Weapon
+from engine.systems.sr2.damage import DamageCode, Level, Monitor
+from engine.systems.sr2.dice import Test
+from engine.systems.sr2.gear import UNARMED, Faces, Mode, Weapon
 from engine.systems.sr2.sheet import Sheet
 from engine.systems.sr2.switches import Rules
+
+Kind = Literal[
+    "outside", "shot", "melee", "blow", "grenade", "blast", "spell", "drain", "heal", "first aid"
+]
 
 
 class Condition(Frozen):
     monitor: Monitor = Monitor()
     fired: dict[str, int] = Field(default_factory=dict)
     """Rounds missing from each gun."""
+    loads: dict[str, str] = Field(default_factory=dict)
+    """The ammunition in each gun, where it is not the sheet's."""
+    karma_spent: int = 0
+    karma_burnt: int = 0
+    fated: bool = False
 
 
 class Budget(Frozen):
@@ -30,6 +41,55 @@ class Budget(Frozen):
     simple: int = 0
     targets: tuple[int, ...] = ()
     single_shots: tuple[str, ...] = ()
+
+
+class Hit(Frozen):
+    """Something that is on its way to a fighter: mostly damage that has yet to be resisted."""
+
+    kind: Kind = "outside"
+    number: int = 0
+    """The exchange that it belongs to."""
+    attacker: Who | None
+    """None for damage from outside an attack."""
+    successes: int
+    code: DamageCode
+    armor: Faces | int
+    can_miss: bool = False
+    """Combat Pool dice alone can make it a clean miss."""
+    shreds: bool = False
+    """Flechettes: a level more on the unarmored."""
+    knockdown: int = 0
+    """The TN to keep one's feet, where it is not half the Power."""
+    name: str = ""
+    note: str = ""
+    """A melee attack's `mods`, or where a grenade landed."""
+    weapon: Weapon | None = None
+    mana: bool = False
+    tn: int = 0
+    """What a spell's dice must reach against this target."""
+    target: int | None = None
+    scatter: int = 0
+    holds_refresh: bool = False
+    """The victim's pool came due for refresh while this waited."""
+
+
+class Exchange(Frozen):
+    """A fighter's last attack, spell or roll, with all of its tests."""
+
+    number: int
+    name: str
+    private: bool
+    tests: dict[str, Test]
+    """By roller and role: `7 attack`."""
+    hits: tuple[tuple[int, Hit], ...]
+    monitors: dict[int, tuple[Monitor, Monitor]]
+    """Before and after."""
+    last_tests: dict[int, int]
+
+
+class Wound(NamedTuple):
+    level: Level
+    tn: int
 
 
 class Stance(Frozen):
@@ -50,6 +110,16 @@ class Stance(Frozen):
     prone: bool = False
     next_initiative: int | None = None
     kept_initiative: int | None = None
+    surprised: bool = False
+    holding: bool = False
+    """They have delayed an action."""
+    others_spent: dict[str, int] = Field(default_factory=dict)
+    """From the Magic, Hacking and Control Pools."""
+    spell_defence: int = 0
+    sustained: tuple[str, ...] = ()
+    last_wound: Wound | None = None
+    last_test: int = 0
+    exchange: Exchange | None = None
 
 
 class Fighter(fighters.Fighter):
@@ -78,8 +148,42 @@ class Fighter(fighters.Fighter):
         return max(0, left) if self.status == "up" else 0
 
     @property
+    def karma_pool(self) -> int:
+        """An NPC has only what its sheet states."""
+        usual = 0 if self.npc else 1 + (self.sheet.metatype != "human")
+        whole = usual if self.sheet.stated_karma is None else self.sheet.stated_karma
+        return max(0, whole - self.condition.karma_burnt)
+
+    @property
+    def karma(self) -> int:
+        return max(0, self.karma_pool - self.condition.karma_spent)
+
+    @property
+    def guns(self) -> list[Weapon]:
+        """All that is shot or thrown."""
+        return [weapon for weapon in self.sheet.weapons if not weapon.melee]
+
+    @property
+    def held(self) -> Weapon:
+        weapons = (*self.sheet.weapons, UNARMED)
+        return next((w for w in weapons if w.name == self.stance.weapon), weapons[0])
+
+    def weapon(self, name: str | None) -> Weapon:
+        """The one named, or the one in hand."""
+        return self._named((*self.sheet.weapons, UNARMED), "weapon", name) if name else self.held
+
+    def _named(self, weapons: Sequence[Weapon], what: str, name: str) -> Weapon:
+        names: Names[Weapon] = Names(f"{what} on {self.name}'s sheet called", any_word=True)
+        kinds = [weapon.kind for weapon in weapons]
+        for weapon in weapons:
+            by_kind = kinds.count(weapon.kind) == 1
+            names.add(weapon.name, weapon, [f"the {weapon.kind}"] if by_kind else [])
+        return names.find(name)
+
+    @property
     def in_hand(self) -> Weapon | None:
-        guns = self.sheet.weapons
+        """The gun that they used last."""
+        guns = self.guns
         return next((g for g in guns if g.name == self.stance.weapon), guns[0] if guns else None)
 
     def gun(self, name: str | None) -> Weapon:
@@ -89,14 +193,7 @@ class Fighter(fighters.Fighter):
                 f"{self.name} has no gun. The GM can add one with `/init set`: "
                 "field `stats`, value `weapon Ares Predator`."
             )
-        if not name:
-            return self.in_hand
-        names: Names[Weapon] = Names(f"gun on {self.name}'s sheet called", any_word=True)
-        kinds = [gun.kind for gun in self.sheet.weapons]
-        for gun in self.sheet.weapons:
-            by_kind = kinds.count(gun.kind) == 1
-            names.add(gun.name, gun, [f"the {gun.kind}"] if by_kind else [])
-        return names.find(name)
+        return self._named(self.guns, "gun", name) if name else self.in_hand
 
     def mode(self, gun: Weapon) -> Mode:
         mode = self.stance.modes.get(gun.name)
@@ -108,6 +205,9 @@ class Fighter(fighters.Fighter):
     def with_loaded(self, gun: Weapon, rounds: int) -> "Fighter":
         fired = self.condition.fired | {gun.name: gun.ammo - rounds}
         return self.but(condition=self.condition.but(fired=fired))
+
+    def with_condition(self, **changes: object) -> "Fighter":
+        return self.but(condition=self.condition.but(**changes))
 
     def with_monitor(self, monitor: Monitor) -> "Fighter":
         return self.but(condition=self.condition.but(monitor=monitor))
@@ -139,18 +239,8 @@ class Order(Frozen):
     """One fighter, or a group that acts together."""
     score: int = 0
     """The number on which they act."""
-
-
-class Hit(Frozen):
-    """Damage that has yet to be resisted."""
-
-    attacker: Who | None
-    """None for damage from outside an attack."""
-    successes: int
-    code: DamageCode
-    armor: Faces | int
-    holds_refresh: bool = False
-    """The victim's pool came due for refresh while this waited."""
+    interrupted: tuple[tuple[tuple[int, ...], int], ...] = ()
+    """Who was up, and on what number, when a held action was taken."""
 
 
 Fight = encounter.Encounter[Fighter, Order, Hit, Rules]

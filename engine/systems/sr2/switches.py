@@ -24,6 +24,22 @@ class Rules(switches.Rules):
     auto_power: Literal["capped", "uncapped"] = Field(
         default="capped", description="Rounds past the sixth add Power only below Deadly, or always"
     )
+    blast_armor: Literal["ballistic", "impact"] = Field(
+        default="ballistic", description="The armor that faces a blast"
+    )
+    drain_type: Literal["spell", "force"] = Field(
+        default="spell",
+        description="Drain is Physical for a physical spell, or for a Force above Magic",
+    )
+    magic_pool: Literal["magic", "sorcery"] = Field(
+        default="magic", description="The Magic Pool is the Magic rating, or the Sorcery skill"
+    )
+    spell_level: Literal["drain", "own"] = Field(
+        default="drain", description="A spell deals the level of its drain code, or its own"
+    )
+    karma_refresh: Literal["gm", "encounter"] = Field(
+        default="gm", description="Karma returns when the GM says, or after each fight"
+    )
 
 
 BOOK = {
@@ -32,4 +48,9 @@ BOOK = {
     "recoil_reset": "action",
     "wounded_resistance": "off",
     "auto_power": "uncapped",
+    "blast_armor": "impact",
+    "drain_type": "force",
+    "magic_pool": "sorcery",
+    "spell_level": "own",
+    "karma_refresh": "encounter",
 }

@@ -1,17 +1,15 @@
-"""The cards that show how things stand: the tracker, whose turn it is, and waiting hits."""
+"""The cards that show how things stand: the tracker, and whose turn it is."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
-from engine.core.cards import Button, Card, Section, bold
+from engine.core.cards import Card, Section, bold
 from engine.core.fighters import View
-from engine.core.text import dotted, listing, plural, shorten
-from engine.systems.sr2 import budget, initiative, resistance, working
-from engine.systems.sr2.dice import target_number
-from engine.systems.sr2.state import Decision, Fight, Fighter
+from engine.core.text import dotted, listing, shorten, some_of
+from engine.systems.sr2 import budget, initiative, pool, working
+from engine.systems.sr2.exchange import team_karma
+from engine.systems.sr2.state import Fight, Fighter
 
 _NAME_WIDTH = 40
-_HITS_LISTED = 6
 
 
 def monitor(fighter: Fighter) -> tuple[str, ...]:
@@ -23,10 +21,15 @@ def monitor(fighter: Fighter) -> tuple[str, ...]:
 
 
 def _resources(fighter: Fighter) -> str:
-    stance, gun = fighter.stance, fighter.in_hand
+    stance, gun = fighter.stance, fighter.held
     return dotted(
         f"Pool {fighter.pool}/{fighter.sheet.combat_pool}",
-        f"{gun.name} {fighter.mode(gun)} {fighter.loaded(gun)}/{gun.ammo}" if gun else None,
+        bool(fighter.karma_pool) and f"Karma {fighter.karma}",
+        f"{gun.name} {fighter.mode(gun)} {fighter.loaded(gun)}/{gun.ammo}"
+        if gun.ammo
+        else gun.name,
+        bool(stance.spell_defence) and f"spell defence {stance.spell_defence}",
+        bool(stance.sustained) and f"sustains {listing(stance.sustained)}",
         f"recoil {stance.recoil}" if stance.recoil else None,
         f"aim -{stance.aim}" if stance.aim else None,
         "called shot" if stance.called_shot else None,
@@ -34,15 +37,34 @@ def _resources(fighter: Fighter) -> str:
     )
 
 
+def _other_pools(fight: Fight, fighter: Fighter) -> tuple[str, ...]:
+    sizes = ((name, pool.size(fighter, name, fight.rules)) for name in pool.NAMES[1:])
+    pools = (
+        f"{name.title()} Pool {pool.left(fighter, name, fight.rules)}/{n}" for name, n in sizes if n
+    )
+    return some_of(dotted(*pools))
+
+
+def confidences(fight: Fight, fighter: Fighter, view: View) -> tuple[str, ...]:
+    return _other_pools(fight, fighter)
+
+
 def tracker(fight: Fight, view: View) -> Card:
     order = fight.turn
     players = [fighter for fighter in fight.fighters.values() if not fighter.npc]
     players.sort(key=lambda fighter: fighter.id not in order.up)
-    monitors = tuple(Section(title=player.name, lines=monitor(player)) for player in players)
+    monitors = tuple(
+        Section(title=player.name, lines=(*monitor(player), *_other_pools(fight, player)))
+        for player in players
+    )
     if not order.number:
         rows = [_row(fighter, view) for fighter in fight.visible(view)]
         return Card(title="Before initiative", lines=tuple(rows), sections=monitors)
-    return Card(title=_clock(fight), lines=tuple(_order(fight, view)), sections=monitors)
+    return Card(
+        title=_clock(fight),
+        lines=(*_order(fight, view), *([f"Team Karma {team_karma(fight)}"] if players else [])),
+        sections=monitors,
+    )
 
 
 def _clock(fight: Fight) -> str:
@@ -103,6 +125,7 @@ def _row(fighter: Fighter, view: View, *, up: bool = False) -> str:
         numbers and boxes.stun > 0 and f"Stun {boxes.stun}",
         f"ammo {fighter.loaded(gun)}" if numbers and gun else None,
         "prone" if fighter.stance.prone and fighter.status == "up" else None,
+        "holds an action" if fighter.stance.holding and fighter.status == "up" else None,
         "away" if fighter.away else None,
         "hidden" if fighter.hidden else None,
     )
@@ -122,7 +145,11 @@ def turn_card(fight: Fight, view: View) -> Card:
     following = next((f for f in coming if initiative.can_act(f) and view.sees(f)), None)
     lines = [dotted(_clock(fight), score if view.sees(first) else None)]
     if len(up) == 1 and view.knows(first):
-        lines.append(dotted(working.wound_summary(first.monitor), _resources(first)))
+        lines.append(
+            dotted(
+                working.wound_summary(first.monitor), _resources(first), *_other_pools(fight, first)
+            )
+        )
     again = " again" if following in up else ""
     lines.append(f"Next: {following.name + again if following else 'a new Combat Turn'}")
     return Card(
@@ -140,41 +167,5 @@ def progress(fight: Fight, view: View) -> str:
     [fighter] = up
     if fighter.status != "up":
         return f"{fighter.name} cannot act. Press Pass."
-    pool = f"Pool {fighter.pool}/{fighter.sheet.combat_pool}" if view.knows(fighter) else None
-    return dotted(f"{fighter.name} has {budget.left(fighter.stance.budget)}", pool)
-
-
-def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card:
-    victim = resistance.victim_of(fight, waiting[0])
-    oldest, known = waiting[0], view.knows(victim)
-    lines = [_hit_line(fight, victim, decision, view) for decision in waiting[:_HITS_LISTED]]
-    if len(waiting) > _HITS_LISTED:
-        lines.append(f"and {len(waiting) - _HITS_LISTED} more")
-    buttons = [Button(label="Soak", verb="soak", ticket=oldest.id, primary=True)]
-    if known:
-        body = plural(victim.sheet.resistance_dice, "Body die", "Body dice")
-        lines.append(dotted(body, f"{victim.pool or 'no'} Combat Pool left"))
-        buttons += (
-            Button(label=f"Soak + {dice} pool", verb="soak", ticket=oldest.id, argument=str(dice))
-            for dice in sorted({(victim.pool + 1) // 2, victim.pool} - {0})
-        )
-    if len(waiting) > 1:
-        lines.append("Soak takes the first hit. Soak all spends no pool.")
-        buttons.append(Button(label="Soak all", verb="soakall", ticket=waiting[-1].id))
-    hits = "a hit" if len(waiting) == 1 else f"{len(waiting)} hits"
-    return Card(
-        title=f"{view.name(victim)} must resist {hits}",
-        lines=tuple(lines),
-        tone="waiting",
-        buttons=tuple(buttons),
-    )
-
-
-def _hit_line(fight: Fight, victim: Fighter, decision: Decision, view: View) -> str:
-    hit = decision.payload
-    tn = target_number(resistance.terms(victim, hit, fight.rules))
-    return dotted(
-        bold(str(hit.code)),
-        working.successes(hit.successes) if hit.attacker else None,
-        f"resist at TN {tn}" if view.knows(victim) else None,
-    )
+    dice = f"Pool {fighter.pool}/{fighter.sheet.combat_pool}" if view.knows(fighter) else None
+    return dotted(f"{fighter.name} has {budget.left(fighter.stance.budget)}", dice)

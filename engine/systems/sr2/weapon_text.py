@@ -1,4 +1,4 @@
-"""A gun in sheet text: `Ares Predator`, or `Zip Gun (6L, SS, light pistol, ammo 1)`."""
+"""A weapon in sheet text: `Ares Predator`, or `Zip Gun (6L, SS, light pistol, ammo 1)`."""
 
 import re
 from typing import NamedTuple
@@ -21,7 +21,8 @@ _LOOKS_LIKE_DAMAGE = re.compile(r"(?:damage|dmg):? ?(.+)|([0-9]+ ?[a-z].*)")
 
 
 _SAYS_WEAPON = re.compile(r"(?:weapons?|guns?)\b ?[:=]? ?(.+)", re.IGNORECASE)
-_CODE = re.compile(r"(?<=[ (\[:])[0-9]+[LMSD]\b", re.IGNORECASE)
+_CODE = re.compile(r"(?<=[ (\[:])[0-9]+[LMSD]\b|\(str\b", re.IGNORECASE)
+_BY_STRENGTH = re.compile(r"\(?str(?: ?\+ ?([0-9]+))?\)? ?([lmsd](?: stun)?)")
 
 
 class ReadGun(NamedTuple):
@@ -53,7 +54,10 @@ def read(entry: str) -> ReadGun:
     if stock and not WEAPONS.exact(name) and "damage" in stated:
         # Part of a name is a gun of the user's own, on the stock gun's values if the damage agrees.
         stock = stock.but(name=name) if stated["damage"] == stock.damage else None
-    missing = {} if stock else {k: v for k, v in _DEFAULTS.items() if k not in stated}
+    if not stock and ("reach" in stated or "by_strength" in stated) and "modes" not in stated:
+        stated.setdefault("kind", "melee")
+    close = not CLASSES.find(str(stated.get("kind", "SMG"))).bands
+    missing = {} if stock or close else {k: v for k, v in _DEFAULTS.items() if k not in stated}
     base = stock.model_dump() if stock else {"name": name} | {k: v[0] for k, v in missing.items()}
     gun = Weapon.model_validate(base | stated)
     assumed = [f"{listing(v[1] for v in missing.values())} for the {name}"] if missing else []
@@ -77,6 +81,13 @@ def _state(detail: str, stated: dict[str, object]) -> bool:
         )
     elif kind := CLASSES.exact(detail):
         stated["kind"] = kind.name
+    elif strong := _BY_STRENGTH.fullmatch(detail):
+        code = DamageCode.read(f"1{strong[2]}").but(power=number(strong[1] or 0, "Power"))
+        stated |= {"damage": code, "by_strength": True}
+    elif rated := re.fullmatch(r"reach \+?([0-9]+)|-([0-9]+) ?/ ?m", detail):
+        stated["reach" if rated[1] else "falloff"] = number(rated[1] or rated[2], "That", 0, 20)
+    elif detail in ("shock", "half impact"):
+        stated["halves_armor"] = True
     elif detail in _CLIPLESS:
         stated["clip"] = False
     elif ammo := _AMMO.fullmatch(detail):
@@ -97,7 +108,7 @@ def _fit(detail: str, mods: modifiers.Mods) -> bool:
         row, count = modifiers.named(detail)
     except RuleError:
         return False
-    if detail.isdigit() or row.kind not in ("sight", "magnification", "compensation"):
+    if detail.isdigit() or row.kind not in ("sight", "magnification", "compensation", "ammunition"):
         return False
     mods.add(row, count)
     return True
@@ -111,15 +122,20 @@ def _with_accessories(gun: Weapon, mods: modifiers.Mods) -> Weapon:
         compensation=built_in + mods.total("compensation"),
         magnification=mods.total("magnification") or gun.magnification,
         sight=sight.name if sight else gun.sight,
+        loaded_with=next((row.name for row in mods.of("ammunition")), gun.loaded_with),
     )
 
 
 def write(gun: Weapon) -> str:
     details = [
-        str(gun.damage),
+        re.sub("^([0-9]+)", r"(Str+\1)", str(gun.damage)) if gun.by_strength else str(gun.damage),
         "/".join(gun.modes),
         gun.kind,
-        f"ammo {gun.ammo}",
+        f"ammo {gun.ammo}" if gun.ammo else "",
+        gun.loaded_with if gun.loaded_with != "regular" else "",
+        f"reach {gun.reach}" if gun.reach else "",
+        "half impact" if gun.halves_armor else "",
+        f"-{gun.falloff}/m" if gun.falloff else "",
         "" if gun.clip else "no clip",
         f"compensation {gun.compensation}" if gun.compensation else "",
         gun.sight or "",

@@ -57,7 +57,8 @@ def dice_line(test: Test) -> str:
 
     pool = f" + pool {faces(test.pool)}" if test.pool else ""
     result = successes(test.successes) if test.terms else str(test.highest)
-    return f"{faces(test.own)}{pool} → {result}"
+    bought = f" + {test.bought} bought" if test.bought else ""
+    return f"{faces(test.own)}{pool}{bought} → {result}"
 
 
 def tracks(monitor: Monitor) -> tuple[str, str]:

@@ -7,12 +7,14 @@ from engine.core.dice import Sum
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names
+from engine.core.notes import Did
 from engine.core.text import number, quote
 from engine.systems.sr2.damage import DamageCode, Level, Track, split_track
 from engine.systems.sr2.events.harm import Damaged, Harm, Healed, Resisted, Threatened
+from engine.systems.sr2.exchange import TEAM_SPENT, Tests
 from engine.systems.sr2.gear import Faces
 from engine.systems.sr2.resistance import land
-from engine.systems.sr2.state import Fighter, Hit, Step
+from engine.systems.sr2.state import Fighter, Hit, Step, Wound
 
 ARMOR: Names[Faces] = Names("kind of armor")
 ARMOR.add("ballistic", "ballistic", ["true", "yes"])
@@ -27,14 +29,19 @@ def damage(step: Step, victim: Fighter, command: Damage) -> None:
     if command.resist or command.armor:
         code = DamageCode.read(command.amount)
         hit = Hit(attacker=None, successes=0, code=code, armor=_armor(command.armor))
-        if resistance := land(step, victim, hit):
+        tests = Tests(step)
+        if resistance := land(step, victim, hit, tests):
             step.emit(Resisted(resistance=resistance))
         else:
             step.emit(Threatened(victim=victim.who, code=code))
+        tests.offer()
         return
     boxes, track, working = _amount(step, command.amount)
     victim = victim.with_monitor(victim.monitor.hurt(boxes, track))
-    step.put(victim)
+    coded = DamageCode.parse(command.amount)
+    step.put(
+        victim.with_stance(last_wound=Wound(coded.level, coded.power // 2)) if coded else victim
+    )
     step.emit(Damaged(boxes=boxes, track=track, working=working, after=Harm.of(victim)))
 
 
@@ -70,6 +77,12 @@ def _boxes(text: str) -> int | None:
 
 def heal(step: Step, patient: Fighter, command: Heal) -> None:
     """A number is Physical boxes unless it says Stun. `all` is both tracks unless it names one."""
+    if (command.amount or "").lower() == "karma":
+        step.put(patient.with_condition(karma_spent=0))
+        if not patient.npc and command.target.lower() == "party":
+            step.set_pool(TEAM_SPENT, 0)
+        step.emit(Did(who=patient.who, how="has all their Karma again", tone="good"))
+        return
     rest, track = split_track(command.amount or "")
     before = after = patient.monitor
     if rest.lower() in ("", "all"):

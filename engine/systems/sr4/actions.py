@@ -42,6 +42,7 @@ def _change(how: str, **stance: bool) -> Callable[[Step, Fighter, str | None], s
 def _aim(step: Step, fighter: Fighter, _: str | None) -> str:
     if fighter.stance.aim >= MOST_AIMS:
         raise RuleError(f"More than {MOST_AIMS} passes of aiming add nothing.")
+    budget.check_begun(step, fighter)
     aims = budget.pay(step, fighter.id).stance.aim + 1
     step.put(step.fighter(fighter.id).with_stance(aim=aims))
     return f"aims: +{2 * aims} dice if the next action is an attack"

@@ -36,7 +36,9 @@ def answer(step: Step, decision: Decision, command: Soak) -> None:
     edge_on = "soak" if "edge on soak" in mods.flags else None
     if pools.wants_edge(command.pool):
         edge_on = edge_on or ("defence" if defends else "soak")
-    plain = [*mods.terms, *pools.sight(victim, mods.visibility)]
+    # One's own cover helps, where an attacker's word for it hinders.
+    own = (t._replace(dice=abs(t.dice)) if t.label.endswith("cover") else t for t in mods.terms)
+    plain = [*own, *pools.sight(victim, mods.visibility)]
     chosen = blows.Answer(
         edge_on,
         [*mods.defence, *(plain if defends else ())],

@@ -10,7 +10,7 @@ from engine.systems.sr4 import blows, pools
 from engine.systems.sr4.events import Rolled, Side, hits
 from engine.systems.sr4.gear import Harm, Weapon
 from engine.systems.sr4.pools import Rolls
-from engine.systems.sr4.state import Blast, Blow, Decision, Fighter, Step, Test, Zone
+from engine.systems.sr4.state import Blast, Blow, Decision, Fight, Fighter, Step, Test, Zone
 
 FLAT_RADIUS = 10
 """How far a blast reaches that does not weaken."""
@@ -20,7 +20,12 @@ def zone(shooter: Fighter, threshold: int, harm: Harm) -> Zone:
     return Zone(shooter=shooter.who, hits=threshold, harm=harm)
 
 
-def suppress(step: Step, new: Zone, rolls: Rolls, setting: str = "") -> None:
+def live_zones(fight: Fight) -> list[Zone]:
+    """The fire stops when the shooter drops."""
+    return [each for each in fight.turn.zones if fight.fighters[each.shooter.id].status == "up"]
+
+
+def suppress(step: Step, new: Zone, rolls: Rolls, setting: str = "", *caught_in_it: int) -> None:
     others = (each for each in step.turn.zones if each.shooter.id != new.shooter.id)
     step.set_turn(step.turn.but(zones=(*others, new)))
     step.emit(
@@ -35,12 +40,12 @@ def suppress(step: Step, new: Zone, rolls: Rolls, setting: str = "") -> None:
             zone=True,
         )
     )
-    rolls.remember(new)
+    rolls.remember(new, *caught_in_it)
 
 
 def caught(step: Step, fighter: Fighter, shooter: str | None) -> None:
     """Reaction + Edge against the shooter's hits. Who falls short soaks the weapon's base DV."""
-    zones = [each for each in step.turn.zones if each.shooter.id != fighter.id]
+    zones = [each for each in live_zones(step.fight) if each.shooter.id != fighter.id]
     if not zones:
         raise RuleError(f"There is no suppressive fire for {fighter.name} to be caught in.")
     named = Names.of("shooter", ((step.view.name(z.shooter), z) for z in zones))
@@ -54,24 +59,20 @@ def caught(step: Step, fighter: Fighter, shooter: str | None) -> None:
         return
     rolls, able = Rolls(step), fighter.person and fighter.status == "up"
     terms = [pools.attribute(fighter, "reaction"), pools.attribute(fighter, "edge")]
-    roll = rolls.roll(
-        "test", fighter, [*terms, *pools.hindrances(step.fight, fighter)] if able else []
-    )
-    safe = roll.hits >= fire.hits
-    step.emit(
-        Rolled(
-            title=f"{{}} {'gets clear of' if safe else 'is hit by'} the suppressive fire",
-            named=(fighter.who,),
-            sides=(Side(who=fighter.who, roll=roll, label=f"Needs {fire.hits}"),),
-        )
-    )
-    if not safe:
-        setting = f"Suppressive fire · {fire.harm.code}"
-        blows.land(
-            step,
-            Blow(number=rolls.number, victim=fighter.id, harm=fire.harm, setting=setting),
-            Rolls(step, number=rolls.number),
-        )
+    rolls.roll("evasion", fighter, [*terms, *pools.hindrances(step.fight, fighter)] if able else [])
+    cause = "Suppressive fire"
+    blow = Blow(number=rolls.number, victim=fighter.id, harm=fire.harm, threshold=fire.hits)
+    if not gets_clear(step, blow, rolls):
+        blows.land(step, blow.but(cause=cause, setting=f"{cause} · {fire.harm.code}"), rolls)
+
+
+def gets_clear(step: Step, blow: Blow, rolls: Rolls) -> bool:
+    roll, who = rolls.made["evasion"], step.fighter(blow.victim).who
+    safe = roll.hits >= blow.threshold
+    title = f"{{}} {'gets clear of' if safe else 'is hit by'} the suppressive fire"
+    side = Side(who=who, roll=roll, label=f"Needs {blow.threshold}")
+    step.emit(Rolled(title=title, named=(who,), sides=(side,)))
+    return safe
 
 
 def throw(
@@ -89,7 +90,7 @@ def throw(
         )
     )
     rolls.made["test"] = roll
-    rolls.remember(Test(name="the throw"))
+    rolls.remember(Test(name="Throwing Weapons"))
 
 
 def ruling(step: Step, command: Act) -> bool:
@@ -126,5 +127,9 @@ def explode(step: Step, decision: Decision, text: str | None) -> None:
         rolls, harm = Rolls(step), harm.but(dv=dv)
         setting = f"{plural(metres, 'metre')} from the blast · {harm.code}, AP {harm.ap:+}"
         blows.land(
-            step, Blow(number=rolls.number, victim=victim.id, harm=harm, setting=setting), rolls
+            step,
+            Blow(
+                number=rolls.number, victim=victim.id, harm=harm, setting=setting, cause="The blast"
+            ),
+            rolls,
         )

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 
 from engine.core.commands import Attack
 from engine.core.errors import RuleError
 from engine.core.names import key
-from engine.core.notes import Did
 from engine.core.ranges import read_band
 from engine.core.text import dotted, listing, number, plural
 from engine.systems.sr4 import areas, blows, budget, modifiers, pools
@@ -39,17 +39,12 @@ def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
         "defence", "unaware", "laser", "smartlink", "ammunition", "barrier"
     )
     names = step.fight.names_in(command.target, step.view) if command.target else []
-    targets, refusals = [f.id for name in names for f in step.find_all(name)], []
-    for n, actor in enumerate(actors):
-        own = [targets[n % len(targets)]] if targets and actors[1:] else targets
-        try:
-            with step.all_or_nothing():
-                _attack(step, step.fighter(actor.id), own, command, mods)
-        except RuleError as refusal:
-            refusals.append(refusal)
-            step.emit(Did(who=actor.who, how=f"does not attack: {refusal}", veiled="holds back"))
-    if len(refusals) == len(actors):
-        raise refusals[0]
+    targets = [fighter.id for name in names for fighter in step.find_all(name)]
+    shares = dict(zip((actor.id for actor in actors), cycle([i] for i in targets), strict=False))
+    step.for_each(
+        actors,
+        lambda f: _attack(step, f, shares.get(f.id, []) if actors[1:] else targets, command, mods),
+    )
 
 
 def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack, mods: Mods) -> None:
@@ -61,12 +56,15 @@ def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack, mods:
     _check_targets(step, fighter, targets, area=area)
     if command.pool or mods.flags - {"unaware"} or mods.ammunition:
         step.typed_numbers_of(fighter)
+    _check_mods(first.weapon, mods, area=area)
     fighter = budget.pay(step, fighter.id)
     target = next(iter(targets), None)
     for n, shot in enumerate(shots):
         weapon, rolls = shot.weapon, Rolls(step)
         terms = _terms(step, fighter, shot, mods, half=n if shots[1:] else None)
-        terms += _range(step, fighter, weapon, target, command.range)
+        named_cover = any(term.label.endswith("cover") for term in mods.terms)
+        ranged = _range(step, fighter, weapon, target, command.range)
+        terms += ranged[:1] if named_cover else ranged
         reach, its_reach = _reach(fighter, weapon, target)
         edge = pools.wants_edge(command.pool) and not n
         if not size([*terms, reach]) and not edge:
@@ -76,7 +74,7 @@ def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack, mods:
         harm, setting = _use(step, fighter, shot, mods)
         roll = rolls.roll("attack", fighter, [*terms, reach], edge=edge)
         if shot.suppress:
-            areas.suppress(step, areas.zone(fighter, roll.hits, harm), rolls, setting)
+            areas.suppress(step, areas.zone(fighter, roll.hits, harm), rolls, setting, *ids)
             for caught in targets:
                 areas.caught(step, step.fighter(caught.id), fighter.name)
         elif area:
@@ -106,6 +104,16 @@ def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack, mods:
                 barrier=mods.barrier,
             )
             blows.land(step, blow, rolls)
+
+
+def _check_mods(weapon: Weapon, mods: Mods, *, area: bool) -> None:
+    mods.only(
+        *(() if area else ("defence", "unaware", "barrier")),
+        *(("laser", "smartlink", "ammunition") if weapon.modes else ()),
+    )
+    close = [term.label for term in mods.terms if term.label in ("charging", "friends in melee")]
+    if close and not weapon.melee:
+        raise RuleError(f"`{close[0]}` is for melee, and the {weapon.name} is no melee weapon.")
 
 
 def _check_targets(step: Step, fighter: Fighter, targets: list[Fighter], *, area: bool) -> None:
@@ -244,8 +252,6 @@ def _reach(fighter: Fighter, weapon: Weapon, target: Fighter | None) -> tuple[Te
 
 def _use(step: Step, fighter: Fighter, shot: Shot, mods: Mods) -> tuple[Harm, str]:
     weapon, owner = shot.weapon, step.fighter(shot.owner)
-    if mods.ammunition and not weapon.modes:
-        raise RuleError(f"The {weapon.name} takes no {mods.ammunition} ammunition.")
     if weapon.ammo:
         step.put(owner := owner.with_loaded(weapon, owner.loaded(weapon) - shot.bullets))
     if weapon.kind != "grenade":
@@ -256,7 +262,9 @@ def _use(step: Step, fighter: Fighter, shot: Shot, mods: Mods) -> tuple[Harm, st
         weapon.name,
         harm.code + (f", AP {harm.ap:+}" if harm.ap else ""),
         load != "regular" and load,
-        shot.bullets > 1 and f"{shot.bullets} bullets",
+        plural(shot.bullets, "bullet")
+        if shot.bullets > 1 or "BF" in weapon.modes or "FA" in weapon.modes
+        else None,
         bool(weapon.ammo) and not fighter.npc and f"{owner.loaded(weapon)} left",
         any(term.label == "called shot" for term in mods.terms) and "called shot: the GM rules",
     )

@@ -37,11 +37,13 @@ def hurt(fighter: Fighter, boxes: int, *, stun: bool) -> Fighter:
 def suffer(fighter: Fighter, boxes: int, harm: Harm) -> tuple[Fighter, tuple[str, ...]]:
     """The boxes, and what comes with them."""
     after = hurt(fighter, boxes, stun=harm.stun)
+    seated = fighter.stance.prone or fighter.stance.riding is not None
     living = fighter.person and boxes > 0
-    floored = living and boxes > fighter.sheet.body - 2 * harm.floors and not fighter.stance.prone
+    floored = living and boxes > fighter.sheet.body - 2 * harm.floors and not seated
     shocked = living and harm.electric and not fighter.boxes.shocked
     after = after.with_health(shocked=True) if shocked else after
     after = after.with_stance(prone=True) if floored else after
+    after = after.with_stance(triggered=False) if fighter.status == "up" else after
     standing = after.status == "up"
     return after, some_of(
         floored and standing and "is knocked down", shocked and standing and "is at -2 until a rest"
@@ -97,6 +99,7 @@ def _struck(step: Step, blow: Blow, result: str, veiled: str | None = None) -> S
         attacker=blow.attacker,
         victim=step.fighter(blow.victim).who,
         setting=blow.setting,
+        cause=blow.cause,
         attack=blow.attack,
         result=result,
         veiled=result if veiled is None else veiled,
@@ -141,6 +144,7 @@ def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
         defence=defence, anew=any(r.edge not in (None, "before") for r in rolls.made.values())
     )
     if blow.attack and net <= 0:
+        rolls.made.pop("soak", None)
         step.emit(told)
     elif blow.barrier and blow.harm.dv + net <= blow.barrier + blow.harm.ap:
         step.emit(told.but(result="stopped by the barrier", veiled="stopped by the barrier"))

@@ -24,24 +24,24 @@ def pay(step: Step, fighter_id: int) -> Fighter:
     check_able(fighter)
     if step.fight.waiting_for(fighter_id) and not step.gm:
         raise RuleError(f"An attack is waiting for {fighter.name}. Answer it first with `/soak`.")
-    after = fighter.with_stance(aim=0, free_action=None)
+    after = fighter.with_stance(aim=0, free_action=None, exchange=None)
     if fighter.stance.free_action:
         how = "takes one last action" if fighter.stance.free_action == "last" else "acts unnoticed"
         step.emit(First(who=fighter.who, how=how))
     elif fighter_id in step.turn.up:
         if fighter.stance.acted:
             rule = f"A pass holds one action, and {fighter.name}'s is used. End it with `/pass`."
-            _overrule(step, fighter, rule, "takes a second action")
+            overrule(step, fighter, rule, "takes a second action")
         after = after.with_stance(acted=True)
     elif step.turn.number:
         up = listing(dict.fromkeys(step.view.name(step.fighter(i)) for i in step.turn.up))
         rule = f"It is not {fighter.name}'s turn. Up now: {up or 'nobody'}. You will be pinged."
-        _overrule(step, fighter, rule, "acts out of turn")
+        overrule(step, fighter, rule, "acts out of turn")
     step.put(after)
     return fighter
 
 
-def _overrule(step: Step, fighter: Fighter, rule: str, although: str) -> None:
+def overrule(step: Step, fighter: Fighter, rule: str, although: str) -> None:
     if not step.gm:
         raise NotAllowed(rule)
     step.emit(First(who=fighter.who, how=f"{although}: ⚠️ the GM's call"))

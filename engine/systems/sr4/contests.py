@@ -53,6 +53,8 @@ def contest(step: Step, actor: Fighter | None, command: commands.Contest) -> Non
     if not (found := own or only):
         raise RuleError("That names nobody in a contest. `/contest start` begins one.")
     if isinstance(command, EndContest):
+        if not step.gm and found[0].what != "grapple":
+            raise NotAllowed("Only a GM can end that before it is decided.")
         _end(step, found[0])
     else:
         _roll(step, found[0], actor if own and actor else step.fighter(found[0].sides[0]), command)
@@ -90,8 +92,16 @@ def _start(step: Step, actor: Fighter | None, command: StartContest) -> None:
     step.set_turn(
         step.turn.but(contests=(*(c for c in step.turn.contests if c not in abandoned), new))
     )
+    if abandoned and not step.gm and kind not in ("ram", "race"):
+        raise NotAllowed(
+            f"The {abandoned[0].what} is still on. Only a GM can replace it with that."
+        )
     lines = [f"The {each.what} is abandoned." for each in abandoned]
-    lines.append(f"{threshold} net hits decide it." if threshold else "Whoever leads has the hold.")
+    lines.append(
+        f"{threshold} {'hits' if kind in ('run', 'race') else 'net hits'} decide it."
+        if threshold
+        else "Whoever leads has the hold."
+    )
     other = fighters[1].who if fighters[1:] else None
     how = f"starts a {kind}" + (" against {}" if other else "")
     step.emit(
@@ -108,7 +118,13 @@ def _standing(
     theirs = {"slower": "faster", "worse handling": "better handling"}
     entries = [entry.lower() for entry in items(text, "mods")]
     texts = ([e for e in entries if e not in theirs], [theirs[e] for e in entries if e in theirs])
-    terms = [modifiers.read(", ".join(each)).only().terms for each in texts[: len(fighters)]]
+    given = [modifiers.read(", ".join(each)).only() for each in texts]
+    if given[1].terms and len(fighters) == 1:
+        raise RuleError("A run has no other side. Give a number, like `-2`.")
+    terms = [
+        [*m.terms, *pools.sight(f, given[0].visibility)]
+        for m, f in zip(given, fighters, strict=False)
+    ]
     metatypes = [fighter.sheet.metatype for fighter in fighters]
     if kind == "foot chase" and len(set(metatypes)) > 1:
         for own, metatype in zip(terms, metatypes, strict=True):
@@ -129,11 +145,12 @@ def _skill(fight: Fight, contest: Contest, fighter: Fighter) -> str:
 def _roll(step: Step, contest: Contest, actor: Fighter, command: RollContest) -> None:
     """One exchange a pass. In a later pass, only those who have that pass roll."""
     now, mods = (step.turn.number, step.turn.initiative_pass), modifiers.read(command.mods).only()
-    if step.turn.number and contest.rolled_in == now and not step.gm:
-        raise RuleError("That contest has had its exchange in this pass.")
+    if step.turn.number and contest.rolled_in == now:
+        rule = "That contest has had its exchange in this pass."
+        budget.overrule(step, actor, rule, "rolls a second exchange in this pass")
     if actor.id in step.turn.up or not step.gm:
         budget.pay(step, actor.id)
-    helpers = [step.find(name) for name in items(command.helpers, "helpers")]
+    helpers = list({f.id: f for f in map(step.find, items(command.helpers, "helpers"))}.values())
     fighters, rolls = list(map(step.fighter, contest.sides)), Rolls(step)
     if any(
         helper.id in contest.sides or not helper.person or helper.status != "up"

@@ -22,7 +22,7 @@ _ARMOR: Names[Faces | int] = Names.of(
     "armor", [("ballistic", "ballistic"), ("impact", "impact"), ("none", 0)]
 )
 _KINDS = {
-    "electricity": r"\(e\)|electric(?:ity|al)?|shock",
+    "electricity": r"\(e\)|(?<=[0-9]s)e$|electric(?:ity|al)?|shock",
     "acid": "acid",
     "fire": "fire|flames?",
     "cold": "cold",
@@ -65,7 +65,14 @@ def damage(step: Step, victim: Fighter, command: Damage) -> None:
             electric=kind == "electricity",
             floors=kind == "electricity",
         )
-        _deal(step, each, harm, f"{harm.code} {kind or 'damage'}{rolled}", soaked=soaked)
+        _deal(
+            step,
+            each,
+            harm,
+            f"{harm.code} {kind or 'damage'}{rolled}",
+            (kind or "").capitalize(),
+            soaked=soaked,
+        )
         _lingers(step, each.id, kind, harm)
 
 
@@ -92,11 +99,15 @@ def _amount(step: Step, text: str, typed: str, *, stun: bool) -> tuple[int, bool
     )
 
 
-def _deal(step: Step, victim: Fighter, harm: Harm, setting: str, *, soaked: bool) -> None:
+def _deal(
+    step: Step, victim: Fighter, harm: Harm, setting: str, cause: str, *, soaked: bool
+) -> None:
     if soaked:
         rolls = Rolls(step)
         blows.land(
-            step, Blow(number=rolls.number, victim=victim.id, harm=harm, setting=setting), rolls
+            step,
+            Blow(number=rolls.number, victim=victim.id, harm=harm, setting=setting, cause=cause),
+            rolls,
         )
         return
     after, notes = blows.suffer(victim, harm.dv, harm)

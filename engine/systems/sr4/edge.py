@@ -116,6 +116,8 @@ def _helps(roll: Roll, use: EdgeUse) -> bool:
 def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | None) -> None:
     if not fighter.edge:
         raise RuleError(f"{fighter.name} has no Edge left. The GM refreshes it.")
+    if not step.fight.open:
+        raise RuleError("Between fights a roll is not kept. Spend Edge before it, with `pool:1`.")
     if (exchange := open_exchange(step.fight, fighter)) is None:
         raise Stale(
             f"{fighter.name} has no roll that is still open: "
@@ -153,7 +155,9 @@ def _anew(step: Step, exchange: Exchange, rolls: Rolls) -> None:
         )
         for decision in list(asked):
             step.settle(decision)
-        if exchange.outcome:
+        if "evasion" in rolls.made and areas.gets_clear(step, blow, rolls):
+            step.put(step.fighter(blow.victim).with_stance(exchange=None))
+        elif exchange.outcome:
             blows.resolve(step, blow, rolls, blows.Answer())
         else:
             blows.land(step, blow, rolls)

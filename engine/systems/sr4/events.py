@@ -25,7 +25,9 @@ def roll_lines(label: str, roll: Roll, *, known: bool) -> tuple[str, ...]:
     edge = f" ({_EDGE[roll.edge]})" if roll.edge else ""
     terms = [term for term in roll.terms if known or term.plain_to_see]
     parts = ", ".join(
-        f"{t.label} {t.dice}" if t.label[:1].isupper() and t.dice > 0 else f"{t.label} {t.dice:+}"
+        f"{t.label} {t.dice}"
+        if t.label[:1].isupper() and t.dice > 0 and not t.plain_to_see
+        else f"{t.label} {t.dice:+}"
         for t in terms
     )
     if not known:
@@ -62,7 +64,7 @@ def totals(fighter: Fighter) -> str:
         fighter.person
         and fighter.status == "up"
         and bool(fighter.wounds)
-        and f"{fighter.wounds} dice",
+        and f"wounds {fighter.wounds}",
     )
 
 
@@ -82,6 +84,7 @@ class Struck(Event):
     notes: tuple[str, ...] = ()
     after: Standing | None = None
     anew: bool = False
+    cause: str = ""
 
     def tell(self, view: View) -> Card | None:
         by = self.attacker
@@ -90,7 +93,7 @@ class Struck(Event):
         victim, known = view.name(self.victim), view.knows(self.victim)
         title = f"{view.name(by)} attacks {victim}" if by else victim
         result = self.result if known else self.veiled
-        lines = [*some_of((by is not None or known) and self.setting)]
+        lines = [*some_of(self.setting if by is not None or known else self.cause)]
         if self.attack and by:
             lines += roll_lines("Attack", self.attack, known=view.knows(by))
         if self.defence:
@@ -136,8 +139,7 @@ class Rolled(RollEvent):
     def tell(self, view: View) -> Card | None:
         if self.kept_from(view):
             return None
-        parts, names = self.title.split("{}"), [*map(view.name, self.named), ""]
-        title = "".join(part + name for part, name in zip(parts, names, strict=False))
+        title = view.fill(self.title, self.named)
         lines: list[str] = []
         for side in self.sides:
             label = side.label or (view.name(side.who) if side.who and self.sides[1:] else "Pool")

@@ -2,6 +2,7 @@
 
 import re
 
+from engine.core import effects
 from engine.core.commands import Heal
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.names import Names
@@ -126,6 +127,9 @@ def _rest(step: Step, patient: Fighter, command: Heal) -> None:
         each = f"Stun, {pool} dice an hour" if stun else f"Physical, {pool} dice a day"
         lines += some_of(bool(results) and f"{each}: {', '.join(map(str, results[:40]))} hits")
     step.put(patient := patient.with_health(shocked=False))
+    for effect in step.fight.effects:
+        if (effect.on, effect.name.lower()) == (patient.id, "electricity"):
+            effects.remove(step, effect)
     span = plural(hours // 24, "day") if hours >= 24 else plural(hours, "hour")
     step.emit(Did(who=patient.who, how=f"rests for {span}", secret_lines=tuple(lines), tone="good"))
     step.emit(Stands(after=Standing.of(patient)))

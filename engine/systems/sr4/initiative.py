@@ -48,9 +48,8 @@ def _new_turn(step: Step, ambushers: Collection[int] = ()) -> None:
     step.set_turn(step.turn.but(number=step.turn.number + 1, initiative_pass=1, up=(), acted=()))
     for fighter in list(step.fight.fighters.values()):
         stance = fighter.stance
-        last = stance.free_action if stance.free_action == "last" else None
         rolled = stance.rolled if stance.fixed else None
-        step.put(fighter.with_stance(extra_pass=False, rolled=rolled, free_action=last))
+        step.put(fighter.with_stance(extra_pass=False, rolled=rolled, free_action=None))
     _roll(step, list(step.fight.fighters), f"Combat Turn {step.turn.number}", ambushers)
     if not _call_next(step):
         if any(map(can_act, step.fight.fighters.values())):

@@ -45,6 +45,7 @@ FLAGS = {
     "full defence": ["full defense", "dodge"],
     "edge on soak": ["edge soak"],
 }
+_ELSEWHERE = {"edge": "`pool:1`", "range": "the option `range`", "aim": "`/action name:aim`"}
 READY_MADE = {
     "electricity": Effect(name="electricity", mods="-2"),
     "fire": Effect(name="fire", damage="4P"),
@@ -85,7 +86,10 @@ class Mods:
 
 def read(text: str | None, label: str = "as given") -> Mods:
     mods = Mods()
-    for entry in (each.lower() for each in items(text, "mods")):
+    for entry in (
+        each.lower()
+        for each in items(re.sub(r"(?<=[0-9]) (?=[+-][0-9])", ", ", text or ""), "mods")
+    ):
         rated = re.fullmatch(
             r"(defen[cs]e|defender|soak)? ?([+-]? ?[0-9]+)(?: (defen[cs]e|soak))?", entry
         )
@@ -98,15 +102,23 @@ def read(text: str | None, label: str = "as given") -> Mods:
         elif ammunition := AMMUNITION.exact(entry):
             mods.ammunition = ammunition
         else:
-            words, count = counted(entry, 20)
-            _named(_NAMES.find(words), abs(count), mods)
+            _named(entry, mods)
     return mods
 
 
-def _named(name: str, count: int, mods: Mods) -> None:
+def _named(entry: str, mods: Mods) -> None:
+    """A signed number is the value itself, as the cards print it; `cover x2` stacks."""
+    words, count = counted(entry, 20)
+    if hint := _ELSEWHERE.get(words.split()[-1]):
+        raise RuleError(f"{quote(entry)} does not go in `mods`. Use {hint}.")
+    name, value = _NAMES.find(words), count if re.search("[+-] ?[0-9]", entry) else None
     if row := TABLE.situations.get(name):
         terms = mods.terms if row.dice else mods.defence
-        terms.append(Term(name, (row.dice or row.defence) * count, True))
+        terms.append(
+            Term(name, (row.dice or row.defence) * count if value is None else value, True)
+        )
+    elif name in TABLE.visibility and value is not None:
+        mods.terms.append(Term(name, value, True))
     elif name in TABLE.visibility:
         mods.visibility.append(name)
     else:
@@ -117,7 +129,9 @@ def read_effect(effect: Effect) -> Effect:
     if ready := READY_MADE.get(effect.name.lower()):
         fields = ("mods", "damage", "turns")
         effect = effect.but(**{f: getattr(effect, f) or getattr(ready, f) for f in fields})
-    elif not effect.mods and (name := _NAMES.exact(effect.name)) and name not in FLAGS:
+    elif not effect.mods and (name := _NAMES.exact(effect.name)) in TABLE.visibility:
         effect = effect.but(mods=name)
+    elif not effect.mods and effect.name.lower().endswith(("cover", "prone")):
+        raise RuleError("Cover and prone are fields of `/init set`, and actions. Use one of those.")
     read(effect.mods).only()
     return effect

@@ -52,7 +52,11 @@ def visibility(fight: Fight, fighter: Fighter, mods: Mods) -> list[str]:
 
 
 def sight(fighter: Fighter, names: list[str]) -> list[Term]:
-    return [Term(name, TABLE.visibility[name].seen_by(fighter.sheet)) for name in names]
+    """The worst of the light, and the worst of the haze."""
+    terms = sorted(
+        (Term(n, TABLE.visibility[n].seen_by(fighter.sheet)) for n in names), key=lambda t: -t.dice
+    )
+    return list({TABLE.visibility[term.label].haze: term for term in terms}.values())
 
 
 def wants_edge(pool: str | None) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from engine.core.commands import Roll
 from engine.core.dice import Sum
-from engine.core.errors import RuleError, UnknownName
+from engine.core.errors import RuleError
 from engine.core.limits import MAX_DICE, MAX_RATING
 from engine.core.names import Names
 from engine.core.text import number, plural, quote
@@ -92,18 +92,10 @@ def _oppose(step: Step, rolls: Rolls, text: str, what: str) -> Fighter | None:
     if (count := _bare(text)) is not None:
         rolls.made["opposing"] = dice.roll(step.dice, 0, [Term("Dice", count)])
         return None
-    words = text.split()
-    for n in range(len(words), 0, -1):
-        try:
-            other = step.find(" ".join(words[:n]).removesuffix("'s"))
-        except UnknownName:
-            continue
-        _, terms = rating(other, " ".join(words[n:]) or what)
-        rolls.roll("opposing", other, [*terms, *pools.hindrances(step.fight, other)])
-        return other
-    raise UnknownName(
-        f"`vs` is dice, or a fighter and a skill like `Guard perception`; not {quote(text)}."
-    )
+    other, skill = step.find_leading(text.split())
+    _, terms = rating(other, skill or what)
+    rolls.roll("opposing", other, [*terms, *pools.hindrances(step.fight, other)])
+    return other
 
 
 def tell(step: Step, test: Test, rolls: Rolls) -> None:

@@ -62,6 +62,10 @@ class Blow(Frozen):
     unaware: bool = False
     defence: tuple[Term, ...] = ()
     barrier: int = 0
+    cause: str = ""
+    """What anyone can see of harm that has no attacker."""
+    threshold: int = 0
+    """The hits that would have got clear of suppressive fire."""
 
 
 class Blast(Frozen):
@@ -232,7 +236,10 @@ class Fighter(fighters.Fighter):
         names: Names[Weapon] = Names("weapon", any_word=True)
         for weapon in carried.values():
             only = sum(other.kind == weapon.kind for other in carried.values()) == 1
-            names.add(weapon.name, weapon, [f"the {weapon.kind}"] if only else [])
+            aliases = {"unarmed": ["punch", "kick", "fists"], "blade": ["sword"]}.get(
+                weapon.kind, []
+            )
+            names.add(weapon.name, weapon, [f"the {weapon.kind}", *aliases] if only else [])
         return names.find(name)
 
     def loaded(self, weapon: Weapon) -> int:

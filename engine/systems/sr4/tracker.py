@@ -3,7 +3,7 @@
 from engine.core.cards import Card, Section, bold
 from engine.core.fighters import View
 from engine.core.text import dotted, listing, plural, shorten, some_of
-from engine.systems.sr4 import contests, initiative
+from engine.systems.sr4 import areas, contests, initiative
 from engine.systems.sr4.events import CAUGHT, totals
 from engine.systems.sr4.state import Fight, Fighter
 
@@ -41,7 +41,7 @@ def _resources(fighter: Fighter) -> str:
     return dotted(
         bold(fighter.health)
         if fighter.status != "up"
-        else bool(fighter.wounds) and f"{fighter.wounds} dice",
+        else bool(fighter.wounds) and f"wounds {fighter.wounds}",
         f"Edge {fighter.edge}/{fighter.sheet.attribute('edge')}",
         weapon.name + (f" {fighter.loaded(weapon)}/{weapon.ammo}" if weapon.ammo else ""),
         fighter.sheet.encumbered and "encumbered",
@@ -89,7 +89,10 @@ def _scene(fight: Fight, view: View) -> list[str]:
             for c in turn.contests
             if any(view.sees(fight.fighters[i]) for i in c.sides)
         ),
-        *(f"🔥 {view.name(z.shooter)} is suppressing: threshold {z.hits}" for z in turn.zones),
+        *(
+            f"🔥 {view.name(z.shooter)} is suppressing: threshold {z.hits}"
+            for z in areas.live_zones(fight)
+        ),
         *some_of(
             bool(turn.grenades)
             and f"💣 {plural(len(turn.grenades), 'grenade')} at the end of this Combat Turn"
@@ -105,7 +108,7 @@ def tracker(fight: Fight, view: View) -> Card:
     card = Card(
         title=_clock(fight) if turn.number else "Before initiative",
         sections=tuple(Section(title=player.name, lines=monitor(player)) for player in players),
-        buttons=(CAUGHT,) if turn.zones else (),
+        buttons=(CAUGHT,) if areas.live_zones(fight) else (),
     )
     rest = sorted((f for f in fight.visible(view) if f.id not in turn.up), key=initiative.rank)
     if not turn.number:

@@ -37,6 +37,7 @@ class Harm(Frozen):
 class Resistance(Frozen):
     hit: Hit
     test: Test
+    centering: Test | None = None
     clean_miss: bool
     level: Level | None
     after: Harm
@@ -59,6 +60,9 @@ class Resistance(Frozen):
             rolled = (f"{view.name(victim)} resists with {working.successes(test.successes)}",)
         return some_of(
             *rolled,
+            self.centering is not None
+            and view.knows(victim)
+            and f"Centering: {working.dice_line(self.centering)}",
             test.disaster and working.DISASTER,
             self._staging(),
             *(self.after.lines(view) if self.level else ()),
@@ -66,15 +70,20 @@ class Resistance(Frozen):
         )
 
     def _pool(self) -> str | None:
+        name = {"drain": "Magic Pool", "spell": "Pool"}.get(self.hit.kind, "Combat Pool")
         if self.refreshed:
-            return f"Combat Pool now refreshes to {self.pool}"
-        return f"Combat Pool left: {self.pool}" if self.test.pool else None
+            return f"{name} now refreshes to {self.pool}"
+        return f"{name} left: {self.pool}" if self.test.pool else None
 
     def _staging(self) -> str:
         attack, base = self.hit.successes, self.hit.code.level
         if self.clean_miss:
             return f"Combat Pool alone beats the attack's {attack}"
-        score = f"{attack} against {self.test.successes}" if self.hit.attacker else "Resisted"
+        score = (
+            f"{attack} against {self.test.successes}"
+            if self.hit.attacker and self.hit.kind != "blow"
+            else "Resisted"
+        )
         if self.level == base:
             return f"{score}: stays {base.word}"
         return f"{score}: {base.word} → {self.level.word if self.level else 'nothing'}"
@@ -88,12 +97,31 @@ class Resisted(Event):
         victim, attacker = result.after.who, result.hit.attacker
         if attacker is None and not view.sees(victim):
             return None
-        source = f"{view.name(attacker)}'s {result.hit.code}" if attacker else result.hit.code
+        hit = result.hit
+        what = hit.name if hit.kind == "spell" else str(hit.code)
+        if hit.kind == "blow" and attacker and not view.knows(attacker):
+            what = f"{hit.code.level.word} blow"
+        source = (
+            f"{view.name(attacker)}'s {what}"
+            if attacker
+            else "drain"
+            if hit.kind == "drain"
+            else what
+        )
         return Card(
             title=f"{view.name(victim)} resists {source}: {result.outcome}",
             lines=result.lines(view),
             tone="harm" if result.level else "good",
         )
+
+
+class Stands(Event):
+    aside = "after"
+    after: Harm
+
+    def tell(self, view: View) -> Card | None:
+        first, *rest = self.after.lines(view)
+        return Card(title=first, lines=tuple(rest)) if view.sees(self.after.who) else None
 
 
 class Threatened(Event):

@@ -3,6 +3,7 @@
 from engine.core.cards import Card
 from engine.core.events import RollEvent
 from engine.core.fighters import View, Who
+from engine.core.model import Frozen
 from engine.core.text import plural, some_of
 from engine.systems.sr2 import working
 from engine.systems.sr2.dice import Test
@@ -30,3 +31,45 @@ class Rolled(RollEvent):
             test.disaster and working.DISASTER,
         )
         return Card(title=title, lines=lines)
+
+
+class Side(Frozen):
+    who: Who | None
+    test: Test
+    against: tuple[Who, ...] = ()
+    """Those whose numbers are in the target number."""
+    named: bool = False
+
+    def lines(self, view: View) -> tuple[str, ...]:
+        test, who = self.test, self.who
+        name = f"{view.name(who) if who else 'Against'}: " if self.named else ""
+        result = working.successes(test.successes) if test.terms else f"Open Test {test.highest}"
+        if who and not view.knows(who):
+            return some_of(name + result, test.disaster and working.DISASTER)
+        if not all(map(view.knows, self.against)):
+            faces = " ".join(map(str, sorted(test.own + test.pool, reverse=True)))
+            return some_of(f"{name}{faces} → {result}", test.disaster and working.DISASTER)
+        return some_of(
+            bool(test.terms) and name + working.tn_line(test.terms),
+            name * (not test.terms) + working.dice_line(test),
+            test.disaster and working.DISASTER,
+        )
+
+
+class Tested(RollEvent):
+    """One or more tests under a title, in which each `{}` stands for the next name."""
+
+    title: str
+    named: tuple[Who, ...] = ()
+    lines: tuple[str, ...] = ()
+    secret_lines: tuple[str, ...] = ()
+    """They hold the first named's numbers."""
+    sides: tuple[Side, ...]
+
+    def tell(self, view: View) -> Card | None:
+        if self.kept_from(view) or (self.named and not any(map(view.sees, self.named))):
+            return None
+        known = all(map(view.knows, self.named[:1]))
+        rolled = (line for side in self.sides for line in side.lines(view))
+        lines = some_of(*self.lines, *(self.secret_lines if known else ()), *rolled)
+        return Card(title=view.fill(self.title, self.named), lines=lines)

@@ -29,9 +29,12 @@ class Shot(Frozen):
     """None after a miss, and while the hit waits."""
     changes: tuple[str, ...]
     ruling: str | None
+    grenade: bool = False
 
     @property
     def outcome(self) -> str:
+        if self.grenade:
+            return working.successes(self.test.successes)
         if self.resistance:
             return self.resistance.outcome
         return "hit" if self.test.successes else "miss"
@@ -43,7 +46,8 @@ class Shot(Frozen):
         return "waiting" if self.test.successes else "plain"
 
     def title(self, view: View) -> str:
-        return f"{view.name(self.shooter)} shoots {view.name(self.target)}: {self.outcome}"
+        verb = "sends a grenade at" if self.grenade else "shoots"
+        return f"{view.name(self.shooter)} {verb} {view.name(self.target)}: {self.outcome}"
 
     def lines(self, view: View) -> tuple[str, ...]:
         test = self.test

@@ -1,0 +1,115 @@
+"""`/soak`, and the card that asks for it."""
+
+from collections.abc import Sequence
+
+from engine.core import blasts
+from engine.core.cards import Button, Card, bold
+from engine.core.commands import Soak
+from engine.core.errors import RuleError
+from engine.core.fighters import View
+from engine.core.text import dotted, plural
+from engine.systems.sr2 import grenades, melee, pool, resistance, working
+from engine.systems.sr2.dice import target_number
+from engine.systems.sr2.events.harm import Resisted
+from engine.systems.sr2.exchange import Tests
+from engine.systems.sr2.state import Decision, Fight, Fighter, Hit, Step
+
+_HITS_LISTED = 6
+
+
+def answer(step: Step, decision: Decision, command: Soak) -> None:
+    hit = decision.payload
+    if decision.fighter is None:
+        grenades.explode(step, decision, command.choice or command.mods)
+        return
+    victim, tests = resistance.victim_of(step.fight, decision), Tests(step)
+    step.settle(decision)
+    tests.hits.append((victim.id, hit.but(holds_refresh=False, number=tests.number)))
+    result = None
+    if hit.kind == "melee":
+        melee.defend(step, victim, hit, tests, command)
+    else:
+        if command.choice:
+            raise RuleError("Full defence is for melee.")
+        pool_dice = pool.read(command.pool, resistance.available(victim, hit, step.rules))
+        result = resistance.resist(step, victim, hit, tests, pool_dice, command.mods)
+    held = any(d.payload.holds_refresh for d in step.fight.waiting_for(victim.id))
+    if hit.holds_refresh and not held:
+        pool.restore(step, victim.id)
+        left = resistance.available(step.fighter(victim.id), hit, step.rules)
+        result = result and result.but(pool=left, refreshed=True)
+    if result:
+        step.emit(Resisted(resistance=result))
+    tests.offer()
+
+
+def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card:
+    oldest, hit = waiting[0], waiting[0].payload
+    if oldest.fighter is None:
+        return Card(
+            title=f"Who is caught by the {hit.name}?",
+            lines=(hit.note, f"GM: {blasts.HOW}"),
+            tone="waiting",
+            buttons=blasts.buttons(oldest.id, aimed=hit.target in fight.fighters),
+        )
+    victim = resistance.victim_of(fight, oldest)
+    lines = [_hit_line(fight, victim, each.payload, view) for each in waiting[:_HITS_LISTED]]
+    if len(waiting) > _HITS_LISTED:
+        lines.append(f"and {len(waiting) - _HITS_LISTED} more")
+    buttons = [Button(label="Soak", verb="soak", ticket=oldest.id, primary=True)]
+    if view.knows(victim):
+        line, more = _pool_choices(fight, victim, oldest)
+        lines.append(line)
+        buttons += more
+    if len(waiting) > 1:
+        lines.append("Soak takes the first hit. Soak all spends no pool.")
+        buttons.append(Button(label="Soak all", verb="soakall", ticket=waiting[-1].id))
+    one = {"melee": "meet a melee attack", "spell": "resist a spell", "drain": "resist drain"}
+    what = f"resist {len(waiting)} hits" if waiting[1:] else one.get(hit.kind, "resist a hit")
+    return Card(
+        title=f"{view.name(victim)} must {what}",
+        lines=tuple(lines),
+        tone="waiting",
+        buttons=tuple(buttons),
+    )
+
+
+def _pool_choices(fight: Fight, victim: Fighter, oldest: Decision) -> tuple[str, list[Button]]:
+    hit = oldest.payload
+    left = most = resistance.available(victim, hit, fight.rules)
+    name, own = resistance.own_dice(victim, hit)
+    if hit.kind == "melee":
+        rating = melee.rating(victim, melee.guard(victim))
+        name, own, most = rating.name.title(), rating.dice, min(left, rating.pool_limit)
+    buttons = [
+        Button(label=f"Soak + {dice} pool", verb="soak", ticket=oldest.id, argument=str(dice))
+        for dice in sorted({(most + 1) // 2, most} - {0})
+    ]
+    if hit.kind == "melee" and left:
+        label = f"Full defence, {left} pool"
+        buttons.append(
+            Button(label=label, verb="choose", ticket=oldest.id, argument="full defence")
+        )
+    which = {"drain": "Magic Pool", "spell": "pool dice"}.get(hit.kind, "Combat Pool")
+    return dotted(
+        plural(own, f"{name} die", f"{name} dice"), f"{left or 'no'} {which} left"
+    ), buttons
+
+
+def _hit_line(fight: Fight, victim: Fighter, hit: Hit, view: View) -> str:
+    if hit.kind == "melee":
+        tn = f"defend at TN {target_number(melee.defence_terms(fight, victim, hit))}"
+    else:
+        tn = f"resist at TN {target_number(resistance.terms(victim, hit, fight.rules))}"
+    known = view.knows(victim)
+    return dotted(
+        bold(
+            hit.name
+            if hit.kind in ("spell", "melee")
+            else str(hit.code)
+            if known or hit.kind != "drain"
+            else "Drain"
+        ),
+        working.successes(hit.successes) if hit.attacker else None,
+        known and tn,
+    )

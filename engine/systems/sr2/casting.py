@@ -1,0 +1,193 @@
+"""`/cast`: a spell, what it does to each target, and its drain."""
+
+from collections.abc import Sequence
+
+from engine.core.commands import Cast
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_RATING
+from engine.core.names import Names
+from engine.core.notes import Did
+from engine.core.text import dotted, number, plural
+from engine.systems.sr2 import budget, initiative, modifiers, pool, resistance, skills
+from engine.systems.sr2.budget import Deed
+from engine.systems.sr2.damage import DamageCode, Level
+from engine.systems.sr2.dice import LOWEST_TN, Term, target_number
+from engine.systems.sr2.events.harm import Harm, Healed, Resisted
+from engine.systems.sr2.events.rolls import Side, Tested
+from engine.systems.sr2.exchange import Tests
+from engine.systems.sr2.spells import SPELLS, Spell
+from engine.systems.sr2.state import Fighter, Hit, Step
+
+KINDS: tuple[modifiers.Kind, ...] = ("situation", "visibility", "vision", "karma")
+AVERAGE_TN = 4
+
+
+def _spell(step: Step, caster: Fighter, typed: str) -> Spell:
+    if not caster.sheet.magic:
+        raise RuleError(
+            f"{caster.name} is no magician. A sheet says so with `spell Mana Bolt 5` or `magic 6`."
+        )
+    known = Names.of(f"spell of {caster.name}'s called", ((s.name, s) for s in caster.sheet.spells))
+    return (step.gm and not known.exact(typed) and SPELLS.exact(typed)) or known.find(typed)
+
+
+def _force(step: Step, caster: Fighter, spell: Spell, asked: int | None) -> int:
+    magic, capped = caster.sheet.magic, step.rules.drain_type == "spell"
+    usual = min(spell.force or magic, magic) if capped else spell.force or magic
+    force = number(usual if asked is None else asked, "`force`", 1, MAX_RATING)
+    if capped and force > magic:
+        raise RuleError(f"Force is capped by Magic, and {caster.name} has Magic {magic}.")
+    if spell.force and force > spell.force:
+        raise RuleError(
+            f"{caster.name} knows {spell.name} at Force {spell.force}, and cannot cast it higher."
+        )
+    return force
+
+
+def _targets(step: Step, caster: Fighter, spell: Spell, text: str | None) -> list[Fighter]:
+    names = step.fight.names_in(text, step.view) if text else []
+    found = (f for name in names for f in step.fight.family(name, step.view) or step.find_all(name))
+    targets = list({fighter.id: fighter for fighter in found}.values()) or [caster] * spell.heals
+    if not targets and spell.level:
+        raise RuleError(
+            "Name a `target`" + (", or all who are in the area." if spell.area else ".")
+        )
+    if targets[1:] and not spell.area:
+        raise RuleError(f"{spell.name} is no area spell, so it has one target.")
+    for target in targets:
+        if target.status == "dead" or (spell.heals and not target.monitor.physical):
+            raise RuleError(
+                f"{target.name} is {'dead' if target.status == 'dead' else 'not wounded'}."
+            )
+    return targets
+
+
+def _base(spell: Spell, target: Fighter | None) -> Term:
+    if target and spell.heals:
+        return Term(label="10 - Essence:", value=10 - int(target.sheet.essence))
+    if target and spell.level:
+        name = "willpower" if spell.mana else "body"
+        return Term(label=name.title(), value=target.sheet.attribute(name))
+    return Term(label="base", value=AVERAGE_TN)
+
+
+def cast(step: Step, caster: Fighter, command: Cast) -> None:
+    budget.check_ready(step, caster := initiative.ready(step, caster))
+    spell = _spell(step, caster, command.spell)
+    force, targets = (
+        _force(step, caster, spell, command.force),
+        _targets(step, caster, spell, command.target),
+    )
+    if spell.level:
+        budget.check_turn(step, caster)
+    pool_dice = pool.read(
+        command.pool, min(caster.sheet.magic, pool.left(caster, "magic", step.rules))
+    )
+    if pool_dice > caster.sheet.magic:
+        raise RuleError(f"A spell takes at most as many pool dice as Magic: {caster.sheet.magic}.")
+    caster, ruling = budget.pay(step, caster, [Deed("cast a spell", "Complex")])
+    caster = pool.draw(caster, ("magic",), pool_dice, step.rules).with_stance(aim=0)
+    for_drain = pool.read(command.drain_pool, pool.left(caster, "magic", step.rules))
+    pool.draw(caster, ("magic",), for_drain, step.rules)
+    step.put(caster)
+    if command.force or command.pool or command.drain_pool:
+        step.typed_numbers_of(caster)
+
+    mods = modifiers.with_effects(
+        modifiers.read(command.mods, KINDS),
+        step.fight.effects_on(caster.id),
+        sees=bool(spell.level),
+    )
+    sustaining = (
+        [Term(label="sustaining", value=2 * len(caster.stance.sustained))]
+        if caster.stance.sustained
+        else []
+    )
+    shared = [*mods.terms(caster.sheet.eyes), *skills.wound_terms(caster), *sustaining]
+    each = [[_base(spell, target), *shared] for target in targets] or [
+        [_base(spell, None), *shared]
+    ]
+    tests = Tests(step)
+    # One roll serves every target, so its sixes go on for the hardest.
+    test = tests.roll(
+        "spell", caster.id, max(each, key=target_number), force, pool_dice, mods.total("karma")
+    )
+    drain = _drain(step, caster, spell, force, targets)
+    step.emit(
+        Tested(
+            title=f"{{}} casts {spell.name}" + " on {}" * (len(targets) == 1),
+            named=(caster.who, *(target.who for target in targets[: len(targets) == 1])),
+            lines=(dotted(spell.sustained and "sustained", ruling and f"GM's call: {ruling}"),),
+            secret_lines=(
+                f"Force {force}"
+                + (f" + {plural(pool_dice, 'pool die', 'pool dice')}" if pool_dice else ""),
+            ),
+            sides=(
+                Side(
+                    who=caster.who,
+                    test=test,
+                    against=tuple(t.who for t in targets if spell.level or spell.heals),
+                ),
+            ),
+        )
+    )
+    for target, terms in zip(targets if spell.level or spell.heals else (), each, strict=False):
+        hit = _hit(step, caster, spell, force).but(tn=target_number(terms))
+        strike(step, step.fighter(target.id), hit.but(successes=test.against(hit.tn)), tests)
+    if spell.sustained and test.successes and step.fight.open:
+        now = step.fighter(caster.id)
+        step.put(now.with_stance(sustained=(*now.stance.sustained, spell.name)))
+    _suffer_drain(step, caster.id, drain, tests, None if command.drain_pool is None else for_drain)
+    tests.offer(spell.name)
+
+
+def _hit(step: Step, caster: Fighter, spell: Spell, force: int) -> Hit:
+    level = spell.drain[1] if step.rules.spell_level == "drain" else spell.level or Level.LIGHT
+    return Hit(
+        kind="heal" if spell.heals else "spell",
+        attacker=caster.who,
+        successes=0,
+        code=DamageCode(power=force, level=level, track="stun" if spell.stun else "physical"),
+        armor="none",
+        name=spell.name,
+        mana=spell.mana,
+    )
+
+
+def strike(step: Step, target: Fighter, hit: Hit, tests: Tests) -> None:
+    if hit.kind == "heal":
+        tests.hits.append((target.id, hit))
+        after = tests.change(target.id, target.monitor.healed(hit.successes, "physical"))
+        step.emit(Healed(before=target.monitor, after=Harm.of(after)))
+    elif not hit.successes:
+        tests.hits.append((target.id, hit))
+        step.emit(Did(who=target.who, how="is untouched by it"))
+    elif result := resistance.land(step, target, hit, tests):
+        step.emit(Resisted(resistance=result))
+
+
+def _drain(
+    step: Step, caster: Fighter, spell: Spell, force: int, targets: Sequence[Fighter]
+) -> Hit:
+    modifier, level = spell.drain
+    if spell.heals:
+        level = Level.of_track(targets[0].monitor.physical) or level
+    physical = not spell.mana if step.rules.drain_type == "spell" else force > caster.sheet.magic
+    power = max(LOWEST_TN, force // 2 + modifier)
+    code = DamageCode(power=power, level=level, track="physical" if physical else "stun")
+    return Hit(kind="drain", attacker=None, successes=0, code=code, armor="none")
+
+
+def _suffer_drain(
+    step: Step, caster_id: int, drain: Hit, tests: Tests, pool_dice: int | None
+) -> None:
+    """It waits for `/soak` only if pool dice are left and `drain_pool` did not say how many."""
+    caster = step.fighter(caster_id)
+    if pool_dice is None:
+        result = resistance.land(step, caster, drain, tests)
+    else:
+        tests.hits.append((caster_id, drain))
+        able = min(pool_dice, resistance.available(caster, drain, step.rules))
+        result = resistance.resist(step, caster, drain, tests, able)
+    if result:
+        step.emit(Resisted(resistance=result))

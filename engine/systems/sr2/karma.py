@@ -1,0 +1,249 @@
+"""`/spend`: Karma after a roll, the hand of fate, and gifts to the team."""
+
+import re
+
+from engine.core.cards import Card, Menu, Option
+from engine.core.commands import SetField, Spend
+from engine.core.errors import NotAllowed, RuleError, Stale
+from engine.core.names import Names, key
+from engine.core.notes import Did
+from engine.core.text import counted, number, plural, shorten
+from engine.systems.sr2 import casting, dice, grenades, healing, melee, resistance
+from engine.systems.sr2.damage import BOXES
+from engine.systems.sr2.dice import Test
+from engine.systems.sr2.events.harm import Harm, Resisted, Stands
+from engine.systems.sr2.events.rolls import Side, Tested
+from engine.systems.sr2.exchange import (
+    TEAM_GIVEN,
+    TEAM_SPENT,
+    Tests,
+    check_extra_dice,
+    pay_karma,
+    team_karma,
+)
+from engine.systems.sr2.state import Exchange, Fight, Fighter, Hit, Step
+
+USES = {
+    "reroll": ("the failed dice: 1 Karma, then 2, then 3", ["reroll failures", "karma"]),
+    "extra die": ("1 Karma each, up to the rating", ["extra dice", "die", "dice", "add die"]),
+    "cancel disaster": ("1 Karma, on all 1s", ["disaster", "avoid disaster", "cancel"]),
+    "buy success": (
+        "1 Karma for good; needs one rolled",
+        ["success", "successes", "buy successes"],
+    ),
+    "hand of fate": ("once: survive, for the whole pool", ["fate"]),
+    "gift": ("1 Karma to the team, for good", ["give", "donate", "gift to", "give to"]),
+}
+_NAMES: Names[str] = Names("use of Karma")
+for _name, (_, _aliases) in USES.items():
+    _NAMES.add(_name, _name, _aliases)
+_ROLES = "attack|defence|resistance|spell|drain|centering"
+_OUTCOME_ROLES = ("attack", "spell", "first aid")
+
+
+def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
+    up = [step.fighter(i) for i in step.turn.up] if step.gm else []
+    fighter = holder or next(iter(up or step.fight.owned_by(step.user)), None)
+    if fighter is None or command.target:
+        raise RuleError(
+            "Karma is for oneself: it takes no `target`, and a GM names whose with `as`."
+        )
+    if not step.view.controls(fighter):
+        raise NotAllowed(f"Only their player or a GM can spend {step.view.name(fighter)}'s Karma.")
+    text, team = re.subn(
+        r"\(?\b(?:(?:from |to )?(?:the )?team(?:'s)?)\b\)?", "", command.what.lower()
+    )
+    role = re.search(rf" (?:on )?(?:the )?({_ROLES})\b", text)
+    text = re.sub(r"\bkarma\b:?|\bpool\b", "", text.replace(role[0], "") if role else text)
+    words, count = counted(" ".join(text.split()) or "reroll", 20)
+    use, count = _NAMES.find(words), number(count, "The count", 1, 20)
+    if use == "gift":
+        _give(step, fighter, count)
+    elif use == "hand of fate":
+        _hand_of_fate(step, fighter)
+    else:
+        _after_the_roll(step, fighter, use, count, role[1] if role else None, team=bool(team))
+
+
+def _give(step: Step, fighter: Fighter, count: int) -> None:
+    if fighter.npc:
+        raise RuleError("The team's Karma is for player characters.")
+    pay_karma(step, fighter.id, count, burn=True)
+    step.set_pool(TEAM_GIVEN, step.pool(TEAM_GIVEN) + count)
+    lines = (f"Team Karma {team_karma(step.fight)}",)
+    step.emit(Did(who=fighter.who, how=f"gives the team {count} Karma, for good", lines=lines))
+
+
+def _hand_of_fate(step: Step, fighter: Fighter) -> None:
+    if fighter.monitor.physical < BOXES:
+        raise RuleError(
+            f"The hand of fate is for the dying or dead, and {fighter.name} is neither."
+        )
+    if fighter.condition.fated or not fighter.karma_pool:
+        raise RuleError(
+            f"The hand of fate comes once, and takes a Karma Pool. {fighter.name} has no claim."
+        )
+    burnt = fighter.condition.karma_burnt + fighter.karma_pool
+    saved = fighter.with_monitor(fighter.monitor.but(physical=BOXES, stable=True, waited=0))
+    step.put(saved := saved.with_condition(fated=True, karma_burnt=burnt, karma_spent=0))
+    step.emit(
+        Did(
+            who=fighter.who,
+            how="is saved by the hand of fate, for the whole Karma Pool",
+            tone="good",
+        )
+    )
+    step.emit(Stands(after=Harm.of(saved)))
+
+
+def open_exchange(fight: Fight, fighter: Fighter) -> Exchange | None:
+    """Their last test, for as long as nobody in it has rolled again or been hurt or healed."""
+    exchange, here = fighter.stance.exchange, fight.fighters
+    if exchange is None or not exchange.last_tests.keys() <= here.keys():
+        return None
+    rolled = any(here[i].stance.last_test != last for i, last in exchange.last_tests.items())
+    changed = any(
+        i not in here or here[i].monitor != after for i, (_, after) in exchange.monitors.items()
+    )
+    placed = any(hit.kind == "grenade" for _, hit in exchange.hits) and all(
+        d.payload.number != exchange.number for d in fight.decisions
+    )
+    return None if rolled or changed or placed else exchange
+
+
+def _own(exchange: Exchange, fighter: Fighter) -> dict[str, Test]:
+    prefix = f"{fighter.id} "
+    return {
+        role.removeprefix(prefix): t
+        for role, t in exchange.tests.items()
+        if role.startswith(prefix)
+    }
+
+
+def _cost(test: Test, use: str, count: int) -> int:
+    """Or the reason that it cannot be bought."""
+    if use == "reroll":
+        if not test.failures or not test.terms:
+            raise RuleError("That roll has no failed dice to roll again.")
+        return test.rerolls + 1
+    if use == "extra die":
+        check_extra_dice(test.extra + count, len(test.own) - test.extra)
+    elif use == "cancel disaster" and not test.disaster:
+        raise RuleError("That roll was no disaster.")
+    elif use == "buy success" and (test.successes <= test.bought or not test.terms):
+        raise RuleError("A success can be bought only on a roll that has one of its own.")
+    return count
+
+
+def _after_the_roll(
+    step: Step, fighter: Fighter, use: str, count: int, role: str | None, *, team: bool
+) -> None:
+    if not step.fight.open:
+        raise RuleError("Between fights a roll is not kept. Buy dice before it, with `mods:karma`.")
+    if (exchange := open_exchange(step.fight, fighter)) is None:
+        pay_karma(step, fighter.id, 1, team=team)
+        raise Stale(
+            f"{fighter.name} has no roll that is still open: "
+            "it closes when anyone in it rolls again."
+        )
+    own = _own(exchange, fighter)
+    if (role := role or next(iter(own))) not in own:
+        raise RuleError(f"{fighter.name} made no {role} roll there.")
+    cost = _cost(own[role], use, count)
+    pay_karma(step, fighter.id, cost, team=team, burn=use == "buy success")
+    better = dice.with_karma(step.dice, own[role], use, count)
+    tests = Tests(step, exchange)
+    tests.keep(role, fighter.id, better)
+    whose = "the team's" if team else ""
+    against = tuple(
+        step.fighter(i).who
+        for i, hit in exchange.hits
+        if hit.kind in ("spell", "heal", "first aid")
+    )
+    step.emit(
+        Tested(
+            user=step.user,
+            private=exchange.private,
+            title=" ".join(f"{{}} spends {cost} {'of ' * team}{whose} Karma: {use}".split()),
+            named=(fighter.who,),
+            sides=(Side(who=fighter.who, test=better, against=against),),
+        )
+    )
+    for decision in [d for d in step.fight.decisions if d.payload.number == exchange.number]:
+        step.settle(decision)
+    for i, (before, _) in exchange.monitors.items():
+        step.put(step.fighter(i).with_monitor(before))
+    for victim, hit in exchange.hits:
+        _anew(step, victim, hit, tests)
+    tests.offer(exchange.name, private=exchange.private)
+
+
+def _anew(step: Step, victim_id: int, hit: Hit, tests: Tests) -> None:
+    """With every other die kept."""
+    rolled = (tests.kept(role, hit.attacker.id) for role in _OUTCOME_ROLES if hit.attacker)
+    if attack := next(filter(None, rolled), None):
+        hit = hit.but(successes=attack.against(hit.tn) if hit.tn else attack.successes)
+    if hit.kind == "grenade":
+        grenades.lands(step, hit, tests)
+        return
+    victim = step.fighter(victim_id)
+    if hit.kind == "melee":
+        melee.engage(step, victim, hit, tests)
+    elif hit.kind in ("spell", "heal"):
+        casting.strike(step, victim, hit, tests)
+    elif hit.kind == "first aid":
+        healing.aid(step, victim, hit, tests)
+    elif hit.kind == "shot" and not hit.successes:
+        tests.hits.append((victim_id, hit))
+    elif result := resistance.land(step, victim, hit, tests):
+        step.emit(Resisted(resistance=result))
+
+
+def offer_card(fight: Fight, holder: Fighter) -> Card | None:
+    exchange, options = open_exchange(fight, holder), []
+    own = _own(exchange, holder) if exchange else {}
+    for role, test in own.items():
+        for use in list(USES)[:4]:
+            try:
+                cost = _cost(test, use, 1)
+            except RuleError:
+                continue
+            team = cost > holder.karma
+            if cost <= (team_karma(fight) if team else holder.karma) and (
+                role in _ROLES or len(own) == 1
+            ):
+                value = use + f" {role}" * (len(own) > 1)
+                about = f"{cost} {'team ' * team}Karma" + ", for good" * (use == "buy success")
+                options.append(
+                    Option(label=value.capitalize(), value=value + " team" * team, about=about)
+                )
+    if not options:
+        return None
+    prompt = f"{shorten(holder.name, 40)}: spend Karma ({holder.karma}, team {team_karma(fight)})"
+    return Card(
+        title="",
+        menus=(Menu(prompt=prompt, verb="spend", ticket=holder.offer, options=tuple(options)),),
+    )
+
+
+def refresh(step: Step) -> None:
+    """At the end of a fight, where the table plays it so."""
+    if step.rules.karma_refresh == "encounter":
+        step.set_pool(TEAM_SPENT, 0)
+        for fighter in step.fight.fighters.values():
+            step.put(fighter.with_condition(karma_spent=0))
+
+
+def set_pool(step: Step, command: SetField) -> bool:
+    if key(command.field) != "teamkarma" and (key(command.who), key(command.field)) != (
+        "team",
+        "karma",
+    ):
+        return False
+    more = number(command.value, "Team Karma", 0, 100) - team_karma(step.fight)
+    spent = step.pool(TEAM_SPENT) - more
+    step.set_pool(TEAM_SPENT, spent)
+    step.set_pool(TEAM_GIVEN, step.pool(TEAM_GIVEN) + max(0, -spent))
+    title = f"The team has {plural(team_karma(step.fight), 'point')} of Karma"
+    step.emit(Tested(title=title, sides=()))
+    return True

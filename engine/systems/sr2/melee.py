@@ -1,0 +1,237 @@
+"""Melee: an opposed test that the defender can win."""
+
+import re
+from collections.abc import Sequence
+
+from engine.core.commands import Attack, Soak
+from engine.core.errors import RuleError
+from engine.core.text import dotted, items
+from engine.systems.sr2 import actions, budget, modifiers, pool, resistance, skills
+from engine.systems.sr2.budget import Deed
+from engine.systems.sr2.damage import DamageCode
+from engine.systems.sr2.dice import Term
+from engine.systems.sr2.events.harm import Resisted
+from engine.systems.sr2.events.rolls import Side, Tested
+from engine.systems.sr2.exchange import Tests
+from engine.systems.sr2.gear import UNARMED, Weapon
+from engine.systems.sr2.modifiers import Mods, Visibility
+from engine.systems.sr2.skills import Rating
+from engine.systems.sr2.state import Fight, Fighter, Hit, Step
+
+BASE = Term(label="base", value=4, plain_to_see=True)
+MOST_FOR_NUMBERS = 4
+KINDS: tuple[modifiers.Kind, ...] = ("melee", "visibility", "vision", "karma")
+
+
+def guard(fighter: Fighter) -> Weapon:
+    """What they defend with."""
+    return fighter.held if fighter.held.melee else UNARMED
+
+
+def rating(fighter: Fighter, weapon: Weapon) -> Rating:
+    """Without the weapon's skill, Unarmed Combat."""
+    own = weapon.weapon_class.skill
+    return skills.of_skill(fighter.sheet, own if own in fighter.sheet.skills else "unarmed combat")
+
+
+def _reach(fighter: Fighter, weapon: Weapon) -> int:
+    return weapon.reach + (fighter.sheet.metatype == "troll")
+
+
+def _terms(
+    fighter: Fighter, weapon: Weapon, foe: Fighter, theirs: Weapon, mods: Mods
+) -> list[Term]:
+    """Visibility counts half, but for full darkness."""
+    eyes = fighter.sheet.eyes
+    seen = ((r.name, r.seen_with(eyes)) for r in mods.rows if isinstance(r, Visibility))
+    found = [
+        Term(label="reach", value=_reach(foe, theirs) - _reach(fighter, weapon), plain_to_see=True),
+        Term(label="opponent prone", value=-2 * foe.stance.prone, plain_to_see=True),
+        *(Term(label=name, value=n if name == "full darkness" else n // 2) for name, n in seen),
+        *mods.numbers,
+        *skills.wound_terms(fighter),
+        *rating(fighter, weapon).terms,
+    ]
+    return [BASE, *(term for term in found if term.value)]
+
+
+def _numbers(mods: Mods) -> int:
+    """What the attacker's TN gets for being outnumbered. The defender's gets the opposite."""
+    net = mods.count("foes in melee") - mods.count("friends in melee")
+    return max(-MOST_FOR_NUMBERS, min(MOST_FOR_NUMBERS, net))
+
+
+def _named(**values: int) -> list[Term]:
+    return [
+        Term(label=name.replace("_", " "), value=n, plain_to_see=True)
+        for name, n in values.items()
+        if n
+    ]
+
+
+def defence_terms(fight: Fight, defender: Fighter, hit: Hit) -> list[Term]:
+    assert hit.attacker is not None
+    assert hit.weapon is not None
+    given = modifiers.read(hit.note, KINDS)
+    shared = Mods(rows={row: n for row, n in given.rows.items() if isinstance(row, Visibility)})
+    mods = modifiers.with_effects(shared, fight.effects_on(defender.id))
+    attacker = fight.fighters.get(hit.attacker.id, defender.with_stance(prone=False))
+    return [
+        *_terms(defender, guard(defender), attacker, hit.weapon, mods),
+        *_named(numbers=-_numbers(given), superior_position=-given.count("inferior position")),
+    ]
+
+
+def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: Attack) -> None:
+    """One Complex Action, with +2 for each further target."""
+    weapon = attacker.weapon(command.weapon)
+    if command.mode or command.rounds or command.range or command.times not in (None, 1):
+        raise RuleError(
+            f"{weapon.name} is melee: one Complex Action, with no `mode`, `rounds`, `range` or "
+            "`times`."
+        )
+    budget.check_turn(step, attacker)
+    budget.check_ready(step, attacker)
+    pools = items(command.pool, "pool") or [""]
+    if len(pools) not in (1, len(targets)):
+        raise RuleError("Give one `pool`, or one for each target.")
+    drawn = attacker.stance.weapon in (None, weapon.name) or weapon.kind == "unarmed"
+    deeds = [
+        *([] if drawn else [actions.deed("ready weapon", attacker, None)]),
+        Deed("melee attack", "Complex"),
+    ]
+    attacker, ruling = budget.pay(step, attacker, deeds)
+    step.put(
+        attacker.with_stance(
+            aim=0,
+            weapon=attacker.stance.weapon
+            if weapon == UNARMED and attacker.sheet.weapons
+            else weapon.name,
+        )
+    )
+    given = modifiers.read(command.mods, KINDS)
+    if command.pool:
+        step.typed_numbers_of(attacker)
+    for n, target in enumerate(targets):
+        attacker, target, tests = step.fighter(attacker.id), step.fighter(target.id), Tests(step)
+        if attacker.status != "up":
+            break
+        skill, mods = (
+            rating(attacker, weapon),
+            modifiers.with_effects(given, step.fight.effects_on(attacker.id)),
+        )
+        attacker, pool_dice = pool.spend_on_test(
+            attacker, pools[n % len(pools)], skill.pool_limit, skill.name
+        )
+        step.put(attacker)
+        terms = [
+            *_terms(attacker, weapon, target, guard(target), mods),
+            *_named(
+                numbers=_numbers(given),
+                superior_position=-given.count("superior position"),
+                further_target=2 * n,
+                opponent_prone=-2 * given.count("opponent prone") * (not target.stance.prone),
+            ),
+        ]
+        test = tests.roll("attack", attacker.id, terms, skill.dice, pool_dice, given.total("karma"))
+        step.emit(
+            Tested(
+                title="{} strikes at {}",
+                named=(attacker.who, target.who),
+                lines=(dotted(weapon.name, ruling and f"GM's call: {ruling}"),),
+                sides=(Side(who=attacker.who, test=test),),
+            )
+        )
+        hit = Hit(
+            kind="melee",
+            attacker=attacker.who,
+            successes=test.successes,
+            code=code_of(attacker, weapon),
+            armor="impact",
+            name=weapon.name,
+            weapon=weapon,
+            note=command.mods or "",
+        )
+        engage(step, target, hit, tests)
+        tests.offer()
+
+
+def code_of(fighter: Fighter, weapon: Weapon) -> DamageCode:
+    return weapon.code(fighter.sheet.strength)
+
+
+def engage(step: Step, defender: Fighter, hit: Hit, tests: Tests) -> None:
+    tests.hits.append((defender.id, hit := hit.but(number=tests.number)))
+    if not tests.kept("defence", defender.id) and resistance.must_wait(step, defender, hit):
+        step.ask(defender, hit)
+    else:
+        defend(step, defender, hit, tests, Soak())
+
+
+def defend(step: Step, defender: Fighter, hit: Hit, tests: Tests, command: Soak) -> None:
+    """On full defence the pool is kept for resistance, where it can make a clean miss."""
+    assert hit.attacker is not None
+    assert hit.weapon is not None
+    text, count = re.subn(r"(?i)full defen[cs]e", "", command.choice or command.mods or "")
+    full = bool(count) or hit.can_miss
+    tests.hits[-1] = (defender.id, tests.hits[-1][1].but(can_miss=full))
+    weapon, given = guard(defender), modifiers.read(text, modifiers.ONLY_KARMA)
+    skill, test = rating(defender, weapon), tests.kept("defence", defender.id)
+    if test is None:
+        defender, pool_dice = pool.spend_on_test(
+            defender, None if full else command.pool, skill.pool_limit, skill.name
+        )
+        step.put(defender)
+        terms = [*defence_terms(step.fight, defender, hit), *given.numbers]
+        own = skill.dice * (defender.status == "up")
+        test = tests.roll("defence", defender.id, terms, own, pool_dice, given.total("karma"))
+    attacker, net = step.fight.fighters.get(hit.attacker.id), hit.successes - test.successes
+    won = net >= 0 and hit.successes > 0
+    counters = net < 0 and not full and attacker is not None and attacker.status != "dead"
+    verdict = (
+        "{} wins the exchange"
+        if won or counters
+        else "{} fends it off"
+        if net
+        else "{} and the attacker both miss"
+    )
+    step.emit(
+        Tested(
+            title="{}: {} against {}".format(
+                verdict, *sorted((hit.successes, test.successes), reverse=True)
+            ),
+            named=(hit.attacker if won else defender.who,),
+            lines=(dotted("Defence", weapon.name, full and "full defence"),),
+            sides=(Side(who=defender.who, test=test),),
+        )
+    )
+    if won:
+        left = step.fighter(defender.id).pool
+        saved = pool.read(command.pool or ("all" if command.choice else None), left) * full
+        strength = attacker.sheet.strength if attacker else 0
+        _wound(
+            step,
+            defender.id,
+            _blow(hit, hit.weapon, hit.code, net, strength).but(can_miss=full),
+            tests,
+            saved,
+        )
+    elif counters and attacker:
+        blow = _blow(hit, weapon, code_of(defender, weapon), -net, defender.sheet.strength)
+        _wound(step, attacker.id, blow.but(attacker=defender.who, successes=test.successes), tests)
+
+
+def _blow(hit: Hit, weapon: Weapon, code: DamageCode, net: int, strength: int) -> Hit:
+    return hit.but(
+        kind="blow",
+        code=code.but(level=code.level.raised(net // 2)),
+        armor="half impact" if weapon.halves_armor else "impact",
+        knockdown=strength,
+        can_miss=False,
+    )
+
+
+def _wound(step: Step, loser: int, blow: Hit, tests: Tests, pool_dice: int = 0) -> None:
+    step.emit(
+        Resisted(resistance=resistance.resist(step, step.fighter(loser), blow, tests, pool_dice))
+    )

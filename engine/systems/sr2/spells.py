@@ -1,0 +1,82 @@
+"""Spells, and a spell in sheet text: `Mana Bolt 5`, or `Armor 4 (physical, sustained, +2 M)`."""
+
+import re
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from engine.core import tables
+from engine.core.limits import MAX_RATING
+from engine.core.model import Frozen
+from engine.core.names import Names, valid_name
+from engine.core.sheet_text import Notes
+from engine.core.text import number, quote, some_of, split
+from engine.systems.sr2.damage import Level
+
+Lettered = Annotated[Level, BeforeValidator(lambda v: Level.read(v) if isinstance(v, str) else v)]
+
+
+class Spell(Frozen):
+    name: str
+    force: int = 0
+    mana: bool = True
+    level: Lettered | None = None
+    """None for one that deals no damage."""
+    stun: bool = False
+    area: bool = False
+    heals: bool = False
+    sustained: bool = False
+    drain: tuple[int, Lettered] = (0, Level.MODERATE)
+
+
+class _Table(Frozen):
+    spells: tuple[Spell, ...]
+
+
+ALL = tables.load("sr2", "spells", _Table).spells
+SPELLS = Names.of("spell", ((spell.name, spell) for spell in ALL))
+
+
+def read(entry: str, notes: Notes) -> Spell | None:
+    found = re.fullmatch(
+        r"spells?:? (.+?)(?: \(?(?:force )?([0-9]+)\)?)?(?: \((.*)\))?", entry, re.IGNORECASE
+    )
+    if not found:
+        return None
+    stock = SPELLS.exact(found[1])
+    spell = stock or Spell(name=valid_name(found[1]))
+    described = False
+    for detail in split((found[3] or "").lower()):
+        drain = re.fullmatch(r"(?:drain )?([+-][0-9]+)? ?([lmsd])", detail)
+        if detail in ("mana", "physical"):
+            spell = spell.but(mana=detail == "mana")
+        elif detail in ("sustained", "area", "stun"):
+            spell = spell.but(**{detail: True})
+        elif damage := re.fullmatch(r"damage ([lmsd])", detail):
+            spell = spell.but(level=Level.read(damage[1]))
+        elif drain:
+            modifier = number(drain[1] or 0, "A drain modifier", -MAX_RATING, MAX_RATING)
+            spell, described = spell.but(drain=(modifier, Level.read(drain[2]))), True
+        else:
+            notes.warnings.append(f"{quote(detail)} on {spell.name} was not understood.")
+    if not stock and not described:
+        hint = SPELLS.close_to(spell.name)
+        notes.assumed.append(f"drain +0 M and no damage for {spell.name}.{hint}".rstrip("."))
+    if not found[2]:
+        notes.assumed.append(f"any Force for {spell.name}")
+    return spell.but(force=number(found[2] or 0, "A spell's Force", 0, MAX_RATING))
+
+
+def write(spell: Spell) -> str:
+    name = f"{spell.name} {spell.force or ''}".strip()
+    if SPELLS.exact(spell.name) == spell.but(force=0):
+        return name
+    details = some_of(
+        "mana" if spell.mana else "physical",
+        spell.level is not None and f"damage {spell.level.letter}",
+        spell.stun and "stun",
+        spell.area and "area",
+        spell.sustained and "sustained",
+        f"drain {spell.drain[0]:+} {spell.drain[1].letter}",
+    )
+    return f"{name} ({', '.join(details)})"

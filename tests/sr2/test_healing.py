@@ -1,0 +1,47 @@
+import pytest
+
+AID = "ann: /heal target:Tank method:'first aid'"
+
+
+@pytest.mark.parametrize(("boxes", "tn", "left"), [(2, 4, 0), (5, 6, 1), (9, 8, 3)])
+def test_first_aid_heals_one_level_once(t, boxes, tn, left):
+    t.duel("biotech 2")(f"gm: /damage target:Tank amount:{boxes}")
+    t(AID, "6 6" + " 6 6" * (tn > 6))
+    assert (t.boxes("Tank"), f"TN {tn}" in t.ask("gm", "log", None).private) == (
+        (left, 0),
+        True,
+    )
+    t.refused(AID, "works once" if left else "has none")
+
+
+def test_without_a_medkit_it_is_four_harder(t):
+    t.duel("biotech 1")("gm: /damage target:Razor amount:1")
+    assert "TN 9" in t("ann: /heal target:Razor method:biotech mods:'no medkit'", "5").public
+
+
+def test_a_deadly_wound_bleeds_a_box_every_ten_minutes_until_stabilised(t):
+    t.duel("biotech 1")("gm: /damage target:Tank amount:10")
+    for _ in "12":
+        t("gm: /heal target:Tank time:'15 minutes'", "")
+    assert t.boxes("Tank") == (13, 0)
+    t.refused("gm: /heal target:Tank time:'1 hour'", "bleed to death")
+    t(AID, "6 4")
+    t("gm: /heal target:Tank time:'1 day'", "")
+    assert (t.boxes("Tank"), t.of("Tank")["status"]) == ((13, 0), "out")
+
+
+def test_the_gm_can_let_someone_bleed_out(t):
+    t.duel()("gm: /damage target:Tank amount:10")
+    t("gm: /heal target:Tank method:bleed time:'1 hour'")
+    assert t.of("Tank")["status"] == "dead"
+
+
+def test_natural_healing_is_a_body_test_each_interval_and_a_level_a_success(t):
+    t.duel("body 2")("gm: /damage target:Razor amount:7")
+    t("gm: /damage target:Razor amount:'4 stun'")
+    t("gm: /init end")
+    t("ann: /heal target:Razor method:rest time:'2 hours'", "5 4   3 1")
+    t("ann: /heal target:Razor time:'19 days'", "")
+    assert "Physical 7" in t.ask("ann", "status", None).private
+    said = t("ann: /heal target:Razor time:'11 days'", "6 5 2   5 4").public
+    assert ("Physical 1" in said, "Stun" in said) == (True, False)
