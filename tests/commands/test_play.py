@@ -155,7 +155,7 @@ async def test_help_fits_the_role(duel, who, words):
         ("gm", "init add", "name", "gang", {}, ["Ganger", "Gang Boss"]),
         ("ann", "init add", "name", "", {}, []),
         ("ann", "attack", "target", "", {}, ["Tank"]),
-        ("ann", "attack", "weapon", "", {}, ["Ares Predator"]),
+        ("ann", "attack", "weapon", "", {}, ["Ares Predator", "Unarmed"]),
         ("gm", "attack", "mode", "", {"as": "Tank"}, ["BF"]),
         ("ann", "attack", "mode", "", {"as": "Tank"}, []),
         ("ann", "attack", "pool", "", {}, ["1", "2", "3", "4"]),

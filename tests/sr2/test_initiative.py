@@ -118,7 +118,7 @@ def test_the_surprised_sit_out_the_first_turn_only(t, surprised):
     t("gm: /init start system:sr2")
     t('ann: /init join character:Razor stats:"reaction 1"')
     add(t, "Tank", "reaction 9")
-    t(f"gm: /init roll surprised:{surprised}", "1")
+    t(f"gm: /init roll surprised:{surprised}", "5 1 1  " + "4 " * 9 + "1")
     assert t.current == "Razor"
     t("ann: /pass", "1 1")
     assert t.current == "Tank"

@@ -82,11 +82,9 @@ def test_two_guns_of_one_name_are_kept_apart():
     assert [gun.name for gun in guns] == ["Uzi III", "Uzi III 2"]
 
 
-def test_entries_that_a_gunfight_does_not_use_are_kept():
-    assert read("essence 2.5, spell Mana Bolt 5").sheet.notes == (
-        "essence 2.5",
-        "spell Mana Bolt 5",
-    )
+def test_magic_is_read_and_what_a_fight_does_not_use_is_kept():
+    sheet = read("essence 2.5, spell Mana Bolt 5, astral pool 3").sheet
+    assert (sheet.magic, sheet.spells[0].force, sheet.notes) == (2, 5, ("astral pool 3",))
 
 
 def test_changes_keep_the_rest_of_the_sheet():
