@@ -5,13 +5,15 @@ import asyncio
 import io
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from importlib.util import find_spec
+from pathlib import Path
 
 import discord
 
-from bot import settings
+from bot import settings, sheet
 from bot.run import run
 from bot.settings import SettingsError
 from engine.services import Engine, StoreError
@@ -47,6 +49,12 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--no-browser", action="store_true", help="only print the address")
     show = commands.add_parser("show", help="print a channel's fight from the database, as JSON")
     show.add_argument("channel", type=_channel_id, metavar="CHANNEL_ID")
+    read = commands.add_parser("sheet", help="show what an import understands of a file")
+    read.add_argument("file", metavar="FILE", help="a character's file (- is standard input)")
+    read.add_argument("--system", metavar="S", help="the game that it must be for")
+    read.add_argument("--json", action="store_true", help="print a list, an object a character")
+    backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
+    backup.add_argument("file", type=Path, metavar="FILE", help="the copy; it must not exist yet")
     return parser
 
 
@@ -73,8 +81,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 async def _dispatch(args: argparse.Namespace) -> int:
     if args.command == "play":
         return await _play(args)
+    if args.command == "sheet":
+        return sheet.show(args.file, args.system, as_json=args.json)
     if args.command == "show":
-        await _show(args.channel)
+        async with _reading() as engine:
+            print(json.dumps(await engine.state(args.channel), indent=2))
+    elif args.command == "backup":
+        async with _reading() as engine:
+            await engine.back_up(args.file)
+        print(f"Copied the database to {args.file}.")
     else:
         await run(settings.load())
     return 0
@@ -93,12 +108,13 @@ async def _play(args: argparse.Namespace) -> int:
     return 0
 
 
-async def _show(channel: int) -> None:
+@asynccontextmanager
+async def _reading() -> AsyncIterator[Engine]:
     path = settings.load().database
     if not path.is_file():
         raise StoreError(f"There is no database at {path}. Set FIREFIGHT_DATABASE to its file.")
     engine = await Engine.open(path, read_only=True)
     try:
-        print(json.dumps(await engine.state(channel), indent=2))
+        yield engine
     finally:
         await engine.close()

@@ -1,5 +1,6 @@
 """Getting a reply to the people who may read it."""
 
+import io
 import logging
 from collections.abc import Sequence
 from functools import partial
@@ -9,9 +10,9 @@ import aiohttp
 import discord
 
 from bot.permissions import can_post
-from engine.core.cards import Reply
+from engine.core.cards import File, Reply
 from engine.render.forms import modal
-from engine.render.messages import Message, messages
+from engine.render.messages import Message, messages, notice
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +45,18 @@ async def deliver(interaction: discord.Interaction, reply: Reply) -> None:
         await _announce(interaction, message, apart=reply.discreet)
     if not reply.discreet:
         await whisper(interaction, private)
+    await _hand_over(interaction, reply.files)
+
+
+async def _hand_over(interaction: discord.Interaction, files: Sequence[File]) -> None:
+    """One to a message, since Discord's limit is on the whole of it."""
+    for file in files:
+        try:
+            attachment = discord.File(io.BytesIO(file.data), filename=file.name)
+            await interaction.followup.send(file=attachment, ephemeral=True)
+        except NOT_DELIVERED as error:
+            log.warning("A file did not arrive: %s", error)
+            await whisper(interaction, [notice(f"Discord did not take {file.name}. Try again.")])
 
 
 async def whisper(interaction: discord.Interaction, private: Sequence[Message]) -> None:

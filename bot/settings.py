@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 
-from bot.decoding import decode
+from engine.core.decoding import decode
 from engine.core.text import clean, unquote
 
 

@@ -3,9 +3,20 @@
 from cogs.base import Cog
 from cogs.buttons import Forms
 from cogs.campaign import Campaign, Log
+from cogs.characters import Characters
 from cogs.combat import Combat
 from cogs.initiative import Initiative
 from cogs.scene import Contests, Effects
 from cogs.table import Table
 
-COGS: tuple[type[Cog], ...] = (Initiative, Combat, Table, Campaign, Log, Effects, Contests, Forms)
+COGS: tuple[type[Cog], ...] = (
+    Initiative,
+    Combat,
+    Table,
+    Characters,
+    Campaign,
+    Log,
+    Effects,
+    Contests,
+    Forms,
+)

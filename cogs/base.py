@@ -37,6 +37,12 @@ async def ask(interaction: discord.Interaction, question: Question) -> None:
     await host(interaction).serve(interaction, question)
 
 
+async def ask_slowly(interaction: discord.Interaction, question: Question) -> None:
+    """For a private answer that may take more than Discord's three seconds."""
+    await interaction.response.defer(ephemeral=True, thinking=True)
+    await ask(interaction, question)
+
+
 async def run(interaction: discord.Interaction, command: Command) -> None:
     await ask(interaction, lambda engine, call: engine.run(call, command))
 

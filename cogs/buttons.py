@@ -1,13 +1,23 @@
 """Every button, menu and form: its custom id says what it means, so it works after a restart."""
 
 import re
-from typing import Any, Self, assert_never, cast
+from typing import Any, Self, cast
 
 import discord
 
-from cogs.base import Cog, ask, run
+from cogs.base import Cog, ask, ask_slowly, run
 from engine.core.cards import Reply, Verb
-from engine.core.commands import Act, Call, Command, Declare, Pass, Soak, Spend
+from engine.core.commands import (
+    Act,
+    Call,
+    Command,
+    Declare,
+    EditCharacter,
+    Pass,
+    SaveImport,
+    Soak,
+    Spend,
+)
 from engine.render.buttons import CUSTOM_ID
 from engine.render.forms import answers
 from engine.services import Engine
@@ -25,7 +35,7 @@ class Pressed(discord.ui.DynamicItem[discord.ui.Item[Any]], template=CUSTOM_ID):
         return cls(item, match)
 
     async def callback(self, interaction: discord.Interaction) -> None:
-        await ask(interaction, self._question)
+        await (ask_slowly if self._match["verb"] == "erase" else ask)(interaction, self._question)
 
     async def _question(self, engine: Engine, call: Call) -> Reply:
         verb, ticket = cast(Verb, self._match["verb"]), int(self._match["ticket"])
@@ -36,31 +46,38 @@ class Pressed(discord.ui.DynamicItem[discord.ui.Item[Any]], template=CUSTOM_ID):
 async def press(
     engine: Engine, call: Call, verb: Verb, ticket: int, argument: str, picked: str
 ) -> Reply:
-    command: Command
     match verb:
         case "details":
             return await engine.details(call, ticket)
         case "log":
-            return await engine.log(call, before=ticket)
+            fight = picked or argument
+            return await engine.log(call, ticket or None, int(fight) if fight else None)
         case "declare":
             return await engine.orders_form(call, picked or None)
         case "nudge":
             return await engine.nudge(call)
+        case "erase":
+            return await engine.erase(call, ticket, argument)
+    return await engine.run(call, _command(verb, ticket, argument, picked))
+
+
+def _command(verb: Verb, ticket: int, argument: str, picked: str) -> Command:
+    match verb:
         case "pass":
-            command = Pass(ticket=ticket)
+            return Pass(ticket=ticket)
         case "soak":
-            command = Soak(ticket=ticket, pool=argument or None)
+            return Soak(ticket=ticket, pool=argument or None)
         case "soakall":
-            command = Soak(ticket=ticket, everything=True)
+            return Soak(ticket=ticket, everything=True)
         case "choose":
-            command = Soak(ticket=ticket, choice=argument)
+            return Soak(ticket=ticket, choice=argument)
         case "act":
-            command = Act(ticket=ticket or None, name=argument, actor=picked or None)
+            return Act(ticket=ticket or None, name=argument, actor=picked or None)
         case "spend":
-            command = Spend(ticket=ticket, what=picked or argument)
-        case _:
-            assert_never(verb)
-    return await engine.run(call, command)
+            return Spend(ticket=ticket, what=picked or argument)
+        case "save":
+            return SaveImport(ticket=ticket)
+    raise AssertionError(f"{verb} is a form's verb")
 
 
 class Forms(Cog):
@@ -68,10 +85,21 @@ class Forms(Cog):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         data = dict(interaction.data or {})
         match = CUSTOM_ID.fullmatch(str(data.get("custom_id")))
-        if interaction.type is discord.InteractionType.modal_submit and match:
-            await run(
-                interaction, submitted(int(match["ticket"]), match["argument"], answers(data))
+        if interaction.type is not discord.InteractionType.modal_submit or not match:
+            return
+        ticket, argument, given = int(match["ticket"]), match["argument"], answers(data)
+        if match["verb"] == "import":
+            raw, name = given.get("text", "").encode(errors="replace"), given.get("name")
+            await ask_slowly(
+                interaction, lambda engine, call: engine.preview_import(call, raw, name)
             )
+        elif match["verb"] == "edit":
+            await run(
+                interaction,
+                EditCharacter(ticket=ticket, kind=argument, stats=given.get("stats", "")),
+            )
+        else:
+            await run(interaction, submitted(ticket, argument, given))
 
 
 def submitted(ticket: int, argument: str, given: dict[str, str]) -> Command:

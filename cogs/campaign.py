@@ -1,15 +1,39 @@
 """`/campaign` and `/log`."""
 
+from typing import Literal
+
 from discord import Interaction, User, app_commands
 
-from cogs.base import Cog, ask, completing, run
-from engine.core.commands import Appoint, SetRule
+from cogs.base import Cog, ask, ask_slowly, completing, run
+from engine.core.commands import Appoint, CreateCampaign, Note, SetRule, UseCampaign
+
+FIGHT = "Which fight"
 
 
 class Campaign(Cog):
     campaign = app_commands.Group(
         name="campaign", description="This channel's campaign", guild_only=True
     )
+
+    @campaign.command(description="Begin a campaign in this channel, as its GM")
+    @app_commands.describe(name="Its name", system="Its game")
+    @completing("system")
+    async def create(self, interaction: Interaction, name: str, system: str | None = None) -> None:
+        await run(interaction, CreateCampaign(name=name, system=system))
+
+    @campaign.command(description="GM: play one of your campaigns in this channel")
+    @app_commands.describe(name="Which one")
+    @completing("name")
+    async def use(self, interaction: Interaction, name: str) -> None:
+        await run(interaction, UseCampaign(name=name))
+
+    @campaign.command(description="GM: all that is stored about this campaign, to you alone")
+    async def export(self, interaction: Interaction) -> None:
+        await ask_slowly(interaction, lambda engine, call: engine.export_campaign(call))
+
+    @campaign.command(description="GM: delete this campaign for good; it asks first")
+    async def delete(self, interaction: Interaction) -> None:
+        await ask(interaction, lambda engine, call: engine.ask_to_delete_campaign(call))
 
     @campaign.command(description="Show the table's rule switches, or as GM set one")
     @app_commands.describe(rule="The switch", value="Its new value, or default")
@@ -35,5 +59,31 @@ class Log(Cog):
     log = app_commands.Group(name="log", description="The campaign log", guild_only=True)
 
     @log.command(description="Show what has happened, to you alone")
-    async def show(self, interaction: Interaction) -> None:
-        await ask(interaction, lambda engine, call: engine.log(call))
+    @app_commands.describe(fight=FIGHT)
+    @completing("fight")
+    async def show(self, interaction: Interaction, fight: str | None = None) -> None:
+        await ask(interaction, lambda engine, call: engine.log(call, None, fight))
+
+    @log.command(description="Find entries by their words")
+    @app_commands.describe(text="Words that must all occur")
+    async def search(self, interaction: Interaction, text: str) -> None:
+        await ask(interaction, lambda engine, call: engine.search(call, text))
+
+    @log.command(description="Write something into the log")
+    @app_commands.describe(text="The note", private="Only you and the GMs see it")
+    async def note(self, interaction: Interaction, text: str, private: bool = False) -> None:
+        await run(interaction, Note(text=text, private=private))
+
+    @log.command(description="A fight in a few lines, to you alone")
+    @app_commands.describe(fight=f"{FIGHT} (the last)")
+    @completing("fight")
+    async def recap(self, interaction: Interaction, fight: str | None = None) -> None:
+        await ask(interaction, lambda engine, call: engine.recap(call, fight))
+
+    @log.command(description="The log as a file, to you alone")
+    @app_commands.describe(kind="A page with charts (html), markdown or json")
+    @app_commands.rename(kind="format")
+    async def export(
+        self, interaction: Interaction, kind: Literal["html", "markdown", "json"] = "html"
+    ) -> None:
+        await ask_slowly(interaction, lambda engine, call: engine.export_log(call, kind))

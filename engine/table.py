@@ -1,8 +1,10 @@
 """One command, one transaction: lock, load, apply, commit."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+from engine.core import trace
 from engine.core.campaign import Campaign, CharacterChange
 from engine.core.cards import Reply
 from engine.core.commands import Call, Command
@@ -75,6 +77,12 @@ class Table:
         """For reading only: takes no lock."""
         return await _load(self.database.reads, call)
 
+    @asynccontextmanager
+    async def unlogged(self, call: Call) -> AsyncIterator[Scene]:
+        """For a change that must leave no entry in the log."""
+        async with self.database.transaction() as sql:
+            yield await _load(sql, call)
+
     async def run(self, call: Call, command: Command, work: Work, answer: Answer) -> Reply:
         """The reply is made before the commit, so that failing to make it changes nothing."""
         async with self.database.transaction() as sql:
@@ -105,12 +113,14 @@ async def _store(sql: Sql, call: Call, command: Command, outcome: Outcome, dice:
     )
     tellings = tell(outcome.events, *views)
     before, after = outcome.before, outcome.after
+    # An undo leaves no trace: those of the steps that it took back no longer count.
+    traced = trace.of(before, after, outcome.events) if outcome.undoable else trace.Trace()
     entry = await log.append(
         sql,
         call,
         outcome.campaign.id if outcome.campaign else None,
         after.id if after else None,
-        log.Record.of(call, command, dice.thrown, tellings),
+        log.Record.of(call, command, dice.thrown, tellings, traced),
     )
     if before and after:
         await encounters.save(sql, before, after)

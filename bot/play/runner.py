@@ -7,10 +7,10 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
-from bot.decoding import decode
 from bot.play import script
 from bot.play.script import Malformed
 from bot.play.simulator import Crash, Result, Simulator
+from engine.core.decoding import decode
 
 CRASHED, MALFORMED = 1, 2
 

@@ -147,6 +147,8 @@ class Simulator:
                 if text.lower() not in ("true", "false"):
                     raise _BadOption(f"{name} must be true or false, not {text!r}.")
                 return text.lower() == "true"
+            case discord.AppCommandOptionType.attachment:
+                raise _BadOption(f"A script cannot attach a {name}. Paste its `text` instead.")
             case discord.AppCommandOptionType.user:
                 return self.member(text.removeprefix("@"))
         return text

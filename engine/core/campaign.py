@@ -17,12 +17,17 @@ class Settings(Frozen):
     """By game: the switches that were set by hand, which outrank any preset."""
     pools: dict[str, dict[str, int]] = Field(default_factory=dict)
     """By game: the points that all of the campaign's fights share."""
+    name: str = ""
 
 
 @dataclass(frozen=True)
 class Campaign:
     id: int
     settings: Settings
+
+    @property
+    def name(self) -> str:
+        return self.settings.name or f"Campaign {self.id}"
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,20 @@ HINT = " ⋯ "
 
 Tone = Literal["plain", "turn", "waiting", "harm", "good"]
 Verb = Literal[
-    "pass", "soak", "soakall", "details", "log", "act", "spend", "choose", "declare", "nudge"
+    "pass",
+    "soak",
+    "soakall",
+    "details",
+    "log",
+    "act",
+    "spend",
+    "choose",
+    "declare",
+    "nudge",
+    "save",
+    "edit",
+    "import",
+    "erase",
 ]
 
 
@@ -112,6 +125,12 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
 class Reply:
     public: tuple[Card, ...] = ()
     private: tuple[Card, ...] = ()
@@ -124,3 +143,5 @@ class Reply:
     """Those trackers move to the bottom of their channels."""
     form: Form | None = None
     """Shown in place of any message."""
+    files: tuple[File, ...] = ()
+    """For the caller alone."""

@@ -260,3 +260,47 @@ class Appoint(Command):
     name: str
     is_bot: bool = False
     remove: bool = False
+
+
+class CreateCharacter(Command):
+    slash = "character create"
+    name: str
+    stats: str
+    system: str | None = None
+    npc: bool | None = None
+
+
+class EditCharacter(Command):
+    slash = "character edit"
+    stats: str
+    name: str | None = None
+    ticket: int | None = None
+    kind: str = ""
+    """With `ticket`, the sheet that a form was opened on."""
+
+
+class SaveImport(Command):
+    slash = "character import"
+    ticket: int
+
+
+class SaveRoster(Command):
+    slash = "character roster"
+    name: str
+
+
+class CreateCampaign(Command):
+    slash = "campaign create"
+    name: str
+    system: str | None = None
+
+
+class UseCampaign(Command):
+    slash = "campaign use"
+    name: str
+
+
+class Note(Command):
+    slash = "log note"
+    text: str
+    private: bool = False

@@ -32,9 +32,13 @@ class EffectChanged(Event):
             return None
         known = self.on is None or view.knows(self.on)
         name = self.effect.name[:1].upper() + self.effect.name[1:]
+        idle = known and not (self.effect.mods or self.effect.initiative or self.effect.damage)
+        about = dotted(
+            describe(self.effect, known=known), idle and "a reminder: it has no `modifier`"
+        )
         return Card(
             title=f"{name} {self.how} {self.on.name if self.on else 'the whole scene'}",
-            lines=some_of(self.how == "affects" and describe(self.effect, known=known)),
+            lines=some_of(self.how == "affects" and about),
         )
 
 

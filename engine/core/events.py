@@ -6,8 +6,22 @@ from typing import ClassVar, Literal, NamedTuple
 
 from engine.core.cards import Card
 from engine.core.dice import Sum
-from engine.core.fighters import View
+from engine.core.fighters import View, Who
 from engine.core.model import Frozen
+
+
+class Wounding(NamedTuple):
+    by: Who | None
+    on: int
+    amount: int
+
+
+class Feat(NamedTuple):
+    """A roll, scored so that it ranks among others of its game."""
+
+    who: Who
+    score: float
+    words: str
 
 
 class Event(Frozen):
@@ -28,6 +42,13 @@ class Event(Frozen):
     def tell(self, view: View) -> Card | None:
         """The event as this reader may know it; None if they may not know of it at all."""
         raise NotImplementedError
+
+    def woundings(self) -> Sequence[Wounding]:
+        return ()
+
+    def feats(self) -> Sequence[Feat]:
+        """The rolls in it that the whole table saw."""
+        return ()
 
 
 class RollEvent(Event):

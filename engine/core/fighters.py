@@ -52,6 +52,16 @@ class Fighter(Who):
         """The word that players get in place of an NPC's numbers."""
         raise NotImplementedError
 
+    @property
+    def harm(self) -> int:
+        """All the damage that they carry."""
+        return 0
+
+    @property
+    def vigour(self) -> float:
+        """From 1, unhurt, to 0, about to drop."""
+        return 1.0
+
 
 @dataclass(frozen=True)
 class View:

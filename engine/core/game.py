@@ -101,6 +101,14 @@ class Game(ABC, Generic[F, T, P, R]):
     @abstractmethod
     def sheet_lines(self, fighter: F) -> tuple[str, ...]: ...
 
+    def write_sheet(self, sheet: Any, /) -> Sequence[str]:
+        """The entries of sheet text that read back as this sheet."""
+        raise NotImplementedError
+
+    def sheet_facts(self, fighter: F, /) -> dict[str, JsonValue]:
+        """The game's part of `firefight sheet --json`."""
+        raise NotImplementedError
+
     def muster(self, sheet: Frozen, count: int) -> Sequence[Frozen]:
         """The sheets for `count` NPCs: one each, unless the game makes one fighter of them."""
         return [sheet] * count

@@ -50,3 +50,17 @@ class Interrupted(Did):
     """They take an action that they held, outside the order."""
 
     aside = "before"
+
+
+class PassedOver(Event):
+    """The reason may tell of their numbers, so for an NPC it goes to the GM alone."""
+
+    who: Who
+    why: str
+
+    def tell(self, view: View) -> Card | None:
+        return (
+            Card(title=f"{self.who.name} is passed over: {self.why}")
+            if view.knows(self.who)
+            else None
+        )

@@ -10,7 +10,7 @@ from engine.core.encounter import Decision, Encounter, F, P, R, T, filled
 from engine.core.errors import RuleError, UnknownName
 from engine.core.events import Event
 from engine.core.fighters import Fighter
-from engine.core.notes import Did
+from engine.core.notes import PassedOver
 from engine.core.switches import Rules
 
 
@@ -82,7 +82,7 @@ class Step(Generic[F, T, P, R]):
                     do(self.fighter(fighter.id))
             except RuleError as refusal:
                 refusals.append(refusal)
-                self.emit(Did(who=fighter.who, how=f"does not: {refusal}", veiled="is passed over"))
+                self.emit(PassedOver(who=fighter.who, why=str(refusal)))
         if len(refusals) == len(fighters):
             raise refusals[0]
 

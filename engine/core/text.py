@@ -17,7 +17,7 @@ _PLAIN = str.maketrans(
 _INVISIBLE = {"Cc", "Cf", "Co", "Cs"}
 _EMOJI_JOINER = "\u200d"
 _MINUTES = {"min": 1, "minute": 1, "h": 60, "hour": 60, "w": 7 * 1440, "week": 7 * 1440}
-_MINUTES |= dict.fromkeys(("", "d", "day", "night"), 1440)
+_MINUTES |= dict.fromkeys(("", "d", "day", "night", "overnight"), 1440)
 
 
 def clean(text: str) -> str:
@@ -122,14 +122,18 @@ def counted(text: str, most: int = MAX_NUMBER) -> tuple[str, int]:
 
 def minutes_in(text: str) -> int:
     """`3 days`, `a night`, `2 weeks`, `8 hours`, `20 minutes`. A bare number is days."""
-    found = re.fullmatch(r"(?:an? |one )?([0-9]*) ?([a-z]*)", text.lower())
+    parts = re.split(r"(?<=[a-z]),? (?:and )?(?=[0-9])", text.lower())
+    if (minutes := sum(_minutes(part, text) for part in parts)) > 366 * 1440:
+        raise RuleError("`time` is a year at most.")
+    return minutes
+
+
+def _minutes(part: str, text: str) -> int:
+    found = re.fullmatch(r"(?:an? |one )?([0-9]*) ?([a-z]*)", part)
     unit = found[2].removesuffix("s") if found else None
     if not found or unit not in _MINUTES or not (found[1] or unit):
         raise RuleError(f"{quote(text)} is no length of time. Write it like `3 days` or `1 week`.")
-    minutes = number(found[1] or 1, "A length of time", 1) * _MINUTES[unit]
-    if minutes > 366 * 1440:
-        raise RuleError("`time` is a year at most.")
-    return minutes
+    return number(found[1] or 1, "A length of time", 1) * _MINUTES[unit]
 
 
 def hours_in(text: str) -> int:

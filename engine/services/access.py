@@ -19,7 +19,10 @@ NO_FIGHT = "There is no fight in this channel. A GM opens one with `/init start`
 
 def campaign_of(scene: Scene) -> Campaign:
     if scene.campaign is None:
-        raise RuleError("This channel has no campaign yet. The first `/init start` makes one.")
+        raise RuleError(
+            "This channel has no campaign yet. Its GM makes one with `/campaign create`, "
+            "or with the first `/init start`."
+        )
     return scene.campaign
 
 

@@ -1,23 +1,74 @@
-"""A campaign's GMs, switches and shared points."""
+"""A campaign's name, channels, GMs, switches and shared points."""
 
 import re
 
-from engine.core.campaign import Campaign
+from engine.core.campaign import Campaign, Settings
 from engine.core.cards import Card, bold
-from engine.core.commands import Appoint, SetRule
+from engine.core.commands import Appoint, CreateCampaign, SetRule, UseCampaign
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
-from engine.core.names import Names, key
+from engine.core.names import Names, key, valid_name
 from engine.core.switches import Switch
 from engine.core.text import listing, quote, yes_or_no
 from engine.services import access
 from engine.services.characters import system_of
-from engine.services.events import Appointed, RuleSet
-from engine.store import campaigns, encounters
-from engine.systems import game_of, presets, rules_of
+from engine.services.events import Announced, Appointed, RuleSet
+from engine.store import campaigns, encounters, snapshots
+from engine.systems import find_system, game_of, presets, rules_of
 from engine.table import Outcome, Scene
 
 MAX_GMS = 25
+
+
+async def check_at_peace(scene: Scene) -> None:
+    if fights := await encounters.names(scene.sql, access.campaign_of(scene).id, only_open=True):
+        raise RuleError(f"First `/init end` what is still open: {listing(fights.values())}.")
+
+
+async def _leave(scene: Scene) -> tuple[str, ...]:
+    if scene.campaign is None:
+        return ()
+    access.check_gm(scene, "change this channel's campaign")
+    await check_at_peace(scene)
+    # Or `/undo` would reopen one of its fights under another campaign.
+    await snapshots.drop_all(scene.sql, scene.campaign.id)
+    return (f"{scene.campaign.name} is kept, and `/campaign use` goes back to it.",)
+
+
+async def create(scene: Scene, command: CreateCampaign) -> Outcome:
+    """A campaign that a first fight made has no name, and is given this one."""
+    call, old, name = scene.call, scene.campaign, valid_name(command.name)
+    if any(
+        key(other.name) == key(name) for other in await campaigns.of_guild(scene.sql, call.guild)
+    ):
+        raise RuleError(f"This server has a {name} already. Its GM can `/campaign use` it here.")
+    system = find_system(command.system) if command.system else system_of(scene)
+    if old and not old.settings.name:
+        access.check_gm(scene, "name this channel's campaign")
+        named = Campaign(old.id, old.settings.but(name=name, system=system))
+        await campaigns.save(scene.sql, named)
+        lines = ("It keeps its characters and its log. Create another to start afresh.",)
+        return Outcome(named, [Announced(title=f"This campaign is now {name}", lines=lines)])
+    left = await _leave(scene)
+    settings = Settings(gms=(call.user,), system=system, switches={}, name=name)
+    campaign = await campaigns.create(scene.sql, call.guild, call.home, settings)
+    about = (f"{presets()[system].title} · GM {call.user_name}", "Players: `/character import`")
+    return Outcome(campaign, [Announced(title=f"{name} begins", lines=(*about, *left))])
+
+
+async def run_by_caller(scene: Scene) -> list[Campaign]:
+    found = await campaigns.of_guild(scene.sql, scene.call.guild)
+    return [campaign for campaign in found if scene.call.user in campaign.settings.gms]
+
+
+async def use(scene: Scene, command: UseCampaign) -> Outcome:
+    mine = ((campaign.name, campaign) for campaign in await run_by_caller(scene))
+    campaign = Names.of("campaign of yours called", mine).find(command.name)
+    if scene.campaign == campaign:
+        raise RuleError(f"This channel plays {campaign.name} already.")
+    left = await _leave(scene)
+    await campaigns.bind(scene.sql, scene.call.guild, scene.call.home, campaign.id)
+    return Outcome(campaign, [Announced(title=f"This channel plays {campaign.name}", lines=left)])
 
 
 def switches(scene: Scene) -> Names[Switch]:

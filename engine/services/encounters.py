@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from engine.core import commands
+from engine.core import commands, trace
 from engine.core.campaign import Campaign, Settings
 from engine.core.commands import (
     Act,
@@ -25,16 +25,16 @@ from engine.core.errors import RuleError, Stale
 from engine.core.game import AnyGame
 from engine.core.names import valid_name
 from engine.core.step import AnyStep, Step
-from engine.services import access, characters, effects, joining, orders, play, roster
+from engine.services import access, characters, effects, joining, orders, play, roster, sheets
 from engine.services.campaigns import keep_pools
 from engine.services.events import Started
-from engine.store import campaigns, encounters, snapshots
+from engine.services.recap import Recapped
+from engine.store import campaigns, encounters, log, snapshots
 from engine.store.characters import next_id
 from engine.systems import find_system, game_of, presets, rules_of
 from engine.table import Outcome, Scene
 
 STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
-    commands.Add: roster.add,
     commands.Remove: roster.remove,
     commands.Reveal: roster.reveal,
     commands.SetField: roster.set_field,
@@ -101,8 +101,17 @@ async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:
     if isinstance(command, Join):
         known = list((await characters.saved(scene, game)).values())
         joining.join(game, step, command, known, scene.call.user_name, await next_id(scene.sql))
+    elif isinstance(command, commands.Add):
+        for addition in await sheets.additions(scene, game, command):
+            roster.add(game, step, addition)
     else:
         STEPS[type(command)](game, step, command)
+    if isinstance(command, commands.End):
+        traces = (
+            *await log.traces(scene.sql, before.id),
+            trace.of(before, step.fight, step.events),
+        )
+        step.emit(Recapped(name=before.name, traces=traces))
     if isinstance(command, Roll) and step.fight == before:
         # Anything else is a step even if it changed nothing, or undo would reach past it.
         return replace(_outcome(scene, step), after=before)

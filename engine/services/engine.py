@@ -1,37 +1,61 @@
 """The engine's front door: one call for each thing that a user can ask."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pydantic import JsonValue
 
+from engine.core import commands
 from engine.core.cards import Card, Choice, Reply
-from engine.core.commands import Appoint, Call, Command, End, SetRule, Start, Undo, typed
+from engine.core.commands import Call, Command, End, typed
 from engine.core.dice import Dice, FairSource, Source
 from engine.services import (
     access,
     campaigns,
     characters,
     encounters,
+    erasure,
+    exports,
     help,
     log,
     orders,
     queries,
     replies,
+    sheets,
+    shelf,
     suggestions,
 )
 from engine.services.trackers import Trackers
 from engine.services.undo import undo
-from engine.store import notes
+from engine.sheets import check_size
+from engine.store import library, notes
 from engine.store.database import Database
 from engine.store.encounters import latest
 from engine.table import Outcome, Scene, Table
 
+# The commands that are no step of a fight.
+SERVICES: dict[type[Command], Callable[[Scene, Any], Awaitable[Outcome]]] = {
+    commands.Start: encounters.start,
+    commands.Undo: undo,
+    commands.SetRule: campaigns.set_rule,
+    commands.Appoint: campaigns.appoint,
+    commands.CreateCampaign: campaigns.create,
+    commands.UseCampaign: campaigns.use,
+    commands.CreateCharacter: sheets.create,
+    commands.EditCharacter: sheets.edit,
+    commands.SaveImport: sheets.save_import,
+    commands.SaveRoster: sheets.save_roster,
+    commands.Note: log.note,
+}
+
 
 class Engine:
     """Every call returns its answer or raises a `RuleError`."""
+
+    check_size = staticmethod(check_size)
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -58,15 +82,8 @@ class Engine:
         """Carry a command out. When this returns, all that the reply shows is stored."""
 
         async def work(scene: Scene, dice: Dice) -> Outcome:
-            match command:
-                case Start():
-                    return await encounters.start(scene, command)
-                case Undo():
-                    return await undo(scene, command)
-                case SetRule():
-                    return await campaigns.set_rule(scene, command)
-                case Appoint():
-                    return await campaigns.appoint(scene, command)
+            if service := SERVICES.get(type(command)):
+                return await service(scene, command)
             return await encounters.take_step(scene, dice, command)
 
         command.check_length()
@@ -95,8 +112,77 @@ class Engine:
             private=(campaigns.rules_card(await self._table.look(call), typed(rule or "")),)
         )
 
-    async def log(self, call: Call, before: int | None = None) -> Reply:
-        return Reply(private=(await log.page(await self._table.look(call), before),))
+    async def log(
+        self, call: Call, before: int | None = None, fight: int | str | None = None
+    ) -> Reply:
+        """`fight` is an encounter's id, or its name as typed."""
+        scene = await self._table.look(call)
+        fight = await log.find_fight(scene, typed(fight)) if isinstance(fight, str) else fight
+        return Reply(private=(await log.page(scene, before, fight),))
+
+    async def search(self, call: Call, text: str) -> Reply:
+        return Reply(private=(await log.search(await self._table.look(call), typed(text)),))
+
+    async def recap(self, call: Call, fight: str | None = None) -> Reply:
+        return Reply(
+            private=(await log.recap_of(await self._table.look(call), typed(fight or "")),)
+        )
+
+    async def export_log(self, call: Call, kind: str) -> Reply:
+        return await exports.of_log(await self._table.look(call), typed(kind))
+
+    async def export_campaign(self, call: Call) -> Reply:
+        return await exports.of_campaign(await self._table.look(call))
+
+    async def character(self, call: Call, name: str | None = None) -> Reply:
+        return await shelf.show(await self._table.look(call), typed(name or ""))
+
+    async def characters(self, call: Call) -> Reply:
+        return await shelf.listed(await self._table.look(call))
+
+    async def export_character(self, call: Call, name: str | None = None) -> Reply:
+        return await shelf.export(await self._table.look(call), typed(name or ""))
+
+    async def edit_form(self, call: Call, name: str | None = None) -> Reply:
+        return await shelf.form(await self._table.look(call), typed(name or ""))
+
+    async def import_form(self, call: Call) -> Reply:
+        access.campaign_of(await self._table.look(call))
+        return Reply(form=sheets.PASTE)
+
+    async def preview_import(
+        self,
+        call: Call,
+        raw: bytes,
+        name: str | None = None,
+        system: str | None = None,
+        npc: bool | None = None,
+    ) -> Reply:
+        scene = await self._table.look(call)
+        pending, card = await sheets.understand(
+            scene, raw, typed(name or ""), typed(system or ""), npc
+        )
+        async with self._table.unlogged(call) as scene:
+            ticket = await library.hold(scene.sql, access.campaign_of(scene).id, call.user, pending)
+        return Reply(private=(sheets.offering(card, ticket),))
+
+    async def ask_to_delete(self, call: Call, name: str) -> Reply:
+        return Reply(private=(await erasure.ask_sheet(await self._table.look(call), typed(name)),))
+
+    async def ask_to_forget(self, call: Call) -> Reply:
+        return Reply(private=(await erasure.ask_player(await self._table.look(call)),))
+
+    async def ask_to_delete_campaign(self, call: Call) -> Reply:
+        return Reply(private=(await erasure.ask_campaign(await self._table.look(call)),))
+
+    async def erase(self, call: Call, ticket: int, kind: str) -> Reply:
+        async with self._table.unlogged(call) as scene:
+            card = await erasure.erase(scene, ticket, kind)
+        await self._database.scrub()
+        return Reply(private=(card,))
+
+    async def back_up(self, path: Path) -> None:
+        await self._database.back_up(path)
 
     async def details(self, call: Call, entry: int) -> Reply:
         return Reply(private=await log.details(await self._table.look(call), entry))

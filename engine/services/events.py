@@ -1,7 +1,7 @@
 """What can happen in any game, and how each reader is told."""
 
 from engine.core.cards import Card, Section, bold
-from engine.core.events import Event
+from engine.core.events import Event, RollEvent
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
 from engine.core.text import dotted, listing, plural, some_of
@@ -50,11 +50,14 @@ class SheetRead(Event):
     lines: tuple[str, ...]
     assumed: tuple[str, ...]
     warnings: tuple[str, ...]
+    kept: bool = False
+    """It is a sheet of the campaign's, rather than of this fight."""
 
     def tell(self, view: View) -> Card | None:
         if not view.shares_secrets_of(self.user):
             return None
         mend = "To mend it, join again with `stats`, or as GM `/init set` the field `stats`."
+        mend = "To mend it, use `/character edit`." if self.kept else mend
         sections = {
             "⚠️ Check these": (*self.warnings[:20], mend) if self.warnings else (),
             "Assumed": some_of("; ".join(self.assumed[:20])),
@@ -166,3 +169,13 @@ class Appointed(Event):
 
     def tell(self, view: View) -> Card:
         return Card(title=f"{self.name} is {'no longer' if self.removed else 'now'} a GM")
+
+
+class Announced(RollEvent):
+    """Something that is the same for all who may read it."""
+
+    title: str
+    lines: tuple[str, ...] = ()
+
+    def tell(self, view: View) -> Card | None:
+        return None if self.kept_from(view) else Card(title=self.title, lines=self.lines)

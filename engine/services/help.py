@@ -10,6 +10,7 @@ from engine.table import Scene
 _ANYONE = (
     "`/status` a monitor and sheet · `/roll` any test",
     "`/init show` the tracker · `/log show` what happened",
+    "`/character import` a sheet · `/log search`, `recap`, `note`, `export`",
     "`/damage` harm from outside an attack",
     "`/undo` your last step, if it rolled no dice",
 )

@@ -1,34 +1,105 @@
-"""Reading the campaign log."""
+"""Reading the campaign log, and notes in it."""
 
-from engine.core.cards import Button, Card, Section, bold, timestamp
-from engine.core.errors import Stale
+import re
+from collections.abc import Sequence
+
+from engine.core.cards import Button, Card, Menu, Option, Section, bold, timestamp
+from engine.core.commands import Note
+from engine.core.errors import RuleError, Stale
 from engine.core.fighters import View
-from engine.core.text import dotted, some_of
-from engine.services import access
-from engine.store import log
-from engine.table import Scene
+from engine.core.names import Names
+from engine.core.text import dotted, quote, some_of
+from engine.services import access, recap
+from engine.services.events import Announced
+from engine.store import encounters, log
+from engine.table import Outcome, Scene
 
 PAGE = 15
 PAGE_LINES = 120
+_MOST_WORDS = 20
 
 
-async def page(scene: Scene, before: int | None) -> Card:
-    view = View(scene.call.user, gm=scene.gm)
-    campaign = scene.campaign.id if scene.campaign else None
-    found = await log.page(scene.sql, scene.call, campaign, view, before or log.NEWEST, PAGE + 1)
+async def fights(scene: Scene) -> dict[int, str]:
+    """Newest first, and numbered within the campaign, since names repeat."""
+    names = await encounters.names(scene.sql, scene.campaign.id) if scene.campaign else {}
+    return dict(reversed([(i, f"{n}. {name}") for n, (i, name) in enumerate(names.items(), 1)]))
+
+
+async def find_fight(scene: Scene, typed: str) -> int:
+    known = await fights(scene)
+    for fight, label in known.items():
+        if typed.lower() in label.lower().split(". ", 1):
+            return fight
+    names: Names[int] = Names("fight called", any_word=True)
+    for fight, label in known.items():
+        names.add(label, fight)
+    return names.find(typed)
+
+
+def _fitting(found: Sequence[log.Entry], view: View) -> list[Section]:
     sections: list[Section] = []
     for entry in found[:PAGE]:
         if sum(len(section.lines) for section in sections) >= PAGE_LINES:
             break
         sections.append(_section(entry, view))
-    shown = len(sections)
-    older = [Button(label="Older", verb="log", ticket=found[shown - 1].id)] if found[shown:] else []
+    return sections
+
+
+async def page(scene: Scene, before: int | None, fight: int | None = None) -> Card:
+    view, known = View(scene.call.user, gm=scene.gm), await fights(scene)
+    campaign = scene.campaign.id if scene.campaign else None
+    found = await log.page(
+        scene.sql, scene.call, campaign, view, before or log.NEWEST, PAGE + 1, fight
+    )
+    shown = len(sections := _fitting(found, view))
+    last = found[shown - 1].id if found[shown:] else 0
+    older = Button(label="Older", verb="log", ticket=last, argument=str(fight or ""))
+    options = tuple(Option(label=label, value=str(i)) for i, label in known.items())
+    menu = Menu(prompt="Read one fight", verb="log", ticket=0, options=options)
     return Card(
-        title="Campaign log",
+        title=known.get(fight or 0, "Campaign log"),
         lines=some_of(not sections and "Nothing yet."),
         sections=tuple(reversed(sections)),
-        buttons=tuple(older),
+        buttons=(older,) if last else (),
+        menus=(menu,) if options[1:] else (),
     )
+
+
+async def search(scene: Scene, text: str) -> Card:
+    view, words = View(scene.call.user, gm=scene.gm), re.findall(r"[^\W_]+", text)
+    if not 0 < len(words) <= _MOST_WORDS:
+        raise RuleError(f"Search for 1 to {_MOST_WORDS} words or numbers, like a name.")
+    found = await log.search(scene.sql, access.campaign_of(scene).id, view, words, PAGE + 1)
+    sections = _fitting(found, view)
+    more = bool(found[len(sections) :]) and "These are the newest. Add a word to find older ones."
+    return Card(
+        title=f"Search: {quote(text)}",
+        lines=some_of(not found and "Nothing in the log has those words.", more),
+        sections=tuple(sections),
+    )
+
+
+async def recap_of(scene: Scene, typed: str) -> Card:
+    """Unless one is named, this channel's last fight, or else the campaign's."""
+    if not (known := await fights(scene)):
+        raise RuleError("There has been no fight yet. A GM opens one with `/init start`.")
+    here = scene.latest.id if scene.latest and scene.latest.id in known else next(iter(known))
+    fight = await find_fight(scene, typed) if typed else here
+    encounter, _, _ = await encounters.with_place(scene.sql, fight)
+    view = encounter.view(scene.call.user, gm=scene.gm)
+    return recap.card(encounter.name, await log.traces(scene.sql, fight), view)
+
+
+async def note(scene: Scene, command: Note) -> Outcome:
+    if not command.text:
+        raise RuleError("The note is empty. Write it as `text`.")
+    event = Announced(
+        user=scene.call.user,
+        private=command.private,
+        title=f"Note by {scene.call.user_name}",
+        lines=tuple(command.text.splitlines()),
+    )
+    return Outcome(scene.campaign, [event], after=scene.fight, discreet=command.private)
 
 
 def _section(entry: log.Entry, view: View) -> Section:

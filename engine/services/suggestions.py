@@ -8,7 +8,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.game import AnyGame, Typing
 from engine.core.names import key
-from engine.services import access, campaigns, characters, roster
+from engine.services import access, campaigns, characters, log, roster, shelf
 from engine.systems import game_of, presets
 from engine.table import Scene
 
@@ -45,13 +45,26 @@ async def suggest(
     return [Choice(done + choice.value, choice.hint) for choice in matching[:MOST]]
 
 
+async def _kept(scene: Scene, command: str, option: str) -> Sequence[Choice] | None:
+    """The choices that need no game."""
+    if option == "system":
+        return [Choice(system, preset.title) for system, preset in presets().items()]
+    if option == "fight":
+        return [Choice(label) for label in (await log.fights(scene)).values()]
+    if command == "campaign use":
+        return [Choice(campaign.name) for campaign in await campaigns.run_by_caller(scene)]
+    if command.startswith("character"):
+        return await shelf.choices(scene, own_only=command != "character show")
+    return None
+
+
 async def _offered(
     scene: Scene, command: str, option: str, filled: Mapping[str, str]
 ) -> Sequence[Choice]:
+    if (kept := await _kept(scene, command, option)) is not None:
+        return kept
     game = game_of(characters.system_of(scene))
     match command, option:
-        case "init start", _:
-            return [Choice(system, preset.title) for system, preset in presets().items()]
         case "init join", _:
             known = (await characters.saved(scene, game)).values()
             own = [c.fighter for c in known if c.fighter.owner == scene.call.user]
@@ -59,7 +72,9 @@ async def _offered(
             stock = [Choice(s.name, s.about) for s in game.stock if s.player]
             return [*saved.values(), *(choice for choice in stock if choice.value not in saved)]
         case "init add", _:
-            return [Choice(s.name, s.about) for s in sorted(game.stock, key=lambda s: s.player)]
+            mine = [Choice(o.name, "saved") for o in await shelf.opponents(scene) if o.game is game]
+            ready = sorted(game.stock, key=lambda s: s.player)
+            return [*mine, *(Choice(s.name, s.about) for s in ready)]
         case "init end", _:
             return [Choice(c.fighter.name) for c in await characters.fighting(scene)]
         case "campaign rules", "rule":

@@ -16,18 +16,27 @@ async def of_channel(sql: Sql, guild: int, channel: int) -> Campaign | None:
 
 
 async def create(sql: Sql, guild: int, channel: int, settings: Settings) -> Campaign:
-    """The campaign takes over the rolls that were made in its channel before it."""
     campaign = await sql.insert(
         "INSERT INTO campaigns (guild, doc) VALUES (?, ?)", guild, documents.dump(settings)
     )
-    await sql.run("INSERT INTO channels VALUES (?, ?, ?)", guild, channel, campaign)
+    await bind(sql, guild, channel, campaign)
+    return Campaign(campaign, settings)
+
+
+async def of_guild(sql: Sql, guild: int) -> list[Campaign]:
+    rows = await sql.rows("SELECT id, doc FROM campaigns WHERE guild = ?", guild)
+    return [Campaign(row["id"], documents.load(Settings, row["doc"])) for row in rows]
+
+
+async def bind(sql: Sql, guild: int, channel: int, campaign: int) -> None:
+    """The campaign takes over the rolls that were made in the channel while it had none."""
+    await sql.run("INSERT OR REPLACE INTO channels VALUES (?, ?, ?)", guild, channel, campaign)
     await sql.run(
         "UPDATE log SET campaign = ? WHERE guild = ? AND home = ? AND campaign IS NULL",
         campaign,
         guild,
         channel,
     )
-    return Campaign(campaign, settings)
 
 
 async def save(sql: Sql, campaign: Campaign) -> None:

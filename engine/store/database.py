@@ -53,6 +53,23 @@ class Database:
         async with self._lock:
             await self._closing.aclose()
 
+    async def scrub(self) -> None:
+        """Empty the write-ahead log, which still holds what was deleted."""
+        async with self._lock:
+            await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def back_up(self, path: Path) -> None:
+        """One moment's copy, whoever is writing. An existing file is never overwritten."""
+        try:
+            await asyncio.to_thread(path.touch, mode=0o600, exist_ok=False)
+        except OSError as error:
+            raise StoreError(f"Cannot create {path}: {error.strerror}.") from error
+        try:
+            await self._writer.execute_fetchall("VACUUM INTO ?", (str(path),))
+        except sqlite3.Error as error:
+            await asyncio.to_thread(path.unlink)
+            raise StoreError(f"Cannot write {path}: {error}.") from error
+
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
         """Commits on the way out. Any exception or cancellation rolls back."""
@@ -88,6 +105,7 @@ async def _prepare(connection: aiosqlite.Connection, path: Path, *, read_only: b
         return
     await connection.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+        "PRAGMA secure_delete = ON;"
     )
     for number, script in enumerate(scripts[version:], start=version + 1):
         await connection.executescript(

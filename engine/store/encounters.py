@@ -118,3 +118,14 @@ async def touch_open(sql: Sql, campaign: int) -> tuple[int, ...]:
     return tuple(
         row["id"] for row in await sql.rows(f"SELECT id FROM encounters {where}", campaign)
     )
+
+
+async def names(sql: Sql, campaign: int, *, only_open: bool = False) -> dict[int, str]:
+    """Of the campaign's fights, oldest first."""
+    rows = await sql.rows(
+        "SELECT id, json_extract(doc, '$.data.name') FROM encounters "
+        "WHERE campaign = ? AND open >= ? ORDER BY id",
+        campaign,
+        only_open,
+    )
+    return {row[0]: row[1] for row in rows}

@@ -12,6 +12,7 @@ from engine.core.dice import Throw
 from engine.core.events import Telling
 from engine.core.fighters import View
 from engine.core.model import Frozen
+from engine.core.trace import Trace
 from engine.store import documents
 from engine.store.sql import Sql
 
@@ -32,10 +33,16 @@ class Record(Frozen):
     """None if it is the table's."""
     reveals: bool = False
     """It made secrets public, which taking it back would not mend."""
+    trace: Trace = Trace()
 
     @classmethod
     def of(
-        cls, call: Call, command: Command, dice: Sequence[Throw], tellings: Sequence[Telling]
+        cls,
+        call: Call,
+        command: Command,
+        dice: Sequence[Throw],
+        tellings: Sequence[Telling],
+        trace: Trace,
     ) -> "Record":
         table = tuple(told.table for told in tellings if told.table)
         own = tuple(told.own for told in tellings if told.own)
@@ -48,6 +55,7 @@ class Record(Frozen):
             table=table,
             own=own if own != table else None,
             reveals=any(told.events[0].in_full for told in tellings),
+            trace=trace,
             gm=gm if gm != table else None,
         )
 
@@ -60,6 +68,7 @@ class Entry:
     at: int
     undone_by: str | None
     record: Record
+    encounter: int | None
 
     def cards(self, view: View) -> tuple[Card, ...]:
         record = self.record
@@ -67,9 +76,17 @@ class Entry:
         return special or record.table
 
 
-def _read(row: Row) -> Entry:
+def read(row: Row) -> Entry:
     record = documents.load(Record, row["doc"])
-    return Entry(row["id"], row["campaign"], row["user"], row["at"], row["undone_by"], record)
+    return Entry(
+        row["id"],
+        row["campaign"],
+        row["user"],
+        row["at"],
+        row["undone_by"],
+        record,
+        row["encounter"],
+    )
 
 
 async def has_interaction(sql: Sql, interaction: int) -> bool:
@@ -97,16 +114,24 @@ async def append(
 
 async def get(sql: Sql, entry: int) -> Entry | None:
     row = await sql.row("SELECT * FROM log WHERE id = ?", entry)
-    return _read(row) if row else None
+    return read(row) if row else None
 
 
 async def page(
-    sql: Sql, call: Call, campaign: int | None, view: View, before: int, count: int
+    sql: Sql,
+    call: Call,
+    campaign: int | None,
+    view: View,
+    before: int,
+    count: int,
+    encounter: int | None = None,
 ) -> list[Entry]:
     """Newest first. What the reader may not see is left out before counting."""
     place, keys = "campaign = ?", [campaign]
     if campaign is None:
         place, keys = "campaign IS NULL AND guild = ? AND home = ?", [call.guild, call.home]
+    elif encounter:
+        place, keys = "campaign = ? AND encounter = ?", [campaign, encounter]
     rows = await sql.rows(
         f"SELECT * FROM log WHERE {place} AND id < ? "
         "AND (? OR for_table OR (for_user AND user = ?)) ORDER BY id DESC LIMIT ?",
@@ -116,7 +141,40 @@ async def page(
         view.user,
         count,
     )
-    return [_read(row) for row in rows]
+    return [read(row) for row in rows]
+
+
+async def search(
+    sql: Sql, campaign: int, view: View, words: Sequence[str], count: int
+) -> list[Entry]:
+    """Newest first. Each word must begin a word that this reader saw."""
+    query = " ".join('"{}"*'.format(word.replace('"', '""')) for word in words)
+    matches = "SELECT rowid FROM log_index WHERE log_index MATCH"
+    rows = await sql.rows(
+        f"SELECT * FROM log WHERE campaign = ? AND (id IN ({matches} ?) "
+        f"OR (user = ? AND id IN ({matches} ?))) ORDER BY id DESC LIMIT ?",
+        campaign,
+        f"{'for_gm' if view.gm else 'for_table'} : ({query})",
+        None if view.gm else view.user,
+        f"for_user : ({query})",
+        count,
+    )
+    return [read(row) for row in rows]
+
+
+async def everything(sql: Sql, campaign: int) -> list[Row]:
+    """Left for `read`, which takes too long for the event loop."""
+    return await sql.rows("SELECT * FROM log WHERE campaign = ? ORDER BY id", campaign)
+
+
+async def traces(sql: Sql, encounter: int) -> list[Trace]:
+    """Of the steps that stand, in order."""
+    rows = await sql.rows(
+        "SELECT json_extract(doc, '$.data.trace') FROM log "
+        "WHERE encounter = ? AND undone_by IS NULL ORDER BY id",
+        encounter,
+    )
+    return [Trace.model_validate_json(row[0]) for row in rows if row[0]]
 
 
 async def last_outside_fights(sql: Sql, campaign: int, user: int, after: int) -> Entry | None:
@@ -128,7 +186,7 @@ async def last_outside_fights(sql: Sql, campaign: int, user: int, after: int) ->
         after,
         user,
     )
-    return _read(row) if row else None
+    return read(row) if row else None
 
 
 async def mark_undone(sql: Sql, entries: Iterable[int], by: str) -> None:

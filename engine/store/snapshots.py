@@ -96,3 +96,10 @@ async def newest(sql: Sql, encounter: int, count: int) -> dict[int, Snapshot]:
 
 async def drop(sql: Sql, encounter: int, from_entry: int = 0) -> None:
     await sql.run("DELETE FROM snapshots WHERE encounter = ? AND entry >= ?", encounter, from_entry)
+
+
+async def drop_all(sql: Sql, campaign: int) -> None:
+    await sql.run(
+        "DELETE FROM snapshots WHERE encounter IN (SELECT id FROM encounters WHERE campaign = ?)",
+        campaign,
+    )

@@ -4,8 +4,9 @@ Pools are public. An NPC's soak, wounds, strain and thresholds are not.
 """
 
 from engine.core.cards import Button, Card, bold
-from engine.core.events import Event, RollEvent
+from engine.core.events import Event, Feat, RollEvent, Wounding
 from engine.core.fighters import Side, View, Who
+from engine.core.limits import MAX_NUMBER
 from engine.core.model import Frozen
 from engine.core.text import dotted, some_of
 from engine.systems.genesys import working
@@ -17,12 +18,22 @@ SIDES: dict[Side, str] = {"ally": "PC", "enemy": "NPC"}
 DOWN_MARK = "💀"
 
 
+def _feat(who: Who, check: Check) -> Feat:
+    result = check.result
+    score = result.successes + result.triumphs - result.despairs + result.advantages / 2
+    return Feat(who, score, working.result_line(result))
+
+
 class Spent(Event):
     who: Who
     price: str
     what: str
     about: str
     on: Who | None = None
+
+    def woundings(self) -> list[Wounding]:
+        """What is bought on a hit may hurt its target further."""
+        return [Wounding(self.who, self.on.id, MAX_NUMBER)] if self.on else []
 
     def tell(self, view: View) -> Card:
         on = f" on {view.name(self.on)}" if self.on else ""
@@ -77,6 +88,14 @@ class Attacked(Event):
     """None for a miss."""
     base: int
     stun: bool
+    dealt: int = 0
+    """What came through soak."""
+
+    def woundings(self) -> list[Wounding]:
+        return [Wounding(self.who, self.target.id, self.dealt)]
+
+    def feats(self) -> list[Feat]:
+        return [_feat(self.who, self.check)]
 
     def tell(self, view: View) -> Card:
         who, target, result = view.name(self.who), view.name(self.target), self.check.result
@@ -96,6 +115,9 @@ class Checked(RollEvent):
     what: str
     other: Who | None = None
     check: Check
+
+    def feats(self) -> list[Feat]:
+        return [_feat(self.who, self.check)] if self.who and not self.private else []
 
     def tell(self, view: View) -> Card | None:
         if self.kept_from(view):

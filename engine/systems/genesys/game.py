@@ -74,6 +74,8 @@ class Genesys(Game[Fighter, Order, WhichLimb, Rules]):
     damage = staticmethod(damage.damage)
     heal = staticmethod(healing.heal)
     treat = staticmethod(healing.treat)
+    write_sheet = staticmethod(sheet_text.write)
+    sheet_facts = staticmethod(sheet_text.facts)
     set_field = staticmethod(fields.set_field)
     read_effect = staticmethod(modifiers.read_effect)
     set_pool = staticmethod(story.set_pool)

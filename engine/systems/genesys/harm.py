@@ -37,7 +37,7 @@ def suffered(victim: Fighter, amount: int, *, as_strain: bool) -> Fighter:
     condition = victim.condition
     if as_strain and victim.has_strain:
         return victim.with_condition(strain=condition.strain + amount)
-    most = max(2 * victim.threshold, condition.wounds)
+    most = max(2 * victim.threshold, condition.wounds, 1)
     return victim.with_condition(wounds=min(condition.wounds + amount, most))
 
 

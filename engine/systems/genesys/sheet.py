@@ -49,7 +49,9 @@ class Sheet(Frozen):
 
     @property
     def wound_threshold(self) -> int:
-        return self.stated_wounds or BASE_THRESHOLD + self.characteristic("brawn")
+        if self.stated_wounds is not None:
+            return self.stated_wounds
+        return BASE_THRESHOLD + self.characteristic("brawn")
 
     @property
     def strain_threshold(self) -> int:

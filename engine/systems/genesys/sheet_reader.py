@@ -20,7 +20,7 @@ MAX_RANK = 10
 # Each number's field on the sheet, its bounds and its other spellings.
 NUMBERS: Names[tuple[str, int, int]] = Names("entry")
 NUMBERS.add("soak", ("stated_soak", 0, MAX_RATING), ["soak value"])
-NUMBERS.add("wound threshold", ("stated_wounds", 1, MAX_NUMBER), ["wounds", "wound", "wt"])
+NUMBERS.add("wound threshold", ("stated_wounds", 0, MAX_NUMBER), ["wounds", "wound", "wt"])
 NUMBERS.add("strain threshold", ("stated_strain", 1, MAX_NUMBER), ["strain", "st"])
 NUMBERS.add("melee defence", ("stated_melee_defence", 0, MAX_RANK), ["melee def", "m def"])
 NUMBERS.add("ranged defence", ("stated_ranged_defence", 0, MAX_RANK), ["ranged def", "r def"])

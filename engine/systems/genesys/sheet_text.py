@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from pydantic import JsonValue
+
 from engine.core import sheet_text
 from engine.core.game import Reading
 from engine.core.text import dotted, listing, some_of, split
@@ -34,7 +36,7 @@ def _defaults(reader: Reader) -> tuple[str, ...]:
     has_strain = sheet.kind in (None, "nemesis")
     return some_of(
         bool(missing) and f"{listing(missing)} {AVERAGE}",
-        not sheet.stated_wounds and f"wound threshold {sheet.wound_threshold}",
+        sheet.stated_wounds is None and f"wound threshold {sheet.wound_threshold}",
         has_strain and not sheet.stated_strain and f"strain threshold {sheet.strain_threshold}",
         sheet.stated_soak is None and not sheet.armor and f"no armor, so soak {sheet.soak}",
         not sheet.skills and "no skills",
@@ -76,3 +78,56 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
         dotted(*ranked),
         *map(weapon_text.write, sheet.weapons),
     )
+
+
+def write(sheet: Sheet) -> list[str]:
+    stated = {
+        "minions": sheet.size if sheet.size > 1 else None,
+        "soak": sheet.stated_soak,
+        "wounds": sheet.stated_wounds,
+        "strain": sheet.stated_strain,
+        "melee defence": sheet.stated_melee_defence,
+        "ranged defence": sheet.stated_ranged_defence,
+        "adversary": sheet.adversary or None,
+        "silhouette": sheet.silhouette if sheet.silhouette != 1 else None,
+    }
+    armor, own = sheet.armor, sheet.own_skills
+    worn = (
+        armor
+        and f"armor {armor.name} {armor.defence}/{armor.soak}{' reinforced' * armor.reinforced}"
+    )
+    return [
+        *some_of(sheet.kind),
+        *(f"{name} {rating}" for name, rating in sheet.characteristics.items()),
+        *(f"{name} {value}" for name, value in stated.items() if value is not None),
+        *(
+            f"{name} ({own[name]}) {n}" if name in own else f"{name} {n}"
+            for name, n in sheet.skills.items()
+        ),
+        *([worn] if worn else []),
+        *(f"weapon {weapon_text.write(weapon)}" for weapon in sheet.weapons),
+    ]
+
+
+def facts(fighter: Fighter) -> dict[str, JsonValue]:
+    sheet, brawn = fighter.sheet, fighter.characteristic("brawn")
+    return {
+        "type": sheet.kind or "character",
+        "attributes": {name: sheet.characteristic(name) for name in CHARACTERISTICS},
+        "skills": dict(sheet.skills),
+        "weapons": [
+            {
+                "name": w.name,
+                "damage": w.damage + brawn * w.adds_brawn,
+                "critical": w.crit,
+                "range": w.range,
+            }
+            for w in sheet.weapons
+        ],
+        "soak": sheet.soak,
+        "wound_threshold": sheet.wound_threshold,
+        "strain_threshold": sheet.strain_threshold if sheet.kind in (None, "nemesis") else None,
+        "defence": [sheet.defence(melee=True), sheet.defence(melee=False)],
+        "adversary": sheet.adversary,
+        "group_size": sheet.size,
+    }

@@ -196,7 +196,8 @@ class Fighter(fighters.Fighter):
     @property
     def alive(self) -> int:
         """One minion falls each time the wounds exceed another threshold."""
-        fallen = max(0, self.condition.wounds - 1) // self.sheet.wound_threshold
+        wounds, each = self.condition.wounds, self.sheet.wound_threshold
+        fallen = max(0, wounds - 1) // each if each else wounds * self.size
         return max(0, self.size - fallen)
 
     @property
@@ -205,6 +206,14 @@ class Fighter(fighters.Fighter):
             return "dead"
         overcome = self.has_strain and self.condition.strain > self.sheet.strain_threshold
         return "out" if overcome or self.condition.wounds > self.threshold else "up"
+
+    @property
+    def harm(self) -> int:
+        return self.condition.wounds + self.condition.strain
+
+    @property
+    def vigour(self) -> float:
+        return 1 - self.condition.wounds / (self.threshold + 1)
 
     @property
     def health(self) -> str:

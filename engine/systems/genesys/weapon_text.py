@@ -45,7 +45,13 @@ def read(entry: str, stock: Names[Weapon] | None = None) -> ReadWeapon:
     except RuleError as error:
         example = "(ranged light, damage 6, crit 3, medium, pierce 1)"
         return ReadWeapon(None, [], [f"{error} Or describe it: `{example}`"])
-    if base:
+    if base and {"damage", "skill", "crit", "range"} <= stated.keys():
+        # Fully described, it owes the stock weapon of that name nothing but its grip.
+        stated.setdefault(
+            "two_handed",
+            base.two_handed if stated["skill"] == base.skill else stated["skill"] in _TWO_HANDED,
+        )
+    elif base:
         stated["qualities"] = base.qualities | stated["qualities"]
         if "skill" in stated and stated["skill"] != base.skill:
             stated.setdefault("two_handed", stated["skill"] in _TWO_HANDED)

@@ -99,6 +99,7 @@ def check_lines(check: Check, *, known: bool) -> tuple[str, ...]:
 
 def _bar(taken: int, threshold: int, square: str) -> str:
     """In tenths. Only a track that has reached its threshold looks full."""
+    threshold = max(1, threshold)
     filled = _BAR if taken >= threshold else min(_BAR - 1, -(-taken * _BAR // threshold))
     return square * filled + "⬜" * (_BAR - filled)
 

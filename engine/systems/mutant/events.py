@@ -5,7 +5,7 @@ Every die is shown. An NPC's skills, AV and BP are not.
 
 from engine.core.cards import Card, bold
 from engine.core.dice import Sum
-from engine.core.events import Event, RollEvent
+from engine.core.events import Event, Feat, RollEvent, Wounding
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
 from engine.core.text import dotted, listing, plural, some_of
@@ -122,6 +122,10 @@ class Carried(Event):
         return Card(title=dotted(f"▸ {bold(text[:1].upper() + text[1:])}", note))
 
 
+def _feat(who: Who, test: Test) -> Feat:
+    return Feat(who, -test.face, f"{test.face} on the d20 for {test.name}")
+
+
 class Tested(Event):
     aside = "after"
     who: Who
@@ -130,6 +134,9 @@ class Tested(Event):
     named: bool = False
     at: Who | None = None
     versus: Who
+
+    def feats(self) -> list[Feat]:
+        return [_feat(self.who, self.test)]
 
     def tell(self, view: View) -> Card | None:
         if not view.sees(self.who) and not view.sees(self.versus):
@@ -163,6 +170,9 @@ class Wounded(Event):
     effects: tuple[str, ...]
     by: Who | None = None
 
+    def woundings(self) -> list[Wounding]:
+        return [Wounding(self.by, self.who.id, self.blow.taken)]
+
     def tell(self, view: View) -> Card | None:
         if not view.sees(self.who):
             return None
@@ -195,6 +205,9 @@ class Wounded(Event):
 class Rolled(RollEvent):
     who: Who | None
     test: Test
+
+    def feats(self) -> list[Feat]:
+        return [_feat(self.who, self.test)] if self.who and not self.private else []
 
     def tell(self, view: View) -> Card | None:
         if self.kept_from(view):

@@ -69,6 +69,8 @@ class MutantChronicles(Game[Fighter, Round, Nothing, Rules]):
     damage = staticmethod(wounds.damage)
     heal = staticmethod(healing.heal)
     treat = staticmethod(healing.treat)
+    write_sheet = staticmethod(sheet_text.write)
+    sheet_facts = staticmethod(sheet_text.facts)
     set_field = staticmethod(fields.set_field)
     roll = staticmethod(fields.roll)
     turn_card = staticmethod(tracker.turn_card)

@@ -3,6 +3,8 @@
 import re
 from difflib import get_close_matches
 
+from pydantic import JsonValue
+
 from engine.core import sheet_text
 from engine.core.game import Reading
 from engine.core.limits import MAX_RATING
@@ -130,3 +132,24 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
         any(sheet.av.values()) and "AV: " + ", ".join(f"{p} {n}" for p, n in sheet.av.items() if n),
         *map(weapon_text.write, sheet.weapons),
     )
+
+
+def write(sheet: Sheet) -> list[str]:
+    return [
+        *(f"{name} {getattr(sheet, field)}" for name, (field, *_) in NUMBERS.items()),
+        f"{sheet.hand.split()[0]}-handed",
+        *(f"{name} {rating}" for name, rating in sheet.skills.items()),
+        *(f"bp {part} {bp}" for part, bp in sheet.bp.items()),
+        *(f"av {part} {av}" for part, av in sheet.av.items()),
+        *(f"weapon {weapon_text.write(weapon)}" for weapon in sheet.weapons),
+    ]
+
+
+def facts(fighter: Fighter) -> dict[str, JsonValue]:
+    sheet = fighter.sheet
+    return {
+        "attributes": {name: getattr(sheet, field) for name, (field, *_) in NUMBERS.items()},
+        "skills": dict(sheet.skills),
+        "weapons": [{"name": w.name, "damage": str(w.damage).lower()} for w in sheet.weapons],
+        "initiative": sheet.initiative,
+    }

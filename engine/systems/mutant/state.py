@@ -108,6 +108,14 @@ class Fighter(fighters.Fighter):
         return "dead" if worst < 0 else "out" if worst == 0 else "up"
 
     @property
+    def harm(self) -> int:
+        return sum(self.condition.damage.values())
+
+    @property
+    def vigour(self) -> float:
+        return 1 - self.harm / max(1, sum(self.sheet.bp.values()))
+
+    @property
     def health(self) -> str:
         if self.status != "up":
             return "dead" if self.status == "dead" else "unconscious"

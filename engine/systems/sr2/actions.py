@@ -8,7 +8,7 @@ from engine.core.commands import Act
 from engine.core.errors import RuleError
 from engine.core.fighters import Who
 from engine.core.model import Frozen
-from engine.core.names import Names
+from engine.core.names import Names, key
 from engine.core.notes import Skipped
 from engine.core.text import listing, shorten
 from engine.systems.sr2 import budget, fire_modes, initiative, pool
@@ -55,11 +55,15 @@ class Done(NamedTuple):
 
 
 def act(step: Step, fighter: Fighter, command: Act) -> None:
+    if key(command.name) in ("fulldefence", "fulldefense"):
+        raise RuleError('Full defence answers a melee attack: `/soak mods:"full defence"`.')
     action = ACTIONS.find(command.name)
     if not step.fight.open and action.name != "reload":
         raise RuleError("No fight is open here. Between fights the only action is `reload`.")
     if action.name in _ON_THE_NEXT_SHOT:
         budget.check_begun(step)
+        if fighter.stance.weapon and fighter.held.melee:
+            raise RuleError(f"That is for shots, and {fighter.name} holds no gun. Ready one first.")
     budget.check_ready(step, fighter)
     if action.name in ("delay", "interrupt"):
         (_delay if action.name == "delay" else _interrupt)(step, fighter)
@@ -111,6 +115,10 @@ def _spell_defence(step: Step, fighter: Fighter, target: str | None) -> Done:
     pools: tuple[pool.Name, ...] = (
         ("magic", "combat") if step.rules.magic_pool == "magic" else ("magic",)
     )
+    if target and not target.isdigit() and target.lower() not in ("all", "max", "half"):
+        raise RuleError(
+            "Spell defence guards every friend. `target` is how many dice, or empty for all."
+        )
     dice = pool.read(target or "all", pool.left(fighter, "magic", step.rules))
     if not dice:
         raise RuleError(f"{fighter.name} has no dice to set aside.")

@@ -46,11 +46,19 @@ def answer(step: Step, decision: Decision, command: Soak) -> None:
 def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card:
     oldest, hit = waiting[0], waiting[0].payload
     if oldest.fighter is None:
+        later = (
+            f"After it: {_grenade(fight, d.payload, view)}. {d.payload.note}"
+            for d in waiting[1:_HITS_LISTED]
+        )
         return Card(
-            title=f"Who is caught by the {hit.name}?",
-            lines=(hit.note, f"GM: {blasts.HOW}"),
+            title=f"Who is caught by {_grenade(fight, hit, view)}?",
+            lines=(hit.note, *later, f"GM: {blasts.HOW}"),
             tone="waiting",
-            buttons=blasts.buttons(oldest.id, aimed=hit.target in fight.fighters),
+            buttons=blasts.buttons(
+                oldest.id,
+                aimed=hit.target in fight.fighters,
+                scattered=grenades.off_target(hit) > 0,
+            ),
         )
     victim = resistance.victim_of(fight, oldest)
     lines = [_hit_line(fight, victim, each.payload, view) for each in waiting[:_HITS_LISTED]]
@@ -72,6 +80,11 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
         tone="waiting",
         buttons=tuple(buttons),
     )
+
+
+def _grenade(fight: Fight, hit: Hit, view: View) -> str:
+    seen, target = hit.attacker and view.sees(hit.attacker), fight.fighters.get(hit.target or 0)
+    return f"the {hit.name if seen else 'grenade'}" + (f" at {view.name(target)}" if target else "")
 
 
 def _pool_choices(fight: Fight, victim: Fighter, oldest: Decision) -> tuple[str, list[Button]]:

@@ -41,6 +41,8 @@ def check_ready(step: Step, fighter: Fighter) -> None:
 
 
 def check_begun(step: Step) -> None:
+    if not step.fight.open and not step.gm:
+        raise NotAllowed("That needs a fight, and none is open. A GM opens one with `/init start`.")
     if not step.turn.number and not step.gm:
         raise NotAllowed("Initiative has not been rolled. Wait for the GM's `/init roll`.")
 

@@ -7,7 +7,7 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.notes import Did
-from engine.core.text import dotted, number, plural
+from engine.core.text import dotted, number, plural, quote
 from engine.systems.sr2 import budget, initiative, modifiers, pool, resistance, skills
 from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import DamageCode, Level
@@ -15,6 +15,7 @@ from engine.systems.sr2.dice import LOWEST_TN, Term, target_number
 from engine.systems.sr2.events.harm import Harm, Healed, Resisted
 from engine.systems.sr2.events.rolls import Side, Tested
 from engine.systems.sr2.exchange import Tests
+from engine.systems.sr2.modifiers import Mods
 from engine.systems.sr2.spells import SPELLS, Spell
 from engine.systems.sr2.state import Fighter, Hit, Step
 
@@ -71,6 +72,36 @@ def _base(spell: Spell, target: Fighter | None) -> Term:
     return Term(label="base", value=AVERAGE_TN)
 
 
+def _given(text: str | None) -> Mods:
+    mods = modifiers.read(text, KINDS)
+    for row in mods.of("situation"):
+        if row.name not in (modifiers.COVER, modifiers.SUSTAINING):
+            raise RuleError(f"{quote(row.name)} is for shots. Give a number, like `+2`.")
+    return mods
+
+
+def _terms(
+    step: Step, caster: Fighter, spell: Spell, mods: Mods, target: Fighter | None
+) -> list[Term]:
+    if target and spell.level:
+        mods = modifiers.against(mods, step.fight.effects_on(target.id), only_cover=True)
+    held = len(caster.sustained)
+    return [
+        _base(spell, target),
+        *mods.terms(caster.sheet.eyes),
+        *skills.wound_terms(caster),
+        *([Term(label="sustaining", value=2 * held)] if held else []),
+    ]
+
+
+def sustain(step: Step, caster_id: int, name: str) -> None:
+    """A spell that has succeeded, if it is of the kind that lasts."""
+    caster = step.fighter(caster_id)
+    spell = next((s for s in caster.sheet.spells if s.name == name), None) or SPELLS.exact(name)
+    if spell and spell.sustained and step.fight.open:
+        step.put(caster.with_stance(sustained=(*caster.sustained, name)))
+
+
 def cast(step: Step, caster: Fighter, command: Cast) -> None:
     budget.check_ready(step, caster := initiative.ready(step, caster))
     spell = _spell(step, caster, command.spell)
@@ -93,20 +124,10 @@ def cast(step: Step, caster: Fighter, command: Cast) -> None:
     if command.force or command.pool or command.drain_pool:
         step.typed_numbers_of(caster)
 
-    mods = modifiers.with_effects(
-        modifiers.read(command.mods, KINDS),
-        step.fight.effects_on(caster.id),
-        sees=bool(spell.level),
-    )
-    sustaining = (
-        [Term(label="sustaining", value=2 * len(caster.stance.sustained))]
-        if caster.stance.sustained
-        else []
-    )
-    shared = [*mods.terms(caster.sheet.eyes), *skills.wound_terms(caster), *sustaining]
-    each = [[_base(spell, target), *shared] for target in targets] or [
-        [_base(spell, None), *shared]
-    ]
+    given = _given(command.mods)
+    mods = modifiers.with_effects(given, step.fight.effects_on(caster.id), sees=bool(spell.level))
+    each = [_terms(step, caster, spell, mods, target) for target in targets]
+    each = each or [_terms(step, caster, spell, mods, None)]
     tests = Tests(step)
     # One roll serves every target, so its sixes go on for the hardest.
     test = tests.roll(
@@ -134,9 +155,8 @@ def cast(step: Step, caster: Fighter, command: Cast) -> None:
     for target, terms in zip(targets if spell.level or spell.heals else (), each, strict=False):
         hit = _hit(step, caster, spell, force).but(tn=target_number(terms))
         strike(step, step.fighter(target.id), hit.but(successes=test.against(hit.tn)), tests)
-    if spell.sustained and test.successes and step.fight.open:
-        now = step.fighter(caster.id)
-        step.put(now.with_stance(sustained=(*now.stance.sustained, spell.name)))
+    if test.successes:
+        sustain(step, caster.id, spell.name)
     _suffer_drain(step, caster.id, drain, tests, None if command.drain_pool is None else for_drain)
     tests.offer(spell.name)
 
@@ -155,13 +175,13 @@ def _hit(step: Step, caster: Fighter, spell: Spell, force: int) -> Hit:
 
 
 def strike(step: Step, target: Fighter, hit: Hit, tests: Tests) -> None:
-    if hit.kind == "heal":
+    if hit.kind == "heal" and hit.successes:
         tests.hits.append((target.id, hit))
         after = tests.change(target.id, target.monitor.healed(hit.successes, "physical"))
         step.emit(Healed(before=target.monitor, after=Harm.of(after)))
     elif not hit.successes:
         tests.hits.append((target.id, hit))
-        step.emit(Did(who=target.who, how="is untouched by it"))
+        step.emit(Did(who=target.who, how="is untouched: the spell fails"))
     elif result := resistance.land(step, target, hit, tests):
         step.emit(Resisted(resistance=result))
 

@@ -104,6 +104,8 @@ class Monitor(Frozen):
     """First aid has been given for these wounds."""
     waited: int = 0
     """Minutes toward the next box of bleeding, or the next Healing Test."""
+    rested: int = 0
+    """Minutes toward the next test against Stun."""
 
     def hurt(self, boxes: int, track: Track) -> "Monitor":
         overflow = boxes if track == "physical" else max(0, self.stun + boxes - BOXES)

@@ -78,6 +78,8 @@ class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
     confidences = staticmethod(tracker.confidences)
     damage = staticmethod(wounds.damage)
     heal = staticmethod(wounds.heal)
+    write_sheet = staticmethod(sheet_text.write)
+    sheet_facts = staticmethod(sheet_text.facts)
     set_field = staticmethod(fields.set_field)
     roll = staticmethod(rolls.roll)
     turn_card = staticmethod(tracker.turn_card)

@@ -1,6 +1,6 @@
 """Scatter, and a blast that waits for the GM to place its victims."""
 
-from engine.core.blasts import placed
+from engine.core.blasts import AS_IT_LANDED, placed
 from engine.core.notes import Did
 from engine.core.text import plural
 from engine.systems.sr2 import resistance
@@ -42,6 +42,7 @@ def explode(step: Step, decision: Decision, text: str | None) -> None:
     """Unless the GM places anyone, it catches its target at the distance that it scattered."""
     grenade = decision.payload
     assert grenade.weapon is not None
+    text = None if text == AS_IT_LANDED else text
     victims = placed(step, text, grenade.target)
     if not text:
         victims = [(victim, off_target(grenade)) for victim, _ in victims]

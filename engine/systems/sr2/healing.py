@@ -4,7 +4,7 @@ from engine.core.commands import Heal
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.names import Names
 from engine.core.notes import Did
-from engine.core.text import minutes_in
+from engine.core.text import minutes_in, plural
 from engine.systems.sr2 import budget, initiative, modifiers, skills
 from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import BOXES, DamageCode, Level, Monitor, Track
@@ -105,6 +105,8 @@ def aid(step: Step, patient: Fighter, hit: Hit, tests: Tests) -> None:
         monitor = patient.monitor.but(stable=hit.successes > 0)
     else:
         monitor = lowered(patient.monitor, "physical", min(1, hit.successes)).but(tended=True)
+    if not hit.successes:
+        step.emit(Did(who=patient.who, how="is no better: the first aid fails"))
     step.emit(Stands(after=Harm.of(tests.change(patient.id, monitor))))
 
 
@@ -112,7 +114,11 @@ def _pass_time(step: Step, patient: Fighter, text: str, *, may_die: bool) -> Non
     if not step.gm and (step.fight.open or patient.owner != step.user or may_die):
         raise NotAllowed("A player rests their own character, between fights. Ask a GM.")
     minutes, before = minutes_in(text), patient.monitor
-    if before.physical >= BOXES and not before.stable:
+    text = plural(int(text), "day") if text.isdigit() else text
+    dying = before.physical >= BOXES and not before.stable
+    if may_die and not dying:
+        raise RuleError(f"{patient.name} is not bleeding. For rest, use `method:rest`.")
+    if dying:
         lost, odd = divmod(before.waited + minutes, BLEEDING)
         death = BOXES + patient.sheet.body + 1
         if before.physical + lost >= death and not may_die:
@@ -133,7 +139,12 @@ def _pass_time(step: Step, patient: Fighter, text: str, *, may_die: bool) -> Non
         after = _mend(step, patient, after, track, minutes, sides)
     step.put(patient := patient.with_monitor(after))
     step.emit(
-        Tested(title=f"{{}} rests for {text}", named=(patient.who,), sides=tuple(sides[-_SHOWN:]))
+        Tested(
+            title=f"{{}} rests for {text}",
+            named=(patient.who,),
+            secret_lines=_next_test(after),
+            sides=tuple(sides[-_SHOWN:]),
+        )
     )
     if after.physical != before.physical or after.stun != before.stun:
         step.emit(Healed(before=before, after=Harm.of(patient)))
@@ -143,7 +154,7 @@ def _mend(
     step: Step, patient: Fighter, monitor: Monitor, track: Track, minutes: int, sides: list[Side]
 ) -> Monitor:
     """A Body Test after each interval, a level a success. Odd days carry over."""
-    left = minutes + (monitor.waited if track == "physical" else 0)
+    left = minutes + (monitor.waited if track == "physical" else monitor.rested)
     while (level := Level.of_track(monitor.boxes(track))) and left >= (
         interval := HOUR if track == "stun" else DAY * PHYSICAL_DAYS[level]
     ):
@@ -151,4 +162,12 @@ def _mend(
         terms = [Term(label=f"{level.word} {track.title()}", value=NATURAL_TN[level])]
         sides.append(Side(who=patient.who, test=success_test(step.dice, terms, patient.sheet.body)))
         monitor = lowered(monitor, track, sides[-1].test.successes)
-    return monitor.but(waited=left if monitor.physical else 0) if track == "physical" else monitor
+    left *= bool(monitor.boxes(track))
+    return monitor.but(waited=left) if track == "physical" else monitor.but(rested=left)
+
+
+def _next_test(monitor: Monitor) -> tuple[str, ...]:
+    if (level := Level.of_track(monitor.physical)) is None:
+        return ()
+    days = max(1, PHYSICAL_DAYS[level] - monitor.waited // DAY)
+    return (f"The next Healing Test is due in {plural(days, 'day')}.",)

@@ -7,7 +7,7 @@ from engine.core.commands import SetField, Spend
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.names import Names, key
 from engine.core.notes import Did
-from engine.core.text import counted, number, plural, shorten
+from engine.core.text import counted, listing, number, plural, shorten
 from engine.systems.sr2 import casting, dice, grenades, healing, melee, resistance
 from engine.systems.sr2.damage import BOXES
 from engine.systems.sr2.dice import Test
@@ -21,6 +21,7 @@ from engine.systems.sr2.exchange import (
     pay_karma,
     team_karma,
 )
+from engine.systems.sr2.rolls import OPPOSING, margin
 from engine.systems.sr2.state import Exchange, Fight, Fighter, Hit, Step
 
 USES = {
@@ -55,8 +56,15 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
     )
     role = re.search(rf" (?:on )?(?:the )?({_ROLES})\b", text)
     text = re.sub(r"\bkarma\b:?|\bpool\b", "", text.replace(role[0], "") if role else text)
-    words, count = counted(" ".join(text.split()) or "reroll", 20)
+    text = " ".join(text.split())
+    if text.isdigit() and re.search(r"\bto (?:the )?team", command.what.lower()):
+        text += " gift"
+    elif text.isdigit() or (team and not text):
+        raise RuleError(f"Say what the Karma buys: {listing(USES, 'or')}.")
+    words, count = counted(text or "reroll", 20)
     use, count = _NAMES.find(words), number(count, "The count", 1, 20)
+    if count > 1 and use in ("reroll", "cancel disaster", "hand of fate"):
+        raise RuleError(f"Buy one {use} at a time, and see what comes of it.")
     if use == "gift":
         _give(step, fighter, count)
     elif use == "hand of fate":
@@ -154,7 +162,14 @@ def _after_the_roll(
     better = dice.with_karma(step.dice, own[role], use, count)
     tests = Tests(step, exchange)
     tests.keep(role, fighter.id, better)
+    if role == "spell" and better.successes and not own[role].successes:
+        casting.sustain(step, fighter.id, exchange.name)
     whose = "the team's" if team else ""
+    aimed = [
+        step.fighter(i).who
+        for i, _ in exchange.hits[:1]
+        if role == "attack" and i in step.fight.fighters
+    ]
     against = tuple(
         step.fighter(i).who
         for i, hit in exchange.hits
@@ -164,18 +179,25 @@ def _after_the_roll(
         Tested(
             user=step.user,
             private=exchange.private,
-            title=" ".join(f"{{}} spends {cost} {'of ' * team}{whose} Karma: {use}".split()),
-            named=(fighter.who,),
+            title=" ".join(f"{{}} spends {cost} {'of ' * team}{whose} Karma: {use}".split())
+            + " against {}" * len(aimed),
+            named=(fighter.who, *aimed),
+            lines=_opposed(exchange, fighter, better) if role in ("roll", OPPOSING) else (),
             sides=(Side(who=fighter.who, test=better, against=against),),
         )
     )
     for decision in [d for d in step.fight.decisions if d.payload.number == exchange.number]:
         step.settle(decision)
     for i, (before, _) in exchange.monitors.items():
-        step.put(step.fighter(i).with_monitor(before))
+        step.put(step.fighter(i).with_condition(monitor=before))
     for victim, hit in exchange.hits:
         _anew(step, victim, hit, tests)
     tests.offer(exchange.name, private=exchange.private)
+
+
+def _opposed(exchange: Exchange, fighter: Fighter, better: Test) -> tuple[str, ...]:
+    others = (t for role, t in exchange.tests.items() if not role.startswith(f"{fighter.id} "))
+    return tuple(f"The opposed test, anew: {margin(better, other)}" for other in others)
 
 
 def _anew(step: Step, victim_id: int, hit: Hit, tests: Tests) -> None:

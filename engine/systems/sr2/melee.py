@@ -104,11 +104,13 @@ def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: A
     step.put(
         attacker.with_stance(
             aim=0,
+            called_shot=False,
             weapon=attacker.stance.weapon
             if weapon == UNARMED and attacker.sheet.weapons
             else weapon.name,
         )
     )
+    wasted = attacker.stance.called_shot and "no called shot in melee"
     given = modifiers.read(command.mods, KINDS)
     if command.pool:
         step.typed_numbers_of(attacker)
@@ -138,7 +140,7 @@ def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: A
             Tested(
                 title="{} strikes at {}",
                 named=(attacker.who, target.who),
-                lines=(dotted(weapon.name, ruling and f"GM's call: {ruling}"),),
+                lines=(dotted(weapon.name, wasted, ruling and f"GM's call: {ruling}"),),
                 sides=(Side(who=attacker.who, test=test),),
             )
         )
@@ -200,8 +202,15 @@ def defend(step: Step, defender: Fighter, hit: Hit, tests: Tests, command: Soak)
             title="{}: {} against {}".format(
                 verdict, *sorted((hit.successes, test.successes), reverse=True)
             ),
-            named=(hit.attacker if won else defender.who,),
-            lines=(dotted("Defence", weapon.name, full and "full defence"),),
+            named=(hit.attacker if won else defender.who, defender.who),
+            lines=(
+                dotted(
+                    f"{defender.name}'s defence" if not defender.hidden else "Defence",
+                    weapon.name,
+                    full and "full defence",
+                    won and not net and "a tie goes to the attacker",
+                ),
+            ),
             sides=(Side(who=defender.who, test=test),),
         )
     )

@@ -30,6 +30,7 @@ Kind = Literal[
     "karma",
 ]
 SHOOTING: tuple[Kind, ...] = tuple(kind for kind in get_args(Kind) if kind not in ("melee", "aid"))
+COVER, SUSTAINING = "partial cover", "sustaining"
 
 
 class Row(Frozen):
@@ -39,6 +40,11 @@ class Row(Frozen):
     aliases: tuple[str, ...] = ()
     excludes: str | None = None
     most: int = 1
+
+    @property
+    def of_target(self) -> bool:
+        """It describes whoever is attacked."""
+        return self.name == COVER or self.excludes == "target"
 
 
 class Visibility(Row):
@@ -123,7 +129,10 @@ def read(text: str | None, kinds: Collection[Kind] = SHOOTING) -> Mods:
     mods = Mods()
     for typed in items(text, "mods"):
         entry = re.sub(
-            r"(?i)^([0-9]+) ?(karma|friends?|foes?|m(?:et(?:re|er)s?)? apart)", _count_last, typed
+            r"(?i)^(?:\+(?=[0-9]+ ?karma))?([0-9]+) ?"
+            r"(karma|friends?|foes?|m(?:et(?:re|er)s?)? apart)",
+            _count_last,
+            typed,
         )
         term = _plain_number(entry)
         row = MODIFIERS.exact(term.label) if term else None
@@ -149,22 +158,40 @@ def _count_last(found: re.Match[str]) -> str:
 def read_effect(effect: Effect) -> Effect:
     if not effect.mods and effect.name.lower() in ("smoke", "fog", "rain"):
         return effect.but(mods="light smoke")
-    if not effect.mods and isinstance(row := MODIFIERS.exact(effect.name), Visibility):
+    if (
+        not effect.mods
+        and (row := MODIFIERS.exact(effect.name))
+        and (row.kind == "visibility" or row.of_target)
+    ):
         return effect.but(mods=row.name)
     read(effect.mods, _LASTING)
     return effect
 
 
-def with_effects(given: Mods, effects: Iterable[Effect], *, sees: bool = True) -> Mods:
+def with_effects(
+    given: Mods, effects: Iterable[Effect], *, sees: bool = True, shoots: bool = False
+) -> Mods:
     """What is typed outranks an effect that it clashes with. `sees`: the roll needs eyes."""
     mods = Mods(dict(given.rows), list(given.numbers))
     for effect in effects:
         laid = read(effect.mods, _LASTING)
         mods.numbers += (term.but(label=effect.name) for term in laid.numbers)
         for row, count in laid.rows.items():
-            if sees or row.kind != "visibility":
+            bears = sees if row.kind == "visibility" else shoots or row.name == SUSTAINING
+            if bears and not row.of_target:
                 with suppress(RuleError):
                     mods.add(row, count)
+    return mods
+
+
+def against(given: Mods, targets_effects: Iterable[Effect], *, only_cover: bool = False) -> Mods:
+    """Cover and movement that lie on the target count for whoever attacks it."""
+    mods = Mods(dict(given.rows), list(given.numbers))
+    for effect in targets_effects:
+        for row in read(effect.mods, _LASTING).rows:
+            if row.name == COVER or (row.of_target and not only_cover):
+                with suppress(RuleError):
+                    mods.add(row, 1)
     return mods
 
 

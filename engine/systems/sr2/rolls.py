@@ -8,7 +8,7 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_DICE, MAX_RATING
 from engine.core.text import number, quote
 from engine.systems.sr2 import modifiers, pool, skills
-from engine.systems.sr2.dice import Term, open_test, success_test
+from engine.systems.sr2.dice import Term, Test, open_test, success_test
 from engine.systems.sr2.events.rolls import Rolled, Side, Tested
 from engine.systems.sr2.exchange import Tests
 from engine.systems.sr2.modifiers import Mods
@@ -16,6 +16,7 @@ from engine.systems.sr2.skills import Rating
 from engine.systems.sr2.state import Fighter, Step
 
 AVERAGE_TN = 4
+OPPOSING = "opposing roll"
 MOD_KINDS: tuple[modifiers.Kind, ...] = ("situation", "visibility", "vision", "karma")
 _POOL_FOR: dict[str, pool.Name] = {
     "computer": "hacking",
@@ -28,6 +29,8 @@ _POOL_FOR: dict[str, pool.Name] = {
 
 def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
     dice = Sum.read(command.what)
+    # Karma can be spent on a player's bare dice as well.
+    own = actor if actor and not actor.npc and actor.owner == step.user else None
     if (bare := _bare_dice(command.what, dice)) is not None:
         rating = Rating("", bare, bare)
         # Bare dice are the user's own, unless they draw on a fighter.
@@ -43,7 +46,7 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
             f"There is no sheet here to look {quote(command.what)} up in. "
             "Give a number of dice, name a fighter with `as`, or `/init join` first."
         )
-    _test(step, actor, rating, command)
+    _test(step, actor, actor or own, rating, command)
 
 
 def _bare_dice(what: str, dice: Sum | None) -> int | None:
@@ -88,7 +91,9 @@ def _terms(
     ]
 
 
-def _test(step: Step, actor: Fighter | None, rating: Rating, command: Roll) -> None:
+def _test(
+    step: Step, actor: Fighter | None, holder: Fighter | None, rating: Rating, command: Roll
+) -> None:
     mods = modifiers.read(command.mods, MOD_KINDS)
     if not actor and (command.pool or mods.of("karma")):
         raise RuleError(
@@ -96,7 +101,7 @@ def _test(step: Step, actor: Fighter | None, rating: Rating, command: Roll) -> N
             "Add the dice to `what` instead."
         )
     pool_dice = _draw(step, actor, rating, command.pool) if actor else 0
-    tests, is_open = Tests(step) if actor else None, (command.tn or "").lower() == "open"
+    tests, is_open = Tests(step) if holder else None, (command.tn or "").lower() == "open"
     if is_open and (command.mods or command.vs):
         raise RuleError("An Open Test has no target number for `mods` to change, and no `vs`.")
     terms = (
@@ -113,18 +118,24 @@ def _test(step: Step, actor: Fighter | None, rating: Rating, command: Roll) -> N
     else:
         test = success_test(step.dice, terms, rating.dice, pool_dice)
     who = actor.who if actor else None
+    if holder and tests:
+        tests.keep("roll", holder.id, test)
     if command.vs:
-        _oppose(step, Side(who=who, test=test, named=who is not None), rating, command)
+        _oppose(step, Side(who=who, test=test, named=who is not None), rating, command, tests)
     else:
         step.emit(
             Rolled(user=step.user, private=command.private, who=who, what=rating.name, test=test)
         )
-    if actor and tests:
-        tests.keep("roll", actor.id, test)
+    if tests:
         tests.offer(rating.name, private=command.private)
 
 
-def _oppose(step: Step, own: Side, rating: Rating, command: Roll) -> None:
+def margin(own: Test, other: Test) -> str:
+    net = own.successes - other.successes
+    return f"{'wins' if net > 0 else 'loses'} by {abs(net)}" if net else "a tie"
+
+
+def _oppose(step: Step, own: Side, rating: Rating, command: Roll, tests: Tests | None) -> None:
     """`vs` is a number of dice, or a fighter and what they roll. Both roll at the same base TN."""
     other, words = None, (command.vs or "").split()
     if (bare := _bare_dice(command.vs or "", None)) is not None:
@@ -136,8 +147,11 @@ def _oppose(step: Step, own: Side, rating: Rating, command: Roll) -> None:
         step, other, theirs, command.tn, Mods(), sees=words[-1].lower().startswith("perc")
     )
     test = success_test(step.dice, terms, theirs.dice)
-    net = own.test.successes - test.successes
-    result = f"{'wins' if net > 0 else 'loses'} by {abs(net)}" if net else "a tie"
+    if tests and other and not command.private:
+        tests.keep(OPPOSING, other.id, test)
+    elif tests:
+        tests.made[f"0 {OPPOSING}"] = test
+    result = margin(own.test, test)
     what = f"{rating.name.title() or 'dice'} against {theirs.name.title() or 'dice'}: {result}"
     step.emit(
         Tested(

@@ -63,7 +63,9 @@ def knockdown(step: Step, fighter: Fighter) -> None:
         step.dice, [Term(label="knockdown", value=wound.tn), *hurt], fighter.sheet.body
     )
     stands = test.successes > min(wound.level, Level.SERIOUS)
-    step.put(fighter.with_stance(prone=fighter.stance.prone or not test.successes, last_wound=None))
+    prone = fighter.stance.prone or not test.successes
+    # The wound has been built on, so Karma can no longer change it.
+    step.put(fighter.with_stance(prone=prone, last_wound=None, last_test=step.new_id()))
     result = (
         "stays standing"
         if stands

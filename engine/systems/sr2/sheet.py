@@ -73,7 +73,10 @@ class Sheet(Frozen):
     def reaction(self) -> int:
         """A stated Reaction already holds the wired reflexes."""
         natural = (self.quickness + self.intelligence) // 2
-        return (self.stated_reaction or natural + 2 * self.wired_reflexes) + self.reaction_bonus
+        stated = self.stated_reaction
+        return (
+            natural + 2 * self.wired_reflexes if stated is None else stated
+        ) + self.reaction_bonus
 
     @property
     def initiative_dice(self) -> int:

@@ -24,7 +24,7 @@ for _skill in TRAITS.skills:
 
 # Each number's field on the sheet, its bounds and its other spellings.
 _NUMBERS: Names[tuple[str, int, int]] = Names("entry")
-_NUMBERS.add("reaction", ("stated_reaction", 1, MAX_RATING), ["r", "rea", "react"])
+_NUMBERS.add("reaction", ("stated_reaction", 0, MAX_RATING), ["r", "rea", "react"])
 _NUMBERS.add("initiative dice", ("stated_dice", 1, MAX_INITIATIVE_DICE), ["init dice"])
 _NUMBERS.add("wired reflexes", ("wired_reflexes", 0, 3), ["wired"])
 _NUMBERS.add("combat pool", ("stated_pool", 0, MAX_RATING), ["pool", "cp"])

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from pydantic import JsonValue
+
 from engine.core import sheet_text
 from engine.core.game import Reading
-from engine.core.text import dotted, listing, split
+from engine.core.text import dotted, listing, some_of, split
 from engine.systems.sr2 import spells, weapon_text
 from engine.systems.sr2.sheet import TRAITS, Sheet
 from engine.systems.sr2.sheet_reader import Reader
+from engine.systems.sr2.state import Fighter
 
 EXAMPLE = "body 5, firearms 4, armor 5/3, weapon Ares Predator"
 STOCK = sheet_text.load_stock("sr2")
@@ -90,3 +93,59 @@ def lines(sheet: Sheet) -> tuple[str, ...]:
         f"Noted, with no effect here: {', '.join(sheet.notes)}" if sheet.notes else "",
     )
     return tuple(line for line in found if line)
+
+
+def write(sheet: Sheet) -> list[str]:
+    stated = {
+        "reaction": sheet.stated_reaction,
+        "initiative dice": sheet.stated_dice,
+        "wired reflexes": sheet.wired_reflexes or None,
+        "dermal plating": sheet.dermal_plating or None,
+        "combat pool": sheet.stated_pool,
+        "magic": sheet.stated_magic,
+        "karma": sheet.stated_karma,
+        "mpcp": sheet.mpcp or None,
+        "magic pool": sheet.stated_magic_pool,
+        "hacking pool": sheet.stated_hacking_pool,
+        "control pool": sheet.stated_control_pool,
+        "essence": f"{sheet.essence:g}" if sheet.essence != 6 else None,
+    }
+    return [
+        *(f"{name} {sheet.attribute(name)}" for name in TRAITS.attributes),
+        *(f"{name} {value}" for name, value in stated.items() if value is not None),
+        *some_of(bool(sheet.reaction_bonus) and f"reaction +{sheet.reaction_bonus}"),
+        *(f"{name} {rating}" for name, rating in sheet.skills.items()),
+        *(f"{name} +{dice}" for name, dice in sheet.bonus_dice.items()),
+        f"armor {sheet.armor.ballistic}/{sheet.armor.impact}",
+        *some_of(
+            sheet.metatype,
+            sheet.sight,
+            sheet.rigger and "rigger",
+            sheet.never_surprised and "combat sense",
+        ),
+        *sheet.vision,
+        *(f"spell {spells.write(spell)}" for spell in sheet.spells),
+        *(f"weapon {weapon_text.write(weapon)}" for weapon in sheet.weapons),
+        *sheet.notes,
+    ]
+
+
+def facts(fighter: Fighter) -> dict[str, JsonValue]:
+    sheet = fighter.sheet
+    return {
+        "attributes": {name: sheet.attribute(name) for name in (*TRAITS.attributes, "reaction")},
+        "skills": dict(sheet.skills),
+        "weapons": [
+            {
+                "name": w.name,
+                "damage": str(w.code(sheet.strength)),
+                "mode": "/".join(w.modes),
+                "ammo": w.ammo,
+            }
+            for w in sheet.weapons
+        ],
+        "initiative": sheet.reaction,
+        "initiative_dice": sheet.initiative_dice,
+        "combat_pool": sheet.combat_pool,
+        "armor": [sheet.armor.ballistic, sheet.armor.impact],
+    }

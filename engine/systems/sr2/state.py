@@ -10,7 +10,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
 from engine.core.names import Names
-from engine.systems.sr2.damage import DamageCode, Level, Monitor
+from engine.systems.sr2.damage import BOXES, DamageCode, Level, Monitor
 from engine.systems.sr2.dice import Test
 from engine.systems.sr2.gear import UNARMED, Faces, Mode, Weapon
 from engine.systems.sr2.sheet import Sheet
@@ -138,6 +138,14 @@ class Fighter(fighters.Fighter):
         return "out" if self.monitor.out else "up"
 
     @property
+    def harm(self) -> int:
+        return self.monitor.physical + self.monitor.stun
+
+    @property
+    def vigour(self) -> float:
+        return 1 - max(self.monitor.physical, self.monitor.stun) / BOXES
+
+    @property
     def health(self) -> str:
         return self.monitor.health(self.sheet.body)
 
@@ -146,6 +154,11 @@ class Fighter(fighters.Fighter):
         """The Combat Pool dice that can be spent now."""
         left = self.sheet.combat_pool - self.stance.pool_spent
         return max(0, left) if self.status == "up" else 0
+
+    @property
+    def sustained(self) -> tuple[str, ...]:
+        """Spells end when their caster falls. They are kept until then in case Karma undoes it."""
+        return () if self.monitor.out else self.stance.sustained
 
     @property
     def karma_pool(self) -> int:
@@ -210,7 +223,8 @@ class Fighter(fighters.Fighter):
         return self.but(condition=self.condition.but(**changes))
 
     def with_monitor(self, monitor: Monitor) -> "Fighter":
-        return self.but(condition=self.condition.but(monitor=monitor))
+        woken = self.with_stance(sustained=()) if self.monitor.out else self
+        return woken.with_condition(monitor=monitor)
 
     def with_stance(self, **changes: object) -> "Fighter":
         return self.but(stance=self.stance.but(**changes))

@@ -29,7 +29,7 @@ def _resources(fighter: Fighter) -> str:
         if gun.ammo
         else gun.name,
         bool(stance.spell_defence) and f"spell defence {stance.spell_defence}",
-        bool(stance.sustained) and f"sustains {listing(stance.sustained)}",
+        bool(fighter.sustained) and f"sustains {listing(fighter.sustained)}",
         f"recoil {stance.recoil}" if stance.recoil else None,
         f"aim -{stance.aim}" if stance.aim else None,
         "called shot" if stance.called_shot else None,

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from engine.core.cards import bold
+from engine.core.events import Feat
+from engine.core.fighters import Who
 from engine.core.text import dotted, plural
 from engine.systems.sr2.damage import BOXES, Level, Monitor
 from engine.systems.sr2.dice import LOWEST_TN, Term, Test, target_number
@@ -46,6 +48,13 @@ def scene_line(terms: Sequence[Term]) -> str:
     )
 
 
+def feats(who: Who | None, test: Test) -> list[Feat]:
+    """Of equal successes, the one with fewer dice is the better."""
+    dice = len(test.own + test.pool)
+    words = f"{successes(test.successes)} on {plural(dice, 'die', 'dice')}"
+    return [Feat(who, test.successes - dice / 1000, words)] if who and test.terms else []
+
+
 def dice_line(test: Test) -> str:
     """Highest first, with the dice that count in bold."""
     enough = test.tn if test.terms else test.highest
@@ -58,7 +67,8 @@ def dice_line(test: Test) -> str:
     pool = f" + pool {faces(test.pool)}" if test.pool else ""
     result = successes(test.successes) if test.terms else str(test.highest)
     bought = f" + {test.bought} bought" if test.bought else ""
-    return f"{faces(test.own)}{pool}{bought} → {result}"
+    extra = f" ({test.extra} for Karma)" if test.extra else ""
+    return f"{faces(test.own)}{extra}{pool}{bought} → {result}"
 
 
 def tracks(monitor: Monitor) -> tuple[str, str]:

@@ -1,7 +1,9 @@
 """What can happen, and how each reader is told. Of an NPC, players get only hits and a word."""
 
+import re
+
 from engine.core.cards import Button, Card, bold
-from engine.core.events import Event, RollEvent
+from engine.core.events import Event, Feat, RollEvent, Wounding
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
 from engine.core.text import dotted, plural, some_of
@@ -38,6 +40,13 @@ def roll_lines(label: str, roll: Roll, *, known: bool) -> tuple[str, ...]:
         f"{label}: {plural(size(roll.terms), 'die', 'dice')}" + (f" = {parts}" if parts else ""),
         f"{bold(good)} {bad} → {hits(roll)}{edge}".strip(),
     )
+
+
+def _feats(who: Who | None, roll: Roll | None) -> list[Feat]:
+    if who is None or roll is None:
+        return []
+    words = f"{plural(roll.hits, 'hit')} on {plural(len(roll.faces), 'die', 'dice')}"
+    return [Feat(who, roll.hits - roll.glitch / 2 - len(roll.faces) / 1000, words)]
 
 
 class Standing(Frozen):
@@ -85,6 +94,13 @@ class Struck(Event):
     after: Standing | None = None
     anew: bool = False
     cause: str = ""
+
+    def woundings(self) -> list[Wounding]:
+        boxes = re.match("[0-9]+", self.result)
+        return [Wounding(self.attacker, self.victim.id, int(boxes[0]) if boxes else 0)]
+
+    def feats(self) -> list[Feat]:
+        return _feats(self.attacker, self.attack)
 
     def tell(self, view: View) -> Card | None:
         by = self.attacker
@@ -135,6 +151,10 @@ class Rolled(RollEvent):
     named: tuple[Who, ...] = ()
     lines: tuple[str, ...] = ()
     zone: bool = False
+
+    def feats(self) -> list[Feat]:
+        seen = not self.private and not any(who.hidden for who in self.named)
+        return [feat for side in self.sides if seen for feat in _feats(side.who, side.roll)]
 
     def tell(self, view: View) -> Card | None:
         if self.kept_from(view):

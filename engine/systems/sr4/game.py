@@ -69,6 +69,8 @@ class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
     damage = staticmethod(damage.damage)
     heal = staticmethod(healing.heal)
     treat = staticmethod(healing.treat)
+    write_sheet = staticmethod(sheet_text.write)
+    sheet_facts = staticmethod(sheet_text.facts)
     set_field = staticmethod(fields.set_field)
     roll = staticmethod(rolls.roll)
     turn_card = staticmethod(tracker.turn_card)

@@ -3,6 +3,8 @@
 import re
 from difflib import get_close_matches
 
+from pydantic import JsonValue
+
 from engine.core import sheet_text
 from engine.core.errors import RuleError
 from engine.core.game import Reading
@@ -184,3 +186,51 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
         *weapons,
         bool(sheet.notes) and f"Noted, with no effect here: {', '.join(sheet.notes)}",
     )
+
+
+def write(sheet: Sheet) -> list[str]:
+    def skill(name: str, rating: int) -> str:
+        bonus, linked = sheet.bonus_dice.get(name), sheet.own_skills.get(name)
+        return f"{name} {rating}" + f" +{bonus}" * bool(bonus) + f" ({linked})" * bool(linked)
+
+    return [
+        *some_of(
+            sheet.kind == "vehicle" and "vehicle",
+            sheet.kind == "barrier" and f"barrier {sheet.structure}",
+        ),
+        *(f"{name} {rating}" for name, rating in sheet.attributes.items()),
+        f"passes {sheet.passes}",
+        *some_of(
+            sheet.stated_initiative is not None and f"initiative {sheet.stated_initiative}",
+            bool(sheet.extra_boxes) and f"extra boxes {sheet.extra_boxes}",
+            sheet.metatype,
+            sheet.smartlink and "smartlink",
+        ),
+        *sheet.vision,
+        *(skill(*each) for each in sheet.skills.items()),
+        "armor {}/{}".format(*sheet.armor),
+        *(f"weapon {weapon_text.write(weapon)}" for weapon in sheet.weapons),
+        *sheet.notes,
+    ]
+
+
+def facts(fighter: Fighter) -> dict[str, JsonValue]:
+    sheet = fighter.sheet
+    harms = ((weapon, weapon.harm(sheet.attribute("strength"))) for weapon in sheet.weapons)
+    return {
+        "attributes": {name: sheet.attribute(name) for name in TRAITS.attributes},
+        "skills": dict(sheet.skills),
+        "weapons": [
+            {
+                "name": w.name,
+                "damage": harm.code,
+                "ap": harm.ap,
+                "mode": "/".join(w.modes),
+                "ammo": w.ammo,
+            }
+            for w, harm in harms
+        ],
+        "initiative": sheet.initiative,
+        "passes": sheet.passes,
+        "armor": list(sheet.armor),
+    }

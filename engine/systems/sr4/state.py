@@ -194,6 +194,17 @@ class Fighter(fighters.Fighter):
         return "out" if full else "up"
 
     @property
+    def harm(self) -> int:
+        return self.boxes.physical + self.boxes.stun
+
+    @property
+    def vigour(self) -> float:
+        return 1 - max(
+            self.boxes.physical / max(1, self.sheet.physical_boxes),
+            self.boxes.stun / max(1, self.sheet.stun_boxes),
+        )
+
+    @property
     def health(self) -> str:
         sheet, boxes = self.sheet, self.boxes
         if not self.person:
@@ -232,7 +243,10 @@ class Fighter(fighters.Fighter):
         """The one named, or else the last one used, or else the first."""
         carried = {w.name: w for w in (*self.sheet.weapons, *more, UNARMED)}
         if name is None:
-            return carried.get(self.stance.weapon or "") or next(iter(carried.values()))
+            first, *rest = carried.values()
+            if first.name == "Unarmed Attack":  # Chummer lists it first for everyone.
+                first = next(weapon for weapon in rest if weapon.kind != "grenade")
+            return carried.get(self.stance.weapon or "", first)
         names: Names[Weapon] = Names("weapon", any_word=True)
         for weapon in carried.values():
             only = sum(other.kind == weapon.kind for other in carried.values()) == 1

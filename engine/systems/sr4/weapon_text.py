@@ -53,7 +53,11 @@ def read(entry: str, notes: Notes, stock: Names[Weapon] | None = None) -> Weapon
     except RuleError as error:
         notes.warnings.append(f"{error} Or describe it: `(5P, AP -1, SA, heavy pistol, ammo 15)`")
         return None
-    return base.but(**stated) if base else _described(name, stated, notes)
+    return (
+        base.but(**stated, **({"name": name} if "dv" in stated else {}))
+        if base
+        else _described(name, stated, notes)
+    )
 
 
 def _state(detail: str, stated: dict[str, Any]) -> bool:
@@ -94,19 +98,21 @@ def _described(name: str, stated: dict[str, Any], notes: Notes) -> Weapon:
 
 
 def write(weapon: Weapon) -> str:
+    stock = WEAPONS.exact(weapon.name)
     dv = f"(Str/2{weapon.dv:+})" if weapon.by_strength else weapon.dv
     details = some_of(
         f"{dv}{'S' if weapon.stun else 'P'}{'(e)' * weapon.electric}",
-        bool(weapon.ap) and f"AP {weapon.ap:+}",
+        (bool(weapon.ap) or bool(stock and stock.ap)) and f"AP {weapon.ap:+}",
         "/".join(weapon.modes),
         weapon.kind,
         weapon.skill,
         bool(weapon.ammo) and f"ammo {weapon.ammo}",
         weapon.loaded_with != "regular" and weapon.loaded_with,
-        bool(weapon.compensation) and f"compensation {weapon.compensation}",
+        bool(weapon.compensation or (stock and stock.compensation))
+        and f"compensation {weapon.compensation}",
         weapon.smartgun and "smartgun",
         weapon.laser and "laser",
-        bool(weapon.reach) and f"reach {weapon.reach}",
+        bool(weapon.reach or (stock and stock.reach)) and f"reach {weapon.reach}",
         bool(weapon.falloff) and f"-{weapon.falloff}/m",
     )
     return f"{weapon.name} ({', '.join(details)})"

@@ -1,7 +1,7 @@
 """Damage resisted, taken and healed."""
 
 from engine.core.cards import Card, bold
-from engine.core.events import Event
+from engine.core.events import Event, Wounding
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
 from engine.core.text import dotted, listing, plural, some_of
@@ -43,6 +43,10 @@ class Resistance(Frozen):
     after: Harm
     pool: int
     refreshed: bool = False
+
+    @property
+    def wounding(self) -> Wounding:
+        return Wounding(self.hit.attacker, self.after.who.id, self.level.boxes if self.level else 0)
 
     @property
     def outcome(self) -> str:
@@ -91,6 +95,9 @@ class Resistance(Frozen):
 
 class Resisted(Event):
     resistance: Resistance
+
+    def woundings(self) -> list[Wounding]:
+        return [self.resistance.wounding]
 
     def tell(self, view: View) -> Card | None:
         result = self.resistance

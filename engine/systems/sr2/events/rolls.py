@@ -1,7 +1,7 @@
 """Rolls outside an attack."""
 
 from engine.core.cards import Card
-from engine.core.events import RollEvent
+from engine.core.events import Feat, RollEvent
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
 from engine.core.text import plural, some_of
@@ -13,6 +13,9 @@ class Rolled(RollEvent):
     who: Who | None
     what: str
     test: Test
+
+    def feats(self) -> list[Feat]:
+        return [] if self.private else working.feats(self.who, self.test)
 
     def tell(self, view: View) -> Card | None:
         if self.kept_from(view):
@@ -65,6 +68,10 @@ class Tested(RollEvent):
     secret_lines: tuple[str, ...] = ()
     """They hold the first named's numbers."""
     sides: tuple[Side, ...]
+
+    def feats(self) -> list[Feat]:
+        seen = not self.private and not any(who.hidden for who in self.named)
+        return [feat for s in self.sides if seen for feat in working.feats(s.who, s.test)]
 
     def tell(self, view: View) -> Card | None:
         if self.kept_from(view) or (self.named and not any(map(view.sees, self.named))):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from engine.core.cards import Card, Section, Tone, bold
-from engine.core.events import Event
+from engine.core.events import Event, Feat, Wounding
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
 from engine.core.text import dotted, listing, plural, some_of
@@ -54,7 +54,10 @@ class Shot(Frozen):
         if view.knows(self.shooter):
             rolled = some_of(
                 bool(self.changes) and f"First: {listing(self.changes)}",
-                dotted(self.gun(view), f"{plural(self.loaded, 'round')} left"),
+                dotted(
+                    self.gun(view),
+                    f"{self.loaded if self.grenade else plural(self.loaded, 'round')} left",
+                ),
                 working.tn_line(test.terms),
                 working.recoil_line(self.recoil),
                 working.dice_line(test),
@@ -71,7 +74,9 @@ class Shot(Frozen):
 
     def gun(self, view: View) -> str:
         mode = f"{self.mode} ({self.rounds})" if self.rounds > 1 else self.mode
-        return dotted(view.sees(self.shooter) and self.weapon, mode, str(self.code))
+        return dotted(
+            view.sees(self.shooter) and self.weapon, not self.grenade and mode, str(self.code)
+        )
 
     def brief(self, view: View) -> str:
         count = self.test.successes
@@ -91,6 +96,12 @@ class Held(Frozen):
 class Fired(Event):
     shots: tuple[Shot, ...]
     held: tuple[Held, ...]
+
+    def woundings(self) -> list[Wounding]:
+        return [shot.resistance.wounding for shot in self.shots if shot.resistance]
+
+    def feats(self) -> list[Feat]:
+        return [feat for shot in self.shots for feat in working.feats(shot.shooter, shot.test)]
 
     def tell(self, view: View) -> Card:
         first, *more = self.shots

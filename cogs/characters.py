@@ -1,0 +1,115 @@
+"""`/character`."""
+
+from discord import Attachment, HTTPException, Interaction, app_commands
+
+from cogs.base import Cog, ask, ask_slowly, completing, run
+from engine.core.cards import Reply
+from engine.core.commands import Call, CreateCharacter, EditCharacter, SaveRoster
+from engine.core.errors import RuleError
+from engine.services import Engine
+
+NAME = "Which one (yours)"
+SYSTEM = "Its game, if not the one in play"
+NPC = "GM: keep it as an opponent (yes, for a GM)"
+
+
+async def _content(engine: Engine, file: Attachment | None, text: str | None) -> bytes:
+    if file is None and text:
+        return text.encode(errors="replace")
+    if file is None or text:
+        raise RuleError("Give either a `file` or pasted `text`.")
+    engine.check_size(file.size)
+    try:
+        return await file.read()
+    except HTTPException:
+        raise RuleError("Discord did not hand that file over. Attach it again.") from None
+
+
+class Characters(Cog):
+    character = app_commands.Group(
+        name="character", description="Sheets that the campaign keeps", guild_only=True
+    )
+
+    @character.command(description="Make a character from a line of stats")
+    @app_commands.describe(
+        name="Their name", stats="Sheet text, or a ready-made one's name", system=SYSTEM, npc=NPC
+    )
+    @completing("system")
+    async def create(
+        self,
+        interaction: Interaction,
+        name: str,
+        stats: str,
+        system: str | None = None,
+        npc: bool | None = None,
+    ) -> None:
+        await run(interaction, CreateCharacter(name=name, stats=stats, system=system, npc=npc))
+
+    @character.command(name="import", description="Read a file or a stat block, and check it")
+    @app_commands.describe(
+        file="From Chummer, Foundry, an adversary list, the SR generator or this bot",
+        text="A pasted stat block. With neither this nor a file, a form opens",
+        name="Its name, or which one of a list",
+        system=SYSTEM,
+        npc=NPC,
+    )
+    @completing("system")
+    async def import_(
+        self,
+        interaction: Interaction,
+        file: Attachment | None = None,
+        text: str | None = None,
+        name: str | None = None,
+        system: str | None = None,
+        npc: bool | None = None,
+    ) -> None:
+        async def question(engine: Engine, call: Call) -> Reply:
+            raw = await _content(engine, file, text)
+            return await engine.preview_import(call, raw, name, system, npc)
+
+        if file or text or name or system or npc is not None:
+            await ask_slowly(interaction, question)
+        else:
+            await ask(interaction, lambda engine, call: engine.import_form(call))
+
+    @character.command(description="Change a sheet; wounds are kept")
+    @app_commands.describe(name=NAME, stats="The changes. Without them, a form opens")
+    @completing("name")
+    async def edit(
+        self, interaction: Interaction, name: str | None = None, stats: str | None = None
+    ) -> None:
+        if stats:
+            await run(interaction, EditCharacter(name=name, stats=stats))
+        else:
+            await ask(interaction, lambda engine, call: engine.edit_form(call, name))
+
+    @character.command(description="Show a sheet, to you alone")
+    @app_commands.describe(name=NAME)
+    @completing("name")
+    async def show(self, interaction: Interaction, name: str | None = None) -> None:
+        await ask(interaction, lambda engine, call: engine.character(call, name))
+
+    @character.command(name="list", description="The campaign's characters")
+    async def list_(self, interaction: Interaction) -> None:
+        await ask(interaction, lambda engine, call: engine.characters(call))
+
+    @character.command(description="A sheet as a text file that can be imported again")
+    @app_commands.describe(name=NAME)
+    @completing("name")
+    async def export(self, interaction: Interaction, name: str | None = None) -> None:
+        await ask(interaction, lambda engine, call: engine.export_character(call, name))
+
+    @character.command(description="Delete a character, NPC or roster; it asks first")
+    @app_commands.describe(name="Which one")
+    @completing("name")
+    async def delete(self, interaction: Interaction, name: str) -> None:
+        await ask(interaction, lambda engine, call: engine.ask_to_delete(call, name))
+
+    @character.command(description="GM: save this fight's NPCs, to add them all again by one name")
+    @app_commands.describe(name="The roster's name")
+    async def roster(self, interaction: Interaction, name: str) -> None:
+        await run(interaction, SaveRoster(name=name))
+
+    @character.command(description="Delete your characters and take your id out of the log")
+    async def forget(self, interaction: Interaction) -> None:
+        await ask(interaction, lambda engine, call: engine.ask_to_forget(call))

@@ -1,0 +1,100 @@
+"""The log as Markdown and JSON, and cutting an export into files that Discord takes."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from engine.core.cards import BOLD, END, Card, File, bold
+from engine.core.chronicle import Chapter
+
+MAX_BYTES = 8_000_000
+Writer = Callable[[str, Sequence[Chapter]], str]
+_MARKS = re.compile(f"[{BOLD}-{END}]")
+
+
+def plain(text: str) -> str:
+    return _MARKS.sub("", text)
+
+
+def when(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M UTC")
+
+
+def lines_of(card: Card) -> list[str]:
+    parts = (line for section in card.sections for line in (bold(section.title), *section.lines))
+    return [*card.lines, *parts]
+
+
+def _escaped(text: str) -> str:
+    text = re.sub(r"[\\`*_\[\]<>#|~&!]|:(?=//)", r"\\\g<0>", " ".join(text.split()))
+    return plain(re.sub(r"^([0-9]*)([-+.)=])", r"\1\\\2", text).replace(BOLD, "**"))
+
+
+def _listed(card: Card) -> Iterator[str]:
+    yield f"- **{_escaped(plain(card.title))}**"
+    yield from (f"  - {_escaped(line)}" for line in lines_of(card))
+
+
+def as_markdown(title: str, chapters: Sequence[Chapter]) -> str:
+    out = [f"# {_escaped(title)}"]
+    for chapter in chapters:
+        out += ["", f"## {_escaped(chapter.title)}"]
+        out += ["", *_listed(chapter.recap)] if chapter.recap else []
+        for passage in chapter.passages:
+            stamp = f"{when(passage.at)} · {_escaped(passage.by)}{' · undone' * passage.undone}"
+            out += ["", stamp, "", *(line for card in passage.cards for line in _listed(card))]
+    return "\n".join(out) + "\n"
+
+
+def as_json(title: str, chapters: Sequence[Chapter]) -> str:
+    def told(card: Card) -> dict[str, object]:
+        return {"title": plain(card.title), "lines": [plain(line) for line in lines_of(card)]}
+
+    written = [
+        {
+            "title": chapter.title,
+            "recap": told(chapter.recap) if chapter.recap else None,
+            "health": [vars(line) for line in chapter.lifelines],
+            "entries": [vars(p) | {"cards": list(map(told, p.cards))} for p in chapter.passages],
+        }
+        for chapter in chapters
+    ]
+    whole = {"format": 1, "campaign": title, "chapters": written}
+    return json.dumps(whole, ensure_ascii=False, indent=1)
+
+
+def _parts(write: Writer, title: str, chapters: Sequence[Chapter], most: int) -> Iterator[bytes]:
+    """Halved until each part fits, and each a whole file of its kind."""
+    data = write(title, chapters).encode()
+    if len(data) <= most or sum(len(chapter.passages) for chapter in chapters) < 2:
+        yield data
+        return
+    if len(chapters) == 1:
+        only, half = chapters[0], len(chapters[0].passages) // 2
+        first = replace(only, passages=only.passages[:half])
+        chapters = [first, Chapter(only.title, only.passages[half:])]
+    half = len(chapters) // 2
+    yield from _parts(write, title, chapters[:half], most)
+    yield from _parts(write, title, chapters[half:], most)
+
+
+def _named(name: str, suffix: str, parts: Sequence[bytes]) -> tuple[File, ...]:
+    stem = re.sub(r"\W+", "-", name.lower()).strip("-")[:60] or "firefight"
+    numbers = [f"-{n + 1}-of-{len(parts)}" if parts[1:] else "" for n in range(len(parts))]
+    return tuple(File(f"{stem}{n}.{suffix}", data) for n, data in zip(numbers, parts, strict=True))
+
+
+def files(write: Writer, suffix: str, title: str, chapters: Sequence[Chapter]) -> tuple[File, ...]:
+    return _named(title, suffix, list(_parts(write, title, chapters, MAX_BYTES)))
+
+
+def files_of_lines(name: str, suffix: str, lines: Sequence[str]) -> tuple[File, ...]:
+    """No line is cut in two."""
+    parts: list[bytearray] = []
+    for line in (f"{each}\n".encode() for each in lines):
+        if not parts or len(parts[-1]) + len(line) > MAX_BYTES:
+            parts.append(bytearray())
+        parts[-1] += line
+    return _named(name, suffix, [bytes(part) for part in parts])

@@ -1,0 +1,83 @@
+"""A character on its way from a file to a sheet, and reading values that may be of any type."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.core.errors import RuleError
+from engine.core.fighters import Fighter
+from engine.core.limits import MAX_NAME
+from engine.core.text import clean
+
+
+@dataclass
+class Draft:
+    game: str
+    name: str
+    entries: list[str] = field(default_factory=list)
+    extras: list[str] = field(default_factory=list)
+    """Entries that may be unreadable without spoiling the rest, such as weapons."""
+    taken: dict[str, int] = field(default_factory=dict)
+    """Damage, by its field of `/init set`."""
+    condition: str | None = None
+    """The whole condition as JSON, from our own export."""
+    warnings: list[str] = field(default_factory=list)
+
+    def rate(self, label: str, value: object, low: int = 0) -> None:
+        """A missing number is left to the game's default, which the game reports."""
+        if (rating := whole(value)) is None:
+            return
+        if rating < low:
+            self.warnings.append(
+                f"{label.title()} is {rating} in the file, and is raised to {low}."
+            )
+        self.entries.append(f"{label} {max(low, rating)}")
+
+
+@dataclass(frozen=True)
+class Imported:
+    game: str
+    fighter: Fighter
+    named: bool
+    assumed: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+class NotASheet(RuleError):
+    """The input holds no character that can be read."""
+
+
+def whole(value: object) -> int | None:
+    found = re.fullmatch(r"([+-]?[0-9]{1,6})(?:\.0+)?", clean(str(value)))
+    return int(found[1]) if found else None
+
+
+def words(value: object) -> str:
+    return " ".join(clean(value).split()) if isinstance(value, str) else ""
+
+
+def label(value: object) -> str:
+    """A name that sheet text cannot mistake for its own punctuation."""
+    return " ".join(re.sub(r"[()\[\],;|:*=]", " ", words(value)).split())[: MAX_NAME - 20].strip()
+
+
+def at(value: object, *path: str) -> Any:
+    """Keys match without regard to case. None if any is missing."""
+    for name in path:
+        if not isinstance(value, dict):
+            return None
+        keys = (key for key in value if key.lower() == name.lower())
+        value = value[name] if name in value else value.get(next(keys, None))
+    return value
+
+
+def rows(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def pairs(value: object) -> list[tuple[str, Any]]:
+    return list(value.items()) if isinstance(value, dict) else []
+
+
+def count(value: object, *path: str) -> int:
+    return whole(at(value, *path)) or 0

@@ -1,0 +1,155 @@
+"""Stat blocks as people post them: tidied into sheet text, and whatever is left is named."""
+
+import re
+from collections.abc import Iterator
+
+from engine.core.errors import RuleError
+from engine.core.text import clean
+from engine.sheets.draft import Draft, NotASheet
+from engine.systems import game_of
+
+MAX_TEXT = 30_000
+_SIGNS = {
+    "sr2": r"quickness|\bqui\b|intelligence|[0-9] ?d6\b|\b[0-9]+[lmd]\b|combat pool"
+    r"|armed combat|\bb q s\b",
+    "sr4": r"agility|intuition|logic|\bedge\b|passes|\bip\b|\b[0-9]+p\b|\bap [-+]"
+    r"|\bb a r s\b|\bagi\b|pistols|automatics",
+    "genesys": r"brawn|cunning|presence|intellect\b|\bsoak|threshold"
+    r"|\b(?:minion|rival|nemesis)\b|vigilance",
+    "mutant": r"\bmst\b|\bavoid\b|\bparry\b|\b[ab][vp] (?:head|chest)|handguns|\bactions\b",
+}
+_OTHER_EDITION = re.compile(
+    r"\blimits?:|\bacc(?:uracy)? [0-9]|\b(?:defen[cs]e|attack) rating|\bsr[356]\b"
+)
+_HEADING = re.compile(
+    r"^(?:[\w ]{0,12}skills|attributes|characteristics|gear|equipment|weapons?|talents|cyberware|"
+    r"bioware|augmentations|stats|armor and weapons)\s*(?::|$)\s*",
+    re.IGNORECASE,
+)
+_RATING = r"[0-9]+(?:[.,][0-9]+)?(?: ?\([0-9]+\))?(?:\+[0-9]d6)?|-"
+_TIDYING = (
+    (r"(?<=essence)(:? ?[0-9]),([0-9])", r"\1.\2"),
+    (r"\(b/i\)", ""),
+    (r"\b(essence|magic|resonance|mag):? ?(?:n/a|none|-)(?!\w)", ""),
+    (r"(?<=[a-z]) ?\((?!light\)|heavy\))[a-z][a-z -]*\)(?=:? ?[0-9])", ""),
+    (r"(?<=[0-9]) ?\([0-9]+ [a-z][^)]*\)", ""),
+    (
+        r"\b(body|quickness|strength|charisma|intelligence|willpower|reaction|agility)"
+        r"(:? ?)([0-9]+)/([0-9]+)",
+        r"\1\2\3 (\4)",
+    ),
+    (r"\b(?:rc|ap) ?-(?![0-9a-z])[,;]? ?", ""),
+    (r"^([^\W\d][^:(\[]*): ?([0-9]+ ?[lmsdp]\b.*)$", r"weapon \1 (\2)"),
+)
+
+
+def read(text: str, wanted: str | None, likely: str | None) -> Draft:
+    if len(text) > MAX_TEXT:
+        raise NotASheet("That text is too long to be one character's stat block.")
+    lines = list(_lines(clean(text)))
+    lowered = "\n".join(lines).lower()
+    if _OTHER_EDITION.search(lowered):
+        raise NotASheet("That stat block is for another edition of Shadowrun.")
+    scores = {game: len(set(re.findall(signs, lowered))) for game, signs in _SIGNS.items()}
+    game = max(scores, key=lambda each: (scores[each] + 2 * (each == wanted), each == likely))
+    if not scores[game] and not (game := wanted or likely or ""):
+        raise NotASheet("That is no character, or its game cannot be told. Name the `system`.")
+    draft = Draft(game, "")
+    rated = next((n for n, line in enumerate(lines) if _has_ratings(line)), 0)
+    titles = [
+        line
+        for line in lines[:rated]
+        if not _HEADING.fullmatch(line) and not _understood(game, line)
+    ]
+    draft.name = _name(titles, draft)
+    entries = [
+        entry
+        for line in _rows([each for each in lines if each not in titles])
+        if (entry := _tidy(line))
+    ]
+    if not any(_understood(game, entry, sure=False) for entry in entries[:40]):
+        raise NotASheet("That text holds no character: no rating in it could be read.")
+    draft.entries += entries
+    return draft
+
+
+def _has_ratings(line: str) -> bool:
+    header = len(line.split()) > 4 and all(len(word) <= 4 for word in line.split())
+    known = (
+        r"\b(?:bod|body|b|brawn|agility|quickness|initiative|soak|wounds|mst|actions|str\w*"
+        r"|will\w*)\b:? ?[0-9]"
+    )
+    return header or bool(re.search(known, line, re.IGNORECASE))
+
+
+def _understood(game: str, entry: str, *, sure: bool = True) -> bool:
+    try:
+        reading = game_of(game).read_sheet(entry)
+    except RuleError:
+        return False
+    stock = any(each.name.lower() == entry.lower() for each in game_of(game).stock)
+    return not sure or not (reading.warnings or stock)
+
+
+def _name(titles: list[str], draft: Draft) -> str:
+    """The last line above the ratings. A kind of opponent in brackets is an entry."""
+    named = next((t for t in titles if t.lower().startswith("name:")), titles[-1] if titles else "")
+    name = re.sub(r"(?i)^name: ?", "", named)
+    if kind := re.search(r"(?i)[\[(](minion|rival|nemesis)s?[\])]", name):
+        draft.entries.append(kind[1])
+        name = name.replace(kind[0], "")
+    return name.strip(" :")
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Without Markdown, and with what a page's edge has broken joined up again."""
+    text = re.sub(r"\*\*|__|^[ ]*(?:#+|>|[-*•](?= ))|^[-=|:' ]+$", "", text, flags=re.MULTILINE)
+    text = re.sub(
+        r"(?i)\b(wound|strain|m/r|initiative)\s+(threshold|defen[cs]e|passes)", r"\1 \2", text
+    )
+    text = re.sub(
+        r"(?<=[a-zA-Z):]) *\n\s*(?=[0-9]+(?: ?/ ?[0-9]+)? *$)", " ", text, flags=re.MULTILINE
+    )
+    pending = ""
+    for line in filter(None, (each.strip() for each in text.split("\n"))):
+        pending = f"{pending} {line}".strip()
+        if (
+            len(re.findall(r"[(\[]", pending)) <= len(re.findall(r"[)\]]", pending))
+            or len(pending) > 300
+        ):
+            yield (
+                " ".join(pending.replace("|", " ").split()) if pending.startswith("|") else pending
+            )
+            pending = ""
+    yield from filter(None, [pending])
+
+
+def _rows(lines: list[str]) -> Iterator[str]:
+    """A row of labels above a row of numbers is read as pairs."""
+    skip = False
+    for line, below in zip(lines, [*lines[1:], ""], strict=False):
+        labels, values = line.split(), re.findall(_RATING, below, re.IGNORECASE)
+        numbers = not re.sub(_RATING, "", below, flags=re.IGNORECASE).strip()
+        if skip:
+            skip = False
+        elif numbers and len(values) == len(labels) > 2 and not re.search("[0-9]", line):
+            skip = True
+            yield from (
+                f"{name} {value}"
+                for name, value in zip(labels, values, strict=True)
+                if value != "-"
+            )
+        elif line.lower() not in (
+            "skill rating",
+            "skill rank",
+            "attribute rating",
+            "attribute value",
+        ):
+            yield line
+
+
+def _tidy(line: str) -> str:
+    line = _HEADING.sub("", line)
+    for pattern, plain in _TIDYING:
+        line = re.sub(pattern, plain, line, flags=re.IGNORECASE)
+    return line.strip(" ,")

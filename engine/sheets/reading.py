@@ -1,0 +1,165 @@
+"""From bytes to sheets: the size, the encoding, the format, and then the game's own reader."""
+
+import json
+import re
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from engine.core.decoding import decode
+from engine.core.dice import Dice, FairSource
+from engine.core.encounter import AnyEncounter, Encounter
+from engine.core.errors import RuleError
+from engine.core.fighters import Fighter
+from engine.core.game import AnyGame
+from engine.core.limits import MAX_NAME
+from engine.core.names import key, valid_name
+from engine.core.step import Step
+from engine.core.text import quote
+from engine.sheets import chummer, genesys, own, pasted, sr2
+from engine.sheets.draft import Draft, Imported, NotASheet, at, rows
+from engine.systems import game_of, presets
+
+MAX_FILE = 8 * 1024 * 1024
+MAX_DEPTH = 60
+MAX_CHARACTERS = 2000
+_MOST_EXTRAS = 70
+_STRINGS = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE:
+        raise NotASheet(f"That file has {size / 2**20:.1f} MB, and the most is 8 MB.")
+
+
+def read(raw: bytes, wanted: str | None = None, *, likely: str | None = None) -> list[Imported]:
+    """`wanted` is the game that it must be. `likely` serves for text that could be any."""
+    check_size(len(raw))
+    try:
+        text = decode(raw).lstrip("\ufeff \t\r\n")
+    except UnicodeError:
+        raise NotASheet("That file is not text, or is cut short.") from None
+    found, skipped = [], []
+    for draft in (drafts := _drafts(text, wanted, likely)):
+        if wanted and draft.game != wanted:
+            titles = (presets()[game].title for game in (draft.game, wanted))
+            raise NotASheet("That is a sheet for {}, not for {}.".format(*titles))
+        try:
+            found.append(_finish(draft))
+        except RuleError as error:
+            if len(drafts) == 1:
+                raise
+            skipped.append(f"{quote(draft.name)} is skipped: {error}")
+    if not found:
+        raise NotASheet(f"That file holds no character. {' '.join(skipped[:1])}".strip())
+    first = found[0]
+    found[0] = Imported(
+        first.game, first.fighter, first.named, first.assumed, (*first.warnings, *skipped)
+    )
+    return found
+
+
+def _drafts(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
+    if not text or "\0" in text:
+        raise NotASheet("That file is empty." if not text else "That file is not text.")
+    if start := re.search(r"^[ \t]*<(?:\?xml|!doctype|[a-z]+[ >])", text[:2000], re.I | re.M):
+        return [chummer.read(text[start.start() :].lstrip())]
+    if start := re.search(
+        r'^[ \t]*(?:\{\s*(?:"|\}|\Z)|\[\s*(?:[\[{"\]0-9]|\Z))', text[:2000], re.M
+    ):
+        return _from_json(_parsed(text[start.start() :]))
+    return own.read(text) or [pasted.read(text, wanted, likely)]
+
+
+def _parsed(text: str) -> object:
+    depth = 0
+    for bracket in re.finditer(r"[\[\]{}]", _STRINGS.sub("", text)):
+        depth += 1 if bracket[0] in "[{" else -1
+        if depth > MAX_DEPTH:
+            raise NotASheet("That file is nested too deeply to be a character.")
+    try:
+        return json.loads(text, strict=False)
+    except ValueError as error:
+        raise NotASheet(f"That JSON is cut short or damaged: {error}.") from None
+
+
+def _from_json(data: object) -> list[Draft]:
+    entries = rows(data) or [data]
+    if len(entries) > MAX_CHARACTERS:
+        raise NotASheet(f"That list has {len(entries)} entries, and the most is {MAX_CHARACTERS}.")
+    if drafts := [draft for entry in entries if (draft := _entry(entry))]:
+        if len(drafts) < len(entries):
+            drafts[0].warnings.append(f"{len(entries) - len(drafts)} entries are no characters.")
+        return drafts
+    weapons = all(at(entry, "damage") is not None for entry in entries)
+    raise NotASheet(
+        "That is a list of weapons, not of characters."
+        if weapons
+        else "That JSON holds no character in a format that the bot knows."
+    )
+
+
+def _entry(data: object) -> Draft | None:
+    system = at(data, "_stats", "systemId") or at(data, "flags", "exportSource", "system")
+    if system not in (None, "genesys", "sr2e"):
+        raise NotASheet(f"That is a Foundry export for another system or edition: {quote(system)}.")
+    if at(data, "system", "characteristics"):
+        return genesys.foundry(data)
+    if at(data, "system", "quickness"):
+        return sr2.foundry(data)
+    if at(data, "characteristics", "brawn") is not None:
+        return genesys.adversary(data)
+    return sr2.generator(data) if at(data, "edition") and at(data, "attributes") else None
+
+
+def _finish(draft: Draft) -> Imported:
+    game, warnings = game_of(draft.game), list(draft.warnings)
+    if not draft.entries:
+        raise NotASheet("It has no ratings.")
+    try:
+        reading = game.read_sheet("\n".join((*draft.entries, *draft.extras)))
+    except RuleError:
+        reading = game.read_sheet("\n".join(_readable(game, draft, warnings)))
+    name = valid_name(draft.name[:MAX_NAME]) if key(draft.name[:MAX_NAME]) else "Unnamed"
+    fighter = game.fighter_type(id=1, name=name, sheet=reading.sheet)
+    fighter = _with_condition(game, fighter, draft, warnings)
+    return Imported(
+        game.key, fighter, bool(key(draft.name)), reading.assumed, (*warnings, *reading.warnings)
+    )
+
+
+def _readable(game: AnyGame, draft: Draft, warnings: list[str]) -> list[str]:
+    """The entries, and as many of the extras as the game takes."""
+    entries = list(draft.entries)
+    game.read_sheet("\n".join(entries))
+    for extra in draft.extras[:_MOST_EXTRAS]:
+        try:
+            game.read_sheet("\n".join((*entries, extra)))
+            entries.append(extra)
+        except RuleError as error:
+            warnings.append(f"{quote(extra)} is skipped: {error}")
+    if more := len(draft.extras[_MOST_EXTRAS:]):
+        warnings.append(f"{more} more entries are skipped.")
+    return entries
+
+
+def _with_condition(game: AnyGame, fighter: Fighter, draft: Draft, warnings: list[str]) -> Fighter:
+    if draft.condition is not None:
+        with suppress(ValidationError, LookupError, RuleError, ArithmeticError):
+            hurt = fighter.but(
+                condition=type(fighter.condition).model_validate_json(draft.condition)
+            )
+            if game.monitor(hurt) and not re.search(r"[0-9]{5}|:\s*-", draft.condition):
+                return hurt
+        warnings.append("The condition could not be read, so the character starts unhurt.")
+    fight: AnyEncounter = Encounter(
+        0, game.key, "", game.rules_type(), {1: fighter.but(owner=1)}, game.turn_type(), open=False
+    )
+    step = Step(fight, Dice(FairSource()), 1, gm=True)
+    for field, taken in draft.taken.items():
+        try:
+            if taken:
+                game.set_field(step, step.fighter(1), field, str(taken))
+        except RuleError as error:
+            warnings.append(f"The {field} damage is skipped: {error}")
+    return step.fighter(1).but(owner=None)

@@ -1,0 +1,62 @@
+"""A campaign's data as a whole: copying it out, and erasing it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from sqlite3 import Row
+
+from engine.store.sql import Sql
+
+_IN_ITS_FIGHTS = "encounter IN (SELECT id FROM encounters WHERE campaign = ?1)"
+_ROWS = {
+    "campaigns": "id = ?1",
+    "channels": "campaign = ?1",
+    "characters": "campaign = ?1",
+    "library": "campaign = ?1",
+    "encounters": "campaign = ?1",
+    "fighters": _IN_ITS_FIGHTS,
+    "log": "campaign = ?1",
+}
+_NAMING_A_USER = ("owner", "user", "answerer")
+NOBODY = 0
+
+
+async def rows(sql: Sql, campaign: int) -> dict[str, list[Row]]:
+    return {
+        table: await sql.rows(f"SELECT * FROM {table} WHERE {where}", campaign)
+        for table, where in _ROWS.items()
+    }
+
+
+def as_json_lines(tables: dict[str, list[Row]]) -> Iterator[str]:
+    for table, found in tables.items():
+        for row in map(dict, found):
+            doc = {"doc": json.loads(row["doc"])} if "doc" in row else {}
+            yield json.dumps({"table": table, **row, **doc}, ensure_ascii=False)
+
+
+async def delete_campaign(sql: Sql, campaign: int) -> None:
+    await sql.run("DELETE FROM campaigns WHERE id = ?", campaign)
+    # The index would keep the deleted words until its next merge.
+    await sql.run("INSERT INTO log_index (log_index) VALUES ('optimize')")
+
+
+async def forget(sql: Sql, campaign: int, user: int, characters: Sequence[int]) -> None:
+    await sql.run_many("DELETE FROM characters WHERE id = ?", ((i,) for i in characters))
+    await sql.run("DELETE FROM imports WHERE campaign = ? AND user = ?", campaign, user)
+    await sql.run(
+        "UPDATE log SET user = ?, doc = json_set(doc, '$.data.by', 'A player') "
+        "WHERE campaign = ? AND user = ?",
+        NOBODY,
+        campaign,
+        user,
+    )
+    swaps = [
+        (campaign, f'"{field}":{user}{end}', f'"{field}":{NOBODY}{end}')
+        for field in _NAMING_A_USER
+        for end in ",}"
+    ]
+    places = {table: _ROWS[table] for table in ("encounters", "fighters", "log")}
+    for table, where in (places | {"snapshots": _IN_ITS_FIGHTS}).items():
+        await sql.run_many(
+            f"UPDATE {table} SET doc = replace(doc, ?2, ?3) WHERE {where} AND instr(doc, ?2)", swaps
+        )
