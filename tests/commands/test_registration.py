@@ -32,7 +32,14 @@ CONTRACT = {
     "status": "who",
     "roll": "what tn pool mods vs private as",
     "undo": "steps",
-    "log show": "",
+    **{
+        f"character {verb}": ""
+        for verb in ("create", "import", "edit", "show", "list", "export", "delete")
+    },
+    **{f"campaign {verb}": "" for verb in ("create", "use", "export", "delete")},
+    **{f"log {verb}": "" for verb in ("show", "recap", "export")},
+    "log search": "text",
+    "log note": "text",
     "campaign rules": "rule value",
     "campaign gm": "user remove",
     "help": "",
