@@ -47,7 +47,8 @@ def _chapter(number: int, chapter: Chapter) -> Iterator[str]:
     for passage in chapter.passages:
         stamp = f"{when(passage.at)} · {escape(passage.by)}{' · undone' * passage.undone}"
         cards = "".join(map(_card, passage.cards))
-        yield f'<article class="{"undone" * passage.undone}"><small>{stamp}</small>{cards}</article>'
+        style = "undone" if passage.undone else ""
+        yield f'<article class="{style}"><small>{stamp}</small>{cards}</article>'
     yield "</section>"
 
 

@@ -91,7 +91,7 @@ def _from_json(data: object) -> list[Draft]:
         if len(drafts) < len(entries):
             drafts[0].warnings.append(f"{len(entries) - len(drafts)} entries are no characters.")
         return drafts
-    weapons = all(at(entry, "damage") is not None for entry in entries)
+    weapons = 2 * sum(at(entry, "damage") is not None for entry in entries) > len(entries)
     raise NotASheet(
         "That is a list of weapons, not of characters."
         if weapons

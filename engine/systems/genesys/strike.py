@@ -24,6 +24,7 @@ def resolve(step: Step, attacker_id: int, strike: Strike, check: Check, setting:
     attacker, target = step.fighter(attacker_id), step.fighter(strike.targets[0])
     result, weapon = check.result, strike.weapon
     base = base_damage(attacker, weapon)
+    place = len(step.events)
     step.emit(
         Attacked(
             who=attacker.who,
@@ -47,6 +48,9 @@ def resolve(step: Step, attacker_id: int, strike: Strike, check: Check, setting:
     )
     if result.passed:
         hit(step, attacker_id, target.id, weapon)
+        step.events[place] = step.events[place].but(
+            dealt=step.fighter(target.id).harm - target.harm
+        )
         before_and_after = (target.condition, step.fighter(target.id).condition)
         step.put(step.fighter(attacker_id).with_balance(harm=before_and_after))
 
