@@ -25,7 +25,7 @@ from engine.core.errors import RuleError, Stale
 from engine.core.game import AnyGame
 from engine.core.names import valid_name
 from engine.core.step import AnyStep, Step
-from engine.services import access, characters, effects, joining, orders, play, roster, sheets
+from engine.services import access, characters, effects, joining, orders, play, roster, rosters
 from engine.services.campaigns import keep_pools
 from engine.services.events import Started
 from engine.services.recap import Recapped
@@ -102,7 +102,7 @@ async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:
         known = list((await characters.saved(scene, game)).values())
         joining.join(game, step, command, known, scene.call.user_name, await next_id(scene.sql))
     elif isinstance(command, commands.Add):
-        for addition in await sheets.additions(scene, game, command):
+        for addition in await rosters.additions(scene, game, command):
             roster.add(game, step, addition)
     else:
         STEPS[type(command)](game, step, command)

@@ -20,10 +20,12 @@ from engine.services import (
     erasure,
     exports,
     help,
+    importing,
     log,
     orders,
     queries,
     replies,
+    rosters,
     sheets,
     shelf,
     suggestions,
@@ -46,8 +48,8 @@ SERVICES: dict[type[Command], Callable[[Scene, Any], Awaitable[Outcome]]] = {
     commands.UseCampaign: campaigns.use,
     commands.CreateCharacter: sheets.create,
     commands.EditCharacter: sheets.edit,
-    commands.SaveImport: sheets.save_import,
-    commands.SaveRoster: sheets.save_roster,
+    commands.SaveImport: importing.save_import,
+    commands.SaveRoster: rosters.save_roster,
     commands.Note: log.note,
 }
 
@@ -148,7 +150,7 @@ class Engine:
 
     async def import_form(self, call: Call) -> Reply:
         access.campaign_of(await self._table.look(call))
-        return Reply(form=sheets.PASTE)
+        return Reply(form=importing.PASTE)
 
     async def preview_import(
         self,
@@ -159,12 +161,12 @@ class Engine:
         npc: bool | None = None,
     ) -> Reply:
         scene = await self._table.look(call)
-        pending, card = await sheets.understand(
+        pending, card = await importing.understand(
             scene, raw, typed(name or ""), typed(system or ""), npc
         )
         async with self._table.unlogged(call) as scene:
             ticket = await library.hold(scene.sql, access.campaign_of(scene).id, call.user, pending)
-        return Reply(private=(sheets.offering(card, ticket),))
+        return Reply(private=(importing.offering(card, ticket),))
 
     async def ask_to_delete(self, call: Call, name: str) -> Reply:
         return Reply(private=(await erasure.ask_sheet(await self._table.look(call), typed(name)),))

@@ -21,15 +21,16 @@ class Recapped(Event):
 
     def tell(self, view: View) -> Card | None:
         eventful = any(t.feats or any(mark.taken for mark in t.marks) for t in self.traces)
-        return card(self.name, self.traces, view) if eventful else None
+        return card(self.name, self.traces, view, standings=False) if eventful else None
 
 
-def card(name: str, traces: Sequence[Trace], view: View) -> Card:
+def card(name: str, traces: Sequence[Trace], view: View, *, standings: bool = True) -> Card:
+    """`standings` is false under a card that has told them."""
     marks = [mark for trace in traces for mark in trace.marks if view.sees(mark.who)]
     feats = sorted((feat for trace in traces for feat in trace.feats), key=lambda f: f.score)
     lines = some_of(
         *_falls(marks, view),
-        *_tallies(marks, view),
+        *_tallies(marks, view, standings=standings),
         bool(feats) and f"Best roll: {feats[-1].who.name}, {feats[-1].words}",
         len({feat.score for feat in feats}) > 1
         and f"Worst roll: {feats[0].who.name}, {feats[0].words}",
@@ -42,7 +43,7 @@ def _falls(marks: Sequence[Mark], view: View) -> Iterator[str]:
     for mark in marks:
         if mark.fell:
             down[mark.who.id] = mark
-        elif mark.status == "up":
+        elif mark.status == "up" and mark.taken < 0:  # A reroll took the blow back.
             down.pop(mark.who.id, None)
     by: dict[str, list[str]] = {}
     for mark in down.values():
@@ -51,29 +52,36 @@ def _falls(marks: Sequence[Mark], view: View) -> Iterator[str]:
     yield from (f"{listing(names)} fell{blamed}" for blamed, names in list(by.items())[:_ROWS])
 
 
-def _tallies(marks: Sequence[Mark], view: View) -> Iterator[str]:
+def _same(who: Who) -> object:
+    """A character who leaves and joins again has a new id."""
+    return who.id if who.npc else who.name
+
+
+def _tallies(marks: Sequence[Mark], view: View, *, standings: bool) -> Iterator[str]:
     """What was done to an NPC is one of its numbers, so players get a count of wounds instead."""
-    last = {mark.who.id: mark for mark in marks}
-    taken, dealt, wounds = Counter[int](), Counter[int](), Counter[int]()
+    last = {_same(mark.who): mark for mark in marks}
+    taken, dealt, wounds = Counter[object](), Counter[object](), Counter[object]()
     for mark in marks:
-        taken[mark.who.id] += mark.taken
+        taken[_same(mark.who)] += mark.taken
         for by, amount in mark.dealt:
             if view.sees(by) and view.knows(mark.who):
-                dealt[by.id] += amount
+                dealt[_same(by)] += amount
             elif view.sees(by):
-                wounds[by.id] += amount > 0
+                wounds[_same(by)] += amount > 0
 
     def rank(who: Who) -> tuple[bool, int]:
-        return who.npc, -dealt[who.id]
+        return who.npc, -dealt[_same(who)]
 
-    ranked = sorted(last.values(), key=lambda mark: rank(mark.who))
-    for mark in ranked[:_ROWS]:
+    lines = []
+    for mark in sorted(last.values(), key=lambda mark: rank(mark.who)):
         who = mark.who
-        yield dotted(
-            f"{who.name if who.npc else bold(who.name)}: {mark.health}",
-            dealt[who.id] > 0 and f"dealt {dealt[who.id]}",
-            wounds[who.id] > 0 and f"landed {plural(wounds[who.id], 'wound')}",
-            view.knows(who) and taken[who.id] > 0 and f"took {taken[who.id]}",
+        told = dotted(
+            standings and mark.health,
+            dealt[_same(who)] > 0 and f"dealt {dealt[_same(who)]}",
+            wounds[_same(who)] > 0 and f"landed {plural(wounds[_same(who)], 'wound')}",
+            view.knows(who) and taken[_same(who)] > 0 and f"took {taken[_same(who)]}",
         )
-    if ranked[_ROWS:]:
-        yield f"and {len(ranked) - _ROWS} more"
+        lines += [f"{who.name if who.npc else bold(who.name)}: {told}"] if told else []
+    yield from lines[:_ROWS]
+    if lines[_ROWS:]:
+        yield f"and {len(lines) - _ROWS} more"

@@ -81,3 +81,8 @@ def pairs(value: object) -> list[tuple[str, Any]]:
 
 def count(value: object, *path: str) -> int:
     return whole(at(value, *path)) or 0
+
+
+def sort(value: object, *path: str) -> str:
+    """A word from a fixed set, such as an item's type."""
+    return words(at(value, *path)).lower().rstrip(".")

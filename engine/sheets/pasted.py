@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from engine.core.errors import RuleError
-from engine.core.text import clean
+from engine.core.names import key
+from engine.core.text import clean, quote
 from engine.sheets.draft import Draft, NotASheet
 from engine.systems import game_of
 
@@ -18,16 +19,35 @@ _SIGNS = {
     r"|\b(?:minion|rival|nemesis)\b|vigilance",
     "mutant": r"\bmst\b|\bavoid\b|\bparry\b|\b[ab][vp] (?:head|chest)|handguns|\bactions\b",
 }
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _OTHER_EDITION = re.compile(
     r"\blimits?:|\bacc(?:uracy)? [0-9]|\b(?:defen[cs]e|attack) rating|\bsr[356]\b"
 )
 _HEADING = re.compile(
     r"^(?:[\w ]{0,12}skills|attributes|characteristics|gear|equipment|weapons?|talents|cyberware|"
-    r"bioware|augmentations|stats|armor and weapons)\s*(?::|$)\s*",
+    r"bioware|augmentations|stats|armor and weapons)(?: \(group only\))?\s*(?::|$)\s*",
     re.IGNORECASE,
 )
-_RATING = r"[0-9]+(?:[.,][0-9]+)?(?: ?\([0-9]+\))?(?:\+[0-9]d6)?|-"
+_RATING = r"[0-9]+(?:[.,/][0-9]+)?(?: ?\([0-9]+\))?(?:\+[0-9]d6)?|-"
+_FIRST_RATING = re.compile(
+    r"(?i)\b(?:body|bod|brawn|mst)\b[*:| ]*[0-9]|^\W*b\W+[qa]\W+[sr]\b", re.M
+)
+_RUN_ON = re.compile(
+    r"(?i)(?<=[0-9)\]\"]) (?=(?:skills|talents|equipment|gear|weapons|armor) ?:"
+    r"|(?:body|brawn|agility|cunning|presence|intellect|willpower|soak|wound|strain|m/r)\b)"
+)
+_BRACKETED = re.compile(r"([A-Za-z][A-Za-z ]*?):? ([0-9]+) ?\((?:[A-Za-z][A-Za-z ]* )?[0-9]+\)")
 _TIDYING = (
+    (r"(?<=[0-9]) ?\[([0-9]+)\]", r" (\1)"),
+    (r"\b([1-4]) ?ip\b", r"passes \1"),
+    (r"(?<![\w+-])([+-][0-9]+) ap\b(?! ?[-+0-9])", r"AP \1"),
+    (r"\bw\. ?threshold", "wound threshold"),
+    (r"\bs\. ?threshold", "strain threshold"),
+    (r"(defen[cs]e:? ?[0-9]) ?\| ?([0-9])", r"\1/\2"),
+    (r"\boffensive bonus", "damage bonus"),
+    (r"\bactions ?(?:/|per) ?round", "actions"),
+    (r"\bavoid ?/ ?parry:? ?([0-9]+)(?! ?/|[0-9])", r"avoid \1, parry \1"),
+    (r"\b(adversary [0-9]) ?\([^)]*\)", r"\1"),
     (r"(?<=essence)(:? ?[0-9]),([0-9])", r"\1.\2"),
     (r"\(b/i\)", ""),
     (r"\b(essence|magic|resonance|mag):? ?(?:n/a|none|-)(?!\w)", ""),
@@ -43,10 +63,45 @@ _TIDYING = (
 )
 
 
-def read(text: str, wanted: str | None, likely: str | None) -> Draft:
+def read(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
     if len(text) > MAX_TEXT:
-        raise NotASheet("That text is too long to be one character's stat block.")
-    lines = list(_lines(clean(text)))
+        raise NotASheet("That text is too long to be a stat block.")
+    text = clean(_COLOURS.sub("", text))
+    # Discord turns the line breaks in an option into spaces.
+    text = text if "\n" in text else _RUN_ON.sub("\n", text)
+    return [_block(block, wanted, likely) for block in _blocks(text)]
+
+
+def _blocks(text: str) -> list[str]:
+    """A rating that every sheet has once begins another character, with the title above it."""
+    blocks: list[list[str]] = [[]]
+    for paragraph in re.split(r"\n\s*\n", text):
+        if len(found := [key(each) for each in _FIRST_RATING.findall(paragraph)]) > 1:
+            raise NotASheet(
+                f"That text rates {found[0].rstrip('0123456789')} more than once. "
+                "Put an empty line between characters."
+            )
+        if found and any(map(_FIRST_RATING.search, last := blocks[-1])):
+            titled = not re.search("[0-9\n]", last[-1]) and _has_ratings(paragraph.split("\n")[0])
+            blocks.append([last.pop()] if titled else [])
+        blocks[-1].append(paragraph)
+    return ["\n".join(block) for block in blocks]
+
+
+def _base_skill(found: re.Match[str], draft: Draft) -> str:
+    """After a skill, a number in brackets may be a pool, a specialisation or a bonus."""
+    game, base = game_of(draft.game), f"{found[1]} {found[2]}"
+    if not _understood(draft.game, base, sure=False):
+        return found[0]
+    fighter = game.fighter_type(id=1, name="Anyone", sheet=game.read_sheet(base).sheet)
+    if not game.sheet_facts(fighter)["skills"]:
+        return found[0]
+    draft.warnings.append(f"{quote(found[0])} is read as {base}, without the number in brackets.")
+    return base
+
+
+def _block(text: str, wanted: str | None, likely: str | None) -> Draft:
+    lines = list(_lines(text))
     lowered = "\n".join(lines).lower()
     if _OTHER_EDITION.search(lowered):
         raise NotASheet("That stat block is for another edition of Shadowrun.")
@@ -63,7 +118,7 @@ def read(text: str, wanted: str | None, likely: str | None) -> Draft:
     ]
     draft.name = _name(titles, draft)
     entries = [
-        entry
+        _BRACKETED.sub(lambda found: _base_skill(found, draft), entry)
         for line in _rows([each for each in lines if each not in titles])
         if (entry := _tidy(line))
     ]
@@ -74,7 +129,9 @@ def read(text: str, wanted: str | None, likely: str | None) -> Draft:
 
 
 def _has_ratings(line: str) -> bool:
-    header = len(line.split()) > 4 and all(len(word) <= 4 for word in line.split())
+    header = len(line.split()) > 4 and all(
+        len(word) <= 4 or word.lower() == "armor" for word in line.split()
+    )
     known = (
         r"\b(?:bod|body|b|brawn|agility|quickness|initiative|soak|wounds|mst|actions|str\w*"
         r"|will\w*)\b:? ?[0-9]"
@@ -134,6 +191,8 @@ def _rows(lines: list[str]) -> Iterator[str]:
             skip = False
         elif numbers and len(values) == len(labels) > 2 and not re.search("[0-9]", line):
             skip = True
+            # In Shadowrun 2's row, E is Essence; in Shadowrun 4's it is Edge.
+            labels = ["Essence" if name == "E" and "Q" in labels else name for name in labels]
             yield from (
                 f"{name} {value}"
                 for name, value in zip(labels, values, strict=True)
@@ -149,6 +208,9 @@ def _rows(lines: list[str]) -> Iterator[str]:
 
 
 def _tidy(line: str) -> str:
+    if by_part := re.fullmatch(r"(?i)(body points|bp|armou?r|av): ?(head\b.*)", line):
+        what = "bp" if by_part[1].lower().startswith("b") else "av"
+        return ", ".join(f"{what} {part.strip()}" for part in by_part[2].split(","))
     line = _HEADING.sub("", line)
     for pattern, plain in _TIDYING:
         line = re.sub(pattern, plain, line, flags=re.IGNORECASE)

@@ -62,13 +62,14 @@ def read(raw: bytes, wanted: str | None = None, *, likely: str | None = None) ->
 def _drafts(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
     if not text or "\0" in text:
         raise NotASheet("That file is empty." if not text else "That file is not text.")
+    text = re.sub(r"(?m)^```\w*[ \r]*$", "", text)
     if start := re.search(r"^[ \t]*<(?:\?xml|!doctype|[a-z]+[ >])", text[:2000], re.I | re.M):
         return [chummer.read(text[start.start() :].lstrip())]
     if start := re.search(
         r'^[ \t]*(?:\{\s*(?:"|\}|\Z)|\[\s*(?:[\[{"\]0-9]|\Z))', text[:2000], re.M
     ):
         return _from_json(_parsed(text[start.start() :]))
-    return own.read(text) or [pasted.read(text, wanted, likely)]
+    return own.read(text) or pasted.read(text, wanted, likely)
 
 
 def _parsed(text: str) -> object:

@@ -89,3 +89,9 @@ def test_a_character_of_each_format_fights(t, name):
     said = t(f"gm: /attack as:'{imported.name}' target:Dummy")
     assert imported.name in said.public
     assert "Dummy" in said.public
+
+
+@pytest.mark.parametrize("name", [name for name in READABLE if name.endswith("json")])
+def test_the_case_of_a_type_is_nothing(name):
+    text = re.sub(rb'"type": ?"\w+"', lambda found: found[0].upper(), content(name))
+    assert sheets.read(text)[0].fighter == sheets.read(content(name))[0].fighter

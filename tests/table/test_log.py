@@ -27,7 +27,7 @@ def test_two_fights_share_wounds_search_and_recaps(t):
     t("ann: /log note text:'Owed 500 to Zoë'")
     ending = t("gm: /init end").public
     assert "Tank fell to Razor" in ending
-    assert "Razor: lightly hurt · landed 1 wound · took 1" in ending
+    assert "Razor: landed 1 wound · took 1" in ending
     assert "Best roll: Razor, 6 successes on 6 dice" in ending
     t("gm: /init start system:sr2 name:Docks")
     t("ann: /init join")
@@ -123,3 +123,16 @@ def test_in_every_game_what_is_dealt_is_what_is_taken(t, game):
     told = t.ask("gm", "recap").private
     assert re.search(f"Hunter: .* dealt {taken}$", told, re.M)
     assert re.search(f"Prey: .* took {taken}$", told, re.M)
+
+
+def test_a_fall_is_told_though_healed_and_who_rejoins_is_one_fighter(t):
+    t.duel()(*KILL)
+    for line in (
+        "heal target:Tank amount:all",
+        "damage target:Razor amount:1",
+        "init remove who:Razor",
+    ):
+        t(f"gm: /{line}")
+    t("ann: /init join")
+    told = t.ask("gm", "recap").private
+    assert ("Tank fell to Razor" in told, told.count("Razor: ")) == (True, 1)
