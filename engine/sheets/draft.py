@@ -83,6 +83,6 @@ def count(value: object, *path: str) -> int:
     return whole(at(value, *path)) or 0
 
 
-def sort(value: object, *path: str) -> str:
+def term(value: object, *path: str) -> str:
     """A word from a fixed set, such as an item's type."""
     return words(at(value, *path)).lower().rstrip(".")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from engine.core.text import quote, some_of
-from engine.sheets.draft import Draft, NotASheet, at, count, label, pairs, rows, sort, whole, words
+from engine.sheets.draft import Draft, NotASheet, at, count, label, pairs, rows, term, whole, words
 from engine.systems.genesys import skills
 from engine.systems.genesys.gear import QUALITIES, UNRATED
 from engine.systems.genesys.weapon_text import WEAPONS
@@ -58,7 +58,7 @@ def _threshold(draft: Draft, name: str, value: int | None) -> None:
 
 def foundry(actor: object) -> Draft:
     kind, system, items = (
-        sort(actor, "type"),
+        term(actor, "type"),
         at(actor, "system"),
         rows(at(actor, "items")),
     )
@@ -73,7 +73,7 @@ def foundry(actor: object) -> Draft:
         at(i, "system")
         for i in items
         if kind == "character"
-        and sort(i, "type") == "armor"
+        and term(i, "type") == "armor"
         and at(i, "system", "state") == "equipped"
     ]
     own = (
@@ -105,7 +105,7 @@ def _changes(actor: object, items: list[object]) -> Counter[str]:
     ranks = {
         words(at(item, "_id")): count(item, "system", "rank")
         for item in items
-        if sort(item, "type") == "talent"
+        if term(item, "type") == "talent"
     }
     changes: Counter[str] = Counter()
     for effect in (each for each in rows(at(actor, "effects")) if not at(each, "disabled")):
@@ -116,7 +116,7 @@ def _changes(actor: object, items: list[object]) -> Counter[str]:
 
 
 def _item(draft: Draft, item: object, *, minion: bool) -> None:
-    name, data, kind = at(item, "name"), at(item, "system"), sort(item, "type")
+    name, data, kind = at(item, "name"), at(item, "system"), term(item, "type")
     if kind == "skill":
         _skill(
             draft,
@@ -149,7 +149,7 @@ def _item(draft: Draft, item: object, *, minion: bool) -> None:
 
 def adversary(data: object) -> Draft:
     draft, derived = Draft("genesys", words(at(data, "name"))), at(data, "derived")
-    listed, kind = at(data, "skills"), sort(data, "type")
+    listed, kind = at(data, "skills"), term(data, "type")
     if kind not in _KINDS:
         told, kind = (
             kind,

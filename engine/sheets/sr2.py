@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.core.text import quote, some_of
-from engine.sheets.draft import Draft, NotASheet, at, count, label, pairs, rows, sort, whole, words
+from engine.sheets.draft import Draft, NotASheet, at, count, label, pairs, rows, term, whole, words
 from engine.systems.sr2.gear import GEAR, WEAPONS
 from engine.systems.sr2.sheet import TRAITS
 
@@ -94,7 +94,7 @@ def _class(name: object, hint: str, bands: tuple[int, ...] = ()) -> str:
 
 def foundry(actor: object) -> Draft:
     system, draft = at(actor, "system"), Draft("sr2", words(at(actor, "name")))
-    items = [(sort(i, "type"), at(i, "name"), at(i, "system")) for i in rows(at(actor, "items"))]
+    items = [(term(i, "type"), at(i, "name"), at(i, "system")) for i in rows(at(actor, "items"))]
     implants = [
         (kind, name, data)
         for kind, name, data in items
@@ -146,7 +146,7 @@ def _foundry_magic(draft: Draft, system: object, cyberware: Sequence[object]) ->
     costs = (at(each, "essenceCost") for each in cyberware)
     essence = max(0.0, 6.0 - sum(c for c in costs if isinstance(c, int | float) and 0 <= c <= 6))
     draft.entries.append(f"essence {round(essence, 2):g}")
-    if sort(system, "magic", "type") not in ("", "none", "physical_adept"):
+    if term(system, "magic", "type") not in ("", "none", "physical_adept"):
         draft.rate("magic", at(system, "magic", "value"))
     draft.rate("karma", at(system, "karma", "pool"))
     draft.rate("mpcp", at(system, "cyberdeck", "mpcp"))
@@ -158,7 +158,7 @@ def _foundry_item(
     if kind == "skill" and words(at(data, "category")) in ("", "active", "special"):
         _skill(draft, name, count(data, "rating"), improved.get(label(name).lower(), 0))
     elif kind == "spell":
-        mana, lasts = sort(data, "type") == "mana", sort(data, "duration")
+        mana, lasts = term(data, "type") == "mana", term(data, "duration")
         _spell(
             draft,
             name,
@@ -220,11 +220,11 @@ def generator(data: object) -> Draft:
     )
     draft.entries.append(f"armor {max(0, ballistic)}/{max(0, impact)}")
     for skill in (
-        each for each in rows(at(data, "skills")) if sort(each, "type") in ("", "active")
+        each for each in rows(at(data, "skills")) if term(each, "type") in ("", "active")
     ):
         _skill(draft, at(skill, "name"), count(skill, "rating"))
     for spell in rows(at(data, "spells")):
-        mana, sustained = sort(spell, "type") == "m", sort(spell, "duration") == "s"
+        mana, sustained = term(spell, "type") == "m", term(spell, "duration") == "s"
         _spell(
             draft,
             at(spell, "name"),
