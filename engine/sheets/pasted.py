@@ -68,7 +68,9 @@ def read(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
         raise NotASheet("That text is too long to be a stat block.")
     text = clean(_COLOURS.sub("", text))
     # Discord turns the line breaks in an option into spaces.
-    text = text if "\n" in text else _RUN_ON.sub("\n", text)
+    if "\n" not in text:
+        text = re.sub(r"^([^0-9]*[^0-9,; ]) (?=(?:Body|Brawn|MST):? ?[0-9])", r"\1\n", text)
+        text = _RUN_ON.sub("\n", text)
     return [_block(block, wanted, likely) for block in _blocks(text)]
 
 

@@ -73,3 +73,9 @@ def test_brackets_raise_an_attribute_but_never_a_skill(game, text, skill):
 def test_common_notations(game, posted, plain):
     [one], [other] = (sheets.read(text.encode(), game) for text in (posted, plain))
     assert (one.fighter.sheet, one.warnings) == (other.fighter.sheet, ())
+
+
+def test_a_block_whose_lines_discord_has_joined_keeps_its_title():
+    [sheet] = read("Old Latch Body 4 Agility 5 Skills: Pistols 4", "sr4")
+    assert (sheet["name"], sheet["attributes"]["body"]) == ("Old Latch", 4)
+    assert (sheet["skills"], sheet["warnings"]) == ({"pistols": 4}, ())
