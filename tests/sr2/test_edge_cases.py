@@ -77,3 +77,8 @@ def test_a_rest_says_when_the_next_healing_test_is_due(t):
     t.duel()("gm: /damage target:Razor amount:6")
     assert "due in 12 days" in t("gm: /heal target:Razor time:'1 week 1 day'").public
     t.refused("gm: /heal target:Razor method:bleed", "is not bleeding")
+
+
+def test_three_who_strike_together_outnumber_one_by_two(t):
+    t.duel("unarmed combat 3")("gm: /init add name:Thug stats:'unarmed combat 1' count:3")
+    assert "defend at TN 6" in t("gm: /attack as:Thug target:Razor", "2 2 2").public

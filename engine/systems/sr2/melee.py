@@ -82,6 +82,14 @@ def defence_terms(fight: Fight, defender: Fighter, hit: Hit) -> list[Term]:
     ]
 
 
+def among(friends: int, command: Attack) -> Attack:
+    """Those who strike at one target together count as friends, unless `mods` gives a number."""
+    if not friends or modifiers.read(command.mods, KINDS).count("friends in melee"):
+        return command
+    counted = f"{min(friends, 20)} friends"
+    return command.but(mods=f"{command.mods}, {counted}" if command.mods else counted)
+
+
 def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: Attack) -> None:
     """One Complex Action, with +2 for each further target."""
     weapon = attacker.weapon(command.weapon)

@@ -67,7 +67,8 @@ def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
     brawlers = [shooter for shooter in shooters if shooter.weapon(command.weapon).melee]
     for n, brawler in enumerate(brawlers):
         own = [targets[n % len(targets)]] if shooters[1:] else targets
-        melee.attack(step, step.fighter(brawler.id), own, command)
+        friends = len(brawlers[n % len(targets) :: len(targets)]) - 1
+        melee.attack(step, step.fighter(brawler.id), own, melee.among(friends, command))
     if not (shooters := [shooter for shooter in shooters if shooter not in brawlers]):
         return
     shots: list[Shot] = []
