@@ -89,3 +89,16 @@ def test_every_ready_made_sheet_survives_export(game):
         fighter = game.fighter_type(id=1, name=stock.name, sheet=game.read_sheet(stock.name).sheet)
         [again] = sheets.read(own.write(game, fighter).encode())
         assert again.fighter == fighter
+
+
+@quick
+@given(st.sampled_from(GAMES), st.randoms(use_true_random=True))
+def test_our_own_export_with_odd_values(game, random):
+    sheet = game.read_sheet(random.choice(game.stock).name).sheet
+    fighter = game.fighter_type(id=1, name="Vic", sheet=sheet)
+    text = f"{own.write(game, fighter)}condition: {fighter.condition.model_dump_json()}"
+    check(
+        re.sub(
+            r"\w+", lambda m: str(random.choice(ODD)) if random.random() < 0.02 else m[0], text
+        ).encode()
+    )
