@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 from engine.core.model import Frozen
 
@@ -42,6 +42,9 @@ class Fighter(Who):
     @property
     def who(self) -> Who:
         return Who(id=self.id, name=self.name, owner=self.owner, hidden=self.hidden)
+
+    def with_condition(self, **changes: object) -> Self:
+        return self.but(condition=self.condition.but(**changes))
 
     @property
     def status(self) -> Status:

@@ -119,7 +119,8 @@ class Engine:
     ) -> Reply:
         """`fight` is an encounter's id, or its name as typed."""
         scene = await self._table.look(call)
-        fight = await log.find_fight(scene, typed(fight)) if isinstance(fight, str) else fight
+        if isinstance(fight, str):
+            fight = log.find_fight(await log.fights(scene), typed(fight))
         return Reply(private=(await log.page(scene, before, fight),))
 
     async def search(self, call: Call, text: str) -> Reply:

@@ -12,10 +12,10 @@ from engine.core.errors import RuleError, Stale
 from engine.core.names import Names, key, valid_name
 from engine.core.text import listing, plural, some_of
 from engine.services import access, characters, shelf
-from engine.services.sheets import is_npc, keep_character, namesake, shelve
+from engine.services.sheets import is_npc, keep_character, keep_npcs, namesake
 from engine.sheets import Imported, own
 from engine.store import library
-from engine.store.library import Kept, Member, Pending
+from engine.store.library import Member, Pending
 from engine.systems import find_system, game_of, presets
 from engine.table import Outcome, Scene
 
@@ -112,5 +112,4 @@ async def save_import(scene: Scene, command: SaveImport) -> Outcome:
         return await keep_character(scene, game_of(only.game), only.fighter)
     drafts = [draft for text in pending.sheets for draft in own.read(text)]
     members = [(d.game, Member(name=d.name, stats="\n".join(d.entries))) for d in drafts]
-    entries = [(game, Kept(name=member.name, members=(member,))) for game, member in members]
-    return await shelve(scene, entries, f"Saved {listing((d.name for d in drafts), most=4)}")
+    return await keep_npcs(scene, members)

@@ -1,7 +1,7 @@
 """Reading the campaign log, and notes in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from engine.core.cards import Button, Card, Menu, Option, Section, bold, timestamp
 from engine.core.commands import Note
@@ -9,6 +9,7 @@ from engine.core.errors import RuleError, Stale
 from engine.core.fighters import View
 from engine.core.names import Names
 from engine.core.text import dotted, quote, some_of
+from engine.render.exports import lines_of
 from engine.services import access, recap
 from engine.services.events import Announced
 from engine.store import encounters, log
@@ -25,8 +26,7 @@ async def fights(scene: Scene) -> dict[int, str]:
     return dict(reversed([(i, f"{n}. {name}") for n, (i, name) in enumerate(names.items(), 1)]))
 
 
-async def find_fight(scene: Scene, typed: str) -> int:
-    known = await fights(scene)
+def find_fight(known: Mapping[int, str], typed: str) -> int:
     for fight, label in known.items():
         if typed.lower() in label.lower().split(". ", 1):
             return fight
@@ -84,7 +84,7 @@ async def recap_of(scene: Scene, typed: str) -> Card:
     if not (known := await fights(scene)):
         raise RuleError("There has been no fight yet. A GM opens one with `/init start`.")
     here = scene.latest.id if scene.latest and scene.latest.id in known else next(iter(known))
-    fight = await find_fight(scene, typed) if typed else here
+    fight = find_fight(known, typed) if typed else here
     encounter, _, _ = await encounters.with_place(scene.sql, fight)
     view = encounter.view(scene.call.user, gm=scene.gm)
     return recap.card(encounter.name, await log.traces(scene.sql, fight), view)
@@ -104,11 +104,7 @@ async def note(scene: Scene, command: Note) -> Outcome:
 
 def _section(entry: log.Entry, view: View) -> Section:
     cards = entry.cards(view) or (Card(title=f"/{entry.record.command}"),)
-    lines = []
-    for card in cards:
-        lines += [bold(card.title), *card.lines]
-        for section in card.sections:
-            lines += [bold(section.title), *section.lines]
+    lines = [line for card in cards for line in (bold(card.title), *lines_of(card))]
     if len(lines) > PAGE_LINES:
         lines[PAGE_LINES:] = [f"… and {len(lines) - PAGE_LINES} more lines"]
     undone = entry.undone_by is not None and f"↩️ undone by {entry.undone_by}"

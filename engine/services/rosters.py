@@ -41,13 +41,15 @@ async def save_roster(scene: Scene, command: SaveRoster) -> Outcome:
 
 async def additions(scene: Scene, game: AnyGame, command: Add) -> list[Add]:
     """What `/init add` means where it names something that the GM has saved."""
+    if command.stats:
+        return [command]
     mine = [each.kept for each in await shelf.opponents(scene) if each.game is game]
     names, typed = Names.of("saved NPC", ((kept.name, kept) for kept in mine)), key(command.name)
     kept = names.exact(command.name)
     stock = any(typed in key(ready.name) for ready in game.stock)
     if not kept and not stock and any(key(each.name).startswith(typed) for each in mine):
         kept = names.find(command.name)
-    if command.stats or not kept:
+    if not kept:
         return [command]
     if not kept.roster:
         return [command.but(name=kept.name, stats=kept.members[0].stats)]

@@ -52,9 +52,9 @@ async def shelve(scene: Scene, entries: Sequence[tuple[str, Kept]], title: str) 
     return Outcome(campaign, [event], discreet=True)
 
 
-async def _keep_npcs(scene: Scene, npcs: Sequence[tuple[AnyGame, Fighter]]) -> Outcome:
-    entries = [(g.key, Kept(name=f.name, members=(as_member(g, f),))) for g, f in npcs]
-    return await shelve(scene, entries, f"Saved {listing((f.name for _, f in npcs), most=4)}")
+async def keep_npcs(scene: Scene, npcs: Sequence[tuple[str, Member]]) -> Outcome:
+    entries = [(game, Kept(name=npc.name, members=(npc,))) for game, npc in npcs]
+    return await shelve(scene, entries, f"Saved {listing((npc.name for _, npc in npcs), most=4)}")
 
 
 async def keep_character(scene: Scene, game: AnyGame, fighter: Fighter) -> Outcome:
@@ -104,8 +104,10 @@ async def create(scene: Scene, command: CreateCharacter) -> Outcome:
         raise RuleError(f"There is a {name} already. Use `/character edit`, or another `name`.")
     fighter = game.fighter_type(id=1, name=name, sheet=reading.sheet)
     if is_npc(scene, command.npc):
-        return _reported(scene, await _keep_npcs(scene, [(game, fighter)]), game, fighter, reading)
-    return _reported(scene, await keep_character(scene, game, fighter), game, fighter, reading)
+        done = await keep_npcs(scene, [(game.key, as_member(game, fighter))])
+    else:
+        done = await keep_character(scene, game, fighter)
+    return _reported(scene, done, game, fighter, reading)
 
 
 async def edit(scene: Scene, command: EditCharacter) -> Outcome:
@@ -118,5 +120,7 @@ async def edit(scene: Scene, command: EditCharacter) -> Outcome:
     reading = game.read_sheet(command.stats, old if command.ticket is None else None)
     new = old.but(sheet=reading.sheet)
     if isinstance(item, Opponent):
-        return _reported(scene, await _keep_npcs(scene, [(game, new)]), game, new, reading)
-    return _reported(scene, await _change(scene, item, new), game, new, reading)
+        done = await keep_npcs(scene, [(game.key, as_member(game, new))])
+    else:
+        done = await _change(scene, item, new)
+    return _reported(scene, done, game, new, reading)

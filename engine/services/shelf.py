@@ -56,15 +56,12 @@ Item = Played | Opponent
 
 
 async def played(scene: Scene) -> list[Played]:
-    found = []
-    for game in GAMES:
-        for character in (await characters.saved(scene, game)).values():
-            channel = character.fighting_in
-            fight = await encounters.latest(scene.sql, channel) if channel else None
-            fighters = fight.fighters.values() if fight else ()
-            now = next((f for f in fighters if f.character == character.id), character.fighter)
-            found.append(Played(game, character, now))
-    return found
+    saved = [(game, c) for game in GAMES for c in (await characters.saved(scene, game)).values()]
+    now: dict[int | None, Fighter] = {}
+    for channel in {c.fighting_in for _, c in saved if c.fighting_in}:
+        if fight := await encounters.latest(scene.sql, channel):
+            now |= {fighter.character: fighter for fighter in fight.fighters.values()}
+    return [Played(game, c, now.get(c.id, c.fighter)) for game, c in saved]
 
 
 async def opponents(scene: Scene) -> list[Opponent]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from sqlite3 import Row
 
+from engine.store import characters
 from engine.store.sql import Sql
 
 _IN_ITS_FIGHTS = "encounter IN (SELECT id FROM encounters WHERE campaign = ?1)"
@@ -40,8 +41,8 @@ async def delete_campaign(sql: Sql, campaign: int) -> None:
     await sql.run("INSERT INTO log_index (log_index) VALUES ('optimize')")
 
 
-async def forget(sql: Sql, campaign: int, user: int, characters: Sequence[int]) -> None:
-    await sql.run_many("DELETE FROM characters WHERE id = ?", ((i,) for i in characters))
+async def forget(sql: Sql, campaign: int, user: int, own: Sequence[int]) -> None:
+    await characters.delete(sql, own)
     await sql.run("DELETE FROM imports WHERE campaign = ? AND user = ?", campaign, user)
     await sql.run(
         "UPDATE log SET user = ?, doc = json_set(doc, '$.data.by', 'A player') "

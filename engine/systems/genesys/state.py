@@ -162,9 +162,6 @@ class Fighter(fighters.Fighter):
     def with_stance(self, **changes: object) -> "Fighter":
         return self.but(stance=self.stance.but(**changes))
 
-    def with_condition(self, **changes: object) -> "Fighter":
-        return self.but(condition=self.condition.but(**changes))
-
     def with_balance(self, **changes: object) -> "Fighter":
         assert self.stance.balance is not None
         return self.with_stance(balance=self.stance.balance.but(**changes))

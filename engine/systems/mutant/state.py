@@ -87,9 +87,6 @@ class Fighter(fighters.Fighter):
     def with_stance(self, **changes: object) -> "Fighter":
         return self.but(stance=self.stance.but(**changes))
 
-    def with_condition(self, **changes: object) -> "Fighter":
-        return self.but(condition=self.condition.but(**changes))
-
     def bp(self, part: Part) -> int:
         return self.sheet.bp[part] - self.condition.damage.get(part, 0)
 

@@ -219,9 +219,6 @@ class Fighter(fighters.Fighter):
         fired = self.condition.fired | {gun.name: gun.ammo - rounds}
         return self.but(condition=self.condition.but(fired=fired))
 
-    def with_condition(self, **changes: object) -> "Fighter":
-        return self.but(condition=self.condition.but(**changes))
-
     def with_monitor(self, monitor: Monitor) -> "Fighter":
         woken = self.with_stance(sustained=()) if self.monitor.out else self
         return woken.with_condition(monitor=monitor)

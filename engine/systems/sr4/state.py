@@ -163,9 +163,6 @@ class Fighter(fighters.Fighter):
     def with_stance(self, **changes: object) -> "Fighter":
         return self.but(stance=self.stance.but(**changes))
 
-    def with_condition(self, **changes: object) -> "Fighter":
-        return self.but(condition=self.condition.but(**changes))
-
     def with_health(self, **changes: object) -> "Fighter":
         return self.with_condition(health=self.boxes.but(**changes))
 
