@@ -3,6 +3,7 @@
 import io
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -38,6 +39,9 @@ async def deliver(interaction: discord.Interaction, reply: Reply) -> None:
             log.warning("A form did not arrive: %s", error)
         return
     public, private = messages(reply.public, reply.pings), messages(reply.private)
+    if reply.in_place and interaction.message and interaction.message.flags.ephemeral:
+        await _replace_panel(interaction, public, private)
+        return
     if reply.discreet:
         # Anyone can open a public reply's command and read its options.
         await whisper(interaction, private)
@@ -46,6 +50,27 @@ async def deliver(interaction: discord.Interaction, reply: Reply) -> None:
     if not reply.discreet:
         await whisper(interaction, private)
     await _hand_over(interaction, reply.files)
+
+
+async def _replace_panel(
+    interaction: discord.Interaction, public: Sequence[Message], private: Sequence[Message]
+) -> None:
+    """The panel becomes the first private message, or goes away if there is none."""
+    try:
+        if private:
+            await interaction.response.edit_message(
+                embeds=private[0].embeds, view=private[0].view()
+            )
+        else:
+            await interaction.response.defer()
+    except NOT_DELIVERED as error:
+        log.warning("A panel was not redrawn: %s", error)
+    for message in public:
+        await _announce(interaction, message, apart=True)
+    await whisper(interaction, private[1:])
+    if not private:
+        with suppress(*NOT_DELIVERED):
+            await interaction.delete_original_response()
 
 
 async def _hand_over(interaction: discord.Interaction, files: Sequence[File]) -> None:

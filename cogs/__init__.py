@@ -6,6 +6,7 @@ from cogs.campaign import Campaign, Log
 from cogs.characters import Characters
 from cogs.combat import Combat
 from cogs.initiative import Initiative
+from cogs.odds import Odds
 from cogs.scene import Contests, Effects
 from cogs.table import Table
 
@@ -13,6 +14,7 @@ COGS: tuple[type[Cog], ...] = (
     Initiative,
     Combat,
     Table,
+    Odds,
     Characters,
     Campaign,
     Log,

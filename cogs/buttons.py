@@ -1,6 +1,7 @@
 """Every button, menu and form: its custom id says what it means, so it works after a restart."""
 
 import re
+from collections.abc import Awaitable, Callable
 from typing import Any, Self, cast
 
 import discord
@@ -9,11 +10,15 @@ from cogs.base import Cog, ask, ask_slowly, run
 from engine.core.cards import Reply, Verb
 from engine.core.commands import (
     Act,
+    Add,
+    Begin,
     Call,
     Command,
     Declare,
     EditCharacter,
+    Fix,
     Pass,
+    Reveal,
     SaveImport,
     Soak,
     Spend,
@@ -39,7 +44,7 @@ class Pressed(discord.ui.DynamicItem[discord.ui.Item[Any]], template=CUSTOM_ID):
 
     async def _question(self, engine: Engine, call: Call) -> Reply:
         verb, ticket = cast(Verb, self._match["verb"]), int(self._match["ticket"])
-        picked = self.item.values[0] if isinstance(self.item, discord.ui.Select) else ""
+        picked = "\n".join(self.item.values) if isinstance(self.item, discord.ui.Select) else ""
         return await press(engine, call, verb, ticket, self._match["argument"], picked)
 
 
@@ -58,7 +63,39 @@ async def press(
             return await engine.nudge(call)
         case "erase":
             return await engine.erase(call, ticket, argument)
+    if tap := _tap(engine, call, verb, ticket, argument, picked):
+        return await tap()
     return await engine.run(call, _command(verb, ticket, argument, picked))
+
+
+def _tap(
+    engine: Engine, call: Call, verb: Verb, ticket: int, argument: str, picked: str
+) -> Callable[[], Awaitable[Reply]] | None:
+    """The controls that open a private panel, or are on one."""
+    taps, (pool, _, choice) = engine.taps, picked.partition("|")
+    field, _, value = argument.partition(" ")
+    calls: dict[Verb, Callable[[], Awaitable[Reply]]] = {
+        "panel": lambda: taps.panel(call, argument),
+        "dial": lambda: taps.dial(call, ticket, argument, picked),
+        "fire": lambda: taps.fire(call, ticket, twice=bool(argument)),
+        "again": lambda: taps.again(call, ticket),
+        "actions": lambda: taps.actions(call),
+        "do": lambda: taps.do(call, ticket, picked),
+        "ways": lambda: taps.ways(call, ticket or None),
+        "answer": lambda: taps.run(
+            call, Soak(ticket=ticket, pool=pool or None, choice=choice or None)
+        ),
+        "resolve": lambda: taps.run(call, Soak(ticket=ticket, everyone=True)),
+        "join": lambda: taps.join(call, picked),
+        "begin": lambda: taps.run(call, Begin(once=True)),
+        "screen": lambda: taps.screen(call, ticket),
+        "add": lambda: taps.from_the_screen(call, Add(name=picked)),
+        "reveal": lambda: taps.from_the_screen(call, Reveal(who=picked)),
+        "mine": lambda: taps.mine(call),
+        "set": lambda: taps.set_field(call, ticket, field, picked or value),
+        "fix": lambda: taps.fix_form(call, ticket),
+    }
+    return calls.get(verb)
 
 
 def _command(verb: Verb, ticket: int, argument: str, picked: str) -> Command:
@@ -75,6 +112,8 @@ def _command(verb: Verb, ticket: int, argument: str, picked: str) -> Command:
             return Act(ticket=ticket or None, name=argument, actor=picked or None)
         case "spend":
             return Spend(ticket=ticket, what=picked or argument)
+        case "same":
+            return Declare(ticket=ticket, orders="same")
         case "save":
             return SaveImport(ticket=ticket)
     raise AssertionError(f"{verb} is a form's verb")
@@ -93,6 +132,8 @@ class Forms(Cog):
             await ask_slowly(
                 interaction, lambda engine, call: engine.preview_import(call, raw, name)
             )
+        elif match["verb"] == "fix":
+            await run(interaction, Fix(entry=ticket, answers=given))
         elif match["verb"] == "edit":
             await run(
                 interaction,

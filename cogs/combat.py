@@ -11,7 +11,7 @@ POOL = "Pool dice to add to the roll, or 1 for a point of Edge or a Story Point"
 
 
 class Combat(Cog):
-    @app_commands.command(description="Attack")
+    @app_commands.command(description="Attack; without a target, open the attack panel")
     @app_commands.guild_only()
     @app_commands.describe(
         target="Whom; a list, where the game allows several",
@@ -50,14 +50,14 @@ class Combat(Cog):
             times=times,
             actor=actor,
         )
-        await run(interaction, command)
+        await ask(interaction, lambda engine, call: engine.taps.attack(call, command))
 
     @app_commands.command(description="Resist the oldest hit that waits for you")
     @app_commands.guild_only()
     @app_commands.describe(
         pool="Pool dice to add, or 1 for a point of Edge",
         mods="What changes the roll or the soak, like: -1",
-        actor="Who resists: your fighter, or for a GM whoever is waited for",
+        actor="Who resists: your fighter, or for a GM whoever is waited for, or all",
     )
     @app_commands.rename(actor="as")
     @completing("pool", "mods", "actor")

@@ -62,7 +62,7 @@ class Initiative(Cog):
         field="Initiative, boxes, a pool, ammunition, stats, away…",
         value="A number, true or false, or sheet text",
     )
-    @completing("who", "field")
+    @completing("who", "field", "value")
     async def set_field(self, interaction: Interaction, who: str, field: str, value: str) -> None:
         await run(interaction, SetField(who=who, field=field, value=value))
 

@@ -42,6 +42,11 @@ class Table(Cog):
         command = Roll(what=what, tn=tn, pool=pool, mods=mods, vs=vs, private=private, actor=actor)
         await run(interaction, command)
 
+    @app_commands.command(description="GM: every number, to you alone")
+    @app_commands.guild_only()
+    async def screen(self, interaction: Interaction) -> None:
+        await ask(interaction, lambda engine, call: engine.taps.screen(call))
+
     @app_commands.command(description="Take back the newest step of the fight")
     @app_commands.guild_only()
     @app_commands.describe(steps="GM: how many steps (1)")

@@ -13,6 +13,7 @@ from engine.core.encounter import AnyEncounter
 from engine.core.errors import Stale, TooLate
 from engine.core.events import Event, Telling, tell
 from engine.core.fighters import View
+from engine.core.plays import Play
 from engine.store import campaigns, encounters, log, snapshots
 from engine.store.database import Database
 from engine.store.sql import Sql
@@ -54,6 +55,7 @@ class Outcome:
     discreet: bool = False
     trackers: tuple[int, ...] = ()
     """Trackers that it changed without a step."""
+    plays: tuple[Play, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Receipt:
     outcome: Outcome
     entry: int
     tellings: Sequence[Telling]
+    rolled: bool = False
 
 
 Work = Callable[[Scene, Dice], Awaitable[Outcome]]
@@ -120,10 +123,10 @@ async def _store(sql: Sql, call: Call, command: Command, outcome: Outcome, dice:
         call,
         outcome.campaign.id if outcome.campaign else None,
         after.id if after else None,
-        log.Record.of(call, command, dice.thrown, tellings, traced),
+        log.Record.of(call, command, dice.thrown, tellings, traced).but(plays=outcome.plays),
     )
     if before and after:
         await encounters.save(sql, before, after)
         if outcome.undoable:
             await snapshots.push(sql, entry, before, after, outcome.characters)
-    return Receipt(outcome, entry, tellings)
+    return Receipt(outcome, entry, tellings, bool(dice.thrown))

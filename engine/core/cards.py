@@ -29,6 +29,24 @@ Verb = Literal[
     "edit",
     "import",
     "erase",
+    "panel",
+    "dial",
+    "fire",
+    "again",
+    "actions",
+    "do",
+    "ways",
+    "answer",
+    "resolve",
+    "same",
+    "join",
+    "begin",
+    "screen",
+    "mine",
+    "set",
+    "add",
+    "reveal",
+    "fix",
 ]
 
 
@@ -74,6 +92,8 @@ class Menu(Frozen):
     argument: str = ""
     options: tuple[Option, ...]
     """The most wanted come first, since a long menu loses its tail."""
+    many: bool = False
+    """Any number can be picked, or none. Their values come a line each."""
 
 
 class Input(Frozen):
@@ -85,6 +105,7 @@ class Input(Frozen):
     options: tuple[Option, ...] = ()
     text: str = ""
     required: bool = False
+    many: bool = False
 
 
 class Form(Frozen):
@@ -145,3 +166,5 @@ class Reply:
     """Shown in place of any message."""
     files: tuple[File, ...] = ()
     """For the caller alone."""
+    in_place: bool = False
+    """If a private message's control was used, the private part takes that message's place."""

@@ -78,6 +78,8 @@ class Add(Command):
 class Begin(Command):
     slash, gm_only, game_options = "init roll", True, ("surprised",)
     surprised: str | None = None
+    once: bool = False
+    """From a button, which must not roll a second time."""
 
 
 class SetField(Command):
@@ -126,6 +128,8 @@ class Soak(Command):
     """Which of the decision's buttons was pressed."""
     everything: bool = False
     """Also answers the fighter's decisions that are older than the ticket's."""
+    everyone: bool = False
+    """The GM's Resolve all: every fighter's, up to the ticket's."""
 
 
 class Damage(Command):
@@ -246,6 +250,14 @@ Contest = StartContest | RollContest | EndContest
 class Undo(Command):
     slash = "undo"
     steps: int | None = None
+
+
+class Fix(Command):
+    """The GM has a result worked out anew, with the dice that it rolled."""
+
+    slash, gm_only = "fix", True
+    entry: int
+    answers: dict[str, str]
 
 
 class SetRule(Command):

@@ -2,7 +2,9 @@
 
 import re
 import secrets
-from typing import Protocol
+from collections import Counter
+from collections.abc import Iterable
+from typing import Protocol, Self
 
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_DICE, MAX_NUMBER
@@ -24,21 +26,50 @@ class FairSource:
 class Throw(Frozen):
     sides: int
     faces: tuple[int, ...]
+    purpose: str = ""
 
 
 class Dice:
-    """One command's dice."""
+    """One command's dice. Where it is worked out anew, `kept` is what it rolled before.
 
-    def __init__(self, source: Source) -> None:
+    A kept throw serves only its own purpose, so that a change to one pool moves no other's faces.
+    """
+
+    def __init__(self, source: Source, kept: Iterable[Throw] = ()) -> None:
         self._source = source
+        self.kept = list(kept)
+        self._attacks: Counter[int] = Counter()
+        self._attack = self._role = ""
         self.thrown: list[Throw] = []
+
+    def next_attack(self, attacker: int) -> None:
+        self._attacks[attacker] += 1
+        self._attack, self._role = f"{attacker}.{self._attacks[attacker]}", ""
+
+    def of(self, role: str) -> Self:
+        """Say what the next throws are for."""
+        self._role = role
+        return self
 
     def roll(self, count: int, sides: int) -> tuple[int, ...]:
         check_count(count)
-        faces = tuple(self._source.face(sides) for _ in range(count))
-        if faces:
-            self.thrown.append(Throw(sides=sides, faces=faces))
-        return faces
+        if not count:
+            return ()
+        purpose = f"{self._attack} {self._role}".strip()
+        faces = self._take(purpose, sides)
+        faces += tuple(self._source.face(sides) for _ in range(count - len(faces)))
+        # Faces that are spare now stay on record, since a later change may need them again.
+        self.thrown.append(Throw(sides=sides, faces=faces, purpose=purpose))
+        return faces[:count]
+
+    def _take(self, purpose: str, sides: int) -> tuple[int, ...]:
+        for n, throw in enumerate(self.kept):
+            if (throw.purpose, throw.sides) == (purpose, sides):
+                return self.kept.pop(n).faces
+        return ()
+
+    def again(self, kept: Iterable[Throw]) -> "Dice":
+        return Dice(self._source, kept)
 
 
 def check_count(count: int) -> None:

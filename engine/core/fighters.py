@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
+from pydantic import Field
+
 from engine.core.model import Frozen
 
 Side = Literal["enemy", "ally"]
@@ -26,6 +28,19 @@ class Who(Frozen):
         return self.owner is None
 
 
+class LastAttack(Frozen):
+    """All that carries over to the next, which `pool` and `mods` never do."""
+
+    number: int
+    """From the fight's counter, so a button can tell if it was made since."""
+    targets: tuple[int, ...]
+    options: dict[str, str] = Field(default_factory=dict)
+    in_hand: str = ""
+    """Once this has changed, the options no longer fit."""
+    squad: str | None = None
+    """The `as` that named several."""
+
+
 class Fighter(Who):
     """Each game narrows `sheet` and `condition`, and adds what lasts only for the fight."""
 
@@ -35,6 +50,9 @@ class Fighter(Who):
     character: int | None = None
     offer: int = 0
     """The ticket of what their last roll still offers. Nothing waits for it."""
+    standing: str | None = None
+    """Their answer to every hit, so that none waits."""
+    last_attack: LastAttack | None = None
     sheet: Frozen
     condition: Frozen = Frozen()
     """What stays on the character from fight to fight."""

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Generic
 
 from pydantic import JsonValue
@@ -25,9 +26,12 @@ from engine.core.encounter import Decision, Effect, Encounter, F, P, R, T
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.model import Frozen
+from engine.core.odds import Odds, Way
+from engine.core.panels import ATTACK, Dial, Doable
 from engine.core.step import Step
 from engine.core.switches import Rules
 
+NO_ODDS = "The bot works out no odds for that in this game."
 NO_ORDERS = "This game is played turn by turn, without orders. Use `/attack` and `/action`."
 
 
@@ -86,6 +90,8 @@ class Game(ABC, Generic[F, T, P, R]):
     rerolls: bool = False
     """`/init roll` may be used again once the fight has begun."""
 
+    standing_answers: Mapping[str, str] = MappingProxyType({})
+    """What a player may have answered for them whenever they are hit, and what each means."""
     fighter_type: type[F]
     turn_type: type[T]
     """Built without arguments, it is the state before initiative."""
@@ -182,6 +188,14 @@ class Game(ABC, Generic[F, T, P, R]):
         """Its answers come back in a `Declare`. The step is only for reading."""
         raise RuleError(NO_ORDERS)
 
+    def by_post(self, fight: Encounter[F, T, P, R]) -> bool:
+        """Are attacks and actions orders, which a later pass carries out?"""
+        return False
+
+    def modify_orders(self, step: Step[F, T, P, R], fighter: F, mods: str, /) -> None:
+        """The GM's correction of a report: the attacks in these orders get this modifier."""
+        raise RuleError(NO_ORDERS)
+
     def cast(self, step: Step[F, T, P, R], caster: F, command: Cast, /) -> None:
         raise RuleError("The bot runs no spells in this game. Use `/roll` and `/damage`.")
 
@@ -225,6 +239,52 @@ class Game(ABC, Generic[F, T, P, R]):
     def owns_notation(self, what: str) -> bool:
         """Are these dice that only this game rolls? That picks it where no game has been played."""
         return False
+
+    # Odds. The step is thrown away afterwards, and its view is the asker's.
+
+    def attack_odds(
+        self, step: Step[F, T, P, R], actor: F, target: F, command: Attack, /
+    ) -> Sequence[Odds]:
+        raise RuleError(NO_ODDS)
+
+    def roll_odds(
+        self, step: Step[F, T, P, R], actor: F | None, command: Roll, /
+    ) -> Sequence[Odds]:
+        raise RuleError(NO_ODDS)
+
+    def ways(
+        self, fight: Encounter[F, T, P, R], decision: Decision[P], view: View, /
+    ) -> Sequence[Way]:
+        """Every answer to a waiting hit, with what it buys."""
+        raise RuleError(NO_ODDS)
+
+    # Tapping
+
+    def doable(self, fight: Encounter[F, T, P, R], fighter: F, /) -> Sequence[Doable]:
+        """What one who is up can still do."""
+        return [ATTACK]
+
+    def dials(
+        self, fight: Encounter[F, T, P, R], fighter: F, target: F | None, command: Attack, /
+    ) -> Sequence[Dial]:
+        """The attack panel's settings, apart from who attacks whom."""
+        return ()
+
+    def spell_dials(
+        self, fight: Encounter[F, T, P, R], caster: F, command: Cast, /
+    ) -> Sequence[Dial]:
+        """The first picks the spell. One named `target` says that it takes several."""
+        return ()
+
+    def in_hand(self, fighter: F, /) -> str:
+        """What an attack would use if it named nothing."""
+        return ""
+
+    def standing_answer(
+        self, fight: Encounter[F, T, P, R], decision: Decision[P], name: str, /
+    ) -> Soak:
+        """For any of `standing_answers` but the one that spends nothing."""
+        raise NotImplementedError
 
     # Showing
 

@@ -11,6 +11,7 @@ from engine.core.errors import RuleError, UnknownName
 from engine.core.events import Event
 from engine.core.fighters import Fighter
 from engine.core.notes import PassedOver
+from engine.core.panels import SPEND_NOTHING
 from engine.core.switches import Rules
 
 
@@ -139,6 +140,7 @@ class Step(Generic[F, T, P, R]):
     def answers_at_once(self, fighter: F) -> bool:
         """Is this fighter given the default answer without being asked?"""
         automatic = fighter.npc and self.rules.npc_soak == "auto"
+        automatic |= fighter.standing == SPEND_NOTHING
         return automatic or fighter.away or not self.fight.open
 
 

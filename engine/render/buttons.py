@@ -33,10 +33,13 @@ def options(offered: Sequence[Option]) -> list[discord.SelectOption]:
 
 
 def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
+    offered = options(menu.options)
     return discord.ui.Select(
+        min_values=0 if menu.many else 1,
+        max_values=max(1, len(offered) * menu.many),
         custom_id=custom_id(menu),
         placeholder=clip(menu.prompt, OPTION),
-        options=options(menu.options),
+        options=offered,
         row=row,
     )
 

@@ -32,9 +32,11 @@ def _control(each: Input) -> discord.ui.Item[Any]:
             required=each.required,
             max_length=MAX_TEXT,
         )
+    offered = buttons.options(each.options)
     return discord.ui.Select(
+        max_values=max(1, len(offered) * each.many),
         custom_id=each.name,
-        options=buttons.options(each.options),
+        options=offered,
         required=each.required,
         min_values=int(each.required),
     )
@@ -43,5 +45,5 @@ def _control(each: Input) -> discord.ui.Item[Any]:
 def answers(submitted: Mapping[str, Any]) -> dict[str, str]:
     """What was typed or picked, by input. One that was left empty is left out."""
     controls = (row.get("component", {}) for row in submitted.get("components", ()))
-    found = {c.get("custom_id"): c.get("value") or "".join(c.get("values", ())) for c in controls}
+    found = {c.get("custom_id"): c.get("value") or "\n".join(c.get("values", ())) for c in controls}
     return {name: value for name, value in found.items() if name and value}

@@ -14,6 +14,7 @@ from engine.core.step import AnyStep
 from engine.core.text import listing
 from engine.table import Scene
 
+TURN_PASSED = "That turn has already passed. The tracker shows who is up: `/init show`."
 NO_FIGHT = "There is no fight in this channel. A GM opens one with `/init start`."
 
 
@@ -77,7 +78,7 @@ def party(step: AnyStep, name: str) -> list[Fighter] | None:
 def actors(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
     """Whom `as` means: one fighter, or a group's standing members."""
     if name:
-        named = party(step, name) or step.fight.family(name, step.view) or step.find_all(name)
+        named = party(step, name) or _squad(step, name) or step.find_all(name)
         step.involve(*named)
         check_control(step, named)
         return [fighter for fighter in named if fighter.status == "up"] or named[:1]
@@ -91,6 +92,23 @@ def actors(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
     if step.gm:
         raise RuleError("Nobody is up. Name a fighter with `as`, or use `/init roll`.")
     raise RuleError("You have no fighter here. Enter with `/init join`.")
+
+
+def _squad(step: AnyStep, name: str) -> list[Fighter]:
+    """Of all the Guards, those who were added as a group, if any were."""
+    family = step.fight.family(name, step.view)
+    return [fighter for fighter in family if fighter.group] or family
+
+
+def acting(game: AnyGame, step: AnyStep) -> str:
+    """The `as` that a tap stands for: the caller's own fighter, or for a GM whoever is up."""
+    up = [fighter for fighter in game.up(step.fight) if fighter.status == "up"]
+    npcs = sorted(_standing_npcs(game, step), key=lambda fighter: fighter.hidden)
+    first = (game.current(step.fight) or next(iter(npcs), None)) if step.gm else None
+    if first is None:
+        return actors(game, step, None)[0].name
+    together = sum(fighter.group == first.group for fighter in up) > 1
+    return first.group if first.group and together else first.name
 
 
 def _standing_npcs(game: AnyGame, step: AnyStep) -> list[Fighter]:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from engine.core.campaign import Character, CharacterChange
 from engine.core.cards import channel_link
+from engine.core.commands import Command, Roll
 from engine.core.encounter import AnyEncounter, Encounter
 from engine.core.errors import UnknownName
 from engine.core.fighters import Fighter
@@ -22,6 +23,15 @@ def system_of(scene: Scene) -> str:
     if scene.fight:
         return scene.fight.system
     return scene.campaign.settings.system if scene.campaign else next(iter(presets()))
+
+
+def system_for(scene: Scene, command: Command) -> str:
+    """Where no game has been played yet, a roll's notation tells which is meant."""
+    if scene.campaign is None and isinstance(command, Roll):
+        for system in presets():
+            if game_of(system).owns_notation(command.what):
+                return system
+    return system_of(scene)
 
 
 async def saved(scene: Scene, game: AnyGame) -> dict[int, Character]:
@@ -84,6 +94,7 @@ def _lasting(game: AnyGame, character_id: int, fighter: Fighter) -> Fighter:
         name=fighter.name,
         owner=fighter.owner,
         character=character_id,
+        standing=fighter.standing,
         sheet=fighter.sheet,
         condition=fighter.condition,
     )

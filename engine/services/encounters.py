@@ -1,8 +1,6 @@
 """Starting an encounter, and running a command as one of its steps."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from engine.core import commands, trace
 from engine.core.campaign import Campaign, Settings
@@ -25,7 +23,7 @@ from engine.core.errors import RuleError, Stale
 from engine.core.game import AnyGame
 from engine.core.names import valid_name
 from engine.core.step import AnyStep, Step
-from engine.services import access, characters, effects, joining, orders, play, roster, rosters
+from engine.services import access, characters, joining, roster, rosters, steps
 from engine.services.campaigns import keep_pools
 from engine.services.events import Started
 from engine.services.recap import Recapped
@@ -33,29 +31,6 @@ from engine.store import campaigns, encounters, log, snapshots
 from engine.store.characters import next_id
 from engine.systems import find_system, game_of, presets, rules_of
 from engine.table import Outcome, Scene
-
-STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
-    commands.Remove: roster.remove,
-    commands.Reveal: roster.reveal,
-    commands.SetField: roster.set_field,
-    commands.Begin: play.begin,
-    commands.Attack: play.attack,
-    commands.Act: play.act,
-    commands.Pass: play.pass_turn,
-    commands.Soak: play.soak,
-    commands.Declare: orders.declare,
-    commands.AddEffect: effects.add,
-    commands.RemoveEffect: effects.remove,
-    commands.StartContest: play.contest,
-    commands.RollContest: play.contest,
-    commands.EndContest: play.contest,
-    commands.Cast: play.cast,
-    commands.Spend: play.spend,
-    commands.Damage: play.damage,
-    commands.Heal: play.heal,
-    commands.Roll: play.roll,
-    commands.End: play.end,
-}
 
 
 async def start(scene: Scene, command: Start) -> Outcome:
@@ -105,19 +80,19 @@ async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:
         for addition in await rosters.additions(scene, game, command):
             roster.add(game, step, addition)
     else:
-        STEPS[type(command)](game, step, command)
+        steps.apply(game, step, command)
     if isinstance(command, commands.End):
         traces = (
             *await log.traces(scene.sql, before.id),
             trace.of(before, step.fight, step.events),
         )
         step.emit(Recapped(name=before.name, traces=traces))
+    outcome = replace(_outcome(scene, step), plays=steps.plays(game, before, step, command))
     if isinstance(command, Roll) and step.fight == before:
         # Anything else is a step even if it changed nothing, or undo would reach past it.
-        return replace(_outcome(scene, step), after=before)
+        return replace(outcome, after=before)
     changes = await characters.follow(scene, before, step.fight)
     others = await keep_pools(scene, before, step.fight)
-    outcome = _outcome(scene, step)
     return replace(outcome, before=before, after=step.fight, characters=changes, trackers=others)
 
 
@@ -128,23 +103,14 @@ async def _between_fights(scene: Scene, dice: Dice, command: Command) -> Outcome
         command, Act | commands.Cast | Damage | Heal | Roll | SetField | Soak | Spend
     ):
         raise RuleError(access.NO_FIGHT)
-    system = _system_between_fights(scene, command)
+    system = characters.system_for(scene, command)
     known = await characters.saved(scene, game_of(system))
     before = characters.at_rest(scene, known, system)
     game, step = _prepare(scene, before, dice, command)
     with characters.naming_the_absent(known):
-        STEPS[type(command)](game, step, command)
+        steps.apply(game, step, command)
     await characters.write_back(scene, known, step.fight)
     return replace(_outcome(scene, step), trackers=await keep_pools(scene, before, step.fight))
-
-
-def _system_between_fights(scene: Scene, command: Command) -> str:
-    """Where no game has been played yet, a roll's notation tells which is meant."""
-    if scene.campaign is None and isinstance(command, Roll):
-        for system in presets():
-            if game_of(system).owns_notation(command.what):
-                return system
-    return characters.system_of(scene)
 
 
 def _prepare(

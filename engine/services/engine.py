@@ -19,6 +19,7 @@ from engine.services import (
     encounters,
     erasure,
     exports,
+    fixing,
     help,
     importing,
     log,
@@ -30,6 +31,7 @@ from engine.services import (
     shelf,
     suggestions,
 )
+from engine.services.taps import Guard, Taps
 from engine.services.trackers import Trackers
 from engine.services.undo import undo
 from engine.sheets import check_size
@@ -64,6 +66,7 @@ class Engine:
         self._database = table.database
         self.clock = table.clock
         self.trackers = Trackers(table.database)
+        self.taps = Taps(table, self.run)
 
     @classmethod
     async def open(
@@ -80,10 +83,14 @@ class Engine:
     async def close(self) -> None:
         await self._database.close()
 
-    async def run(self, call: Call, command: Command) -> Reply:
+    async def run(self, call: Call, command: Command, guard: Guard | None = None) -> Reply:
         """Carry a command out. When this returns, all that the reply shows is stored."""
 
         async def work(scene: Scene, dice: Dice) -> Outcome:
+            if guard:
+                await guard(scene)
+            if isinstance(command, commands.Fix):
+                return await fixing.fix(scene, dice, command)
             if service := SERVICES.get(type(command)):
                 return await service(scene, command)
             return await encounters.take_step(scene, dice, command)
@@ -102,7 +109,7 @@ class Engine:
         if card == queries.tracker(fight, fight.view()):
             card = Card(title="Bringing the tracker to the bottom")
         else:
-            card = card.but(title=f"{card.title}: the GM's view", buttons=())
+            card = card.but(title=f"{card.title}: the GM's view", buttons=(), menus=())
         return Reply(private=(card,), trackers=(fight.id,), repost=True)
 
     async def status(self, call: Call, who: str | None) -> Reply:

@@ -22,7 +22,7 @@ class Started(Event):
             title=f"{self.name} begins",
             lines=some_of(
                 dotted(self.system, self.founder is not None and f"GM {self.founder}"),
-                "Players: `/init join`",
+                "Players: press Join on the tracker, or `/init join`",
                 "GM: `/init add` opponents, then `/init roll`",
             ),
         )

@@ -117,4 +117,14 @@ async def details(scene: Scene, entry_id: int) -> tuple[Card, ...]:
     entry = await log.get(scene.sql, entry_id)
     if entry is None or entry.campaign != access.campaign_of(scene).id:
         raise Stale("That result is not in this campaign's log.")
-    return entry.cards(View(gm=True))
+    return (*entry.cards(View(gm=True)), *_as_given(entry))
+
+
+def _as_given(entry: log.Entry) -> tuple[Card, ...]:
+    """The options, and every face in the order in which it fell."""
+    record = entry.record
+    options = (item for play in record.plays[:1] for item in play.options.items())
+    given = (f"{'as' if name == 'actor' else name}: {value}" for name, value in options)
+    throws = [f"d{throw.sides}: {' '.join(map(str, throw.faces))}" for throw in record.dice]
+    lines = some_of(dotted(*given), *throws[:PAGE], bool(throws[PAGE:]) and "…")
+    return (Card(title=f"/{record.command}, by {record.by}", lines=lines),) if throws else ()

@@ -13,20 +13,17 @@ from engine.core.commands import (
     Heal,
     Pass,
     Roll,
-    Soak,
     Spend,
 )
 from engine.core.dice import Sum
-from engine.core.encounter import Decision
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.events import Summed
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
-from engine.core.model import Frozen
 from engine.core.names import key
 from engine.core.step import AnyStep
 from engine.core.text import items, listing, plural
-from engine.services import access
+from engine.services import access, repeats
 from engine.services.events import Ended, Passed, Standing
 
 _ALLIES = ("ally", "allies", "party", "theparty", "players", "pc", "pcs")
@@ -34,7 +31,7 @@ _ENEMIES = ("enemy", "enemies", "npc", "npcs")
 
 
 def begin(game: AnyGame, step: AnyStep, command: Begin) -> None:
-    if game.round(step.fight) and not game.rerolls:
+    if game.round(step.fight) and (command.once or not game.rerolls):
         raise RuleError(
             f"Initiative is already rolled. `/pass to:turn` starts the next {game.round_name}."
         )
@@ -56,6 +53,7 @@ def _side(step: AnyStep, name: str) -> list[Fighter]:
 def attack(game: AnyGame, step: AnyStep, command: Attack) -> None:
     actors = access.actors(game, step, command.actor)
     game.attack(step, actors, command)
+    repeats.remember(game, step, actors, command)
     pass_if_spent(game, step)
 
 
@@ -76,7 +74,7 @@ def pass_if_spent(game: AnyGame, step: AnyStep) -> None:
 
 def _check_moment(step: AnyStep, ticket: int | None) -> None:
     if ticket not in (None, step.fight.moment):
-        raise Stale("That turn has already passed. The tracker shows who is up: `/init show`.")
+        raise Stale(access.TURN_PASSED)
 
 
 def pass_turn(game: AnyGame, step: AnyStep, command: Pass) -> None:
@@ -101,47 +99,6 @@ def _pass(game: AnyGame, step: AnyStep, to: str | None) -> None:
     # A step is known by its first event, and a report says more than a pass.
     report = any(event.in_full for event in step.events[start:])
     step.events.insert(len(step.events) if report else start, passed)
-
-
-def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
-    if not (found := _decisions(step, command)):
-        _soak_afterwards(game, step, command)
-        return
-    last = found[0]
-    about = [step.fighter(last.fighter)] if last.fighter else []
-    if not step.gm and last.answerer != step.user:
-        whom = listing(map(step.view.name, about)) or "the GM"
-        raise NotAllowed(f"That waits for {whom}, so it is not yours to answer.")
-    if command.pool or command.mods:
-        step.typed_numbers_of(*about)
-    queue = step.fight.waiting_for(last.fighter)
-    for decision in queue[: queue.index(last) + 1] if command.everything else [last]:
-        game.answer(step, decision, command)
-
-
-def _decisions(step: AnyStep, command: Soak) -> list[Decision[Frozen]]:
-    waiting = step.fight.decisions
-    if command.ticket is not None:
-        if found := [decision for decision in waiting if decision.id == command.ticket]:
-            return found
-        raise Stale("That is already settled. `/soak` answers any hit that still waits.")
-    if command.actor:
-        named = step.find_all(command.actor)
-        access.check_control(step, named)
-        return [d for d in waiting if any(d.fighter == f.id for f in named)]
-    return [d for d in waiting if step.gm or d.answerer == step.user]
-
-
-def _soak_afterwards(game: AnyGame, step: AnyStep, command: Soak) -> None:
-    if command.actor:
-        fighters = step.find_all(command.actor)
-        refusal = f"No hit is waiting for {fighters[0].name}, so there is nothing to soak."
-    else:
-        fighters = list(step.fight.fighters.values()) if step.gm else step.fight.owned_by(step.user)
-        whom = "anyone" if step.gm else "you"
-        refusal = f"No hit is waiting for {whom}. For other harm, use `/damage` with `resist`."
-    if not game.soak_afterwards(step, fighters, command):
-        raise RuleError(refusal)
 
 
 def spend(game: AnyGame, step: AnyStep, command: Spend) -> None:

@@ -7,32 +7,31 @@ from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.text import dotted, listing, shorten, some_of
-from engine.services import access, characters, effects
-from engine.services.replies import pass_button
+from engine.services import access, characters, controls, effects
 from engine.systems import game_of, presets
 from engine.table import Scene
 
 
 def tracker(fight: AnyEncounter, view: View) -> Card:
+    card = overview(fight, view)
+    return controls.on_the_tracker(game_of(fight.system), fight, card) if fight.open else card
+
+
+def overview(fight: AnyEncounter, view: View) -> Card:
     game = game_of(fight.system)
     system = presets()[fight.system].title
     if not fight.open:
         return Card(title=f"⚔️ {fight.name}", lines=("This fight is over.",), footer=system)
     card = game.tracker(fight, view)
-    begun = game.round(fight) > 0
     lines = some_of(
         bold(card.title),
         _waiting(fight, view),
         *effects.lines(fight, view),
         *card.lines,
-        not begun and "`/init join` to enter · GM: `/init add`, `/init roll`",
+        not game.round(fight) and "Press Join to enter · GM: `/init add`, `/init roll`",
     )
     return card.but(
-        title=f"⚔️ {fight.name}",
-        lines=lines,
-        footer=dotted(system, "/help"),
-        tone="turn",
-        buttons=(*card.buttons, pass_button(fight)) if begun else card.buttons,
+        title=f"⚔️ {fight.name}", lines=lines, footer=dotted(system, "/help"), tone="turn"
     )
 
 
@@ -57,10 +56,10 @@ async def status(scene: Scene, who: str | None) -> list[Card]:
         raise RuleError(f"Say `who`: {names}.")
     else:
         raise RuleError("Nobody is here to look at. `/init join` enters a fight.")
-    return [_status(fight, fighter, view, alone=len(fighters) == 1) for fighter in fighters]
+    return [status_of(fight, fighter, view, alone=len(fighters) == 1) for fighter in fighters]
 
 
-def _status(fight: AnyEncounter, fighter: Fighter, view: View, *, alone: bool) -> Card:
+def status_of(fight: AnyEncounter, fighter: Fighter, view: View, *, alone: bool) -> Card:
     title = f"{fighter.name} is {fighter.health}"
     if not view.knows(fighter):
         return Card(title=title)

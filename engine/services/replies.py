@@ -10,7 +10,10 @@ from engine.core.commands import (
     Cast,
     Command,
     Declare,
+    Fix,
     Heal,
+    Pass,
+    Roll,
     RollContest,
     Soak,
     Spend,
@@ -18,52 +21,39 @@ from engine.core.commands import (
     Undo,
 )
 from engine.core.encounter import AnyEncounter
-from engine.core.fighters import Fighter
+from engine.core.events import Summed
+from engine.core.fighters import Fighter, View
+from engine.services import controls
 from engine.systems import game_of
 from engine.table import Receipt
 
 MOST_CARDS = 30
-IN_A_TURN = (Act, Attack, Cast, Declare, Heal, RollContest, Soak, Spend, Undo)
-
-
-def pass_button(fight: AnyEncounter) -> Button:
-    return Button(label="Pass", verb="pass", ticket=fight.moment)
+IN_A_TURN = (Act, Attack, Cast, Declare, Fix, Heal, RollContest, Soak, Spend, Undo)
+_WITH_MODIFIERS = (Attack, Cast, Heal, Roll, RollContest, Soak)
+pass_button = controls.pass_button
 
 
 def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     outcome = receipt.outcome
     gms = outcome.campaign.settings.gms if outcome.campaign else ()
-    public, private, details = _results(receipt, gm=call.user in gms)
+    public, private, secrets = _results(receipt, gm=call.user in gms)
     called: list[int | None] = []
     before, after = outcome.before, outcome.after
-
-    if details:
-        _extend(public, details)
+    if public or call.user in gms:
+        _extend(public or private, _for_the_gm(command, receipt, secrets=secrets))
     if before and after and after.open:
         game, table = game_of(after.system), after.view()
         up = game.up(after)
         moved = after.moment != before.moment and game.round(after) > 0
-        may_pass = call.user in gms or game.may_pass(after, call.user)
         for holder, card in _offers(before, after):
             if table.sees(holder) or call.user in gms:
                 _offer(public if table.sees(holder) else private, card)
         if moved:
-            card = game.turn_card(after, table)
-            button = pass_button(after).but(primary=not card.buttons)
-            public.append(card.but(buttons=(*card.buttons, button)))
+            public.append(_turn_card(after))
             called += [fighter.owner for fighter in up] or [None]
-        elif up and may_pass and isinstance(command, IN_A_TURN):
-            acted = after.turn != before.turn or any(f != before.fighters.get(f.id) for f in up)
-            progress = game.progress(after, table) if acted else ""
-            if game.current(after):
-                _extend(public or private, pass_button(after), progress)
-        for fighter in _to_ask(before, after, [f.id for f in up if moved]):
-            waiting = after.waiting_for(fighter)
-            if fighter is None or table.sees(after.fighters[fighter]):
-                public.append(game.decision_card(after, waiting, table))
-            elif call.user in gms:
-                private.append(game.decision_card(after, waiting, after.view(gm=True)))
-            called += [decision.answerer for decision in waiting if decision.id > before.counter]
+        elif isinstance(command, IN_A_TURN):
+            _go_on(public or private, before, after, after.view(call.user, gm=call.user in gms))
+        called += _ask(public, private if call.user in gms else [], before, after, moved=moved)
     # The first answer to a discreet command must be a private one.
     if not private and (outcome.discreet or not public):
         private.append(Card(title="Done"))
@@ -79,8 +69,73 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     )
 
 
-def _results(receipt: Receipt, *, gm: bool) -> tuple[list[Card], list[Card], Button | None]:
-    """The table's cards, the caller's own, and a button if a GM could learn more."""
+def _for_the_gm(command: Command, receipt: Receipt, *, secrets: bool) -> list[Button]:
+    details = Button(label="Details", verb="details", ticket=receipt.entry)
+    report = isinstance(command, Pass) and any(t.events[0].in_full for t in receipt.tellings)
+    if isinstance(command, Fix):
+        return [details, Button(label="Fix", verb="fix", ticket=command.entry)]
+    if receipt.rolled and receipt.outcome.plays and (report or _has_modifiers(command, receipt)):
+        return [details, Button(label="Fix", verb="fix", ticket=receipt.entry)]
+    return [details] if secrets and not receipt.outcome.discreet else []
+
+
+def _has_modifiers(command: Command, receipt: Receipt) -> bool:
+    fight = receipt.outcome.after
+    used = game_of(fight.system).options.get(command.slash, ["mods"]) if fight else ()
+    summed = any(isinstance(event, Summed) for event in receipt.outcome.events)
+    return isinstance(command, _WITH_MODIFIERS) and "mods" in used and not summed
+
+
+def _turn_card(fight: AnyEncounter) -> Card:
+    game = game_of(fight.system)
+    card, turn = game.turn_card(fight, fight.view()), controls.in_a_turn(game, fight, menu=True)
+    buttons = (*card.buttons, *turn.buttons)
+    return card.but(
+        lines=(*card.lines, *turn.lines),
+        buttons=(*buttons, pass_button(fight).but(primary=not buttons)),
+        menus=(*card.menus, *turn.menus),
+    )
+
+
+def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller: View) -> None:
+    """The result carries what is left of the caller's turn."""
+    game, up = game_of(after.system), game_of(after.system).up(after)
+    if game.current(after) and (caller.gm or game.may_pass(after, caller.user or 0)):
+        acted = after.turn != before.turn or any(f != before.fighters.get(f.id) for f in up)
+        buttons = controls.in_a_turn(game, after, menu=False).buttons
+        done = pass_button(after).but(primary=not any(button.primary for button in buttons))
+        _extend(cards, [*buttons, done], game.progress(after, after.view()) if acted else "")
+    elif game.by_post(after) and not caller.gm:
+        own = [d for f in after.owned_by(caller.user or 0) for d in game.doable(after, f)]
+        _extend(cards, [controls.ATTACK_BUTTON, controls.ACTIONS_BUTTON] if own else [])
+
+
+def _ask(
+    public: list[Card],
+    gms_own: list[Card],
+    before: AnyEncounter,
+    after: AnyEncounter,
+    *,
+    moved: bool,
+) -> list[int | None]:
+    """Add a card for each who has something to answer. Returns whom that calls."""
+    game, table, called, victims = game_of(after.system), after.view(), [], 0
+    for fighter in _to_ask(before, after, [f.id for f in game.up(after) if moved]):
+        waiting = after.waiting_for(fighter)
+        seen = fighter is None or table.sees(after.fighters[fighter])
+        card = game.decision_card(after, waiting, table if seen else after.view(gm=True))
+        if fighter and game.standing_answers:
+            more = Button(label="Odds and more", verb="ways", ticket=waiting[0].id)
+            victims += seen
+            everyone = controls.resolve_all(after) if victims == 2 and seen else ()
+            card = card.but(buttons=(*card.buttons, more, *everyone))
+        (public if seen else gms_own).append(card)
+        called += [decision.answerer for decision in waiting if decision.id > before.counter]
+    return called
+
+
+def _results(receipt: Receipt, *, gm: bool) -> tuple[list[Card], list[Card], bool]:
+    """The table's cards, the caller's own, and whether a GM could learn more."""
     public, private, secrets = [], [], False
     for told in receipt.tellings:
         if told.log_only:
@@ -91,11 +146,9 @@ def _results(receipt: Receipt, *, gm: bool) -> tuple[list[Card], list[Card], But
             secrets |= told.table != told.gm
         if mine and (not told.table or (receipt.outcome.discreet and mine != told.table)):
             private.append(mine)
-    details = Button(label="Details", verb="details", ticket=receipt.entry)
-    offered = details if secrets and not receipt.outcome.discreet else None
     if any(told.events[0].in_full for told in receipt.tellings):
-        return public, private, offered
-    return _condensed(public), _condensed(private), offered
+        return public, private, secrets
+    return _condensed(public), _condensed(private), secrets
 
 
 def _condensed(cards: list[Card]) -> list[Card]:
@@ -106,11 +159,11 @@ def _condensed(cards: list[Card]) -> list[Card]:
     return [Card(title=f"{len(first)} results", lines=tuple(card.title for card in first)), last]
 
 
-def _extend(cards: list[Card], button: Button, footer: str = "") -> None:
-    """Put a button in front of the last card's."""
+def _extend(cards: list[Card], buttons: Sequence[Button], footer: str = "") -> None:
+    """Put buttons in front of the last card's."""
     if cards:
         last = cards[-1]
-        cards[-1] = last.but(footer=footer or last.footer, buttons=(button, *last.buttons))
+        cards[-1] = last.but(footer=footer or last.footer, buttons=(*buttons, *last.buttons))
 
 
 def _offers(before: AnyEncounter, after: AnyEncounter) -> list[tuple[Fighter, Card]]:

@@ -10,11 +10,13 @@ from engine.core.fighters import Fighter, Side
 from engine.core.game import AnyGame, Reading, Stock
 from engine.core.limits import MAX_FIGHTERS
 from engine.core.names import Names, free_names, key, stem, valid_name
+from engine.core.panels import SPEND_NOTHING
 from engine.core.step import AnyStep
 from engine.core.text import flag, number, quote, split
 from engine.services import access
 from engine.services.events import Changed, Entered, Removed, SheetRead
 
+OWN_FIELDS = ("away", "standing")
 _SIDES: Names[Side] = Names.of("side", [("enemy", "enemy"), ("ally", "ally")])
 
 
@@ -113,9 +115,11 @@ def _reveal(step: AnyStep, named: Sequence[Fighter]) -> None:
 
 
 def set_field(game: AnyGame, step: AnyStep, command: SetField) -> None:
-    field = key(command.field)
-    if not step.gm and field != "away":
-        raise NotAllowed("Only a GM can use `/init set`. A player can set just their own `away`.")
+    field = key(command.field).removesuffix("answer")
+    if not step.gm and field not in OWN_FIELDS:
+        raise NotAllowed(
+            "Only a GM can use `/init set`. A player can set just their own `away` and `standing`."
+        )
     if not step.fight.open and field in COMMON_FIELDS.keys() - {"stats"}:
         raise RuleError(access.NO_FIGHT)
     if game.set_pool(step, command):
@@ -144,6 +148,19 @@ def _away(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str)
             game.answer(step, decision, Soak())
     if away:
         game.left(step, fighters)
+
+
+def _standing(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
+    if not game.standing_answers:
+        raise RuleError("No hit ever waits in this game, so it needs no standing answer.")
+    names = Names.of("standing answer", ((name, name) for name in game.standing_answers))
+    names.add(SPEND_NOTHING, SPEND_NOTHING, ["0", "no pool", "nothing", "soak", "auto", "true"])
+    names.add("ask", "ask", ["off", "false", "none"])
+    answer = names.find(value)
+    for fighter in fighters:
+        step.put(fighter.but(standing=None if answer == "ask" else answer))
+        how = "is asked about each hit" if answer == "ask" else f"answers every hit: {answer}"
+        step.emit(Changed(who=fighter.who, how=how, secret=True))
 
 
 def _hidden(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
@@ -177,6 +194,7 @@ def amend(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str)
 
 COMMON_FIELDS: dict[str, Callable[[AnyGame, AnyStep, Sequence[Fighter], str], None]] = {
     "away": _away,
+    "standing": _standing,
     "hidden": _hidden,
     "side": _side,
     "stats": amend,

@@ -1,6 +1,6 @@
 """Autocomplete: only what fits this game, this fighter and this user."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from engine.core.cards import Choice
 from engine.core.encounter import AnyEncounter
@@ -98,6 +98,10 @@ def _in_play(
     subject = _subject(game, fight, view, command, filled)
     if (command, option) == ("effect remove", "name"):
         return [Choice(name) for name in dict.fromkeys(effect.name for effect in fight.effects)]
+    if option == "value":
+        return _values(game, key(filled.get("field", "")))
+    if command == "odds":
+        command = "roll" if option in ("what", "tn", "vs") or "what" in filled else "attack"
     typing = Typing(fight, view, command, option, filled, subject)
     if (command, option) == ("init set", "who") and view.gm:
         return [*_fighters(fight, view, command, option, subject), *(game.choices(typing) or ())]
@@ -106,12 +110,22 @@ def _in_play(
         up = {fighter.name for fighter in game.up(fight)} if option == "as" else set()
         return sorted(fighters, key=lambda choice: choice.value not in up)
     if option in ("field", "to") and not view.gm:
-        return [Choice("away")] if option == "field" else []
+        return [Choice(field) for field in _fields(game, roster.OWN_FIELDS) if option == "field"]
     offered = game.choices(typing)
     if offered is None or option == "to":
         return [*(offered or ()), *_fighters(fight, view, command, option, subject)]
-    common = map(Choice, roster.COMMON_FIELDS) if option == "field" else ()
+    common = map(Choice, _fields(game, roster.COMMON_FIELDS)) if option == "field" else ()
     return [*offered[:8], *common, *offered[8:]]
+
+
+def _fields(game: AnyGame, fields: Iterable[str]) -> list[str]:
+    return [field for field in fields if field != "standing" or game.standing_answers]
+
+
+def _values(game: AnyGame, field: str) -> list[Choice]:
+    if field.startswith("standing") and game.standing_answers:
+        return [Choice("ask"), *(Choice(*each) for each in game.standing_answers.items())]
+    return [Choice("true"), Choice("false")] if field in ("away", "hidden") else []
 
 
 def _subject(
@@ -149,6 +163,7 @@ def _fighters(
         foes.sort(key=lambda fighter: (fighter.status != "up", fighter.side == side))
         return [Choice(fighter.name, fighter.health) for fighter in foes]
     sides = {"heal": ["party"], "init roll": ["enemy", "ally"]}.get(command, [])
+    sides += ["all"] * (command == "soak" and view.gm and len(fighters) > 1)
     groups = dict.fromkeys(fighter.group for fighter in fighters if fighter.group)
     return [
         *(Choice(side, "all of them") for side in sides),

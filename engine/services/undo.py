@@ -47,7 +47,7 @@ async def undo(scene: Scene, command: Undo) -> Outcome:
     event = Undone(
         by=scene.call.user_name, table=_titles(entries, View()), gm=_titles(entries, View(gm=True))
     )
-    after = _with_fresh_buttons(restored, now)
+    after = with_fresh_buttons(restored, now)
     others = await campaigns.keep_pools(scene, now, after)
     return Outcome(scene.campaign, [event], now, after, undoable=False, trackers=others)
 
@@ -95,7 +95,7 @@ async def _restore_characters(scene: Scene, game: AnyGame, undone: Iterable[Snap
     await stored_characters.delete(scene.sql, [i for i, c in touched.items() if c is None])
 
 
-def _with_fresh_buttons(restored: AnyEncounter, now: AnyEncounter) -> AnyEncounter:
+def with_fresh_buttons(restored: AnyEncounter, now: AnyEncounter) -> AnyEncounter:
     """What comes back gets a new id, so a button whose moment had passed stays dead."""
     offers = (fighter.offer for fighter in now.fighters.values())
     live = {now.moment, *offers, *(d.id for d in now.decisions)} if now.open else set()

@@ -44,6 +44,7 @@ async def delete_campaign(sql: Sql, campaign: int) -> None:
 async def forget(sql: Sql, campaign: int, user: int, own: Sequence[int]) -> None:
     await characters.delete(sql, own)
     await sql.run("DELETE FROM imports WHERE campaign = ? AND user = ?", campaign, user)
+    await sql.run(f"DELETE FROM panels WHERE {_IN_ITS_FIGHTS} AND user = ?2", campaign, user)
     await sql.run(
         "UPDATE log SET user = ?, doc = json_set(doc, '$.data.by', 'A player') "
         "WHERE campaign = ? AND user = ?",

@@ -12,6 +12,7 @@ from engine.core.dice import Throw
 from engine.core.events import Telling
 from engine.core.fighters import View
 from engine.core.model import Frozen
+from engine.core.plays import Play
 from engine.core.trace import Trace
 from engine.store import documents
 from engine.store.sql import Sql
@@ -34,6 +35,7 @@ class Record(Frozen):
     reveals: bool = False
     """It made secrets public, which taking it back would not mend."""
     trace: Trace = Trace()
+    plays: tuple[Play, ...] = ()
 
     @classmethod
     def of(

@@ -7,7 +7,6 @@ import pytest
 
 from bot.play.browser import set_up_sample
 from bot.play.simulator import Crash
-from engine.services import encounters
 
 HIT = "dice: 5 5 5 5\ngm: /attack as:Tank target:Razor mods:-3"
 

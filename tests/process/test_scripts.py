@@ -4,7 +4,6 @@ import pytest
 
 from bot.play import runner, script
 from bot.play.script import Click, Faces, Malformed, Slash
-from engine.services import encounters
 
 FIGHT = """\
 # A comment, and a blank line.

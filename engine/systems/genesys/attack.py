@@ -128,6 +128,7 @@ def _attack(step: Step, i: int, aimed: dict[int, Band | None], command: Attack, 
         if declared.second or declared.weapon.two_handed:
             arms.append("other arm")
         terms = [*hardest, *attack_pool.own(fighter, declared)]
+        step.dice.next_attack(i)
         check = checks.make(step, i, skills, terms, mods, arms)
         step.put(fighter := _after_use(step, step.fighter(i), declared, weapons))
         strike.resolve(step, i, declared, check, _setting(fighter, declared, weapons))

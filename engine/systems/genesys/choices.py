@@ -39,7 +39,7 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
         case "effect add", _:
             return [Choice(name, f"{n} setback") for name, n in modifiers.SURROUNDINGS.items()]
         case _, "mods":
-            return _mods(command)
+            return mods(command)
         case _, "pool":
             return [Choice("1", "a Story Point: upgrade the check")]
         case _, "tn":
@@ -58,10 +58,10 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
                 Choice(name)
                 for name in ("story points", *(fields.setters(fighter) if fighter else ()))
             ]
-    return _from_sheet(option, fighter, typing.filled.get("weapon")) if fighter else []
+    return from_sheet(option, fighter, typing.filled.get("weapon")) if fighter else []
 
 
-def _mods(command: str) -> list[Choice]:
+def mods(command: str) -> list[Choice]:
     situations = _SITUATIONS.get(command, modifiers.ANY_CHECK)
     twice = [Choice("aim twice", "two manoeuvres: 2 boost")] if command == "attack" else []
     named = [Choice(name, modifiers.SITUATIONS[name][0]) for name in situations]
@@ -117,7 +117,7 @@ def _actions(typing: Typing) -> list[Choice] | None:
     return [Choice(each) for each in words.get(action.name, [])]
 
 
-def _from_sheet(option: str, fighter: Fighter, named: str | None) -> list[Choice]:
+def from_sheet(option: str, fighter: Fighter, named: str | None) -> list[Choice]:
     try:
         weapon = attack.weapons_named(fighter, named)[0]
     except RuleError:

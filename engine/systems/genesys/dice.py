@@ -151,5 +151,7 @@ def roll(dice: Dice, terms: Iterable[Term], pool: Pool | None = None) -> Check:
     """The pool is built from the terms, unless an earlier one is being rolled again."""
     terms = tuple(terms)
     pool = pool or build(terms)
-    faces = (face for die in DICE for face in dice.roll(pool.dice.count(die), len(FACES[die])))
+    faces = (
+        face for die in DICE for face in dice.of(die).roll(pool.dice.count(die), len(FACES[die]))
+    )
     return Check(terms=terms, pool=pool, faces=tuple(faces))

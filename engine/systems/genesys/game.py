@@ -16,6 +16,8 @@ from engine.systems.genesys import (
     healing,
     initiative,
     modifiers,
+    odds,
+    panel,
     rolls,
     sheet_text,
     slots,
@@ -87,6 +89,11 @@ class Genesys(Game[Fighter, Order, WhichLimb, Rules]):
     monitor = staticmethod(tracker.monitor)
     tracker = staticmethod(tracker.tracker)
     choices = staticmethod(choices.choices)
+    attack_odds = staticmethod(odds.attack)
+    roll_odds = staticmethod(odds.roll)
+    dials = staticmethod(panel.dials)
+    doable = staticmethod(panel.doable)
+    in_hand = staticmethod(panel.in_hand)
 
     def owns_notation(self, what: str) -> bool:
         return rolls.is_pool(what)

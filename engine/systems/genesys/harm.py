@@ -32,6 +32,10 @@ def pierce_of(weapon: Weapon) -> int:
     return weapon.rating("pierce") + BREACH * weapon.rating("breach")
 
 
+def past_soak(amount: int, soak: int) -> int:
+    return max(0, amount - soak)
+
+
 def suffered(victim: Fighter, amount: int, *, as_strain: bool) -> Fighter:
     """Minions and rivals take strain as wounds. Wounds stop at twice the threshold."""
     condition = victim.condition
@@ -53,7 +57,7 @@ def land(
 ) -> int:
     """Returns what got past soak. `times` is for minions who each take it and each soak it."""
     before = step.fighter(victim_id)
-    dealt = max(0, amount - (soak or 0)) * times
+    dealt = past_soak(amount, soak or 0) * times
     after = suffered(before, dealt, as_strain=as_strain)
     step.put(after if after.status == "up" else after.with_stance(cover=False, aims=0))
     track = "strain" if as_strain and before.has_strain else "wound" if dealt == 1 else "wounds"

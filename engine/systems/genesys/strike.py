@@ -16,6 +16,10 @@ def base_damage(attacker: Fighter, weapon: Weapon) -> int:
     return weapon.damage + (attacker.characteristic("brawn") if weapon.adds_brawn else 0)
 
 
+def soak_of(target: Fighter, weapon: Weapon) -> int:
+    return harm.soak_against(target, harm.pierce_of(weapon))
+
+
 def stuns(strike: Strike, weapon: Weapon) -> bool:
     return bool(weapon.rating("stun damage") or (strike.stun and weapon.rating("stun setting")))
 
@@ -65,7 +69,7 @@ def hit(step: Step, attacker_id: int, target_id: int, weapon: Weapon) -> None:
         step,
         target_id,
         base_damage(attacker, weapon) + balance.successes,
-        soak=harm.soak_against(step.fighter(target_id), harm.pierce_of(weapon)),
+        soak=soak_of(step.fighter(target_id), weapon),
         as_strain=stuns(balance.strike, weapon),
         source=harm.Source(attacker_id, weapon),
     )

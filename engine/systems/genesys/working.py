@@ -84,17 +84,16 @@ def sources(terms: Iterable[Term], *, known: bool) -> list[str]:
     return lines
 
 
-def check_lines(check: Check, *, known: bool) -> tuple[str, ...]:
-    """The pool is also named in words, so that nothing rests on colour."""
+def pool_lines(check: Check, *, known: bool) -> tuple[str, ...]:
+    """The pool is named in words, so that nothing rests on colour."""
     dice = check.pool.dice
     named = ", ".join(f"{dice.count(die)} {COLOURS[die]}" for die in dict.fromkeys(dice))
+    return some_of(*sources(check.terms, known=known), f"Pool: {named or 'no dice'}")
+
+
+def check_lines(check: Check, *, known: bool) -> tuple[str, ...]:
     faces = (f"{SQUARES[die]}{shown.translate(_MARKS) or '-'}" for die, shown in check.shown)
-    return some_of(
-        *sources(check.terms, known=known),
-        f"Pool: {named or 'no dice'}",
-        " ".join(faces),
-        result_line(check.result),
-    )
+    return some_of(*pool_lines(check, known=known), " ".join(faces), result_line(check.result))
 
 
 def _bar(taken: int, threshold: int, square: str) -> str:

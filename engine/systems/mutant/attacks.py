@@ -1,5 +1,6 @@
 """An attack's rolls: skill, Avoid or Parry, MST or Automatic skill, and then each hit."""
 
+from engine.core.dice import Sum
 from engine.systems.mutant import wounds
 from engine.systems.mutant.dice import Term, Test, of_effects, test
 from engine.systems.mutant.events import Blow, Tested
@@ -27,9 +28,18 @@ def modifiers(step: Step, attacker: Fighter, order: Order, aimed: Aimed, bullet:
     return terms + of_effects(step.fight.effects_on(attacker.id))
 
 
-def _skill_test(step: Step, order: Order, name: str, rating: int, terms: list[Term]) -> Test:
+def skill_terms(order: Order, name: str, rating: int, terms: list[Term]) -> list[Term]:
     halved = Term("charging", rating // 2 - rating if order.style == "charge" else 0)
-    return test(step.dice, name.title(), rating, halved, *terms)
+    return [Term(name.title(), rating), halved, *terms]
+
+
+def _test(step: Step, terms: list[Term]) -> Test:
+    return test(step.dice, *terms[0], *terms[1:])
+
+
+def is_aiming(fighter: Fighter) -> bool:
+    """Their last action, or their last order so far, was to aim."""
+    return any(order.kind == "aim" for order in (fighter.stance.done or fighter.stance.orders)[-1:])
 
 
 def attack(step: Step, attacker: Fighter, order: Order, *, aimed: bool) -> None:
@@ -39,7 +49,9 @@ def attack(step: Step, attacker: Fighter, order: Order, *, aimed: bool) -> None:
         if target.status == "dead":
             continue
         terms = modifiers(step, attacker, order, at, bullet)
-        first = _skill_test(step, order, weapon.skill, attacker.sheet.skill(weapon.skill), terms)
+        step.dice.next_attack(attacker.id)
+        rating = attacker.sheet.skill(weapon.skill)
+        first = _test(step, skill_terms(order, weapon.skill, rating, terms))
         several = target.who if len(order.at) > 1 else None
         step.emit(
             Tested(
@@ -70,15 +82,21 @@ def defence(target: Fighter, weapon: Weapon, order: Order) -> tuple[str, int, li
     return "Avoid", sheet.avoid, [Term("spray", SPRAY * (order.mode == "spray"))]
 
 
+def defence_terms(step: Step, target: Fighter, weapon: Weapon, order: Order) -> list[Term]:
+    """Empty if they get no defence."""
+    if target.status != "up" or (step.rules.defence_costs_action == "on" and not target.actions):
+        return []
+    name, rating, terms = defence(target, weapon, order)
+    return [Term(name, rating), *terms, *of_effects(step.fight.effects_on(target.id))]
+
+
 def _defends(step: Step, target: Fighter, attacker: Fighter, order: Order) -> bool:
-    costs = step.rules.defence_costs_action == "on"
-    if target.status != "up" or (costs and not target.actions):
+    if not (terms := defence_terms(step, target, attacker.weapon(order.weapon), order)):
         return False
-    if costs:
+    if step.rules.defence_costs_action == "on":
         step.put(target.with_stance(defences=target.stance.defences + 1))
-    name, rating, terms = defence(target, attacker.weapon(order.weapon), order)
-    rolled = test(step.dice, name, rating, *terms, *of_effects(step.fight.effects_on(target.id)))
-    words = ("parried" if name == "Parry" else "avoided", "fails")
+    rolled = _test(step, terms)
+    words = ("parried" if rolled.name == "Parry" else "avoided", "fails")
     step.emit(Tested(who=target.who, test=rolled, words=words, named=True, versus=attacker.who))
     return rolled.passed
 
@@ -87,7 +105,7 @@ def _more_hits(step: Step, attacker: Fighter, order: Order, terms: list[Term]) -
     """They stop at the first miss."""
     name, rating = attacker.sheet.automatic(attacker.weapon(order.weapon))
     for hits in range(most := FOLLOW_UPS.get(order.mode, 0)):
-        rolled = _skill_test(step, order, name, rating, terms)
+        rolled = _test(step, skill_terms(order, name, rating, terms))
         step.emit(
             Tested(
                 who=attacker.who,
@@ -101,15 +119,23 @@ def _more_hits(step: Step, attacker: Fighter, order: Order, terms: list[Term]) -
     return most
 
 
+def damage_dice(attacker: Fighter, weapon: Weapon) -> Sum:
+    return weapon.damage.but(bonus=weapon.damage.bonus + attacker.sheet.damage_bonus * weapon.melee)
+
+
+def focused(damage: int, passed: bool) -> int:
+    return 2 * damage if passed else max(1, damage // 2)
+
+
 def _hit(
     step: Step, attacker: Fighter, weapon: Weapon, target_id: int, focus: Test | None, aim: int
 ) -> None:
     part, location = wounds.roll_location(step, melee=weapon.melee, bonus=aim)
-    dice = weapon.damage.but(bonus=weapon.damage.bonus + attacker.sheet.damage_bonus * weapon.melee)
+    dice = damage_dice(attacker, weapon)
     faces = step.dice.roll(dice.count, dice.sides)
     damage, changes = max(0, sum(faces) + dice.bonus), f"{dice.bonus:+}" if dice.bonus else ""
     if focus:
-        damage = 2 * damage if focus.passed else max(1, damage // 2)
+        damage = focused(damage, focus.passed)
         changes += ", doubled" if focus.passed else ", halved"
     blow = Blow(
         part=part, location=location, dice=dice, faces=faces, changes=changes, damage=damage

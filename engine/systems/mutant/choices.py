@@ -9,7 +9,7 @@ from engine.systems.mutant import fields, healing, orders
 from engine.systems.mutant.body import PARTS
 from engine.systems.mutant.order_text import METRES
 from engine.systems.mutant.sheet import UNARMED
-from engine.systems.mutant.state import Fighter, Typing
+from engine.systems.mutant.state import Fight, Fighter, Typing
 
 _FIXED: dict[tuple[str, str], Sequence[str]] = {
     ("damage", "amount"): ("1", "2", "3", "5", "1d4", "1d6", "2d6"),
@@ -27,7 +27,7 @@ _FIXED: dict[tuple[str, str], Sequence[str]] = {
     ("roll", "mods"): ("+3", "-3", "-5"),
     ("pass", "to"): ("turn",),
 }
-_ACTIONS = {
+ACTIONS = {
     "aim": "1 action; then attack",
     "move": "1 action",
     "reload": "1 action",
@@ -42,11 +42,12 @@ _ACTIONS = {
 _MODS = {
     "controlled": "2 actions; less range penalty",
     "aim": "1 more action; higher location",
-    **{name: _ACTIONS[name] for name in ("charge", "focus", "ambush")},
+    **{name: ACTIONS[name] for name in ("charge", "focus", "ambush")},
     "finish": "on someone who is down",
     "-2": "",
     "+2": "",
 }
+MODS = [Choice(*each) for each in _MODS.items()]
 
 
 def choices(typing: Typing) -> Sequence[Choice] | None:
@@ -55,25 +56,25 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
         return [Choice(value) for value in fixed]
     match command, option:
         case "action", "name":
-            return [Choice(*each) for each in _ACTIONS.items()]
+            return [Choice(*each) for each in ACTIONS.items()]
         case "action", "target":
             return None if typing.filled.get("name") in ("charge", "focus", "ambush") else []
         case "attack", "mods":
-            return [Choice(*each) for each in _MODS.items()]
+            return MODS
         case "attack", "range":
-            rules = typing.fight.rules
-            both = zip(
-                rules.uncontrolled_range.split("/"), rules.controlled_range.split("/"), strict=True
-            )
-            return [
-                Choice(band, f"{a}, controlled {b}")
-                for band, (a, b) in zip(METRES, both, strict=True)
-            ]
+            return bands(typing.fight)
         case "effect add", _:
             return []
         case "declare", _:
             return _whole_orders(typing)
-    return _from_sheet(option, fighter, typing.filled.get("weapon")) if fighter else []
+    return from_sheet(option, fighter, typing.filled.get("weapon")) if fighter else []
+
+
+def bands(fight: Fight) -> list[Choice]:
+    tables = (fight.rules.uncontrolled_range.split("/"), fight.rules.controlled_range.split("/"))
+    return [
+        Choice(band, f"{a}, controlled {b}") for band, a, b in zip(METRES, *tables, strict=True)
+    ]
 
 
 def _whole_orders(typing: Typing) -> list[Choice]:
@@ -91,13 +92,13 @@ def _whole_orders(typing: Typing) -> list[Choice]:
     return [
         Choice("same", "last round's orders"),
         *(Choice(f"attack {foe}", "1 action") for foe in foes[:8]),
-        *(Choice(name, _ACTIONS[name]) for name in ("aim", "move", "reload", "take cover", "wait")),
+        *(Choice(name, ACTIONS[name]) for name in ("aim", "move", "reload", "take cover", "wait")),
         *(Choice(f"{verb} {foe}") for verb in verbs for foe in foes[8 * (verb == "attack") :]),
         Choice("none", "withdraw the orders"),
     ]
 
 
-def _from_sheet(option: str, fighter: Fighter, named: str | None) -> list[Choice]:
+def from_sheet(option: str, fighter: Fighter, named: str | None) -> list[Choice]:
     try:
         weapon = fighter.weapon(named)
     except RuleError:

@@ -10,6 +10,7 @@ from engine.core.limits import MAX_LIST
 from engine.core.names import key
 from engine.core.text import clean, items, listing, number
 from engine.systems.mutant import initiative, order_text, orders, rounds
+from engine.systems.mutant.dice import read_modifiers
 from engine.systems.mutant.events import Declared, Plan
 from engine.systems.mutant.order_text import Draft
 from engine.systems.mutant.state import Aimed, Fighter, Order, Step
@@ -45,6 +46,16 @@ def _from_form(step: Step, actor: Fighter, answers: dict[str, str]) -> Sequence[
 
 
 def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
+    draft = _draft(step, command)
+    _give(step, actors, lambda _: [draft], anew=False)
+
+
+def ordered(step: Step, actor: Fighter, command: Attack) -> list[Order]:
+    """The orders that an attack stands for, without giving them."""
+    return _orders(step, actor, [_draft(step, command)], 0)
+
+
+def _draft(step: Step, command: Attack) -> Draft:
     names = step.fight.names_in(command.target, step.view) if command.target else []
     draft = Draft(
         "attack",
@@ -55,8 +66,15 @@ def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
         times=number(1 if command.times is None else command.times, "`times`", 1, MAX_LIST),
     )
     draft = order_text.with_options(draft, command.mode, "mode")
-    draft = order_text.with_options(draft, command.mods, "mods")
-    _give(step, actors, lambda _: [draft], anew=False)
+    return order_text.with_options(draft, command.mods, "mods")
+
+
+def modify_orders(step: Step, fighter: Fighter, mods: str) -> None:
+    given, modifier = fighter.stance.orders, sum(term.value for term in read_modifiers(mods))
+    if not any(order.kind == "attack" for order in given):
+        raise RuleError(f"{fighter.name} made no attack in that round.")
+    changed = (o.but(modifier=modifier) if o.kind == "attack" else o for o in given)
+    step.put(fighter.with_stance(orders=tuple(changed)))
 
 
 def act(step: Step, actor: Fighter, command: Act) -> None:

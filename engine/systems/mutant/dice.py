@@ -32,7 +32,7 @@ class Test(Frozen):
 
 def test(dice: Dice, name: str, rating: int, *modifiers: Term) -> Test:
     terms = (Term(name, rating), *(term for term in modifiers if term.value))
-    return Test(name=name, terms=terms, face=dice.roll(1, 20)[0])
+    return Test(name=name, terms=terms, face=dice.of(name).roll(1, 20)[0])
 
 
 def read_modifiers(text: str | None, label: str = "as given") -> list[Term]:

@@ -11,7 +11,9 @@ from engine.systems.mutant import (
     form,
     healing,
     initiative,
+    odds,
     orders,
+    panel,
     rounds,
     sheet_text,
     tracker,
@@ -63,6 +65,7 @@ class MutantChronicles(Game[Fighter, Round, Nothing, Rules]):
     attack = staticmethod(declaring.attack)
     act = staticmethod(declaring.act)
     declare = staticmethod(declaring.declare)
+    modify_orders = staticmethod(declaring.modify_orders)
     orders_form = staticmethod(form.orders_form)
     read_effect = staticmethod(dice.read_effect)
     soak_afterwards = staticmethod(wounds.soak_afterwards)
@@ -80,12 +83,20 @@ class MutantChronicles(Game[Fighter, Round, Nothing, Rules]):
     monitor = staticmethod(tracker.monitor)
     tracker = staticmethod(tracker.tracker)
     choices = staticmethod(choices.choices)
+    attack_odds = staticmethod(odds.attack)
+    roll_odds = staticmethod(odds.roll)
+    dials = staticmethod(panel.dials)
+    doable = staticmethod(panel.doable)
+    in_hand = staticmethod(panel.in_hand)
 
     def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
         return sheet_text.read(text, base.sheet if base else None)
 
     def round(self, fight: Fight) -> int:
         return fight.turn.number
+
+    def by_post(self, fight: Fight) -> bool:
+        return fight.rules.resolve == "report"
 
     def may_pass(self, fight: Fight, player: int) -> bool:
         return fight.rules.resolve == "live" and super().may_pass(fight, player)

@@ -164,7 +164,9 @@ def turn_card(fight: Fight, view: View) -> Card:
         f"Waiting for {_names(seen, view)}",
         "GM: Pass resolves the round; the silent take cover.",
     ]
-    return Card(title=title, lines=tuple(lines), tone="turn", buttons=_buttons(fight)[:1])
+    same = Button(label="Same orders", verb="same", ticket=fight.turn.ticket)
+    buttons = (_buttons(fight)[0], *[same] * (fight.turn.number > 1))
+    return Card(title=title, lines=tuple(lines), tone="turn", buttons=buttons)
 
 
 def progress(fight: Fight, view: View) -> str:

@@ -21,6 +21,10 @@ def absorbed(av: int, roll: int) -> int:
     return max(0, av - roll + 1)
 
 
+def past_armor(damage: int, av: int, roll: int) -> int:
+    return max(0, damage - absorbed(av, roll))
+
+
 def land(
     step: Step, victim_id: int, blow: Blow, *, av: int | None, by: Fighter | None = None
 ) -> None:
@@ -28,8 +32,8 @@ def land(
     before = after = step.fighter(victim_id)
     part, taken = blow.part, blow.damage
     if av:
-        [roll] = step.dice.roll(1, 10)
-        taken = max(0, blow.damage - absorbed(av, roll))
+        [roll] = step.dice.of("armor").roll(1, 10)
+        taken = past_armor(blow.damage, av, roll)
         blow = blow.but(av=av, armor=roll)
         if before.av(part) and (step.rules.armor_wear == "hit" or roll <= av):
             wear = before.condition.wear
@@ -76,7 +80,7 @@ def effects(before: Fighter, after: Fighter, part: Part) -> tuple[str, ...]:
 
 
 def roll_location(step: Step, *, melee: bool, bonus: int = 0) -> tuple[Part, tuple[int, int]]:
-    [face] = step.dice.roll(1, 20)
+    [face] = step.dice.of("location").roll(1, 20)
     return body.location(face + bonus, melee=melee), (face, bonus)
 
 

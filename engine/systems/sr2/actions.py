@@ -10,7 +10,7 @@ from engine.core.fighters import Who
 from engine.core.model import Frozen
 from engine.core.names import Names, key
 from engine.core.notes import Skipped
-from engine.core.text import listing, shorten
+from engine.core.text import dotted, listing, shorten
 from engine.systems.sr2 import budget, fire_modes, initiative, pool
 from engine.systems.sr2.budget import Cost, Deed
 from engine.systems.sr2.events.turns import Acted
@@ -37,6 +37,11 @@ ALL = tables.load("sr2", "actions", _Table).actions
 ACTIONS: Names[Action] = Names("action", any_word=True)
 for _action in ALL:
     ACTIONS.add(_action.name, _action, _action.aliases)
+
+
+def hint(action: Action) -> str:
+    """What a reload costs depends on the gun."""
+    return dotted(action.name != "reload" and action.cost, action.about)
 
 
 def deed(name: str, fighter: Fighter, gun: Weapon | None) -> Deed:

@@ -87,13 +87,21 @@ def _grenade(fight: Fight, hit: Hit, view: View) -> str:
     return f"the {hit.name if seen else 'grenade'}" + (f" at {view.name(target)}" if target else "")
 
 
+def most_pool(fight: Fight, victim: Fighter, hit: Hit) -> int:
+    """A melee defence takes no more than the skill."""
+    left = resistance.available(victim, hit, fight.rules)
+    if hit.kind == "melee":
+        return min(left, melee.rating(victim, melee.guard(victim)).pool_limit)
+    return left
+
+
 def _pool_choices(fight: Fight, victim: Fighter, oldest: Decision) -> tuple[str, list[Button]]:
     hit = oldest.payload
-    left = most = resistance.available(victim, hit, fight.rules)
+    left, most = resistance.available(victim, hit, fight.rules), most_pool(fight, victim, hit)
     name, own = resistance.own_dice(victim, hit)
     if hit.kind == "melee":
         rating = melee.rating(victim, melee.guard(victim))
-        name, own, most = rating.name.title(), rating.dice, min(left, rating.pool_limit)
+        name, own = rating.name.title(), rating.dice
     buttons = [
         Button(label=f"Soak + {dice} pool", verb="soak", ticket=oldest.id, argument=str(dice))
         for dice in sorted({(most + 1) // 2, most} - {0})

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from engine.core.cards import Choice
 from engine.core.errors import RuleError
-from engine.core.text import dotted
 from engine.systems.sr2 import actions, fields, karma, melee, modifiers, pool, ranges, rolls, skills
 from engine.systems.sr2.gear import MODE_NAMES, UNARMED, Weapon
 from engine.systems.sr2.modifiers import Row, Visibility
@@ -34,7 +33,7 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
             if command == "attack" and fighter and _weapon(fighter, filled.get("weapon")).melee:
                 kinds = melee.KINDS
             rows = [row for row in modifiers.ROWS if row.kind in kinds]
-            return [Choice(row.name, _effect(row, fighter)) for row in rows]
+            return [Choice(row.name, effect(row, fighter)) for row in rows]
         case "effect add", _:
             return [Choice(row.name) for row in modifiers.ROWS if isinstance(row, Visibility)]
         case "spend", _:
@@ -51,8 +50,7 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
                 Choice("blast", "who is how far off"),
             ]
             return rulings[: 2 * typing.view.gm] + [
-                Choice(a.name, dotted(a.cost if a.name != "reload" else None, a.about))
-                for a in actions.ALL
+                Choice(a.name, actions.hint(a)) for a in actions.ALL
             ]
         case "action", "target":
             return _action_targets(fighter, filled.get("name", ""))
@@ -74,18 +72,11 @@ def _from_sheet(
     gun = _weapon(fighter, filled.get("weapon"))
     match option:
         case "weapon":
-            close = (w for w in (*fighter.sheet.weapons, UNARMED) if w.melee)
-            return _guns(fighter) + [
-                Choice(w.name, str(w.code(fighter.sheet.strength))) for w in close
-            ]
+            return weapons(fighter)
         case "mode":
             return _modes(gun)
         case "range":
-            scale = fighter.sheet.strength if gun.weapon_class.by_strength else 1
-            bands = zip(
-                ranges.BANDS.items(), (n * scale for n in gun.weapon_class.bands), strict=False
-            )
-            return [Choice(band, f"TN {tn} · up to {metres} m") for (band, tn), metres in bands]
+            return bands(fighter, gun)
         case "pool":
             most = fighter.pool
             if command == "attack":
@@ -96,6 +87,17 @@ def _from_sheet(
         case "field":
             return [Choice(name) for name in fields.setters(fighter)]
     return []
+
+
+def weapons(fighter: Fighter) -> list[Choice]:
+    close = (w for w in (*fighter.sheet.weapons, UNARMED) if w.melee)
+    return _guns(fighter) + [Choice(w.name, str(w.code(fighter.sheet.strength))) for w in close]
+
+
+def bands(fighter: Fighter, gun: Weapon) -> list[Choice]:
+    scale = fighter.sheet.strength if gun.weapon_class.by_strength else 1
+    both = zip(ranges.BANDS.items(), gun.weapon_class.bands, strict=False)
+    return [Choice(band, f"TN {tn} · up to {metres * scale} m") for (band, tn), metres in both]
 
 
 def _action_targets(fighter: Fighter | None, name: str) -> list[Choice] | None:
@@ -125,7 +127,7 @@ def _modes(gun: Weapon) -> list[Choice]:
     return [Choice(mode, MODE_NAMES[mode]) for mode in gun.modes]
 
 
-def _effect(row: Row, fighter: Fighter | None) -> str:
+def effect(row: Row, fighter: Fighter | None) -> str:
     if isinstance(row, Visibility):
         return f"{row.seen_with(fighter.sheet.eyes if fighter else ()):+}"
     if row.kind == "compensation":

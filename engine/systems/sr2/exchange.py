@@ -73,7 +73,7 @@ class Tests:
         if karma:
             check_extra_dice(karma, own)
             pay_karma(self._step, fighter_id, karma)
-        test = success_test(self._step.dice, terms, own + karma, pool)
+        test = success_test(self._step.dice.of(f"{fighter_id} {role}"), terms, own + karma, pool)
         return self.keep(role, fighter_id, test.but(extra=karma))
 
     def change(self, fighter_id: int, monitor: Monitor) -> Fighter:

@@ -16,6 +16,8 @@ from engine.systems.sr2 import (
     initiative,
     karma,
     modifiers,
+    odds,
+    panel,
     rolls,
     rulings,
     sheet_text,
@@ -88,6 +90,15 @@ class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
     monitor = staticmethod(tracker.monitor)
     tracker = staticmethod(tracker.tracker)
     choices = staticmethod(choices.choices)
+    attack_odds = staticmethod(odds.attack)
+    roll_odds = staticmethod(odds.roll)
+    dials = staticmethod(panel.dials)
+    doable = staticmethod(panel.doable)
+    in_hand = staticmethod(panel.in_hand)
+    ways = staticmethod(odds.ways)
+    standing_answers = panel.STANDING_ANSWERS
+    standing_answer = staticmethod(panel.standing_answer)
+    spell_dials = staticmethod(panel.spell_dials)
 
     def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
         return sheet_text.read(text, base.sheet if base else None)

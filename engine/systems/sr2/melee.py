@@ -143,6 +143,7 @@ def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: A
                 opponent_prone=-2 * given.count("opponent prone") * (not target.stance.prone),
             ),
         ]
+        step.dice.next_attack(attacker.id)
         test = tests.roll("attack", attacker.id, terms, skill.dice, pool_dice, given.total("karma"))
         step.emit(
             Tested(
@@ -152,18 +153,30 @@ def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: A
                 sides=(Side(who=attacker.who, test=test),),
             )
         )
-        hit = Hit(
-            kind="melee",
-            attacker=attacker.who,
-            successes=test.successes,
-            code=code_of(attacker, weapon),
-            armor="impact",
-            name=weapon.name,
-            weapon=weapon,
-            note=command.mods or "",
-        )
-        engage(step, target, hit, tests)
+        engage(step, target, swing(attacker, weapon, command, test.successes), tests)
         tests.offer()
+
+
+def swing(attacker: Fighter, weapon: Weapon, command: Attack, successes: int) -> Hit:
+    return Hit(
+        kind="melee",
+        attacker=attacker.who,
+        successes=successes,
+        code=code_of(attacker, weapon),
+        armor="impact",
+        name=weapon.name,
+        weapon=weapon,
+        note=command.mods or "",
+    )
+
+
+def defence_dice(defender: Fighter) -> int:
+    return rating(defender, guard(defender)).dice * (defender.status == "up")
+
+
+def wins(attack: int, defence: int) -> bool:
+    """A tie goes to the attacker, unless both miss."""
+    return attack >= max(1, defence)
 
 
 def code_of(fighter: Fighter, weapon: Weapon) -> DamageCode:
@@ -193,10 +206,10 @@ def defend(step: Step, defender: Fighter, hit: Hit, tests: Tests, command: Soak)
         )
         step.put(defender)
         terms = [*defence_terms(step.fight, defender, hit), *given.numbers]
-        own = skill.dice * (defender.status == "up")
+        own = defence_dice(defender)
         test = tests.roll("defence", defender.id, terms, own, pool_dice, given.total("karma"))
     attacker, net = step.fight.fighters.get(hit.attacker.id), hit.successes - test.successes
-    won = net >= 0 and hit.successes > 0
+    won = wins(hit.successes, test.successes)
     counters = net < 0 and not full and attacker is not None and attacker.status != "dead"
     verdict = (
         "{} wins the exchange"
@@ -229,16 +242,16 @@ def defend(step: Step, defender: Fighter, hit: Hit, tests: Tests, command: Soak)
         _wound(
             step,
             defender.id,
-            _blow(hit, hit.weapon, hit.code, net, strength).but(can_miss=full),
+            blow(hit, hit.weapon, hit.code, net, strength).but(can_miss=full),
             tests,
             saved,
         )
     elif counters and attacker:
-        blow = _blow(hit, weapon, code_of(defender, weapon), -net, defender.sheet.strength)
-        _wound(step, attacker.id, blow.but(attacker=defender.who, successes=test.successes), tests)
+        back = blow(hit, weapon, code_of(defender, weapon), -net, defender.sheet.strength)
+        _wound(step, attacker.id, back.but(attacker=defender.who, successes=test.successes), tests)
 
 
-def _blow(hit: Hit, weapon: Weapon, code: DamageCode, net: int, strength: int) -> Hit:
+def blow(hit: Hit, weapon: Weapon, code: DamageCode, net: int, strength: int) -> Hit:
     return hit.but(
         kind="blow",
         code=code.but(level=code.level.raised(net // 2)),
@@ -248,7 +261,7 @@ def _blow(hit: Hit, weapon: Weapon, code: DamageCode, net: int, strength: int) -
     )
 
 
-def _wound(step: Step, loser: int, blow: Hit, tests: Tests, pool_dice: int = 0) -> None:
+def _wound(step: Step, loser: int, hit: Hit, tests: Tests, pool_dice: int = 0) -> None:
     step.emit(
-        Resisted(resistance=resistance.resist(step, step.fighter(loser), blow, tests, pool_dice))
+        Resisted(resistance=resistance.resist(step, step.fighter(loser), hit, tests, pool_dice))
     )

@@ -2,7 +2,7 @@
 
 from engine.systems.sr2 import modifiers, pool
 from engine.systems.sr2.damage import Level, clean_miss, stage
-from engine.systems.sr2.dice import LOWEST_TN, Term, Test
+from engine.systems.sr2.dice import LOWEST_TN, Term
 from engine.systems.sr2.events.harm import Harm, Resistance
 from engine.systems.sr2.exchange import Tests
 from engine.systems.sr2.skills import wound_terms
@@ -73,13 +73,14 @@ def resist(
     tn = terms(victim, hit, step.rules) + given.numbers
     if not (test := tests.kept(role, victim.id)):
         step.put(pool.draw(victim, pools_for(hit, step.rules), pool_dice, step.rules))
-        shield = _spell_defence(step, victim) if hit.kind == "spell" else 0
+        shielded = _spell_defence(step, victim) if hit.kind == "spell" else 0
         own = own_dice(victim, hit)[1]
-        test = tests.roll(role, victim.id, tn, own, pool_dice + shield, given.total("karma"))
-    centering = victim.sheet.skills.get("centering", 0) * (hit.kind == "drain")
+        test = tests.roll(role, victim.id, tn, own, pool_dice + shielded, given.total("karma"))
+    centering = centering_dice(victim, hit)
     centered = tests.roll("centering", victim.id, tn, centering) if centering else None
     missed = hit.can_miss and clean_miss(hit.successes, test.pool_successes)
-    level = None if missed else _level(victim, hit, test, centered)
+    resisted = test.successes + (centered.successes if centered else 0)
+    level = None if missed else level_of(victim, hit, resisted)
     if level:
         victim = step.fighter(victim.id)
         victim = tests.change(victim.id, victim.monitor.hurt(level.boxes, hit.code.track))
@@ -96,8 +97,11 @@ def resist(
     )
 
 
-def _level(victim: Fighter, hit: Hit, test: Test, centering: Test | None) -> Level | None:
-    resisted = test.successes + (centering.successes if centering else 0)
+def centering_dice(victim: Fighter, hit: Hit) -> int:
+    return victim.sheet.skills.get("centering", 0) * (hit.kind == "drain")
+
+
+def level_of(victim: Fighter, hit: Hit, resisted: int) -> Level | None:
     if hit.kind == "spell":
         net = hit.successes - resisted
         return hit.code.level.raised(net // 2) if net >= 0 else None
@@ -107,15 +111,21 @@ def _level(victim: Fighter, hit: Hit, test: Test, centering: Test | None) -> Lev
     return stage(level, 0 if hit.kind == "blow" else hit.successes, resisted)
 
 
+def _guards(fight: Fight, victim: Fighter) -> list[Fighter]:
+    friends = (f for f in fight.fighters.values() if f.side == victim.side and f.status == "up")
+    return [friend for friend in friends if friend.stance.spell_defence]
+
+
+def shield(fight: Fight, victim: Fighter) -> int:
+    return sum(guard.stance.spell_defence for guard in _guards(fight, victim))
+
+
 def _spell_defence(step: Step, victim: Fighter) -> int:
     """The dice that friendly magicians have set aside go to the first friend who needs them."""
-    friends = (
-        f for f in step.fight.fighters.values() if f.side == victim.side and f.status == "up"
-    )
-    guards = [friend for friend in friends if friend.stance.spell_defence]
-    for guard in guards:
+    dice = shield(step.fight, victim)
+    for guard in _guards(step.fight, victim):
         step.put(guard.with_stance(spell_defence=0))
-    return sum(guard.stance.spell_defence for guard in guards)
+    return dice
 
 
 def victim_of(fight: Fight, decision: Decision) -> Fighter:

@@ -146,7 +146,7 @@ def _oppose(step: Step, own: Side, rating: Rating, command: Roll, tests: Tests |
     terms = _terms(
         step, other, theirs, command.tn, Mods(), sees=words[-1].lower().startswith("perc")
     )
-    test = success_test(step.dice, terms, theirs.dice)
+    test = success_test(step.dice.of(OPPOSING), terms, theirs.dice)
     if tests and other and not command.private:
         tests.keep(OPPOSING, other.id, test)
     elif tests:

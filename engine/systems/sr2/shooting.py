@@ -107,12 +107,12 @@ def _plans(
     if len(shooters) == 1:
         gun = shooters[0].weapon(command.weapon)
         mode = fire_modes.read_mode(gun, command.mode) if command.mode else shooters[0].mode(gun)
-        aims = _aims(command, targets)
+        aims = aims_of(command, targets)
         walks = mode == "FA" and len(targets) > 1
         shares = [[replace(aim, walked=walks and n > 0) for n, aim in enumerate(aims)]]
     else:
         # A group shares the targets out in turn; each member shoots at one.
-        spread = _aims(command.but(times=None), targets)
+        spread = aims_of(command.but(times=None), targets)
         times = _times(command, 1)
         shares = [[spread[n % len(spread)]] * times for n in range(len(shooters))]
     plans, refusals = [], []
@@ -122,7 +122,7 @@ def _plans(
             budget.check_ready(step, shooter)
             trial = shooter
             for aim in aims:
-                trial = _declare(step, trial, aim, command).shooter
+                trial = declare(step, trial, aim, command).shooter
             plans.append((shooter, aims))
         except RuleError as refusal:
             refusals.append(refusal)
@@ -136,7 +136,7 @@ def _times(command: Attack, default: int) -> int:
     return number(default if command.times is None else command.times, "`times`", 1, MAX_ATTACKS)
 
 
-def _aims(command: Attack, targets: list[Fighter]) -> list[Aim]:
+def aims_of(command: Attack, targets: list[Fighter]) -> list[Aim]:
     count = _times(command, len(targets))
     if len(targets) not in (1, count):
         raise RuleError("Each listed target gets one shot. Leave `times` out, or name one target.")
@@ -158,7 +158,7 @@ def _for_each(text: str | None, option: str, shots: int) -> Sequence[str | None]
     return values if len(values) == shots else [values[0] if values else None] * shots
 
 
-def _declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared:
+def declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared:
     mods = modifiers.against(modifiers.read(command.mods), step.fight.effects_on(aim.target.id))
     mods = modifiers.with_effects(mods, step.fight.effects_on(shooter.id), shoots=True)
     gun = shooter.weapon(command.weapon)
@@ -319,8 +319,9 @@ def _after_firing(
 
 
 def _fire(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Shot:
-    shot = _declare(step, shooter, aim, command)
+    shot = declare(step, shooter, aim, command)
     step.put(shot.shooter)
+    step.dice.next_attack(shooter.id)
     tests, resistance, target = Tests(step), None, step.fighter(aim.target.id)
     test = tests.roll("attack", shooter.id, shot.terms, shot.dice, shot.pool_dice, shot.karma)
     if shot.gun.falloff:

@@ -1,7 +1,7 @@
 """`/attack`: one roll at one target; or suppressive fire, or a grenade."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
@@ -32,22 +32,50 @@ class Shot:
     suppress: bool
 
 
+@dataclass(frozen=True)
+class Aimed:
+    """A shot that is paid for, and not yet rolled."""
+
+    shot: Shot
+    terms: list[Term]
+    edge: bool
+    harm: Harm
+    setting: str
+    blow: Blow | None
+    """None for fire at an area."""
+
+
 def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
-    if command.times not in (None, 1):
-        raise RuleError("A pass holds one attack, in one roll. For two bullets, give `rounds:2`.")
-    mods = modifiers.read(command.mods).only(
-        "defence", "unaware", "laser", "smartlink", "ammunition", "barrier"
-    )
     names = step.fight.names_in(command.target, step.view) if command.target else []
     targets = [fighter.id for name in names for fighter in step.find_all(name)]
     shares = dict(zip((actor.id for actor in actors), cycle([i] for i in targets), strict=False))
     step.for_each(
-        actors,
-        lambda f: _attack(step, f, shares.get(f.id, []) if actors[1:] else targets, command, mods),
+        actors, lambda f: _attack(step, f, shares.get(f.id, []) if actors[1:] else targets, command)
     )
 
 
-def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack, mods: Mods) -> None:
+def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> None:
+    for aimed in declare(step, fighter, ids, command):
+        step.dice.next_attack(fighter.id)
+        rolls = Rolls(step)
+        roll = rolls.roll("attack", fighter, aimed.terms, edge=aimed.edge)
+        if aimed.blow:
+            blows.land(step, aimed.blow.but(number=rolls.number, attack=roll), rolls)
+        elif aimed.shot.suppress:
+            zone = areas.zone(fighter, roll.hits, aimed.harm)
+            areas.suppress(step, zone, rolls, aimed.setting, *ids)
+            for caught in ids:
+                areas.caught(step, step.fighter(caught), fighter.name)
+        else:
+            target = step.fighter(ids[0]) if ids else None
+            areas.throw(step, fighter, aimed.shot.weapon, target, rolls, aimed.setting)
+
+
+def declare(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> Iterator[Aimed]:
+    """One for each weapon."""
+    if command.times not in (None, 1):
+        raise RuleError("A pass holds one attack, in one roll. For two bullets, give `rounds:2`.")
+    mods = modifiers.read(command.mods)
     budget.check_able(fighter)
     budget.check_begun(step, fighter)
     shots = _shots(step, fighter, command)
@@ -60,50 +88,39 @@ def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack, mods:
     fighter = budget.pay(step, fighter.id)
     target = next(iter(targets), None)
     for n, shot in enumerate(shots):
-        weapon, rolls = shot.weapon, Rolls(step)
         terms = _terms(step, fighter, shot, mods, half=n if shots[1:] else None)
         named_cover = any(term.label.endswith("cover") for term in mods.terms)
-        ranged = _range(step, fighter, weapon, target, command.range)
+        ranged = _range(step, fighter, shot.weapon, target, command.range)
         terms += ranged[:1] if named_cover else ranged
-        reach, its_reach = _reach(fighter, weapon, target)
+        reach, its_reach = _reach(fighter, shot.weapon, target)
         edge = pools.wants_edge(command.pool) and not n
         if not size([*terms, reach]) and not edge:
             raise RuleError(
                 f"The modifiers leave {fighter.name} no dice. `pool:1` rolls Edge alone."
             )
         harm, setting = _use(step, fighter, shot, mods)
-        roll = rolls.roll("attack", fighter, [*terms, reach], edge=edge)
-        if shot.suppress:
-            areas.suppress(step, areas.zone(fighter, roll.hits, harm), rolls, setting, *ids)
-            for caught in targets:
-                areas.caught(step, step.fighter(caught.id), fighter.name)
-        elif area:
-            areas.throw(step, fighter, weapon, target, rolls, setting)
-        elif target:
-            prone = (
-                weapon.melee
-                and target.stance.prone
-                and all(t.label != "target prone" for t in mods.defence)
-            )
-            defence = [
-                *mods.defence,
-                Term("wide burst", 1 - shot.bullets, True),
-                its_reach,
-                Term("prone", -2 * prone, True),
-            ]
+        blow = None
+        if target and not area:
             blow = Blow(
-                number=rolls.number,
+                number=0,
                 victim=target.id,
                 harm=harm,
                 attacker=fighter.who,
-                attack=roll,
                 setting=setting,
-                melee=weapon.melee,
+                melee=shot.weapon.melee,
                 unaware="unaware" in mods.flags or fighter.stance.free_action == "unnoticed",
-                defence=tuple(term for term in defence if term.dice),
+                defence=_on_the_defence(shot, target, mods, its_reach),
                 barrier=mods.barrier,
             )
-            blows.land(step, blow, rolls)
+        yield Aimed(shot, [*terms, reach], edge, harm, setting, blow)
+
+
+def _on_the_defence(shot: Shot, target: Fighter, mods: Mods, reach: Term) -> tuple[Term, ...]:
+    named = any(term.label == "target prone" for term in mods.defence)
+    prone = shot.weapon.melee and target.stance.prone and not named
+    burst = Term("wide burst", 1 - shot.bullets, True)
+    terms = (*mods.defence, burst, reach, Term("prone", -2 * prone, True))
+    return tuple(term for term in terms if term.dice)
 
 
 def _check_mods(weapon: Weapon, mods: Mods, *, area: bool) -> None:
@@ -140,8 +157,8 @@ def mounted(fight: Fight, fighter: Fighter) -> tuple[Weapon, ...]:
     return vehicle.sheet.weapons if vehicle else ()
 
 
-def _shots(step: Step, fighter: Fighter, command: Attack) -> list[Shot]:
-    more, text = mounted(step.fight, fighter), command.weapon
+def weapons_named(fight: Fight, fighter: Fighter, text: str | None) -> list[Weapon]:
+    more = mounted(fight, fighter)
     whole = not text or any(key(w.name) == key(text) for w in (*fighter.sheet.weapons, *more))
     names = [text] if whole or text is None else re.split(r" ?[,+&] ?| and ", text)
     weapons = [fighter.weapon(name, more) for name in names]
@@ -150,6 +167,11 @@ def _shots(step: Step, fighter: Fighter, command: Attack) -> list[Shot]:
         if not twin:
             raise RuleError(f"{fighter.name} has only one {weapons[0].name}.")
         weapons[1] = twin[0]
+    return weapons
+
+
+def _shots(step: Step, fighter: Fighter, command: Attack) -> list[Shot]:
+    weapons, more = weapons_named(step.fight, fighter, command.weapon), mounted(step.fight, fighter)
     suppress = key(command.mode or "").startswith("supp")
     if len(weapons) > 2 or (
         weapons[1:] and (suppress or any(w.kind == "grenade" for w in weapons))

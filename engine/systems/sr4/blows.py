@@ -1,14 +1,15 @@
 """Defending against an attack, soaking it, and marking the boxes."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from engine.core.text import some_of
 from engine.systems.sr4 import pools
-from engine.systems.sr4.dice import Roll, Term
+from engine.systems.sr4.dice import Roll, Term, size
 from engine.systems.sr4.events import Standing, Struck
 from engine.systems.sr4.gear import Harm
 from engine.systems.sr4.pools import Rolls
-from engine.systems.sr4.state import Blow, Fight, Fighter, Outcome, Question, Step
+from engine.systems.sr4.state import Blow, Fight, Fighter, Outcome, Question, Rules, Step
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,18 @@ def soak_terms(victim: Fighter, blow: Blow) -> list[Term]:
     return [pools.attribute(victim, "body"), Term("Armor", armor_against(victim, blow))]
 
 
+def is_quick(fight: Fight, victim: Fighter) -> bool:
+    return victim.npc and fight.rules.quick_npcs == "on"
+
+
+def one_roll(defence: list[Term], soak: list[Term]) -> list[Term]:
+    return [Term("Defence", size(defence)), *soak]
+
+
+def is_stopped(blow: Blow, net: int) -> bool:
+    return bool(blow.barrier) and blow.harm.dv + net <= blow.barrier + blow.harm.ap
+
+
 def _has_a_choice(step: Step, victim: Fighter, blow: Blow) -> bool:
     if not victim.person or victim.status != "up" or step.answers_at_once(victim):
         return False
@@ -125,14 +138,14 @@ def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
     before = step.fighter(blow.victim)
     attack = blow.attack.hits if blow.attack else 0
     dodger = defender(step.fight, before, blow)
-    quick = bool(dodger) and before.npc and step.rules.quick_npcs == "on"
+    quick = bool(dodger) and is_quick(step.fight, before)
     soak_pool = [*soak_terms(before, blow), *answer.soak]
     defence = None
     if dodger or "defence" in rolls.made:
         dodger = dodger or before
         terms = [*defence_terms(step.fight, dodger, blow), *answer.defence]
         if quick:
-            terms = [Term("Defence", max(0, sum(term.dice for term in terms))), *soak_pool]
+            terms = one_roll(terms, soak_pool)
         defence = rolls.roll(
             "defence",
             dodger,
@@ -146,7 +159,7 @@ def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
     if blow.attack and net <= 0:
         rolls.made.pop("soak", None)
         step.emit(told)
-    elif blow.barrier and blow.harm.dv + net <= blow.barrier + blow.harm.ap:
+    elif is_stopped(blow, net):
         step.emit(told.but(result="stopped by the barrier", veiled="stopped by the barrier"))
     else:
         soak = (
@@ -158,22 +171,31 @@ def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
     rolls.remember(blow, after.id, outcome=outcome)
 
 
+class Wound(NamedTuple):
+    boxes: int
+    stun: bool
+    converted: bool
+    least: bool
+
+
+def wound(victim: Fighter, blow: Blow, net: int, soaked: int, rules: Rules) -> Wound:
+    harm, dv = blow.harm, blow.harm.dv + net
+    converts = not harm.stun and rules.stun_conversion == "on" and dv <= armor_against(victim, blow)
+    least = dv <= soaked and rules.minimum_stun == "on" and victim.person
+    stun, boxes = harm.stun or converts or least, max(int(least), dv - soaked)
+    return Wound(0 if stun and not victim.person else boxes, stun, converts, least)
+
+
 def _wound(step: Step, blow: Blow, net: int, soak: Roll | None, told: Struck) -> None:
-    victim, harm, rules = step.fighter(blow.victim), blow.harm, step.rules
-    dv, armor, soaked = harm.dv + net, armor_against(victim, blow), soak.hits if soak else 0
-    converts = not harm.stun and rules.stun_conversion == "on" and dv <= armor
-    stun, boxes = harm.stun or converts, max(0, dv - soaked)
-    least = not boxes and rules.minimum_stun == "on" and victim.person
-    if least:
-        stun, boxes = True, 1
-    if stun and not victim.person:
-        boxes = 0
+    victim, harm, soaked = step.fighter(blow.victim), blow.harm, soak.hits if soak else 0
+    boxes, stun, converts, least = wound(victim, blow, net, soaked, step.rules)
     after, notes = suffer(victim, boxes, harm.but(stun=stun))
     step.put(after)
     working = f"DV {harm.dv}" + (f" + {net} net" if net else "") + f" - {soaked} soaked"
     working += (
-        f"; Stun, as {dv} does not beat armor {armor}" * converts + "; at least 1 Stun" * least
+        f"; Stun, as {harm.dv + net} does not beat armor {armor_against(victim, blow)}" * converts
     )
+    working += "; at least 1 Stun" * least
     step.emit(
         told.but(
             result=f"{boxes} {'Stun' if stun else 'Physical'}" if boxes else "no damage",

@@ -7,10 +7,10 @@ from engine.core.cards import Choice
 from engine.core.errors import RuleError
 from engine.core.text import dotted
 from engine.systems.sr4 import actions, attack, edge, fields, rolls
-from engine.systems.sr4.gear import BULLETS, RANGE_DICE, UNARMED
+from engine.systems.sr4.gear import BULLETS, RANGE_DICE, UNARMED, Weapon
 from engine.systems.sr4.gear import TABLE as GEAR
 from engine.systems.sr4.modifiers import READY_MADE, TABLE
-from engine.systems.sr4.state import ContestKind, Fighter, Typing
+from engine.systems.sr4.state import ContestKind, Fight, Fighter, Typing
 
 _FIXED: dict[tuple[str, str], Sequence[str]] = {
     ("damage", "amount"): (
@@ -47,7 +47,7 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
         return [Choice(value) for value in fixed]
     match command, option:
         case _, "mods":
-            return _mods(fighter, attacks=command == "attack")
+            return mods(fighter, attacks=command == "attack")
         case _, "pool":
             return [Choice("1", "a point of Edge")] if fighter and fighter.edge else []
         case _, "vs":
@@ -73,11 +73,11 @@ def choices(typing: Typing) -> Sequence[Choice] | None:
     return _from_sheet(typing, fighter, option) if fighter else []
 
 
-def _mods(fighter: Fighter | None, *, attacks: bool) -> list[Choice]:
+def mods(fighter: Fighter | None, *, attacks: bool, defence: bool = False) -> list[Choice]:
     rows = (
         Choice(name, f"{row.dice:+}" if row.dice else f"defence {row.defence:+}")
         for name, row in TABLE.situations.items()
-        if attacks or row.dice
+        if attacks or defence or row.dice
     )
     seen = (
         Choice(n, f"{row.seen_by(fighter.sheet) if fighter else row.dice[0]:+}")
@@ -92,6 +92,24 @@ def _mods(fighter: Fighter | None, *, attacks: bool) -> list[Choice]:
     return [Choice("+2"), Choice("-2"), *rows, *seen, *map(Choice, more if attacks else ())]
 
 
+def weapons(fight: Fight, fighter: Fighter) -> list[Choice]:
+    more, strength = attack.mounted(fight, fighter), fighter.sheet.attribute("strength")
+    return [
+        Choice(
+            w.name,
+            dotted(
+                w.harm(strength).code,
+                bool(w.ammo) and w not in more and f"{fighter.loaded(w)} left",
+            ),
+        )
+        for w in (*fighter.sheet.weapons, *more, UNARMED)
+    ]
+
+
+def bands(weapon: Weapon) -> list[Choice]:
+    return [] if weapon.melee else [Choice(band, f"{n:+}") for band, n in RANGE_DICE.items()]
+
+
 def _from_sheet(typing: Typing, fighter: Fighter, option: str) -> list[Choice]:
     more = attack.mounted(typing.fight, fighter)
     try:
@@ -100,24 +118,12 @@ def _from_sheet(typing: Typing, fighter: Fighter, option: str) -> list[Choice]:
         weapon = fighter.weapon()
     match option:
         case "weapon":
-            strength = fighter.sheet.attribute("strength")
-            return [
-                Choice(
-                    w.name,
-                    dotted(
-                        w.harm(strength).code,
-                        bool(w.ammo) and w not in more and f"{fighter.loaded(w)} left",
-                    ),
-                )
-                for w in (*fighter.sheet.weapons, *more, UNARMED)
-            ]
+            return weapons(typing.fight, fighter)
         case "mode":
             suppress = [Choice("suppress", "20 bullets")] if "FA" in weapon.modes else []
             return [*(Choice(m, f"up to {BULLETS[m]} rounds") for m in weapon.modes), *suppress]
         case "range":
-            return (
-                [] if weapon.melee else [Choice(band, f"{n:+}") for band, n in RANGE_DICE.items()]
-            )
+            return bands(weapon)
         case "what":
             return [Choice(name) for name in rolls.rollable(fighter)]
         case "field":

@@ -22,6 +22,10 @@ def size(terms: Iterable[Term]) -> int:
     return max(0, sum(term.dice for term in terms))
 
 
+def is_glitch(ones: int, dice: int) -> bool:
+    return ones > 0 and 2 * ones >= dice
+
+
 class Roll(Frozen):
     by: int
     terms: tuple[Term, ...]
@@ -36,8 +40,7 @@ class Roll(Frozen):
 
     @property
     def glitch(self) -> bool:
-        ones = self.faces.count(1)
-        return self.edge != "glitch" and ones > 0 and 2 * ones >= len(self.faces)
+        return self.edge != "glitch" and is_glitch(self.faces.count(1), len(self.faces))
 
     @property
     def critical(self) -> bool:

@@ -1,13 +1,14 @@
 """What can happen, and how each reader is told. Of an NPC, players get only hits and a word."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from engine.core.cards import Button, Card, bold
 from engine.core.events import Event, Feat, RollEvent, Wounding
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
 from engine.core.text import dotted, plural, some_of
-from engine.systems.sr4.dice import Roll, size
+from engine.systems.sr4.dice import Roll, Term, size
 from engine.systems.sr4.state import Fighter
 
 _EDGE = {
@@ -23,21 +24,29 @@ def hits(roll: Roll) -> str:
     return plural(roll.hits, "hit") + glitch
 
 
-def roll_lines(label: str, roll: Roll, *, known: bool) -> tuple[str, ...]:
-    edge = f" ({_EDGE[roll.edge]})" if roll.edge else ""
-    terms = [term for term in roll.terms if known or term.plain_to_see]
-    parts = ", ".join(
+def _parts(terms: Iterable[Term]) -> str:
+    return ", ".join(
         f"{t.label} {t.dice}"
         if t.label[:1].isupper() and t.dice > 0 and not t.plain_to_see
         else f"{t.label} {t.dice:+}"
         for t in terms
+        if t.dice
     )
+
+
+def pool_line(terms: Sequence[Term]) -> str:
+    return " = ".join(some_of(plural(size(terms), "die", "dice"), _parts(terms)))
+
+
+def roll_lines(label: str, roll: Roll, *, known: bool) -> tuple[str, ...]:
+    edge = f" ({_EDGE[roll.edge]})" if roll.edge else ""
     if not known:
+        parts = _parts(term for term in roll.terms if term.plain_to_see)
         return (f"{label}: {hits(roll)}{edge}" + (f" ({parts})" if parts else ""),)
     faces = sorted(roll.faces + roll.again, reverse=True)
     good, bad = (" ".join(str(f) for f in faces if (f >= 5) == wanted) for wanted in (True, False))
     return (
-        f"{label}: {plural(size(roll.terms), 'die', 'dice')}" + (f" = {parts}" if parts else ""),
+        f"{label}: {pool_line(roll.terms)}",
         f"{bold(good)} {bad} → {hits(roll)}{edge}".strip(),
     )
 

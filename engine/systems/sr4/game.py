@@ -16,6 +16,8 @@ from engine.systems.sr4 import (
     healing,
     initiative,
     modifiers,
+    odds,
+    panel,
     rolls,
     sheet_text,
     tracker,
@@ -80,6 +82,14 @@ class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
     monitor = staticmethod(tracker.monitor)
     tracker = staticmethod(tracker.tracker)
     choices = staticmethod(choices.choices)
+    attack_odds = staticmethod(odds.attack)
+    roll_odds = staticmethod(odds.roll)
+    dials = staticmethod(panel.dials)
+    doable = staticmethod(panel.doable)
+    in_hand = staticmethod(panel.in_hand)
+    ways = staticmethod(odds.ways)
+    standing_answers = panel.STANDING_ANSWERS
+    standing_answer = staticmethod(panel.standing_answer)
 
     def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
         return sheet_text.read(text, base.sheet if base else None)

@@ -85,7 +85,9 @@ class Rolls:
     def roll(self, role: str, fighter: Fighter, terms: list[Term], *, edge: bool = False) -> Roll:
         if role not in self.made:
             extra = pay_edge(self._step, fighter.id).sheet.attribute("edge") if edge else 0
-            self.made[role] = dice.roll(self._step.dice, fighter.id, terms, extra)
+            self.made[role] = dice.roll(
+                self._step.dice.of(f"{fighter.id} {role}"), fighter.id, terms, extra
+            )
             self._rollers.add(fighter.id)
         return self.made[role]
 

@@ -90,7 +90,7 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
 def _oppose(step: Step, rolls: Rolls, text: str, what: str) -> Fighter | None:
     """`vs` is a number of dice, or a fighter and what they roll."""
     if (count := _bare(text)) is not None:
-        rolls.made["opposing"] = dice.roll(step.dice, 0, [Term("Dice", count)])
+        rolls.made["opposing"] = dice.roll(step.dice.of("opposing"), 0, [Term("Dice", count)])
         return None
     other, skill = step.find_leading(text.split())
     _, terms = rating(other, skill or what)

@@ -1,0 +1,55 @@
+"""What a game offers for play by tapping."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from engine.core.cards import Choice
+
+SPEND_NOTHING = "spend nothing"
+"""The standing answer that every game with waiting hits has."""
+
+
+class Pick(NamedTuple):
+    label: str
+    sets: Mapping[str, str]
+    """The command's options that it changes. An empty value leaves the option out."""
+    about: str = ""
+
+
+class Dial(NamedTuple):
+    """One setting on a panel."""
+
+    name: str
+    now: str
+    picks: Sequence[Pick]
+    many: bool = False
+    """It sets the option of its name to a list."""
+
+
+def dial(name: str, now: str, choices: Iterable[Choice], *, many: bool = False) -> Dial:
+    picks = [Pick(choice.value, {name: choice.value}, choice.hint) for choice in choices]
+    return Dial(name, now, picks, many)
+
+
+def pool_dial(now: str | None, most: int) -> Dial:
+    picks = (Pick(f"{n} pool", {"pool": str(n)}) for n in range(1, most + 1))
+    return Dial("pool", f"{now} pool" if now else "none", [Pick("none", {"pool": ""}), *picks])
+
+
+def point_dial(now: str | None, point: str, left: int) -> Dial:
+    """For a game whose `pool` is one point or none."""
+    picks = [Pick("none", {"pool": ""}), Pick(point, {"pool": "1"}, f"{left} left")]
+    return Dial("pool", point if now not in (None, "0") else "none", picks[: 1 + bool(left)])
+
+
+class Doable(NamedTuple):
+    """An `/action` that a fighter can take now; or `attack` or `cast`, which open a panel."""
+
+    name: str
+    about: str = ""
+    target: str = ""
+    asks: bool = False
+    """It needs a fighter as its target."""
+
+
+ATTACK, CAST = Doable("attack"), Doable("cast")

@@ -1,0 +1,22 @@
+"""A step as it was given, which the log keeps so that Fix can work it out anew."""
+
+from pydantic import JsonValue
+
+from engine.core.dice import Throw
+from engine.core.model import Frozen
+
+
+class Play(Frozen):
+    slash: str
+    options: dict[str, JsonValue]
+    user: int
+    gm: bool = False
+    up: tuple[int, ...] = ()
+    """Who was up. With others up, the same command would mean something else."""
+    about: int | None = None
+    """Whose hit or offer it answered, since the ticket will not be the same again."""
+    orders: tuple[tuple[int, str], ...] = ()
+    """Of a report: the modifier that the GM gave each fighter's attacks afterwards."""
+    entry: int = 0
+    dice: tuple[Throw, ...] = ()
+    """These two are kept only by a Fix. Any other entry's play has that entry's."""

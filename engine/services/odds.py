@@ -1,0 +1,151 @@
+"""`/odds`, and the odds on panels. Nothing here changes the fight, or needs the event loop."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from engine.core.cards import Button, Card, Menu, Option, Section, bold
+from engine.core.commands import Attack, Roll
+from engine.core.dice import Dice, FairSource, Sum
+from engine.core.encounter import AnyEncounter, Decision
+from engine.core.errors import NotAllowed, RuleError, Stale
+from engine.core.fighters import View
+from engine.core.model import Frozen
+from engine.core.odds import Chances, Odds, Way, at_least, percent, total
+from engine.core.step import AnyStep, Step
+from engine.core.text import dotted, some_of
+from engine.services import access, answering, controls
+from engine.systems import game_of
+
+_MOST_COUNTS = 6
+_LARGEST_SUM = 600
+_NOTHING_SPENT = "If the target spends nothing"
+
+
+def rehearsal(fight: AnyEncounter, view: View) -> AnyStep:
+    """A step to be thrown away."""
+    return Step(fight, Dice(FairSource()), view.user or 0, gm=view.gm)
+
+
+def _out_of_turn(step: AnyStep) -> AnyStep:
+    """Anyone may plan ahead, so the limits of a turn are lifted. The view stays the asker's."""
+    step.gm = True
+    return step
+
+
+def of_attack(fight: AnyEncounter, view: View, command: Attack) -> Sequence[Odds]:
+    game, step = game_of(fight.system), rehearsal(fight, view)
+    access.check_options(game, fight.system, command)
+    actor = access.actors(game, step, command.actor)[0]
+    names = fight.names_in(command.target or "", view)
+    if names[1:]:
+        raise RuleError("Odds are for one `target` at a time.")
+    target = step.find(names[0])
+    if target.id == actor.id or target.status == "dead":
+        why = "the one attacking" if target.id == actor.id else "already dead"
+        raise RuleError(f"{target.name} is {why}. Name another `target`.")
+    return game.attack_odds(_out_of_turn(step), actor, target, command)
+
+
+def of_roll(fight: AnyEncounter, view: View, command: Roll) -> Sequence[Odds]:
+    game, step = game_of(fight.system), rehearsal(fight, view)
+    access.check_options(game, fight.system, command)
+    dice = Sum.read(command.what)
+    if dice and not any(getattr(command, option) for option in command.game_options):
+        if dice.count * dice.sides > _LARGEST_SUM:
+            raise RuleError(f"Odds are given for dice that add up to {_LARGEST_SUM} at most.")
+        return [Odds(str(dice), (), {}, "Total", total(dice))]
+    nobody = command.actor is None and access.default_actor(game, fight, view) is None
+    actor = None if nobody else access.actors(game, step, command.actor)[0]
+    return game.roll_odds(_out_of_turn(step), actor, command)
+
+
+def _listed(chances: Chances) -> str:
+    return dotted(*(f"{name} {percent(chance)}" for name, chance in chances.items()))
+
+
+def _counts(odds: Odds) -> str:
+    """The likely range, in a few steps."""
+    if (die := odds.count) is None:
+        return ""
+    likely = [n for n in die.outcomes() if n > 0 and at_least(die, n) >= Fraction(1, 100)]
+    sure = sum(at_least(die, n) > Fraction(99, 100) for n in likely)
+    likely = likely[max(0, sure - 1) :]
+    shown = likely[:: (len(likely) - 1) // _MOST_COUNTS + 1 or 1]
+    counts = _listed({f"{n}+": at_least(die, n) for n in shown})
+    return counts and f"{odds.counted}: {counts}"
+
+
+def _likely(outcomes: Chances) -> Chances:
+    """A long list keeps what may well happen."""
+    least = sorted(outcomes.values(), reverse=True)[:10][-1:]
+    return {name: chance for name, chance in outcomes.items() if [chance] >= least}
+
+
+def lines(odds: Odds) -> tuple[str, ...]:
+    first, *rest = [_listed({name: chance}) for name, chance in odds.chances.items()] or [""]
+    return some_of(
+        dotted(bold(first), *rest),
+        *odds.working,
+        _counts(odds),
+        bool(odds.outcomes) and f"🩸 {_listed(_likely(odds.outcomes))}",
+    )
+
+
+def card(fight: AnyEncounter, view: View, command: Attack | Roll) -> Card:
+    if isinstance(command, Roll):
+        [odds] = of_roll(fight, view, command)
+        return Card(title=f"Odds: {odds.title}", lines=lines(odds))
+    found = of_attack(fight, view, command)
+    sections = (
+        Section(title=dotted(bool(found[1:]) and f"Shot {n}", odds.title), lines=lines(odds))
+        for n, odds in enumerate(found, start=1)
+    )
+    return Card(
+        title=f"Odds against {fight.find(command.target or '', view).name}",
+        sections=tuple(sections),
+        footer=footer(fight, found),
+    )
+
+
+def footer(fight: AnyEncounter, found: Sequence[Odds]) -> str:
+    can_spend = game_of(fight.system).standing_answers
+    return _NOTHING_SPENT if can_spend and any(odds.outcomes for odds in found) else ""
+
+
+def oldest_hit(fight: AnyEncounter, view: View, ticket: int | None) -> Decision[Frozen]:
+    """The ticket's, or the oldest that the asker may answer."""
+    waiting = [d for d in fight.decisions if d.fighter and ticket in (None, d.id)]
+    if own := [d for d in waiting if view.gm or d.answerer == view.user]:
+        return own[0]
+    if ticket is None:
+        raise RuleError("No hit is waiting for you.")
+    if waiting:
+        raise NotAllowed("That hit waits for someone else, so it is not yours to answer.")
+    raise Stale(answering.SETTLED)
+
+
+def _value(way: Way) -> str:
+    return f"{way.soak.pool or ''}|{way.soak.choice or ''}"
+
+
+def ways_card(fight: AnyEncounter, view: View, decision: Decision[Frozen]) -> Card:
+    """What each answer to a hit buys, with a menu to give one."""
+    game, victim = game_of(fight.system), fight.fighters[decision.fighter or 0]
+    ways = game.ways(fight, decision, view)
+    asking = game.decision_card(fight, fight.waiting_for(victim.id), view)
+    options = (
+        Option(label=way.label, value=_value(way), about=_listed(_likely(way.outcomes)))
+        for way in ways
+    )
+    menu = Menu(prompt="Answer with…", verb="answer", ticket=decision.id, options=tuple(options))
+    soak = Button(label="Soak", verb="answer", ticket=decision.id, primary=True)
+    return Card(
+        title=asking.title,
+        lines=(
+            *asking.lines[:1],
+            *(f"{bold(way.label)}: {_listed(_likely(way.outcomes))}" for way in ways),
+        ),
+        tone="waiting",
+        menus=(menu, *controls.standing_menu(game, victim)),
+        buttons=(soak,),
+    )

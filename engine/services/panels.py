@@ -1,0 +1,257 @@
+"""The private panel on which an attack or a spell is set up."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from engine.core.cards import Button, Card, Menu, Option, bold
+from engine.core.commands import Attack, Cast
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import RuleError
+from engine.core.fighters import Fighter, View
+from engine.core.odds import percent
+from engine.core.panels import Dial, Pick
+from engine.core.text import dotted, listing, split
+from engine.services import access, odds, play, repeats
+from engine.store.panels import Panel
+from engine.systems import game_of
+
+_MENUS, _OPTIONS = 4, 25
+# A message has room for four menus beside its buttons, so these share one when they must.
+_SHARING = (
+    ("weapon", "mode"),
+    ("range", "pool"),
+    ("spell", "force"),
+    ("actor", "weapon"),
+    ("actor", "spell"),
+)
+_TITLES = {"actor": "Who", "mods": "Modifiers", "pool": "Spend"}
+
+
+def command_of(panel: Panel) -> Attack | Cast:
+    if panel.kind == "cast":
+        return Cast.model_validate({"spell": "", **panel.options})
+    return Attack.model_validate(panel.options)
+
+
+def _actors(fight: AnyEncounter, view: View, name: str | None) -> list[Fighter]:
+    return access.actors(game_of(fight.system), odds.rehearsal(fight, view), name)
+
+
+def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
+    """What was not given is filled in from last time."""
+    game = game_of(fight.system)
+    actor = given.options.get("actor") or access.acting(game, odds.rehearsal(fight, view))
+    first, *squad = _actors(fight, view, actor)
+    last = repeats.last_targets(fight, first, view)
+    targets = (last if squad else last[:1]) or repeats.foes(fight, first, view)[:1]
+    options = {"actor": actor, "target": ", ".join(dict.fromkeys(f.name for f in targets))}
+    if given.kind == "cast":
+        spells = game.spell_dials(fight, first, Cast(spell=""))
+        if not spells or not spells[0].picks:
+            raise RuleError(f"{first.name} knows no spells.")
+        options |= spells[0].picks[0].sets
+    elif given.options.keys().isdisjoint({"weapon", "mode", "rounds"}):
+        kept = repeats.last_options(game, first)
+        options |= {
+            name: value for name, value in kept.items() if name != "times" and "," not in value
+        }
+    panel = given.but(options={k: v for k, v in (options | given.options).items() if v})
+    access.check_options(game, fight.system, command_of(panel))
+    _dials(fight, view, panel)
+    return panel
+
+
+def _who(fight: AnyEncounter, view: View, now: str) -> Dial:
+    """A GM chooses among those who are up."""
+    up = [f for f in game_of(fight.system).up(fight) if f.status == "up" and view.gm]
+    groups = dict.fromkeys(f.group for f in up if f.group)
+    picks = [Pick(group, {"actor": group}, "all of them") for group in groups]
+    picks += (Pick(f.name, {"actor": f.name}, dotted(f.health, f.hidden and "hidden")) for f in up)
+    return Dial("actor", now, picks)
+
+
+def _dials(fight: AnyEncounter, view: View, panel: Panel) -> list[Dial]:
+    game, command = game_of(fight.system), command_of(panel)
+    first, *squad = actors = _actors(fight, view, command.actor)
+    target = None
+    with suppress(RuleError):
+        target = fight.find(fight.names_in(command.target or "", view)[0], view)
+    if isinstance(command, Cast):
+        own, actors = game.spell_dials(fight, first, command), []
+    else:
+        own = game.dials(fight, first, target, command)
+    others = [f for f in fight.visible(view) if f not in actors and f.status != "dead"]
+    others.sort(key=lambda f: (f.status != "up", f.side == first.side))
+    picks = [
+        Pick(f.name, {"target": f.name}, dotted(f.health, f.side == first.side and "ally"))
+        for f in others
+    ]
+    many = bool(squad) or any(each.name == "target" for each in own)
+    return [
+        _who(fight, view, command.actor or first.name),
+        Dial("target", command.target or "nobody", picks, many),
+        *(each for each in own if each.name != "target"),
+    ]
+
+
+def turned(fight: AnyEncounter, view: View, panel: Panel, name: str, picked: str) -> Panel:
+    """`name` is the menu's dial, if it is one that takes a list."""
+    before = _dials(fight, view, panel)
+    sets = {name: ", ".join(picked.splitlines())} if name else {}
+    for dial in before:
+        for pick in dial.picks:
+            if _value(dial, pick) == picked and not name:
+                sets = dict(pick.sets)
+    if "actor" in sets:
+        return opened(fight, view, panel.but(options=sets))
+    # What was set for one weapon or target is not carried to another.
+    stale = {"weapon": ("mode", "rounds", "pool"), "target": ("range",)}
+    changed = (key for key, value in sets.items() if panel.options.get(key) != value)
+    cleared = {option: "" for key in changed for option in stale.get(key, ())}
+    panel = _with(panel, cleared | sets)
+    offered = {dial.name: _labels(dial) for dial in _dials(fight, view, panel)}
+    gone = (
+        d.name for d in before if d.name in ("range", "mods") and _labels(d) != offered.get(d.name)
+    )
+    return _with(panel, dict.fromkeys(gone, ""))
+
+
+def _labels(dial: Dial) -> list[str]:
+    return [pick.label for pick in dial.picks]
+
+
+def _with(panel: Panel, changes: dict[str, str]) -> Panel:
+    return panel.but(options={k: v for k, v in (panel.options | changes).items() if v})
+
+
+def _value(dial: Dial, pick: Pick) -> str:
+    return f"{dial.name}={pick.label}"
+
+
+def _title(dial: Dial) -> str:
+    return _TITLES.get(dial.name, dial.name.capitalize())
+
+
+def _menu(ticket: int, panel: Panel, dials: Sequence[Dial]) -> Menu:
+    first = dials[0]
+    if first.many:
+        chosen = dict.fromkeys(split(panel.options.get(first.name, "")))
+        about = {pick.label: pick.about for pick in first.picks}
+        # What is chosen must stay in a list that loses its tail.
+        late = [label for label in chosen if label not in list(about)[: _OPTIONS - len(chosen)]]
+        listed = (
+            Option(label=label, value=label, about=about.get(label, ""), chosen=label in chosen)
+            for label in dict.fromkeys((*late, *about))
+        )
+        prompt = f"{_title(first)}: none"
+        return Menu(
+            prompt=prompt,
+            verb="dial",
+            ticket=ticket,
+            argument=first.name,
+            options=tuple(listed),
+            many=True,
+        )
+    options = (
+        Option(
+            label=f"{_title(dial)}: {pick.label}" if dials[1:] else pick.label,
+            value=_value(dial, pick),
+            about=pick.about,
+        )
+        for dial, room in zip(dials, _shares(dials), strict=True)
+        for pick in dial.picks[:room]
+    )
+    prompt = dotted(*(f"{_title(dial)}: {dial.now}" for dial in dials))
+    return Menu(
+        prompt=prompt,
+        verb="dial",
+        ticket=ticket,
+        argument=f"one {first.name}",
+        options=tuple(options),
+    )
+
+
+def _shares(dials: Sequence[Dial]) -> list[int]:
+    """The longest lists give way."""
+    shares = [min(_OPTIONS, len(dial.picks)) for dial in dials]
+    while sum(shares) > _OPTIONS:
+        shares[shares.index(max(shares))] -= 1
+    return shares
+
+
+def _menus(ticket: int, panel: Panel, dials: Sequence[Dial]) -> tuple[Menu, ...]:
+    """A setting with nothing to choose from takes no menu."""
+    rows = {
+        d.name: [d]
+        for d in dials
+        if d.picks[1:] or (d.picks and d.picks[0].label != d.now and d.name != "actor")
+    }
+    for first, second in _SHARING:
+        if len(rows) > _MENUS and first in rows and second in rows:
+            rows[first] += rows.pop(second)
+    if len(rows) > _MENUS:
+        single = [name for name, row in rows.items() if not row[0].many]
+        rows[single[-2]] += rows.pop(single[-1])
+    return tuple(_menu(ticket, panel, row) for row in rows.values())
+
+
+def refusal(
+    fight: AnyEncounter, view: View, command: Attack | Cast, *, strictly: bool = False
+) -> str:
+    """Why the command would be refused now. `strictly` holds a GM to the limits of a turn."""
+    game, step = game_of(fight.system), odds.rehearsal(fight, view)
+    try:
+        access.check_options(game, fight.system, command)
+        if isinstance(command, Cast):
+            play.cast(game, step, command)
+        else:
+            actors = access.actors(game, step, command.actor)
+            step.gm &= not strictly
+            game.attack(step, actors, command)
+    except RuleError as error:
+        return str(error)
+    return ""
+
+
+def _odds(
+    fight: AnyEncounter, view: View, command: Attack, *, twice: bool
+) -> tuple[list[str], str]:
+    """A squad's are those of its first member at the first target."""
+    first = fight.names_in(command.target or "", view)[0]
+    try:
+        found = odds.of_attack(
+            fight, view, command.but(target=first, times=2 if twice else command.times)
+        )
+    except RuleError:
+        return [], ""
+    later = (
+        f"Shot {n}: {name} {percent(chance)}"
+        for n, each in enumerate(found[1:], start=2)
+        for name, chance in list(each.chances.items())[:1]
+    )
+    return [found[0].title, *odds.lines(found[0]), dotted(*later)], odds.footer(fight, found)
+
+
+def card(fight: AnyEncounter, view: View, ticket: int, panel: Panel) -> Card:
+    game, command, dials = game_of(fight.system), command_of(panel), _dials(fight, view, panel)
+    actors, why = _actors(fight, view, command.actor), refusal(fight, view, command)
+    label, verb, twice = "Cast", f"casts {panel.options.get('spell')} on", False
+    lines, footer = list[str](), ""
+    if isinstance(command, Attack):
+        label, verb = "Add the order" if game.by_post(fight) else "Fire", "attacks"
+        twice = not command.times and not refusal(fight, view, command.but(times=2), strictly=True)
+        lines, footer = _odds(fight, view, command, twice=twice)
+    spent = next((f" + {d.now}" for d in dials if d.name == "pool" and d.now != "none"), "")
+    fire = Button(label=label + spent, verb="fire", ticket=ticket, primary=True)
+    both = Button(
+        label=f"{label} twice{spent and f'{spent} each'}", verb="fire", ticket=ticket, argument="2"
+    )
+    who = f"{command.actor} x{len(actors)}" if actors[1:] else actors[0].name
+    return Card(
+        title=f"{who} {verb} {listing(split(command.target or '')) or '…'}",
+        lines=tuple(filter(None, (why and f"⚠️ {bold(why)}", *lines))),
+        footer=footer,
+        tone="turn",
+        menus=_menus(ticket, panel, dials),
+        buttons=(fire, *[both] * twice),
+    )

@@ -1,0 +1,77 @@
+"""The commands that need nothing but the fight."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine.core import commands
+from engine.core.commands import Command, End, Soak, Spend
+from engine.core.encounter import AnyEncounter
+from engine.core.game import AnyGame
+from engine.core.plays import Play
+from engine.core.step import AnyStep
+from engine.services import access, answering, effects, orders, play, roster
+
+STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
+    commands.Remove: roster.remove,
+    commands.Reveal: roster.reveal,
+    commands.SetField: roster.set_field,
+    commands.Begin: play.begin,
+    commands.Attack: play.attack,
+    commands.Act: play.act,
+    commands.Pass: play.pass_turn,
+    commands.Soak: answering.soak,
+    commands.Declare: orders.declare,
+    commands.AddEffect: effects.add,
+    commands.RemoveEffect: effects.remove,
+    commands.StartContest: play.contest,
+    commands.RollContest: play.contest,
+    commands.EndContest: play.contest,
+    commands.Cast: play.cast,
+    commands.Spend: play.spend,
+    commands.Damage: play.damage,
+    commands.Heal: play.heal,
+    commands.Roll: play.roll,
+    commands.End: play.end,
+}
+
+
+def apply(game: AnyGame, step: AnyStep, command: Command) -> None:
+    STEPS[type(command)](game, step, command)
+    answering.give_standing_answers(game, step)
+
+
+def up(game: AnyGame, fight: AnyEncounter) -> tuple[int, ...]:
+    return tuple(fighter.id for fighter in game.up(fight))
+
+
+def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> tuple[Play, ...]:
+    """Nothing for a step that also changes the campaign's characters."""
+    if type(command) not in STEPS or isinstance(command, End | commands.Remove):
+        return ()
+    options = command.model_dump(mode="json", exclude_defaults=True, exclude={"ticket"})
+    about = _about(game, before, step, command)
+    return (
+        Play(
+            slash=command.slash,
+            options=options,
+            user=step.user,
+            gm=step.gm,
+            up=up(game, before),
+            about=about,
+        ),
+    )
+
+
+def _about(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> int | None:
+    """0 stands for a question to the GM."""
+    if isinstance(command, Soak):
+        left = {decision.id for decision in step.fight.decisions}
+        answered = (d.fighter or 0 for d in before.decisions if d.id not in left)
+        return None if command.everyone else next(answered, None)
+    fighters = before.fighters.values()
+    if isinstance(command, Spend):
+        return next((f.id for f in fighters if f.offer == command.ticket), None)
+    after = step.fight.fighters
+    attackers = (f for f in fighters if f.last_attack is not after[f.id].last_attack)
+    actor = next(attackers, None) or access.default_actor(game, before, step.view)
+    return actor.id if actor else None

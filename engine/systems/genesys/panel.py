@@ -1,0 +1,71 @@
+"""Play by tapping: the panel's settings, and the actions at hand."""
+
+from engine.core.commands import Attack
+from engine.core.panels import ATTACK, Dial, Doable, dial, point_dial
+from engine.systems.genesys import actions, attack, budget, choices, distance, story
+from engine.systems.genesys.state import Budget, Fight, Fighter
+
+_WITH_SOMEONE = ("move", "move away", "engage", "assist", "painkiller")
+
+
+def in_hand(fighter: Fighter) -> str:
+    return " + ".join(weapon.name for weapon in attack.weapons_named(fighter, None))
+
+
+def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack) -> list[Dial]:
+    weapons = attack.weapons_named(fighter, command.weapon)
+    known = distance.between(fighter, target) if target else None
+    band = known.band if known else "engaged" if weapons[0].range == "engaged" else "short"
+    mode = command.mode or fighter.stance.modes.get(weapons[0].name, "normal")
+    held = " + ".join(weapon.name for weapon in weapons)
+    mods = [choice for choice in choices.mods("attack") if choice.value != "story point"]
+    return [
+        dial("weapon", held, choices.from_sheet("weapon", fighter, None)),
+        dial("mode", mode, choices.from_sheet("mode", fighter, command.weapon)),
+        dial("range", command.range or band, choices.from_sheet("range", fighter, command.weapon)),
+        point_dial(command.pool, "Story Point", story.points(fight)[fighter.side == "enemy"]),
+        dial("mods", "", mods, many=True),
+    ]
+
+
+def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
+    if fighter.id not in fight.turn.active:
+        fighter = fighter.with_stance(budget=Budget())
+    stance, acts = fighter.stance, budget.has_action(fighter)
+    free = budget.free_manoeuvres(fighter) > 0
+    moves = budget.may_manoeuvre(fighter) and (free or budget.can_strain(fighter) or acts)
+    able = {
+        **dict.fromkeys(("aim", "guarded stance", "manoeuvre", *_WITH_SOMEONE), moves),
+        "disengage": moves and bool(distance.engaged_with(fight, fighter)),
+        "take cover": moves and not stance.cover,
+        "drop prone": moves and not stance.prone,
+        "stand up": moves and stance.prone,
+        "reload": moves and bool(fighter.condition.ammo),
+        "prepare": moves and any(weapon.rating("prepare") for weapon in fighter.in_hand),
+        "put out fire": acts and fighter.effect("burning") is not None,
+        "escape": acts and fighter.effect("ensnared") is not None,
+    }
+    price = (
+        ""
+        if free
+        else f" ({budget.STRAIN} strain)"
+        if budget.can_strain(fighter)
+        else " (the action)"
+    )
+    listed = (action for action in actions.ALL if able.get(action.name))
+    return [
+        *[ATTACK] * acts,
+        *(
+            Doable(
+                a.name,
+                a.about.replace("manoeuvre", f"manoeuvre{price}"),
+                asks=a.name in _WITH_SOMEONE,
+            )
+            for a in listed
+        ),
+        *(
+            Doable("ready", f"manoeuvre{price}", weapon.name)
+            for weapon in fighter.sheet.weapons
+            if moves and weapon not in fighter.in_hand and fighter.usable(weapon)
+        ),
+    ]

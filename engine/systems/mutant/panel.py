@@ -1,0 +1,49 @@
+"""Play by tapping: the panel's settings, and the orders at hand."""
+
+from engine.core.commands import Attack
+from engine.core.panels import ATTACK, Dial, Doable, Pick, dial
+from engine.systems.mutant import choices, orders
+from engine.systems.mutant.state import Fight, Fighter
+
+
+def in_hand(fighter: Fighter) -> str:
+    return fighter.weapon().name
+
+
+def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack) -> list[Dial]:
+    fighter = orders.remembering(fighter, fighter.stance.orders)
+    weapon = fighter.weapon(command.weapon)
+    mode = command.mode or fighter.stance.modes.get(weapon.name, weapon.modes[0])
+    modes = [
+        Pick(choice.value, {"mode": choice.value, "rounds": ""}, choice.hint)
+        for choice in choices.from_sheet("mode", fighter, weapon.name)
+        if choice.value != "volley"
+    ]
+    if "volley" in weapon.modes:
+        modes += (
+            Pick(f"volley of {n}", {"mode": "volley", "rounds": str(n)}) for n in orders.VOLLEY
+        )
+    band = command.range or fighter.stance.ranges.get(target.id if target else 0, "short")
+    idle = "controlled" if weapon.melee else "focus"
+    return [
+        dial("weapon", weapon.name, choices.from_sheet("weapon", fighter, None)),
+        Dial("mode", f"{mode} of {command.rounds}" if command.rounds else mode, modes),
+        dial("range", band, [] if weapon.melee else choices.bands(fight)),
+        dial("mods", "", (mod for mod in choices.MODS if mod.value != idle), many=True),
+    ]
+
+
+def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
+    given = fighter.stance.done or fighter.stance.orders
+    left, weapon = fighter.actions - orders.total(given, fighter), fighter.weapon()
+    if left <= 0 or (given and given[-1].kind == "aim"):
+        return [ATTACK] * (left > 0)
+    able = {
+        "aim": left > 1,
+        "move": True,
+        "reload": fighter.loaded(weapon) != weapon.ammo,
+        "take cover": not given,
+        "switch hands": fighter.arm_modifier((fighter.hand,)) != 0,
+        "wait": True,
+    }
+    return [ATTACK, *(Doable(name, choices.ACTIONS[name]) for name, can in able.items() if can)]

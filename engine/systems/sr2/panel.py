@@ -1,0 +1,130 @@
+"""Play by tapping: the panels' settings, the actions at hand, and standing answers."""
+
+from engine.core.cards import Choice
+from engine.core.commands import Attack, Cast, Soak
+from engine.core.panels import ATTACK, CAST, SPEND_NOTHING, Dial, Doable, Pick, dial, pool_dial
+from engine.core.text import dotted
+from engine.systems.sr2 import (
+    actions,
+    answers,
+    budget,
+    choices,
+    fire_modes,
+    melee,
+    modifiers,
+    pool,
+    resistance,
+    skills,
+)
+from engine.systems.sr2.gear import MODE_NAMES, Weapon
+from engine.systems.sr2.state import Decision, Fight, Fighter
+
+STANDING_ANSWERS = {
+    SPEND_NOTHING: "resist at once, with no pool",
+    "half pool": "half of what is left, on each hit",
+    "all pool": "all that is left",
+    **{f"{n} pool": "on each hit, while it lasts" for n in range(1, 7)},
+}
+_NUMBERS = [Choice(number) for number in ("+1", "+2", "-1", "-2")]
+_COUNTED_FOR_YOU = ("further target", "sustaining")
+_FULL_AUTO = (3, 6, 10)
+
+
+def standing_answer(fight: Fight, decision: Decision, name: str) -> Soak:
+    most = answers.most_pool(fight, resistance.victim_of(fight, decision), decision.payload)
+    share = name.split()[0]
+    wanted = int(share) if share.isdigit() else {"half": (most + 1) // 2, "all": most}[share]
+    return Soak(pool=str(min(wanted, most)))
+
+
+def in_hand(fighter: Fighter) -> str:
+    weapon = fighter.held
+    return dotted(weapon.name, bool(weapon.modes[1:]) and fighter.mode(weapon))
+
+
+def _mods(fighter: Fighter, *kinds: modifiers.Kind) -> Dial:
+    rows = (r for r in modifiers.ROWS if r.kind in kinds and r.name not in _COUNTED_FOR_YOU)
+    named = (Choice(row.name, choices.effect(row, fighter)) for row in rows)
+    return dial("mods", "", [*named, *_NUMBERS], many=True)
+
+
+def _modes(fighter: Fighter, gun: Weapon, command: Attack) -> Dial:
+    now = fire_modes.read_mode(gun, command.mode) if command.mode else fighter.mode(gun)
+    picks = [Pick(m, {"mode": m, "rounds": ""}, MODE_NAMES[m]) for m in gun.modes if m != "FA"]
+    picks += (
+        Pick(f"FA, {n} rounds", {"mode": "FA", "rounds": str(n)}, MODE_NAMES["FA"])
+        for n in _FULL_AUTO
+        if "FA" in gun.modes and n <= fighter.loaded(gun)
+    )
+    return Dial("mode", f"{now}, {command.rounds} rounds" if command.rounds else now, picks)
+
+
+def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack) -> list[Dial]:
+    weapon = fighter.weapon(command.weapon)
+    found = [dial("weapon", weapon.name, choices.weapons(fighter))]
+    if weapon.melee:
+        rating, mods = melee.rating(fighter, weapon), _mods(fighter, "melee", "visibility")
+    else:
+        rating = skills.of_skill(fighter.sheet, fighter.sheet.skill_for(weapon))
+        mods = _mods(fighter, "situation", "visibility")
+        distance = command.range or fighter.stance.ranges.get(target.id if target else 0, "short")
+        found += [
+            _modes(fighter, weapon, command),
+            dial("range", str(distance), choices.bands(fighter, weapon)),
+        ]
+    return [*found, pool_dial(command.pool, min(fighter.pool, rating.pool_limit)), mods]
+
+
+def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[Dial]:
+    spells = caster.sheet.spells
+    known = next((spell.force for spell in spells if spell.name == command.spell), None)
+    most = min(known or caster.sheet.magic, caster.sheet.magic)
+    picks = [
+        Pick(
+            s.name,
+            {"spell": s.name, "force": "", **({"target": caster.name} if s.heals else {})},
+            "area" * s.area,
+        )
+        for s in spells
+    ]
+    area = any(spell.area for spell in spells if spell.name == command.spell)
+    forces = (Choice(str(force)) for force in range(most, 0, -1))
+    return [
+        Dial("spell", command.spell, picks),
+        dial("force", str(command.force or "full"), forces),
+        pool_dial(command.pool, pool.left(caster, "magic", fight.rules)),
+        _mods(caster, "visibility"),
+        *[Dial("target", "", (), many=True)] * area,
+    ]
+
+
+def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
+    stance, gun = fighter.stance, fighter.in_hand
+    used, armed = stance.budget, gun is not None and not fighter.held.melee
+    if stance.holding and fighter.id not in fight.turn.up:
+        return [Doable("interrupt", "take the held action now")]
+    simple, whole = not budget.spent(used), not used.simple
+    free = simple or not used.free
+    able = {
+        "aim": simple and armed,
+        "reload": simple and gun is not None and gun.firearm and fighter.loaded(gun) < gun.ammo,
+        "call shot": simple and armed and not stance.called_shot,
+        "drop prone": free and not stance.prone,
+        "stand up": simple and stance.prone,
+        "delay": whole,
+        "spell defence": free and pool.left(fighter, "magic", fight.rules) > 0,
+        "drop spell": free and bool(stance.sustained),
+        "observe": simple,
+        "use skill": whole,
+    }
+    listed = (action for action in actions.ALL if able.get(action.name))
+    return [
+        *[ATTACK] * simple,
+        *[CAST] * (whole and bool(fighter.sheet.spells)),
+        *(Doable(action.name, actions.hint(action)) for action in listed),
+        *(
+            Doable("ready weapon", "Simple", weapon.name)
+            for weapon in fighter.sheet.weapons
+            if simple and weapon != fighter.held
+        ),
+    ]

@@ -1,0 +1,85 @@
+"""Play by tapping: the panel's settings, the actions at hand, and standing answers."""
+
+from engine.core.cards import Choice
+from engine.core.commands import Attack, Soak
+from engine.core.panels import ATTACK, SPEND_NOTHING, Dial, Doable, Pick, dial, point_dial
+from engine.core.text import plural
+from engine.systems.sr4 import actions, areas, attack, blows, choices
+from engine.systems.sr4.gear import BULLETS, Weapon
+from engine.systems.sr4.state import Blow, Decision, Fight, Fighter
+
+STANDING_ANSWERS = {
+    SPEND_NOTHING: "defend and soak at once",
+    "full defence": "whenever it helps; it costs an action",
+}
+_NOT_FOR_SHOTS = ("faster", "better handling", "charging", "friends in melee", "superior position")
+_NOT_FOR_MELEE = ("faster", "better handling", "in melee", "target in melee", "moving vehicle")
+
+
+def standing_answer(fight: Fight, decision: Decision, name: str) -> Soak:
+    blow = decision.payload.about
+    defends = isinstance(blow, Blow) and blows.defender(fight, fight.fighters[blow.victim], blow)
+    return Soak(choice=name if defends else None)
+
+
+def in_hand(fighter: Fighter) -> str:
+    return fighter.weapon().name
+
+
+def _bullets(weapon: Weapon, command: Attack) -> Dial:
+    most = max((BULLETS[mode] for mode in weapon.modes), default=0)
+    picks = [
+        Pick(
+            plural(n, "bullet"),
+            {"mode": "", "rounds": str(n)},
+            f"defence {1 - n}; recoil counts" if n > 1 else "",
+        )
+        for n in range(1, most + 1)
+    ]
+    if "FA" in weapon.modes:
+        picks.append(Pick("suppress", {"mode": "suppress", "rounds": ""}, "20 bullets"))
+    count = command.rounds or "1"
+    now = "suppress" if command.mode == "suppress" else f"{count} bullet{'s' * (count != '1')}"
+    return Dial("mode", now, picks)
+
+
+def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack) -> list[Dial]:
+    weapon = attack.weapons_named(fight, fighter, command.weapon)[0]
+    distance = command.range or fighter.stance.ranges.get(target.id if target else 0, "short")
+    idle = _NOT_FOR_MELEE if weapon.melee else _NOT_FOR_SHOTS
+    mods = [c for c in choices.mods(fighter, attacks=False, defence=True) if c.value not in idle]
+    return [
+        dial("weapon", command.weapon or weapon.name, choices.weapons(fight, fighter)),
+        _bullets(weapon, command),
+        dial("range", str(distance), choices.bands(weapon)),
+        point_dial(command.pool, "Edge", fighter.edge),
+        dial("mods", "", [*mods, Choice("unaware", "no defence")], many=True),
+    ]
+
+
+def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
+    stance, weapon = fighter.stance, fighter.weapon()
+    acts = not stance.acted or bool(stance.free_action)
+    burning = any(e.on == fighter.id and e.name.lower() == "fire" for e in fight.effects)
+    vehicles = any(f.sheet.kind == "vehicle" and not f.hidden for f in fight.fighters.values())
+    able = {
+        "aim": acts and stance.aim < actions.MOST_AIMS,
+        "full defence": acts and not stance.full_defence,
+        "reload": acts and bool(weapon.modes) and fighter.loaded(weapon) < weapon.ammo,
+        "take cover": acts and not stance.cover,
+        "move": acts,
+        "stand up": acts and stance.prone,
+        "drop prone": acts and not stance.prone,
+        "caught": any(zone.shooter.id != fighter.id for zone in areas.live_zones(fight)),
+        "put out fire": acts and burning,
+        "board": acts and vehicles and stance.riding is None,
+        "drive": acts and vehicles and not stance.driving,
+        "get out": acts and stance.riding is not None,
+        "buckle up": acts and stance.riding is not None and not stance.belted,
+        "other": acts,
+    }
+    listed = (action for action in actions.ALL if able.get(action.name))
+    return [
+        *[ATTACK] * acts,
+        *(Doable(a.name, a.about.split(";")[0], asks=a.name in ("board", "drive")) for a in listed),
+    ]
