@@ -105,7 +105,7 @@ def _command(verb: Verb, ticket: int, argument: str, picked: str) -> Command:
         case "soak":
             return Soak(ticket=ticket, pool=argument or None)
         case "soakall":
-            return Soak(ticket=ticket, everything=True)
+            return Soak(ticket=ticket, everything=True, newest=int(argument or 0))
         case "choose":
             return Soak(ticket=ticket, choice=argument)
         case "act":

@@ -56,6 +56,11 @@ class Said:
         return [menu for card in (*self.reply.public, *self.reply.private) for menu in card.menus]
 
     @property
+    def labels(self):
+        cards = (*self.reply.public, *self.reply.private)
+        return [button.label for card in cards for button in card.buttons]
+
+    @property
     def offered(self):
         return [option.value for menu in self.menus for option in menu.options]
 
@@ -112,6 +117,17 @@ class Table:
         """A button, or an option of a menu."""
         what = (control.verb, control.ticket, control.argument, picked)
         return Said(self.wait(press(self.engine, self.call(who), *what)))
+
+    def tap(self, who, said, label):
+        """The button or the menu's option with that label."""
+        for menu in said.menus:
+            for option in (option for option in menu.options if option.label == label):
+                return self.press(who, menu, option.value)
+        return self.press(who, said.button(label))
+
+    @property
+    def pinned(self):
+        return Said(Reply(public=(self.wait(self.engine.trackers.get(self.fight.id)).card,)))
 
     def refused(self, line, *words, **place):
         """The line is refused in these words, and nothing at all is written."""

@@ -35,14 +35,15 @@ class Result:
 
 
 class _Errors(logging.Handler):
-    """discord.py only logs what a button's callback raises."""
+    """What a button's callback raises, and a message that Discord refuses, are only logged."""
 
     def __init__(self) -> None:
-        super().__init__(logging.ERROR)
+        super().__init__(logging.WARNING)
         self.logged: list[str] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.logged.append(self.format(record))
+        if record.levelno >= logging.ERROR or "Invalid Form Body" in record.getMessage():
+            self.logged.append(self.format(record))
 
 
 class Simulator:

@@ -128,6 +128,8 @@ class Soak(Command):
     """Which of the decision's buttons was pressed."""
     everything: bool = False
     """Also answers the fighter's decisions that are older than the ticket's."""
+    newest: int = 0
+    """The newest of anyone's decisions when Soak all was offered."""
     everyone: bool = False
     """The GM's Resolve all: every fighter's, up to the ticket's."""
 

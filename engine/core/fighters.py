@@ -27,6 +27,10 @@ class Who(Frozen):
     def npc(self) -> bool:
         return self.owner is None
 
+    def shown(self, weapon: str) -> str:
+        """A weapon's name would tell who is hiding."""
+        return "an unseen weapon" if self.hidden else weapon
+
 
 class LastAttack(Frozen):
     """All that carries over to the next, which `pool` and `mods` never do."""

@@ -267,13 +267,13 @@ class Game(ABC, Generic[F, T, P, R]):
     def dials(
         self, fight: Encounter[F, T, P, R], fighter: F, target: F | None, command: Attack, /
     ) -> Sequence[Dial]:
-        """The attack panel's settings, apart from who attacks whom."""
+        """The attack panel's settings. One named `target` says only that it takes several."""
         return ()
 
     def spell_dials(
         self, fight: Encounter[F, T, P, R], caster: F, command: Cast, /
     ) -> Sequence[Dial]:
-        """The first picks the spell. One named `target` says that it takes several."""
+        """The first picks the spell."""
         return ()
 
     def in_hand(self, fighter: F, /) -> str:

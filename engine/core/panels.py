@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from engine.core.cards import Choice
+from engine.core.cards import Button, Choice
+from engine.core.encounter import Decision, Encounter, F, P, R, T
 
 SPEND_NOTHING = "spend nothing"
 """The standing answer that every game with waiting hits has."""
@@ -53,3 +54,8 @@ class Doable(NamedTuple):
 
 
 ATTACK, CAST = Doable("attack"), Doable("cast")
+
+
+def soak_all(fight: Encounter[F, T, P, R], waiting: Sequence[Decision[P]]) -> Button:
+    newest = str(fight.decisions[-1].id)
+    return Button(label="Soak all", verb="soakall", ticket=waiting[-1].id, argument=newest)

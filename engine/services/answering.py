@@ -18,7 +18,7 @@ def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
     if command.everyone or _means_everyone(step, command.actor):
         _resolve_all(game, step, command)
         return
-    if not (found := _decisions(step, command)):
+    if not (found := _own_instead(step, command) or _decisions(step, command)):
         _soak_afterwards(game, step, command)
         return
     last = found[0]
@@ -31,6 +31,14 @@ def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
     queue = step.fight.waiting_for(last.fighter)
     for decision in queue[: queue.index(last) + 1] if command.everything else [last]:
         game.answer(step, decision, command)
+
+
+def _own_instead(step: AnyStep, command: Soak) -> list[Decision[Frozen]]:
+    """A squad leaves a card for each victim. A player's Soak all on any of them means their own."""
+    if step.gm or not command.everything:
+        return []
+    newest = max(command.ticket or 0, command.newest)
+    return [d for d in step.fight.decisions if d.answerer == step.user and d.id <= newest][-1:]
 
 
 def _decisions(step: AnyStep, command: Soak) -> list[Decision[Frozen]]:

@@ -58,7 +58,7 @@ def stock_menu(game: AnyGame, own: Sequence[Option] = ()) -> Menu:
     taken = {option.value for option in own}
     stock = (s for s in game.stock if s.player and s.name not in taken)
     options = (*own, *(Option(label=s.name, value=s.name, about=s.about) for s in stock))
-    return Menu(prompt="Join as…", verb="join", ticket=0, options=options)
+    return Menu(prompt="Join as…", verb="join", ticket=0, argument="as", options=options)
 
 
 def _quick(game: AnyGame, fight: AnyEncounter, able: Sequence[Fighter]) -> tuple[Button, ...]:

@@ -8,6 +8,7 @@ from engine.systems import game_of, presets
 from engine.table import Scene
 
 _ANYONE = (
+    "`/odds` the chances, before you roll · `/attack` alone opens a panel",
     "`/status` a monitor and sheet · `/roll` any test",
     "`/init show` the tracker · `/log show` what happened",
     "`/character import` a sheet · `/log search`, `recap`, `note`, `export`",
@@ -15,6 +16,7 @@ _ANYONE = (
     "`/undo` your last step, if it rolled no dice",
 )
 _GM = (
+    "`/screen` every number · Details and Fix under a result",
     "`as` acts for anyone, at any time",
     "`/init set` any number · `/heal` · `/undo` any step",
     "`/init add`, `remove`, `reveal`, `end`",
@@ -48,11 +50,11 @@ def _next(scene: Scene) -> str:
     game, own = game_of(fight.system), fight.owned_by(user)
     if not own and not scene.gm:
         return (
-            "Enter with `/init join`. Alone it gives you a ready-made character; or add a "
+            "Press Join on the tracker for a ready-made character. Or use `/init join` with a "
             f"`character` name and `stats`, like `{game.example_stats}`."
         )
     if any(scene.gm or decision.answerer == user for decision in fight.decisions):
-        return "A hit is waiting. Answer it with `/soak`."
+        return "A hit is waiting. Answer it with its buttons, or with `/soak`."
     if not game.round(fight):
         if scene.gm:
             return "Add opponents with `/init add`. When the players have joined, `/init roll`."
@@ -62,5 +64,5 @@ def _next(scene: Scene) -> str:
     up = game.up(fight)
     if scene.gm or any(fighter in own for fighter in up):
         names = listing((fighter.name for fighter in up), most=4) or "nobody"
-        return f"Up now: {names}. Use `/attack` or `/action`, then `/pass`."
+        return f"Up now: {names}. Press Attack, or use `/attack` or `/action`. Then `/pass`."
     return "Wait for your turn. You will be pinged."

@@ -119,6 +119,8 @@ def oldest_hit(fight: AnyEncounter, view: View, ticket: int | None) -> Decision[
         return own[0]
     if ticket is None:
         raise RuleError("No hit is waiting for you.")
+    if any(decision.answerer == view.user for decision in fight.decisions):
+        return oldest_hit(fight, view, None)
     if waiting:
         raise NotAllowed("That hit waits for someone else, so it is not yours to answer.")
     raise Stale(answering.SETTLED)
@@ -137,7 +139,13 @@ def ways_card(fight: AnyEncounter, view: View, decision: Decision[Frozen]) -> Ca
         Option(label=way.label, value=_value(way), about=_listed(_likely(way.outcomes)))
         for way in ways
     )
-    menu = Menu(prompt="Answer with…", verb="answer", ticket=decision.id, options=tuple(options))
+    menu = Menu(
+        prompt="Answer with…",
+        verb="answer",
+        ticket=decision.id,
+        argument="with",
+        options=tuple(options),
+    )
     soak = Button(label="Soak", verb="answer", ticket=decision.id, primary=True)
     return Card(
         title=asking.title,

@@ -232,7 +232,9 @@ def _odds(
     return [found[0].title, *odds.lines(found[0]), dotted(*later)], odds.footer(fight, found)
 
 
-def card(fight: AnyEncounter, view: View, ticket: int, panel: Panel) -> Card:
+def card(
+    fight: AnyEncounter, view: View, ticket: int, panel: Panel, *, with_odds: bool = True
+) -> Card:
     game, command, dials = game_of(fight.system), command_of(panel), _dials(fight, view, panel)
     actors, why = _actors(fight, view, command.actor), refusal(fight, view, command)
     label, verb, twice = "Cast", f"casts {panel.options.get('spell')} on", False
@@ -240,7 +242,9 @@ def card(fight: AnyEncounter, view: View, ticket: int, panel: Panel) -> Card:
     if isinstance(command, Attack):
         label, verb = "Add the order" if game.by_post(fight) else "Fire", "attacks"
         twice = not command.times and not refusal(fight, view, command.but(times=2), strictly=True)
-        lines, footer = _odds(fight, view, command, twice=twice)
+        lines = ["These odds take too long for the panel. `/odds` gives them."]
+        if with_odds:
+            lines, footer = _odds(fight, view, command, twice=twice)
     spent = next((f" + {d.now}" for d in dials if d.name == "pool" and d.now != "none"), "")
     fire = Button(label=label + spent, verb="fire", ticket=ticket, primary=True)
     both = Button(

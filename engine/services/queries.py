@@ -28,7 +28,8 @@ def overview(fight: AnyEncounter, view: View) -> Card:
         _waiting(fight, view),
         *effects.lines(fight, view),
         *card.lines,
-        not game.round(fight) and "Press Join to enter · GM: `/init add`, `/init roll`",
+        not (game.round(fight) or view.gm)
+        and "Press Join to enter · GM: `/init add`, `/init roll`",
     )
     return card.but(
         title=f"⚔️ {fight.name}", lines=lines, footer=dotted(system, "/help"), tone="turn"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.core.cards import Button, Card, Reply
+from engine.core.cards import BOLD, Button, Card, Reply, bold
 from engine.core.commands import (
     Act,
     Attack,
@@ -23,6 +23,7 @@ from engine.core.commands import (
 from engine.core.encounter import AnyEncounter
 from engine.core.events import Summed
 from engine.core.fighters import Fighter, View
+from engine.core.text import listing
 from engine.services import controls
 from engine.systems import game_of
 from engine.table import Receipt
@@ -39,6 +40,8 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     public, private, secrets = _results(receipt, gm=call.user in gms)
     called: list[int | None] = []
     before, after = outcome.before, outcome.after
+    if before and after and public[1:] and (title := _together(command, before, after)):
+        public = [_as_one(title, public)]
     if public or call.user in gms:
         _extend(public or private, _for_the_gm(command, receipt, secrets=secrets))
     if before and after and after.open:
@@ -69,6 +72,38 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     )
 
 
+def _together(command: Command, before: AnyEncounter, after: AnyEncounter) -> str:
+    """A title, if the command was a squad's attack or answered many hits."""
+    if isinstance(command, Soak) and (command.everything or command.everyone):
+        left = {decision.id for decision in after.decisions}
+        victims = (
+            before.fighters.get(d.fighter or 0) for d in before.decisions if d.id not in left
+        )
+        names = dict.fromkeys(after.view().name(victim) for victim in victims if victim)
+        return f"The hits on {listing(names, most=4)}"
+    squad = [
+        f
+        for f in after.fighters.values()
+        if f.last_attack and f.last_attack.number > before.counter
+    ]
+    if isinstance(command, Attack) and squad[1:]:
+        return f"The attacks of {listing(dict.fromkeys(map(after.view().name, squad)), most=3)}"
+    return ""
+
+
+def _as_one(title: str, cards: Sequence[Card]) -> Card:
+    lines = (
+        line for card in cards for line in ("", bold(card.title.replace(BOLD, "")), *card.lines)
+    )
+    return Card(
+        title=title,
+        lines=tuple(lines)[1:],
+        sections=tuple(section for card in cards for section in card.sections),
+        tone="harm" if any(card.tone == "harm" for card in cards) else "plain",
+        buttons=tuple(dict.fromkeys(button for card in cards for button in card.buttons)),
+    )
+
+
 def _for_the_gm(command: Command, receipt: Receipt, *, secrets: bool) -> list[Button]:
     details = Button(label="Details", verb="details", ticket=receipt.entry)
     report = isinstance(command, Pass) and any(t.events[0].in_full for t in receipt.tellings)
@@ -76,7 +111,8 @@ def _for_the_gm(command: Command, receipt: Receipt, *, secrets: bool) -> list[Bu
         return [details, Button(label="Fix", verb="fix", ticket=command.entry)]
     if receipt.rolled and receipt.outcome.plays and (report or _has_modifiers(command, receipt)):
         return [details, Button(label="Fix", verb="fix", ticket=receipt.entry)]
-    return [details] if secrets and not receipt.outcome.discreet else []
+    # Whenever dice fell, or the button itself would tell that some were secret.
+    return [details] if receipt.rolled or (secrets and not receipt.outcome.discreet) else []
 
 
 def _has_modifiers(command: Command, receipt: Receipt) -> bool:
@@ -102,7 +138,8 @@ def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller:
     game, up = game_of(after.system), game_of(after.system).up(after)
     if game.current(after) and (caller.gm or game.may_pass(after, caller.user or 0)):
         acted = after.turn != before.turn or any(f != before.fighters.get(f.id) for f in up)
-        buttons = controls.in_a_turn(game, after, menu=False).buttons
+        own = acted or any(fighter.owner == caller.user for fighter in up)
+        buttons = controls.in_a_turn(game, after, menu=False).buttons if own else ()
         done = pass_button(after).but(primary=not any(button.primary for button in buttons))
         _extend(cards, [*buttons, done], game.progress(after, after.view()) if acted else "")
     elif game.by_post(after) and not caller.gm:

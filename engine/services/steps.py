@@ -48,7 +48,7 @@ def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) 
     """Nothing for a step that also changes the campaign's characters."""
     if type(command) not in STEPS or isinstance(command, End | commands.Remove):
         return ()
-    options = command.model_dump(mode="json", exclude_defaults=True, exclude={"ticket"})
+    options = command.model_dump(mode="json", exclude_defaults=True, exclude={"ticket", "newest"})
     about = _about(game, before, step, command)
     return (
         Play(

@@ -15,6 +15,7 @@ from engine.store.panels import Panel
 from engine.systems import game_of
 from engine.table import Scene, Table
 
+ODDS_PATIENCE = 1.2
 Guard = Callable[[Scene], Awaitable[None]]
 """Runs in the command's transaction, and refuses a control whose moment has passed."""
 Run = Callable[[Call, Command, Guard | None], Awaitable[Reply]]
@@ -62,7 +63,7 @@ class Taps:
             fight, view = _seen(scene)
             panel = panels.opened(fight, view, given)
             ticket = await stored.create(scene.sql, fight.id, call.user, panel)
-        return _shown(await asyncio.to_thread(panels.card, fight, view, ticket, panel))
+        return await _drawn(fight, view, ticket, panel)
 
     async def dial(self, call: Call, ticket: int, name: str, picked: str) -> Reply:
         async with self._table.unlogged(call) as scene:
@@ -70,7 +71,7 @@ class Taps:
             listed = name if name in ("target", "mods") else ""
             panel = panels.turned(fight, view, await _panel(scene, ticket), listed, picked)
             await stored.save(scene.sql, ticket, panel)
-        return _shown(await asyncio.to_thread(panels.card, fight, view, ticket, panel))
+        return await _drawn(fight, view, ticket, panel)
 
     async def fire(self, call: Call, ticket: int, *, twice: bool) -> Reply:
         panel = await _panel(await self._table.look(call), ticket)
@@ -183,3 +184,12 @@ async def _panel(scene: Scene, ticket: int) -> Panel:
     if panel := fight and await stored.get(scene.sql, ticket, fight.id, scene.call.user):
         return panel
     raise Stale("That panel has been used, or replaced by a newer one. Press Attack for another.")
+
+
+async def _drawn(fight: AnyEncounter, view: View, ticket: int, panel: Panel) -> Reply:
+    """A huge pool's odds are left out, rather than let Discord's three seconds run out."""
+    try:
+        async with asyncio.timeout(ODDS_PATIENCE):
+            return _shown(await asyncio.to_thread(panels.card, fight, view, ticket, panel))
+    except TimeoutError:
+        return _shown(panels.card(fight, view, ticket, panel, with_odds=False))

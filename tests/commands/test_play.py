@@ -7,6 +7,7 @@ import pytest
 
 from bot.play.browser import set_up_sample
 from bot.play.simulator import Crash
+from engine.services import encounters, steps
 
 HIT = "dice: 5 5 5 5\ngm: /attack as:Tank target:Razor mods:-3"
 
@@ -182,7 +183,7 @@ async def test_autocomplete_keeps_to_25_choices_of_100_characters(duel):
 
 @pytest.mark.parametrize("line", ["ann: /pass", "ann: click Pass"])
 async def test_an_unexpected_error_is_answered_with_a_reference(duel, monkeypatch, caplog, line):
-    monkeypatch.setattr(encounters, "STEPS", {})
+    monkeypatch.setattr(steps, "STEPS", {})
     with pytest.raises(Crash):
         await duel(line)
     [error] = [record for record in caplog.records if record.levelno == logging.ERROR]

@@ -99,7 +99,10 @@ class Attacked(Event):
 
     def tell(self, view: View) -> Card:
         who, target, result = view.name(self.who), view.name(self.target), self.check.result
-        lines = (self.setting, *working.check_lines(self.check, known=view.knows(self.who)))
+        lines = some_of(
+            view.sees(self.who) and self.setting,
+            *working.check_lines(self.check, known=view.knows(self.who)),
+        )
         if self.damage is None:
             return Card(title=f"{who} misses {target}", lines=lines)
         kind = "stun damage" if self.stun else "damage"

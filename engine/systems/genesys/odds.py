@@ -98,4 +98,4 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> list[Odds]:
             f"Those odds rest on {made.other.name}'s skill, which only a GM knows. "
             "Give a difficulty as `tn` instead."
         )
-    return [_odds(command.what.capitalize(), made.check, "Success", {})]
+    return [_odds(made.what.replace("{}", "an opponent"), made.check, "Success", {})]

@@ -80,7 +80,7 @@ def _critical(sale: Sale) -> Plan:
     def do(step: Step) -> None:
         _mark(step, sale, "critical", index)
         source = harm.Source(sale.holder.id, weapon)
-        harm.critical(step, victim.id, weapon.name, source, extra=extra)
+        harm.critical(step, victim.id, sale.holder.shown(weapon.name), source, extra=extra)
 
     about = (
         "One more minion falls" if minion else f"A critical injury{f' at +{extra}' * bool(extra)}"

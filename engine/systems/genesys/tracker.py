@@ -44,7 +44,7 @@ def tracker(fight: Fight, view: View) -> Card:
     order = fight.turn
     players = [fighter for fighter in fight.fighters.values() if not fighter.npc]
     players.sort(key=lambda fighter: fighter.id not in order.active)
-    sections = [Section(title=_heading(fight, f), lines=monitor(f)) for f in players]
+    sections = [Section(title=_heading(fight, f, view), lines=monitor(f)) for f in players]
     npcs = sorted((f for f in fight.visible(view) if f.npc), key=lambda f: f.status != "up")
     rows = [_npc_row(fight, fighter, view) for fighter in npcs]
     points = story_line(*story.points(fight))
@@ -55,8 +55,16 @@ def tracker(fight: Fight, view: View) -> Card:
     return _with_claims(card, fight, view)
 
 
-def _progress_mark(fight: Fight, fighter: Fighter) -> str:
-    if fighter.id in fight.turn.active:
+def _seems_active(fight: Fight, view: View) -> list[Fighter]:
+    """A slot that stayed open to just one would give away that another is hiding."""
+    seen = _seen(slots.candidates(fight), view)
+    return slots.active(fight) or (seen[0] if len(seen) == 1 else [])
+
+
+def _progress_mark(fight: Fight, fighter: Fighter, view: View) -> str:
+    if fighter.id in fight.turn.active or (
+        not fight.turn.active and fighter in _seems_active(fight, view)
+    ):
         return "acting"
     if fighter.away or fighter.status != "up":
         return "away" if fighter.away else ""
@@ -65,8 +73,8 @@ def _progress_mark(fight: Fight, fighter: Fighter) -> str:
     return "from next round" if fighter.id in fight.turn.late else ""
 
 
-def _heading(fight: Fight, fighter: Fighter) -> str:
-    return dotted(fighter.name, _progress_mark(fight, fighter))
+def _heading(fight: Fight, fighter: Fighter, view: View) -> str:
+    return dotted(fighter.name, _progress_mark(fight, fighter, view))
 
 
 def _npc_row(fight: Fight, fighter: Fighter, view: View) -> str:
@@ -78,7 +86,7 @@ def _npc_row(fight: Fight, fighter: Fighter, view: View) -> str:
         view.knows(fighter) and working.totals(fighter),
         *(working.posture(fighter) if standing else ()),
         *(f"🩸 {injury.name}" for injury in fighter.condition.injuries if standing),
-        _progress_mark(fight, fighter),
+        _progress_mark(fight, fighter, view),
         fighter.hidden and "hidden",
     )
 
@@ -130,6 +138,8 @@ def _open_to(fight: Fight, view: View) -> str:
 
 def _with_claims(card: Card, fight: Fight, view: View) -> Card:
     units = _seen(slots.candidates(fight), view)
+    if not units[1:]:
+        return card
     buttons, menus = [], []
     if any(not unit[0].npc for unit in units):
         buttons.append(
@@ -156,24 +166,21 @@ def _with_claims(card: Card, fight: Fight, view: View) -> Card:
 
 
 def turn_card(fight: Fight, view: View) -> Card:
-    order, active = fight.turn, slots.active(fight)
+    order, active = fight.turn, _seems_active(fight, view)
     if not slots.up(fight):
         lines = ("The GM can `/pass` to go on, or `/init end`.",)
         return Card(title="Nobody can act", lines=lines)
-    seen = [n for n in slots.to_come(fight) if n != order.at or active]
-    following = next(
-        (
-            order.slots[n].side
-            for n in seen
-            if _seen(slots.waiting(fight, order.slots[n].side), view)
-        ),
-        None,
-    )
+    sides: tuple[Side, ...] = ("ally", "enemy")
+    due = {side: _seen(slots.waiting(fight, side), view) for side in sides}
+    later = (order.slots[n].side for n in slots.to_come(fight) if n != order.at)
+    following = next((side for side in later if any(unit != active for unit in due[side])), None)
     clock = dotted(
         f"Round {order.round}",
         f"next: {f'{SIDES[following]} slot' if following else 'a new round'}",
     )
-    if slot := slots.open_slot(fight):
+    if not active and slots.open_slot(fight) and not _seen(slots.candidates(fight), view):
+        active = slots.up(fight)
+    if not active and (slot := slots.open_slot(fight)):
         card = Card(
             title=f"{SIDES[slot.side]} slot: {_open_to(fight, view)}",
             lines=(clock, "Whoever acts first takes it."),

@@ -117,7 +117,9 @@ class Carried(Event):
     def tell(self, view: View) -> Card | None:
         if not view.sees(self.who) and not self.attack:
             return None
-        text = order_text(self.order, view)
+        # What follows the target names the weapon, which would tell who is hiding.
+        veiled = self.order.but(text=self.order.text.partition(" (")[0])
+        text = order_text(self.order if view.sees(self.who) else veiled, view)
         note = (view.knows(self.who) and self.secret_note) or self.note
         return Card(title=dotted(f"▸ {bold(text[:1].upper() + text[1:])}", note))
 

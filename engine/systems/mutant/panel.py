@@ -30,6 +30,7 @@ def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attac
         Dial("mode", f"{mode} of {command.rounds}" if command.rounds else mode, modes),
         dial("range", band, [] if weapon.melee else choices.bands(fight)),
         dial("mods", "", (mod for mod in choices.MODS if mod.value != idle), many=True),
+        *[Dial("target", "", (), many=True)] * (mode in ("volley", "spray")),
     ]
 
 

@@ -7,6 +7,7 @@ from engine.core.cards import Button, Card, bold
 from engine.core.commands import Soak
 from engine.core.errors import RuleError
 from engine.core.fighters import View
+from engine.core.panels import soak_all
 from engine.core.text import dotted, plural
 from engine.systems.sr2 import grenades, melee, pool, resistance, working
 from engine.systems.sr2.dice import target_number
@@ -71,7 +72,7 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
         buttons += more
     if len(waiting) > 1:
         lines.append("Soak takes the first hit. Soak all spends no pool.")
-        buttons.append(Button(label="Soak all", verb="soakall", ticket=waiting[-1].id))
+        buttons.append(soak_all(fight, waiting))
     one = {"melee": "meet a melee attack", "spell": "resist a spell", "drain": "resist drain"}
     what = f"resist {len(waiting)} hits" if waiting[1:] else one.get(hit.kind, "resist a hit")
     return Card(

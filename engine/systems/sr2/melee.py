@@ -149,7 +149,9 @@ def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: A
             Tested(
                 title="{} strikes at {}",
                 named=(attacker.who, target.who),
-                lines=(dotted(weapon.name, wasted, ruling and f"GM's call: {ruling}"),),
+                lines=(
+                    dotted(attacker.shown(weapon.name), wasted, ruling and f"GM's call: {ruling}"),
+                ),
                 sides=(Side(who=attacker.who, test=test),),
             )
         )
@@ -164,7 +166,7 @@ def swing(attacker: Fighter, weapon: Weapon, command: Attack, successes: int) ->
         successes=successes,
         code=code_of(attacker, weapon),
         armor="impact",
-        name=weapon.name,
+        name=attacker.shown(weapon.name),
         weapon=weapon,
         note=command.mods or "",
     )
@@ -227,7 +229,7 @@ def defend(step: Step, defender: Fighter, hit: Hit, tests: Tests, command: Soak)
             lines=(
                 dotted(
                     f"{defender.name}'s defence" if not defender.hidden else "Defence",
-                    weapon.name,
+                    defender.shown(weapon.name),
                     full and "full defence",
                     won and not net and "a tie goes to the attacker",
                 ),

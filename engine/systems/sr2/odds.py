@@ -116,11 +116,15 @@ def _exchange(
     weapon, own = hit.weapon, melee.defence_dice(defender)
     defence = successes(own + pool * (not full), melee.defence_terms(fight, defender, hit))
 
+    levels: dict[Level, Die[int]] = {}
+
     def level(won: bool, net: int) -> Die[int] | int:
         if not won:
             return _COUNTERED if net < 0 and not full else _MISS
         blow = melee.blow(hit, weapon, hit.code, net, 0).but(can_miss=full)
-        return _resisted(fight, defender, blow, pool * full)
+        if blow.code.level not in levels:
+            levels[blow.code.level] = _resisted(fight, defender, blow, pool * full)
+        return levels[blow.code.level]
 
     met: Die[tuple[bool, int]] = icepool.map(
         lambda a, d: (melee.wins(a, d), a - d), attack, defence

@@ -7,6 +7,7 @@ from engine.core.cards import Button, Card, bold
 from engine.core.commands import Soak
 from engine.core.errors import RuleError
 from engine.core.fighters import View
+from engine.core.panels import soak_all
 from engine.core.text import dotted, plural
 from engine.systems.sr4 import areas, blows, budget, modifiers, pools
 from engine.systems.sr4.dice import size
@@ -105,7 +106,7 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
             Button(label="Edge on soak", verb="choose", ticket=oldest.id, argument="edge on soak")
         )
     if waiting[1:]:
-        buttons.append(Button(label="Soak all", verb="soakall", ticket=waiting[-1].id))
+        buttons.append(soak_all(fight, waiting))
     what = f"{len(waiting)} hits" if waiting[1:] else "an attack" if defends else "a hit"
     return Card(
         title=f"{view.name(victim)} must answer {what}",

@@ -281,7 +281,7 @@ def _use(step: Step, fighter: Fighter, shot: Shot, mods: Mods) -> tuple[Harm, st
     load = mods.ammunition or owner.condition.loads.get(weapon.name, weapon.loaded_with)
     harm = weapon.harm(fighter.sheet.attribute("strength"), load)
     return harm, dotted(
-        weapon.name,
+        fighter.shown(weapon.name),
         harm.code + (f", AP {harm.ap:+}" if harm.ap else ""),
         load != "regular" and load,
         plural(shot.bullets, "bullet")

@@ -47,14 +47,17 @@ def _boxes(
         attack -= hits(blows.defence_terms(fight, dodger, blow), edge * (edge_on == "defence"))
     soak = hits(soak_pool, edge * (edge_on == "soak"))
 
+    # Soaking more than the damage changes nothing, nor does dealing more than both tracks hold.
+    overkill = victim.sheet.physical_boxes + victim.sheet.stun_boxes
+    most = soak.max_outcome() + blows.armor_against(victim, blow) + overkill
+
     def after(net: int) -> Die[Boxes] | Boxes:
         if (blow.attack and not net) or blows.is_stopped(blow, net):
             return _MISS
-        # Hits beyond the damage make no difference.
-        useful = soak.clip(None, blow.harm.dv + net)
+        useful = soak.clip(blow.harm.dv + net - overkill, blow.harm.dv + net)
         return useful.map(lambda soaked: blows.wound(victim, blow, net, soaked, fight.rules)[:2])
 
-    return attack.clip(0, None).map(after)
+    return attack.clip(0, most).map(after)
 
 
 def _outcomes(victim: Fighter, boxes: Die[Boxes]) -> Chances:
@@ -67,11 +70,11 @@ def _outcomes(victim: Fighter, boxes: Die[Boxes]) -> Chances:
         if victim.status == "up" and blows.hurt(victim, count, stun=stun).status != "up":
             return "Dropped"
         low = count // 3 * 3
-        span = f"{low}+" if low >= 12 else f"{max(1, low)}-{low + 2}"
-        return f"{'12+' if low > 12 else span} {'Stun' if stun else 'Physical'}"
+        span = "12+" if low >= 12 else f"{max(1, low)}-{low + 2}"
+        return f"{span} {'Stun' if stun else 'Physical'}"
 
     found = named(boxes, name)
-    return dict(sorted(found.items(), key=lambda item: item[0] == "Dropped"))
+    return dict(sorted(found.items(), key=lambda item: (item[0] == "Dropped", "Phys" in item[0])))
 
 
 def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> list[Odds]:
@@ -79,7 +82,7 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
     for aimed in attacks.declare(step, attacker, [target.id], command):
         edge = attacker.sheet.attribute("edge") * aimed.edge
         rolled, count = hits(aimed.terms, edge), dice.size(aimed.terms) + edge
-        chances = {"A hit": at_least(rolled, 1)}
+        chances = {"1+ hits": at_least(rolled, 1)}
         outcomes: Chances = {}
         if aimed.blow and step.view.knows(target):
             blow = aimed.blow.but(attack=dice.Roll(by=attacker.id, terms=(), faces=()))
@@ -100,7 +103,7 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> list[Odds]:
     count = len(own.roll.faces)
     edge = count - dice.size(own.roll.terms)
     rolled = hits(own.roll.terms, edge)
-    chances = {"Success" if command.tn else "A hit": at_least(rolled, int(command.tn or 1))}
+    chances = {"Success" if command.tn else "1+ hits": at_least(rolled, int(command.tn or 1))}
     for other in others:
         if other.who is None or step.view.knows(other.who):
             chances = contest(rolled, hits(other.roll.terms))
