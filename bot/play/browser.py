@@ -7,12 +7,15 @@ from importlib.resources import files
 
 from bot.play import script
 from bot.play.simulator import Crash, Simulator
+from engine.core.text import listing
+from engine.systems import GAMES
 
 WELCOME = """A sample fight is ready on a simulated Discord, on this machine only:
 
   {url}
 
-Type / in the message box, starting with /help. "Viewing as" switches between the GM, Ann and Bob.
+Press the buttons, or type / in the message box. "Viewing as" switches between the GM, two players,
+and Cy, who has yet to press Join. For another game, add --system {games}.
 Nothing is kept. Press Ctrl+C to stop."""
 
 
@@ -25,10 +28,11 @@ async def set_up_sample(simulator: Simulator, game: str = "sr2") -> None:
 
 async def serve(*, seed: int | None, open_browser: bool, game: str = "sr2") -> None:
     logging.basicConfig(level=logging.WARNING)
+    others = listing((each.key for each in GAMES if each.key != game), "or")
     async with Simulator.running(seed) as simulator:
         await set_up_sample(simulator, game)
         async with simulator.preview() as preview:
-            print(WELCOME.format(url=preview.url), flush=True)
+            print(WELCOME.format(url=preview.url, games=others), flush=True)
             if open_browser:
                 # Opening can block for as long as the browser runs.
                 threading.Thread(target=webbrowser.open, args=(preview.url,), daemon=True).start()

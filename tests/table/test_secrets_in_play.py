@@ -29,7 +29,7 @@ SHEETS = {
     ),
     "mutant": (
         "1d6, handguns, ammo 917",
-        "handguns 83, mst 97, avoid 93, parry 79, av chest 87, bp chest 91",
+        "melee 10, handguns 83, mst 97, avoid 93, parry 79, av chest 87, bp chest 91",
     ),
 }
 BLADES = {
