@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 
 import discord
 
@@ -103,7 +104,10 @@ def single(card: Card) -> Message:
 
 
 def _rows(card: Card) -> list[Sequence[Button]]:
-    return [card.buttons[i : i + buttons.ROW] for i in range(0, len(card.buttons), buttons.ROW)]
+    """As even as they can be, since a phone wraps a full row."""
+    count = len(card.buttons)
+    width = ceil(count / ceil(count / buttons.ROW)) if count else 1
+    return [card.buttons[i : i + width] for i in range(0, count, width)]
 
 
 def _blank(card: Card, *, titled: bool = True) -> discord.Embed:

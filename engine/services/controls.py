@@ -90,7 +90,7 @@ def in_a_turn(game: AnyGame, fight: AnyEncounter, *, menu: bool) -> Card:
     others = action_menu(fight, own or ())
     quick = _quick(game, fight, able) if able else ()
     casts = any(CAST in doable[fighter.id] for fighter in up if not fighter.npc)
-    more = (bool(others) and not menu) if own is not None else bool(up)
+    more = (bool(others) and not menu) if own is not None else any(doable.values())
     buttons = (
         *quick,
         *[ATTACK_BUTTON.but(primary=not quick and not game.by_post(fight))] * bool(able),

@@ -60,7 +60,10 @@ def of_roll(fight: AnyEncounter, view: View, command: Roll) -> Sequence[Odds]:
 
 
 def _listed(chances: Chances) -> str:
-    return dotted(*(f"{name} {percent(chance)}" for name, chance in chances.items()))
+    """A line breaks between chances, never inside one."""
+    return dotted(
+        *(f"{name} {percent(n)}".replace(" ", "\N{NO-BREAK SPACE}") for name, n in chances.items())
+    )
 
 
 def _counts(odds: Odds) -> str:
@@ -76,13 +79,12 @@ def _counts(odds: Odds) -> str:
 
 
 def _likely(outcomes: Chances) -> Chances:
-    """A long list keeps what may well happen."""
-    least = sorted(outcomes.values(), reverse=True)[:10][-1:]
-    return {name: chance for name, chance in outcomes.items() if [chance] >= least}
+    """What would round to nothing is left out."""
+    return {name: chance for name, chance in outcomes.items() if chance >= Fraction(1, 200)}
 
 
 def lines(odds: Odds) -> tuple[str, ...]:
-    first, *rest = [_listed({name: chance}) for name, chance in odds.chances.items()] or [""]
+    first, *rest = [f"{name} {percent(chance)}" for name, chance in odds.chances.items()] or [""]
     return some_of(
         dotted(bold(first), *rest),
         *odds.working,
@@ -149,10 +151,8 @@ def ways_card(fight: AnyEncounter, view: View, decision: Decision[Frozen]) -> Ca
     soak = Button(label="Soak", verb="answer", ticket=decision.id, primary=True)
     return Card(
         title=asking.title,
-        lines=(
-            *asking.lines[:1],
-            *(f"{bold(way.label)}: {_listed(_likely(way.outcomes))}" for way in ways),
-        ),
+        lines=asking.lines[:1],
+        sections=tuple(Section(title=w.label, lines=(_listed(_likely(w.outcomes)),)) for w in ways),
         tone="waiting",
         menus=(menu, *controls.standing_menu(game, victim)),
         buttons=(soak,),

@@ -161,7 +161,9 @@ def _menu(ticket: int, panel: Panel, dials: Sequence[Dial]) -> Menu:
         for dial, room in zip(dials, _shares(dials), strict=True)
         for pick in dial.picks[:room]
     )
-    prompt = dotted(*(f"{_title(dial)}: {dial.now}" for dial in dials))
+    prompt = dotted(
+        *(d.now if d.name == "mode" and dials[1:] else f"{_title(d)}: {d.now}" for d in dials)
+    )
     return Menu(
         prompt=prompt,
         verb="dial",

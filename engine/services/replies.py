@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.core.cards import BOLD, Button, Card, Reply, bold
 from engine.core.commands import (
     Act,
+    Add,
     Attack,
     Call,
     Cast,
@@ -12,6 +13,7 @@ from engine.core.commands import (
     Declare,
     Fix,
     Heal,
+    Join,
     Pass,
     Roll,
     RollContest,
@@ -55,7 +57,12 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
             public.append(_turn_card(after))
             called += [fighter.owner for fighter in up] or [None]
         elif isinstance(command, IN_A_TURN):
-            _go_on(public or private, before, after, after.view(call.user, gm=call.user in gms))
+            _go_on(
+                private if game.by_post(after) else public or private,
+                before,
+                after,
+                after.view(call.user, gm=call.user in gms),
+            )
         called += _ask(public, private if call.user in gms else [], before, after, moved=moved)
     # The first answer to a discreet command must be a private one.
     if not private and (outcome.discreet or not public):
@@ -112,7 +119,8 @@ def _for_the_gm(command: Command, receipt: Receipt, *, secrets: bool) -> list[Bu
     if receipt.rolled and receipt.outcome.plays and (report or _has_modifiers(command, receipt)):
         return [details, Button(label="Fix", verb="fix", ticket=receipt.entry)]
     # Whenever dice fell, or the button itself would tell that some were secret.
-    return [details] if receipt.rolled or (secrets and not receipt.outcome.discreet) else []
+    rolled = receipt.rolled and not isinstance(command, Add | Join)
+    return [details] if rolled or (secrets and not receipt.outcome.discreet) else []
 
 
 def _has_modifiers(command: Command, receipt: Receipt) -> bool:
@@ -140,7 +148,9 @@ def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller:
         acted = after.turn != before.turn or any(f != before.fighters.get(f.id) for f in up)
         own = acted or any(fighter.owner == caller.user for fighter in up)
         buttons = controls.in_a_turn(game, after, menu=False).buttons if own else ()
-        done = pass_button(after).but(primary=not any(button.primary for button in buttons))
+        done = pass_button(after).but(
+            primary=not (after.decisions or any(b.primary for b in buttons))
+        )
         _extend(cards, [*buttons, done], game.progress(after, after.view()) if acted else "")
     elif game.by_post(after) and not caller.gm:
         own = [d for f in after.owned_by(caller.user or 0) for d in game.doable(after, f)]

@@ -31,6 +31,8 @@ CONTRACT = {
     "declare": "orders as",
     "status": "who",
     "roll": "what tn pool mods vs private as",
+    "odds": "target weapon mode rounds range pool mods times as what tn vs",
+    "screen": "",
     "undo": "steps",
     **{
         f"character {verb}": ""

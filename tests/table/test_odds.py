@@ -108,7 +108,7 @@ def test_what_each_pool_die_buys_by_hand(t):
     t("gm: /attack as:B target:A", "4")
     ways = game_of("sr2").ways(t.fight, t.fight.decisions[0], view(t, "ann"))
     assert [way.outcomes.get("No damage", 0) for way in ways] == [0, 0, F(1, 36)]
-    assert "2 pool dice: No damage 3%" in asked(t, "ann", Attack()).private
+    assert "2 pool dice\nNo\xa0damage\xa03%" in asked(t, "ann", Attack()).private
 
 
 def played(fight, command, trials=TRIALS):
@@ -171,11 +171,9 @@ def test_sr2_answers_fall_as_predicted(t, weapon, dice, n):
 
 
 def sr4_outcome(fighter):
-    boxes = fighter.boxes
     if fighter.status != "up" or not fighter.harm:
         return "Dropped" if fighter.harm else "Miss"
-    span = ("1-2", "3-5", "6-8", "9-11", "12+")[min(4, fighter.harm // 3)]
-    return f"{span} {'Stun' if boxes.stun else 'Physical'}"
+    return f"{('1-2', '3-5', '6-8', '9+')[min(3, fighter.harm // 3)]} boxes"
 
 
 @pytest.mark.parametrize(
@@ -186,8 +184,10 @@ def test_sr4_attacks_fall_as_predicted(t, options, rules):
     pair(t, "sr4", "Street Samurai", "body 4, reaction 5, armor 8/6", *rules)
     command = Attack(target="B", **options)
     [predicted] = odds.of_attack(t.fight, view(t), command)
-    seen = Counter(sr4_outcome(named(step, "B")) for step in played(t.fight, command))
-    agrees(predicted.outcomes, seen)
+    hurt = [named(step, "B") for step in played(t.fight, command)]
+    agrees(predicted.outcomes, Counter(map(sr4_outcome, hurt)))
+    physical = predicted.chances["Physical"]
+    agrees({True: physical, False: 1 - physical}, Counter(f.boxes.physical > 0 for f in hurt))
 
 
 @pytest.mark.parametrize("n", [0, 2, 4])

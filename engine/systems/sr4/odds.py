@@ -69,12 +69,9 @@ def _outcomes(victim: Fighter, boxes: Die[Boxes]) -> Chances:
             return "Miss" if count else "No damage"
         if victim.status == "up" and blows.hurt(victim, count, stun=stun).status != "up":
             return "Dropped"
-        low = count // 3 * 3
-        span = "12+" if low >= 12 else f"{max(1, low)}-{low + 2}"
-        return f"{span} {'Stun' if stun else 'Physical'}"
+        return ("1-2", "3-5", "6-8", "9+")[min(3, count // 3)] + " boxes"
 
-    found = named(boxes, name)
-    return dict(sorted(found.items(), key=lambda item: (item[0] == "Dropped", "Phys" in item[0])))
+    return dict(sorted(named(boxes, name).items(), key=lambda item: item[0] == "Dropped"))
 
 
 def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> list[Odds]:
@@ -87,7 +84,10 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
         if aimed.blow and step.view.knows(target):
             blow = aimed.blow.but(attack=dice.Roll(by=attacker.id, terms=(), faces=()))
             boxes = _boxes(step.fight, target, blow, rolled)
-            chances = {"Hit": chance(boxes, lambda outcome: outcome != _MISS)}
+            chances = {
+                "Hit": chance(boxes, lambda outcome: outcome != _MISS),
+                "Physical": chance(boxes, lambda outcome: outcome[0] > 0 and not outcome[1]),
+            }
             outcomes = _outcomes(target, boxes)
         title = dotted(aimed.shot.weapon.name, aimed.harm.code)
         working = [pool_line(aimed.terms) + (f", and {edge} for Edge" if edge else "")]

@@ -7,16 +7,18 @@ from engine.systems.sr4 import areas, contests, initiative
 from engine.systems.sr4.events import CAUGHT, totals
 from engine.systems.sr4.state import Fight, Fighter
 
-_MOST_SQUARES = 15
+_MOST_SQUARES = 18
+_ON_ONE_LINE = 12
 
 
-def _track(name: str, filled: int, boxes: int, square: str) -> str:
+def _track(name: str, filled: int, boxes: int, square: str) -> tuple[str, ...]:
     """In threes, since every three cost a die."""
     if boxes > _MOST_SQUARES:
-        return f"{name} {filled}/{boxes}"
+        return (f"{name} {filled}/{boxes}",)
     squares = [square if n < filled else "⬜" for n in range(boxes)]
-    rows = " ".join("".join(squares[n : n + 3]) for n in range(0, boxes, 3))
-    return f"{rows} {name[0]} {filled}/{boxes}"
+    threes = ["".join(squares[n : n + 3]) for n in range(0, boxes, 3)]
+    cut = 3 if boxes > _ON_ONE_LINE else 0
+    return some_of(" ".join(threes[:cut]), f"{' '.join(threes[cut:])} {name[0]} {filled}/{boxes}")
 
 
 def _posture(fighter: Fighter) -> tuple[str, ...]:
@@ -53,8 +55,8 @@ def _resources(fighter: Fighter) -> str:
 def monitor(fighter: Fighter) -> tuple[str, ...]:
     sheet, boxes = fighter.sheet, fighter.boxes
     return some_of(
-        _track("Physical", boxes.physical, sheet.physical_boxes, "🟥"),
-        fighter.person and _track("Stun", boxes.stun, sheet.stun_boxes, "🟨"),
+        *_track("Physical", boxes.physical, sheet.physical_boxes, "🟥"),
+        *(_track("Stun", boxes.stun, sheet.stun_boxes, "🟨") if fighter.person else ()),
         fighter.person and _resources(fighter),
     )
 
