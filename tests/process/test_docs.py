@@ -47,7 +47,7 @@ async def test_a_script_plays_as_shown(lines, output):
         for line in lines.splitlines():
             if (parsed := script.parse(line)) and (result := await simulator.play(parsed)):
                 assert result.ok != line.endswith("# refused"), f"{line}: {result.private}"
-                shown += result.public
+                shown += result.public + result.private
         assert not simulator.dice.queue
     assert output in shown
 
