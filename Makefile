@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run play test lint format clean
+.PHONY: run play test bench lint format clean
 
 run: $(VENV)/.run
 	@$(BIN)/firefight
@@ -12,6 +12,9 @@ play: $(VENV)/.play
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest -n auto $(ARGS)
+
+bench: $(VENV)/.run
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -1,0 +1,130 @@
+"""The HTTP routes that the bot uses."""
+
+import time
+
+from aiohttp import web
+
+from benchmarks.standin import payloads
+from benchmarks.standin.gateway import Gateway
+from benchmarks.standin.responses import error, ok
+from benchmarks.standin.world import APPLICATION, DEADLINE, Channel, Interaction, Json
+
+_MESSAGE, _CHOICES = 4, 8
+
+
+class Rest:
+    def __init__(self, gateway: Gateway) -> None:
+        self.gateway = gateway
+        self.channels: dict[int, Channel] = {}
+        self.interactions: dict[str, Interaction] = {}
+        """By token."""
+        self.commands: list[Json] = []
+
+    def routes(self) -> list[web.RouteDef]:
+        messages = "/channels/{channel}/messages"
+        return [
+            web.get("/users/@me", self.user),
+            web.get("/oauth2/applications/@me", self.application),
+            web.get("/gateway/bot", self.shards),
+            web.get("/applications/{application}/commands", self.registered),
+            web.put("/applications/{application}/commands", self.register),
+            web.post("/interactions/{id}/{token}/callback", self.answer),
+            web.post("/webhooks/{application}/{token}", self.follow_up),
+            web.post(messages, self.post),
+            web.patch(messages + "/{message}", self.edit),
+            web.delete(messages + "/{message}", self.delete),
+            web.put(messages + "/pins/{message}", self.pin),
+            web.delete(messages + "/pins/{message}", self.pin),
+        ]
+
+    async def user(self, _: web.Request) -> web.Response:
+        return ok(payloads.user(APPLICATION))
+
+    async def application(self, _: web.Request) -> web.Response:
+        return ok(payloads.application())
+
+    async def shards(self, _: web.Request) -> web.Response:
+        gateway = self.gateway
+        left = 1000 - gateway.logins
+        limit = {"total": 1000, "remaining": left, "reset_after": 0, "max_concurrency": 1}
+        return ok({"url": gateway.url, "shards": gateway.shards, "session_start_limit": limit})
+
+    async def registered(self, _: web.Request) -> web.Response:
+        return ok(self.commands)
+
+    async def register(self, request: web.Request) -> web.Response:
+        self.commands = [
+            command | {"id": str(number), "application_id": str(APPLICATION)}
+            for number, command in enumerate(await request.json(), start=1)
+        ]
+        return ok(self.commands)
+
+    async def answer(self, request: web.Request) -> web.Response:
+        interaction, sent = self.interactions[request.match_info["token"]], await request.json()
+        waited = time.perf_counter() - interaction.sent
+        interaction.attempts += 1
+        interaction.attempted.set()
+        if interaction.latency is not None:
+            return error(400, 40060, "Interaction has already been acknowledged")
+        if waited > DEADLINE:
+            return error(404, 10062, "Unknown interaction")
+        interaction.latency = waited
+        resource = {"type": sent["type"]}
+        if sent["type"] == _MESSAGE:
+            resource["message"] = payloads.message(interaction.channel, sent["data"])
+            interaction.messages.append(resource["message"])
+        elif sent["type"] == _CHOICES:
+            interaction.choices = sent["data"]["choices"]
+        return ok({"interaction": {"id": str(interaction.id)}, "resource": resource})
+
+    async def follow_up(self, request: web.Request) -> web.Response:
+        interaction = self.interactions[request.match_info["token"]]
+        if interaction.latency is None:
+            return error(404, 10015, "Unknown Webhook")
+        interaction.messages.append(payloads.message(interaction.channel, await request.json()))
+        return ok(interaction.messages[-1])
+
+    async def post(self, request: web.Request) -> web.Response:
+        channel = self.channels[int(request.match_info["channel"])]
+        granted = channel.permissions
+        if not (granted.send_messages_in_threads if channel.parent else granted.send_messages):
+            return error(403, 50013, "Missing Permissions")
+        channel.archived = False
+        message = payloads.message(channel, await request.json())
+        channel.messages[int(message["id"])] = message
+        return ok(message)
+
+    async def edit(self, request: web.Request) -> web.Response:
+        channel, number = self._place(request)
+        sent = await request.json()
+        if (refusal := _untouchable(channel, number)) is not None:
+            return refusal
+        channel.messages[number] |= sent
+        return ok(channel.messages[number])
+
+    async def delete(self, request: web.Request) -> web.Response:
+        channel, number = self._place(request)
+        if (refusal := _untouchable(channel, number)) is not None:
+            return refusal
+        del channel.messages[number]
+        return web.Response(status=204)
+
+    async def pin(self, request: web.Request) -> web.Response:
+        channel, number = self._place(request)
+        if (refusal := _untouchable(channel, number)) is not None:
+            return refusal
+        if not channel.permissions.pin_messages:
+            return error(403, 50013, "Missing Permissions")
+        channel.messages[number]["pinned"] = request.method == "PUT"
+        return web.Response(status=204)
+
+    def _place(self, request: web.Request) -> tuple[Channel, int]:
+        return self.channels[int(request.match_info["channel"])], int(request.match_info["message"])
+
+
+def _untouchable(channel: Channel, message: int) -> web.Response | None:
+    if not channel.permissions.view_channel:
+        return error(403, 50001, "Missing Access")
+    if channel.archived:
+        return error(400, 50083, "Thread is archived")
+    return None if message in channel.messages else error(404, 10008, "Unknown Message")
