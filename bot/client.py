@@ -5,6 +5,8 @@ import hashlib
 import json
 import logging
 import secrets
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -13,6 +15,7 @@ from discord.ext import commands
 
 from bot import permissions
 from bot.delivery import deliver, whisper
+from bot.logins import Logins
 from bot.publisher import Publisher
 from cogs import COGS
 from cogs.base import Question
@@ -29,23 +32,31 @@ log = logging.getLogger(__name__)
 SHUTDOWN_PATIENCE = 10.0
 
 
-class Firefight(commands.Bot):
+class Firefight(commands.Bot, discord.AutoShardedClient):
     """Dispatches `refusal` for each command that was turned down. The caller closes the engine."""
 
-    def __init__(self, engine: Engine, tracker_delay: float) -> None:
+    def __init__(self, engine: Engine, tracker_delay: float, shard_count: int | None = 1) -> None:
+        """With a `shard_count` of None, Discord says how many."""
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            shard_count=shard_count,
         )
         self.engine = engine
         self.arrival = engine.clock
         """When the interaction that is being read now reached this process."""
+        self.age: Callable[[float], float] = lambda made: 0
+        """How old an interaction is that Discord made at that time."""
+        self.logins = Logins(engine)
         self.publisher = Publisher(self, engine.trackers, tracker_delay)
         self.tree.error(self._on_command_error)
-        self._under_way: set[asyncio.Task[Any]] = set()
+        self._under_way: dict[int, asyncio.Task[Any]] = {}
+        """By interaction."""
+        self._warned: set[int] = set()
+        """Encounters whose players know that the tracker cannot be posted."""
         self._stopping = False
 
     async def setup_hook(self) -> None:
@@ -54,6 +65,14 @@ class Firefight(commands.Bot):
         self.add_dynamic_items(Pressed)
         await self._sync_if_changed()
         await self.publisher.catch_up()
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        """The first login has had its turn before the bot connected."""
+        await super().before_identify_hook(shard_id, initial=initial)
+        if not initial:
+            # It is still counted in memory, and players should hear what is wrong.
+            with suppress(StoreError):
+                await self.logins.take()
 
     async def _sync_if_changed(self) -> None:
         """Discord allows few command creations a day."""
@@ -72,7 +91,7 @@ class Firefight(commands.Bot):
         """Finish what is under way first."""
         self._stopping = True
         if self._under_way:
-            await asyncio.wait(self._under_way, timeout=SHUTDOWN_PATIENCE)
+            await asyncio.wait(self._under_way.values(), timeout=SHUTDOWN_PATIENCE)
         await self.publisher.finish(SHUTDOWN_PATIENCE)
         await super().close()
 
@@ -80,6 +99,7 @@ class Firefight(commands.Bot):
         channel = interaction.channel
         if interaction.guild_id is None or channel is None:
             raise RuleError("Firefight works in a server's channels, not in direct messages.")
+        made = interaction.created_at.timestamp()
         return Call(
             id=interaction.id,
             guild=interaction.guild_id,
@@ -88,14 +108,16 @@ class Firefight(commands.Bot):
             user=interaction.user.id,
             user_name=clean(interaction.user.display_name),
             manager=interaction.permissions.manage_guild,
-            at=int(interaction.created_at.timestamp()),
-            received=self.arrival(),
+            at=int(made),
+            received=min(self.arrival(), self.engine.clock() - self.age(made)),
         )
 
     async def serve(self, interaction: discord.Interaction, question: Question) -> None:
+        if interaction.id in self._under_way:
+            return  # Refusing the repeat could use up the one answer that Discord takes.
         if task := asyncio.current_task():
-            self._under_way.add(task)
-            task.add_done_callback(self._under_way.discard)
+            self._under_way[interaction.id] = task
+            task.add_done_callback(lambda _: self._under_way.pop(interaction.id))
         try:
             if self._stopping:
                 raise RuleError("The bot is restarting, so nothing was done. Try again shortly.")
@@ -109,19 +131,26 @@ class Firefight(commands.Bot):
             await self._refresh_trackers(interaction, reply)
 
     async def _refresh_trackers(self, interaction: discord.Interaction, reply: Reply) -> None:
-        """A missing permission is named when a tracker is asked for, not at every step."""
+        """A missing permission is named when a tracker is asked for, or when it first fails."""
         can_post = permissions.can_post(interaction)
         for encounter in reply.trackers:
             if can_post:
                 self.publisher.refresh(encounter, repost=reply.repost)
-            if not reply.repost:
-                continue
-            posted = can_post and not await self.publisher.was_refused(encounter)
-            if not posted or permissions.missing(interaction):
-                told = [notice(permissions.warning(interaction, posted=posted))]
-                if not posted:
-                    told.append(single((await self.engine.trackers.get(encounter)).card))
-                await whisper(interaction, told)
+            if can_post and reply.repost:
+                posted = not await self.publisher.was_refused(encounter)
+            else:
+                posted = can_post and not self.publisher.is_refused(encounter)
+            unsaid = reply.repost or encounter not in self._warned
+            if posted:
+                self._warned.discard(encounter)
+                if reply.repost and permissions.missing(interaction):
+                    warning = notice(permissions.warning(interaction, posted=True))
+                    await whisper(interaction, [warning])
+            elif unsaid:
+                self._warned.add(encounter)
+                warning = notice(permissions.warning(interaction, posted=False))
+                tracker = await self.engine.trackers.get(encounter)
+                await whisper(interaction, [warning, single(tracker.card)])
 
     async def _on_command_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError
@@ -133,11 +162,20 @@ class Firefight(commands.Bot):
         await self._refuse(interaction, cause)
 
     async def _refuse(self, interaction: discord.Interaction, error: Exception) -> None:
-        if isinstance(error, RuleError | StoreError):
+        if isinstance(error, RuleError):
+            text = str(error)
+        elif isinstance(error, StoreError):
+            log.warning("A command in channel %s failed: %s", interaction.channel_id, error)
             text = str(error)
         else:
             reference = secrets.token_hex(3)
-            log.error("Unexpected error, reference %s", reference, exc_info=error)
+            log.error(
+                "Unexpected error, reference %s, from %s in channel %s",
+                reference,
+                f"/{interaction.command.qualified_name}" if interaction.command else "a button",
+                interaction.channel_id,
+                exc_info=error,
+            )
             text = (
                 "Something went wrong in the bot. `/log show` tells what was done last. "
                 f"The host can find the cause under reference `{reference}`."

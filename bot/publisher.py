@@ -11,6 +11,7 @@ import discord
 
 from bot.delivery import NOT_DELIVERED, arguments
 from engine.render.messages import single
+from engine.services import StoreError
 from engine.services.trackers import Posted, Tracker, Trackers
 
 log = logging.getLogger(__name__)
@@ -62,6 +63,9 @@ class Publisher:
         """Wait for the refresh that is under way. Did Discord forbid it?"""
         if worker := self._workers.get(encounter):
             await asyncio.wait([worker])
+        return self.is_refused(encounter)
+
+    def is_refused(self, encounter: int) -> bool:
         return encounter in self._refused
 
     async def _work(self, encounter: int) -> None:
@@ -71,13 +75,20 @@ class Publisher:
                 # The wait merges a burst, and keeps a double tap off the next turn's button.
                 await asyncio.sleep(0 if self._due[encounter] else self._delay)
                 repost = self._due.pop(encounter)
-                if not await self._publish(encounter, repost=repost) and pauses:
+                if not await self._attempt(encounter, repost=repost) and pauses:
                     self.refresh(encounter, repost=repost)
                     await asyncio.sleep(pauses.pop(0) * self._delay)
         except Exception:
             log.exception("The tracker of encounter %d was not refreshed", encounter)
         finally:
             del self._workers[encounter]
+
+    async def _attempt(self, encounter: int, *, repost: bool) -> bool:
+        try:
+            return await self._publish(encounter, repost=repost)
+        except StoreError as error:
+            log.warning("The tracker of encounter %d is behind: %s", encounter, error)
+            return False
 
     async def _publish(self, encounter: int, *, repost: bool) -> bool:
         """False if it failed in a way that is worth another try."""
@@ -113,6 +124,8 @@ class Publisher:
         except TimeoutError:
             if not old:
                 raise
+            # Cancelled while it sits out a global 429, discord.py would hold all requests for ever.
+            self._client.http._global_over.set()
             return False
         except discord.HTTPException as error:
             if error.code not in (_UNKNOWN_MESSAGE, _TOO_OLD_TO_EDIT):
@@ -127,12 +140,19 @@ class Publisher:
             channel = self._client.get_partial_messageable(tracker.channel)
             await self._take_turn()
             sent = await channel.send(**arguments(single(tracker.card)))
-            await self._trackers.note(encounter, posted := Posted(message=sent.id))
+            try:
+                await self._trackers.note(encounter, posted := Posted(message=sent.id))
+            except StoreError:
+                await self._delete(tracker, sent.id)
+                raise
         if tracker.posted.message:
-            with suppress(*NOT_DELIVERED):
-                await self._take_turn()
-                await self._message(tracker, tracker.posted.message).delete()
+            await self._delete(tracker, tracker.posted.message)
         return posted
+
+    async def _delete(self, tracker: Tracker, message: int) -> None:
+        with suppress(*NOT_DELIVERED):
+            await self._take_turn()
+            await self._message(tracker, message).delete()
 
     async def _pin(self, tracker: Tracker, posted: Posted) -> Posted:
         """Pinned while the fight is open. A pin that is refused is not tried again."""

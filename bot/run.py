@@ -1,21 +1,23 @@
 """Running the real bot."""
 
 import asyncio
-import logging
 import signal
-import sys
 from contextlib import suppress
 
 import discord
 
+from bot import logs
 from bot.client import Firefight
 from bot.delivery import NOT_DELIVERED
+from bot.lock import only_bot
 from bot.permissions import invite_link
 from bot.settings import Settings, SettingsError
 from bot.stalls import StallWatch
+from bot.transit import Transit
 from engine.services import Engine
 
 _TOKEN_REJECTED = 4004
+_CUT_OFF = (discord.LoginFailure, discord.ConnectionClosed, discord.GatewayNotFound, *NOT_DELIVERED)
 
 GET_A_TOKEN = """
 To get a token:
@@ -33,20 +35,27 @@ async def run(settings: Settings) -> None:
         raise SettingsError(f"DISCORD_TOKEN is not set.\n{GET_A_TOKEN}")
     if not (token.isascii() and token.isprintable()) or " " in token:
         raise SettingsError(f"DISCORD_TOKEN holds characters that no token has.\n{GET_A_TOKEN}")
-    engine = await Engine.open(settings.database)
-    try:
-        await _serve(Firefight(engine, settings.tracker_delay), token)
-    except (discord.LoginFailure, discord.ConnectionClosed) as error:
-        if isinstance(error, discord.ConnectionClosed) and error.code != _TOKEN_REJECTED:
-            raise SettingsError(f"Discord closed the connection: {error}") from error
-        raise SettingsError(
+    logs.set_up(settings)
+    with only_bot(settings.database):
+        engine = await Engine.open(settings.database)
+        try:
+            await _serve(Firefight(engine, settings.tracker_delay, shard_count=None), token)
+        except _CUT_OFF as error:
+            raise SettingsError(logs.redact(_explain(error), token)) from error
+        finally:
+            await engine.close()
+
+
+def _explain(error: Exception) -> str:
+    closed = error.code if isinstance(error, discord.ConnectionClosed) else None
+    if isinstance(error, discord.LoginFailure) or closed == _TOKEN_REJECTED:
+        return (
             "Discord did not accept DISCORD_TOKEN. It must be the bot's token, not the "
             f"application's id or secret, and each reset ends the old one.\n{GET_A_TOKEN}"
-        ) from error
-    except NOT_DELIVERED as error:
-        raise SettingsError(f"Cannot reach Discord: {error}. Check the network.") from error
-    finally:
-        await engine.close()
+        )
+    if isinstance(error, discord.ConnectionClosed):
+        return f"Discord closed the connection: {error}"
+    return f"Cannot reach Discord: {error}. Check the network."
 
 
 async def _serve(bot: Firefight, token: str) -> None:
@@ -54,28 +63,24 @@ async def _serve(bot: Firefight, token: str) -> None:
     with suppress(NotImplementedError):  # Windows has only Ctrl+C, which cancels this task.
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    discord.utils.setup_logging(handler=logging.StreamHandler(sys.stderr))
     stalls = StallWatch(bot.engine.clock)
     bot.arrival = stalls.arrival
+    bot.age = Transit(bot.engine.clock).age
     async with bot:
         tasks = [asyncio.create_task(job) for job in (_connect(bot, token), stalls.watch())]
         tasks[0].add_done_callback(lambda _: stop.set())
         await stop.wait()
+        failed = tasks[0].done()
         await bot.close()
         for task in tasks:
             task.cancel()
-        with suppress(asyncio.CancelledError):
-            await tasks[0]
+        # A login that the stop cut short has not failed.
+        await asyncio.gather(tasks[0], return_exceptions=not failed)
 
 
 async def _connect(bot: Firefight, token: str) -> None:
     await bot.login(token)
     assert bot.application_id is not None
     print(f"Invite the bot to a server: {invite_link(bot.application_id)}", flush=True)
-    try:
-        await bot.connect()
-    except AttributeError as error:
-        # When the very first connection fails, discord.py 2.7 tries to resume it.
-        if bot.ws is not None:
-            raise
-        raise ConnectionError("its gateway did not answer") from error
+    await bot.logins.take()
+    await bot.connect()

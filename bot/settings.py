@@ -21,19 +21,25 @@ class Settings:
     database: Path = Path("firefight.db")
     tracker_delay: float = 1.0
     """Seconds over which a burst of commands is merged into one tracker edit."""
+    log: Path | None = None
 
 
 def load() -> Settings:
     """The environment outranks the file."""
     values = _read(Path(".env")) | {name: value for name, value in os.environ.items() if value}
     token = unquote(clean(values.get("DISCORD_TOKEN", ""))).removeprefix("Bot ")
-    database = values.get("FIREFIGHT_DATABASE", "").strip().strip("\u201c\u201d\u2018\u2019")
     delay = values.get("FIREFIGHT_TRACKER_DELAY")
     return Settings(
         token=token,
-        database=Path(database).expanduser() if database else Settings.database,
+        database=_path(values.get("FIREFIGHT_DATABASE", "")) or Settings.database,
         tracker_delay=_seconds(delay) if delay else Settings.tracker_delay,
+        log=_path(values.get("FIREFIGHT_LOG", "")),
     )
+
+
+def _path(text: str) -> Path | None:
+    text = text.strip().strip("\u201c\u201d\u2018\u2019")
+    return Path(text).expanduser() if text else None
 
 
 def _read(path: Path) -> dict[str, str]:

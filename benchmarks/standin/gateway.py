@@ -10,7 +10,7 @@ from benchmarks.standin import payloads
 from benchmarks.standin.world import APPLICATION, TOKEN, Json
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
-TOKEN_REJECTED = 4004
+UNKNOWN_ERROR, TOKEN_REJECTED = 4000, 4004
 
 
 @dataclass
@@ -30,27 +30,21 @@ class _Session:
 class Gateway:
     def __init__(self) -> None:
         self.url = ""
+        self.token = TOKEN
         self.shards = 1
         self.logins = 0
         self.resumes = 0
         self._sessions: dict[int, _Session] = {}
 
-    @property
-    def connected(self) -> bool:
-        return sum(s.socket is not None for s in self._sessions.values()) == self.shards
-
-    def forget(self) -> None:
-        self._sessions.clear()
-
     async def dispatch(self, guild: int, name: str, data: Json) -> None:
         await self._sessions[(guild >> 22) % self.shards].dispatch(name, data)
 
-    async def drop(self, code: int = 4000) -> None:
+    async def drop(self) -> None:
         """Events are kept for a shard until it resumes."""
         for session in list(self._sessions.values()):
             socket, session.socket = session.socket, None
             if socket is not None:
-                await socket.close(code=code)
+                await socket.close(code=UNKNOWN_ERROR)
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse()
@@ -68,7 +62,7 @@ class Gateway:
     async def _receive(self, socket: web.WebSocketResponse, op: int, d: Json) -> None:
         if op == HEARTBEAT:
             await socket.send_json({"op": ACK})
-        elif d["token"] != TOKEN:
+        elif d["token"] != self.token:
             await socket.close(code=TOKEN_REJECTED)
         elif op == IDENTIFY:
             await self._identify(socket, d.get("shard", [0, 1]))

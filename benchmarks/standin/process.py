@@ -15,6 +15,8 @@ from benchmarks.standin.world import TOKEN
 ROOT = Path(__file__).parents[2]
 FIREFIGHT = "bot.cli"
 PATIENCE = 60
+# Without cached bytecode every start would compile the bot anew.
+_NOT_INHERITED = ("DISCORD", "FIREFIGHT", "PYTHONDONTWRITEBYTECODE")
 
 
 async def until(condition: Callable[[], object]) -> None:
@@ -45,9 +47,7 @@ class Process:
         **settings: str,
     ) -> AsyncIterator["Process"]:
         """In the database's folder, with none of this machine's settings. Killed on the way out."""
-        inherited = {
-            k: v for k, v in os.environ.items() if not k.startswith(("DISCORD", "FIREFIGHT"))
-        }
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
         ours = {"DISCORD_TOKEN": TOKEN, "FIREFIGHT_DATABASE": str(database)}
         child = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", "benchmarks.standin.launch", str(stand_in.port), module),

@@ -7,7 +7,7 @@ from aiohttp import web
 from benchmarks.standin import payloads
 from benchmarks.standin.gateway import Gateway
 from benchmarks.standin.responses import error, ok
-from benchmarks.standin.world import APPLICATION, DEADLINE, Channel, Interaction, Json
+from benchmarks.standin.world import APPLICATION, Channel, Interaction, Json
 
 _MESSAGE, _CHOICES = 4, 8
 
@@ -61,14 +61,13 @@ class Rest:
 
     async def answer(self, request: web.Request) -> web.Response:
         interaction, sent = self.interactions[request.match_info["token"]], await request.json()
-        waited = time.perf_counter() - interaction.sent
         interaction.attempts += 1
         interaction.attempted.set()
         if interaction.latency is not None:
             return error(400, 40060, "Interaction has already been acknowledged")
-        if waited > DEADLINE:
+        if interaction.expired:
             return error(404, 10062, "Unknown interaction")
-        interaction.latency = waited
+        interaction.latency = time.perf_counter() - interaction.sent
         resource = {"type": sent["type"]}
         if sent["type"] == _MESSAGE:
             resource["message"] = payloads.message(interaction.channel, sent["data"])

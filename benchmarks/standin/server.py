@@ -15,7 +15,7 @@ from benchmarks.standin.gateway import Gateway
 from benchmarks.standin.limits import Limits
 from benchmarks.standin.responses import error
 from benchmarks.standin.rest import Rest
-from benchmarks.standin.world import HOST, TOKEN, Channel, Interaction, Json, snowflake
+from benchmarks.standin.world import HOST, Channel, Interaction, Json, snowflake
 
 GM = 1
 
@@ -115,6 +115,6 @@ class StandIn:
         # The gateway and answers to interactions are outside the limits.
         if request.path == "/" or "token" in request.match_info:
             return await handler(request)
-        if request.headers.get("Authorization") != f"Bot {TOKEN}":
+        if request.headers.get("Authorization") != f"Bot {self.gateway.token}":
             return error(401, message="401: Unauthorized")
         return await self.limits.apply(request, handler)

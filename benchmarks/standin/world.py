@@ -66,6 +66,10 @@ class Interaction:
     attempted: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
+    def expired(self) -> bool:
+        return time.perf_counter() - self.sent > DEADLINE
+
+    @property
     def public(self) -> str:
         return "\n".join(text_of(m) for m in self.messages if not m["flags"] & EPHEMERAL)
 

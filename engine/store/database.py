@@ -9,10 +9,12 @@ from pathlib import Path
 
 import aiosqlite
 
-from engine.store.sql import Sql, StoreError
+from engine.store.sql import LOCKED, Sql, StoreError, fault
 
 # "FFGT" in the file's header, so that another program's database is never migrated.
 APPLICATION_ID = 0x46464754
+# Seconds to wait for another program's lock. Discord allows three for the answer.
+LOCK_PATIENCE = 1.0
 
 
 def migrations() -> list[str]:
@@ -31,6 +33,7 @@ class Database:
         self._writer = writer
         self._closing = closing
         self._lock = asyncio.Lock()
+        self._lockouts = 0
         self.reads = Sql(reader)
 
     @classmethod
@@ -44,6 +47,8 @@ class Database:
                 reader.row_factory = sqlite3.Row
                 return cls(writer, reader, stack.pop_all())
         except sqlite3.Error as error:
+            if told := fault(error):
+                raise StoreError(f"Cannot open {path}. {told}") from error
             raise StoreError(
                 f"Cannot open the database {path}: {error}. FIREFIGHT_DATABASE must name a "
                 "Firefight database, or a new file in a folder that can be written to."
@@ -68,25 +73,32 @@ class Database:
             await self._writer.execute_fetchall("VACUUM INTO ?", (str(path),))
         except sqlite3.Error as error:
             await asyncio.to_thread(path.unlink)
-            raise StoreError(f"Cannot write {path}: {error}.") from error
+            raise StoreError(f"Cannot write {path}. {fault(error) or error}") from error
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
         """Commits on the way out. Any exception or cancellation rolls back."""
+        lockouts = self._lockouts
         async with self._lock:
+            # If each writer in the queue waited its own second, most could not be answered.
+            if self._lockouts != lockouts:
+                raise StoreError(LOCKED)
             try:
                 await self._writer.execute_fetchall("BEGIN IMMEDIATE")
                 yield Sql(self._writer)
                 await self._writer.commit()
-            except BaseException:
+            except BaseException as error:
                 # Queued on the connection's thread, so even a second cancellation cannot stop it.
                 await self._writer.rollback()
+                if told := fault(error):
+                    self._lockouts += told == LOCKED
+                    raise StoreError(told) from error
                 raise
 
 
 def _connect(path: Path, *, read_only: bool) -> aiosqlite.Connection:
     uri = f"{path.resolve().as_uri()}?mode={'ro' if read_only else 'rwc'}"
-    return aiosqlite.connect(uri, uri=True, isolation_level=None)
+    return aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=LOCK_PATIENCE)
 
 
 async def _prepare(connection: aiosqlite.Connection, path: Path, *, read_only: bool) -> None:
