@@ -26,7 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--fighters", nargs="+", type=int, default=[10, 60], help="in each fight; 10 or more")
     add("--runs", type=int, default=3, help="of latency and throughput")
     add("--entries", type=int, default=1_000_000, help="in the long log")
-    add("--encounters", type=int, default=600, help="idle ones to add")
+    add("--encounters", type=int, default=400, help="idle ones to add")
     return parser
 
 

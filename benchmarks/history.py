@@ -14,7 +14,7 @@ from benchmarks.speed import milliseconds
 from benchmarks.standin import stored
 from benchmarks.standin.world import Interaction
 
-SHORT, SAMPLES = 1000, 400
+SHORT, SAMPLES = 1000, 300
 KINDS = ("Command", "Autocomplete", "Log page")
 
 

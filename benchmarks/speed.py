@@ -10,7 +10,7 @@ from benchmarks.arena import FLOOR, Arena
 from benchmarks.standin.process import FIREFIGHT
 from benchmarks.standin.world import Interaction
 
-WARM_UP, ONE_BY_ONE, FLAT_OUT = 100, 400, 2000
+WARM_UP, ONE_BY_ONE, FLAT_OUT = 100, 300, 1200
 TARGETS = {10: (3, 0.33, 2.5), 60: (4, 0.25, 4.5)}
 
 

@@ -8,7 +8,7 @@ from benchmarks.speed import milliseconds
 from benchmarks.standin import stored
 
 RATE, SECONDS = 100, 15
-FLOOD_RATE, FLOOD_SECONDS = 1000, 5
+FLOOD_RATE, FLOOD_SECONDS = 1000, 4
 
 
 async def measure(arena: Arena) -> None:

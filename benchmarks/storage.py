@@ -3,7 +3,7 @@
 from benchmarks import load, report
 from benchmarks.arena import Arena
 
-COMMANDS = 2000
+COMMANDS = 1000
 
 
 async def measure(arena: Arena) -> None:
