@@ -1,6 +1,7 @@
 """Running the real bot."""
 
 import asyncio
+import gc
 import signal
 from contextlib import suppress
 
@@ -36,6 +37,9 @@ async def run(settings: Settings) -> None:
     if not (token.isascii() and token.isprintable()) or " " in token:
         raise SettingsError(f"DISCORD_TOKEN holds characters that no token has.\n{GET_A_TOKEN}")
     logs.set_up(settings)
+    # A command makes thousands of short-lived objects, and the modules' own never die.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
     with only_bot(settings.database):
         engine = await Engine.open(settings.database)
         try:
@@ -67,7 +71,8 @@ async def _serve(bot: Firefight, token: str) -> None:
     bot.arrival = stalls.arrival
     bot.age = Transit(bot.engine.clock).age
     async with bot:
-        tasks = [asyncio.create_task(job) for job in (_connect(bot, token), stalls.watch())]
+        jobs = (_connect(bot, token), stalls.watch(), _sweep(bot.engine))
+        tasks = [asyncio.create_task(job) for job in jobs]
         tasks[0].add_done_callback(lambda _: stop.set())
         await stop.wait()
         failed = tasks[0].done()
@@ -76,6 +81,12 @@ async def _serve(bot: Firefight, token: str) -> None:
             task.cancel()
         # A login that the stop cut short has not failed.
         await asyncio.gather(tasks[0], return_exceptions=not failed)
+
+
+async def _sweep(engine: Engine) -> None:
+    while True:
+        await asyncio.sleep(60)
+        engine.forget_idle_fights()
 
 
 async def _connect(bot: Firefight, token: str) -> None:

@@ -14,12 +14,16 @@ from engine.core.errors import Stale, TooLate
 from engine.core.events import Event, Telling, tell
 from engine.core.fighters import View
 from engine.core.plays import Play
-from engine.store import campaigns, encounters, log, snapshots
+from engine.store import encounters, log, places, snapshots
 from engine.store.database import Database
+from engine.store.places import Place
+from engine.store.recent import Recent
 from engine.store.sql import Sql
 
 # Discord allows three seconds for the answer, which still has to be sent.
 PATIENCE = 2.3
+# Under overload, work that began with less time than this would only be rolled back.
+HEAD_START = 0.2
 
 
 @dataclass(frozen=True)
@@ -74,41 +78,45 @@ class Table:
     def __init__(self, database: Database, source: Source, clock: Callable[[], float]) -> None:
         self.database = database
         self.clock = clock
+        self.recent = Recent(clock)
         self._source = source
 
     async def look(self, call: Call) -> Scene:
         """For reading only: takes no lock."""
-        return await _load(self.database.reads, call)
+        return (await self._load(self.database.reads, call))[0]
 
     @asynccontextmanager
     async def unlogged(self, call: Call) -> AsyncIterator[Scene]:
         """For a change that must leave no entry in the log."""
         async with self.database.transaction() as sql:
-            yield await _load(sql, call)
+            yield (await self._load(sql, call))[0]
 
     async def run(self, call: Call, command: Command, work: Work, answer: Answer) -> Reply:
         """The reply is made before the commit, so that failing to make it changes nothing."""
         async with self.database.transaction() as sql:
-            self._check_time(call)
-            if await log.has_interaction(sql, call.id):
+            self._check_time(call, PATIENCE - HEAD_START)
+            scene, place = await self._load(sql, call)
+            if place.repeated:
                 raise Stale("That command has already been carried out.")
             dice = Dice(self._source)
-            outcome = await work(await _load(sql, call), dice)
-            reply = answer(call, command, await _store(sql, call, command, outcome, dice))
-            self._check_time(call)
+            outcome = await work(scene, dice)
+            reply = answer(call, command, _store(scene, place.next_entry, command, outcome, dice))
+            self._check_time(call, PATIENCE)
+        if place.stamp and outcome.after and outcome.before is scene.latest:
+            self.recent.keep(place.stamp._replace(revision=place.stamp.revision + 1), outcome.after)
         return reply
 
-    def _check_time(self, call: Call) -> None:
-        if self.clock() - call.received > PATIENCE:
+    async def _load(self, sql: Sql, call: Call) -> tuple[Scene, Place]:
+        place = await places.of(sql, self.recent, call)
+        return Scene(call, sql, place.campaign, place.latest), place
+
+    def _check_time(self, call: Call, patience: float) -> None:
+        if self.clock() - call.received > patience:
             raise TooLate("The bot was too busy to answer in time, so nothing was done. Try again.")
 
 
-async def _load(sql: Sql, call: Call) -> Scene:
-    campaign = await campaigns.of_channel(sql, call.guild, call.home)
-    return Scene(call, sql, campaign, await encounters.latest(sql, call.channel))
-
-
-async def _store(sql: Sql, call: Call, command: Command, outcome: Outcome, dice: Dice) -> Receipt:
+def _store(scene: Scene, entry: int, command: Command, outcome: Outcome, dice: Dice) -> Receipt:
+    sql, call = scene.sql, scene.call
     views = (
         View(open_table=outcome.open_table),
         View(call.user, open_table=outcome.open_table),
@@ -118,15 +126,12 @@ async def _store(sql: Sql, call: Call, command: Command, outcome: Outcome, dice:
     before, after = outcome.before, outcome.after
     # An undo leaves no trace: those of the steps that it took back no longer count.
     traced = trace.of(before, after, outcome.events) if outcome.undoable else trace.Trace()
-    entry = await log.append(
-        sql,
-        call,
-        outcome.campaign.id if outcome.campaign else None,
-        after.id if after else None,
-        log.Record.of(call, command, dice.thrown, tellings, traced).but(plays=outcome.plays),
-    )
+    record = log.Record.of(call, command, dice.thrown, tellings, traced, outcome.plays)
+    campaign = outcome.campaign.id if outcome.campaign else None
+    log.append(sql, entry, call, campaign, after.id if after else None, record)
     if before and after:
-        await encounters.save(sql, before, after)
+        changed = encounters.changed_fighters(before, after)
+        encounters.save(sql, after, changed)
         if outcome.undoable:
-            await snapshots.push(sql, entry, before, after, outcome.characters)
+            snapshots.push(sql, entry, before, after, changed, outcome.characters)
     return Receipt(outcome, entry, tellings, bool(dice.thrown))

@@ -17,6 +17,7 @@ from engine.core.errors import RuleError
 from engine.render.markdown import markdown
 from engine.services import Engine
 from engine.store import encounters
+from engine.store.sql import Connection
 
 COMMANDS = {command.slash: command for command in Command.__subclasses__()}
 USERS = {"gm": 1, "ann": 2, "bob": 3, "cy": 4}
@@ -147,8 +148,8 @@ class Table:
         return self._watcher.execute("PRAGMA data_version").fetchone()
 
     def query(self, sql):
-        with closing(sqlite3.connect(self.path)) as connection, connection:
-            return connection.execute(sql).fetchall()
+        with closing(sqlite3.connect(self.path, factory=Connection)) as connection, connection:
+            return [tuple(row) for row in connection.execute(sql)]
 
     @property
     def state(self):

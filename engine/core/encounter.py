@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from engine.core.fighters import Fighter, View
 from engine.core.model import Frozen
@@ -64,6 +64,12 @@ class Encounter(Generic[F, T, P, R]):
     pools: Mapping[str, int] = field(default_factory=dict)
     """Points that the whole campaign shares, such as Story Points. An empty pool is left out."""
 
+    def but(self, **changes: object) -> Self:
+        """`dataclasses.replace`, at a fifth of its cost."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__dict__, **changes)
+        return copy
+
     def view(self, user: int | None = None, *, gm: bool = False) -> View:
         return View(user, gm, self.rules.open_table == "on")
 
@@ -84,22 +90,31 @@ class Encounter(Generic[F, T, P, R]):
 
     def names_in(self, text: str, view: View) -> list[str]:
         """A list of names, unless the whole text is one: a name may hold a comma."""
-        whole = any(key(fighter.name) == key(text) for fighter in self.visible(view))
-        return [text] if whole else items(text, "target") or [text]
+        return [text] if self._exactly(text, view) else items(text, "target") or [text]
 
     def find(self, name: str, view: View) -> F:
         """Hidden fighters are left out before matching, so their names are simply unknown."""
-        return Names.of("fighter", ((f.name, f) for f in self.visible(view))).find(name)
+        return self._exactly(name, view) or Names.of(
+            "fighter", ((f.name, f) for f in self.visible(view))
+        ).find(name)
+
+    def _exactly(self, name: str, view: View) -> F | None:
+        wanted = key(name)
+        return next(
+            (f for f in self.fighters.values() if key(f.name) == wanted and view.sees(f)), None
+        )
 
     def family(self, name: str, view: View) -> list[F]:
         """Those standing of Guard 1 to Guard 4, for `Guard` or `Guards`; unless it is a name."""
-        visible, stems = self.visible(view), {key(name), key(name).removesuffix("s")}
-        if any(key(fighter.name) == key(name) for fighter in visible):
+        if self._exactly(name, view):
             return []
+        visible, stems = self.visible(view), {key(name), key(name).removesuffix("s")}
         return [f for f in visible if f.npc and f.status == "up" and key(stem(f.name)) in stems]
 
     def find_all(self, name: str, view: View) -> list[F]:
         """A fighter, or everyone in the group of that name."""
+        if named := self._exactly(name, view):
+            return [named]
         visible = self.visible(view)
         names = Names.of("fighter", ((f.name, [f]) for f in visible))
         for group in dict.fromkeys(f.group for f in visible if f.group):

@@ -4,6 +4,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
+_set = object.__setattr__
+
 
 class Frozen(BaseModel):
     """Immutable, and strict about field names so that stored data is never dropped unseen."""
@@ -12,6 +14,15 @@ class Frozen(BaseModel):
 
     def but(self, **changes: object) -> Self:
         """A copy with some fields changed."""
-        if unknown := changes.keys() - self.__dict__.keys():
-            raise TypeError(f"{type(self).__name__} has no field {unknown}")
-        return self.model_copy(update=changes)
+        fields = self.__dict__ | changes
+        if len(fields) > len(self.__dict__):
+            raise TypeError(
+                f"{type(self).__name__} has no field {fields.keys() - self.__dict__.keys()}"
+            )
+        # As `model_copy` does, in a third of the time: a step makes dozens of copies.
+        copy = object.__new__(type(self))
+        _set(copy, "__dict__", fields)
+        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
+        _set(copy, "__pydantic_extra__", None)
+        _set(copy, "__pydantic_private__", None)
+        return copy

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any, Generic
 
 from engine.core.dice import Dice
@@ -91,51 +90,50 @@ class Step(Generic[F, T, P, R]):
         self.events.append(event)
 
     def new_id(self) -> int:
-        self.fight = replace(self.fight, counter=self.fight.counter + 1)
+        self.fight = self.fight.but(counter=self.fight.counter + 1)
         return self.fight.counter
 
     def put(self, fighter: F) -> None:
-        self.fight = replace(self.fight, fighters={**self.fight.fighters, fighter.id: fighter})
+        self.fight = self.fight.but(fighters={**self.fight.fighters, fighter.id: fighter})
 
     def take_out(self, fighter: F) -> None:
         """Remove a fighter, with whatever waited for them."""
-        self.fight = replace(
-            self.fight,
+        self.fight = self.fight.but(
             fighters={i: f for i, f in self.fight.fighters.items() if i != fighter.id},
             decisions=tuple(d for d in self.fight.decisions if d.fighter != fighter.id),
             effects=tuple(effect for effect in self.fight.effects if effect.on != fighter.id),
         )
 
     def set_turn(self, turn: T) -> None:
-        self.fight = replace(self.fight, turn=turn)
+        self.fight = self.fight.but(turn=turn)
 
     def pool(self, name: str) -> int:
         return self.fight.pools.get(name, 0)
 
     def set_pool(self, name: str, points: int) -> None:
-        self.fight = replace(self.fight, pools=filled({**self.fight.pools, name: points}))
+        self.fight = self.fight.but(pools=filled({**self.fight.pools, name: points}))
 
     def new_moment(self) -> None:
         """The turn has moved: older Pass buttons lapse, and whoever is up is called."""
         moment = self.new_id()
-        self.fight = replace(self.fight, moment=moment)
+        self.fight = self.fight.but(moment=moment)
 
     def ask(self, fighter: F | None, payload: P) -> None:
         """Queue a question for a fighter's player, or with None for the GM."""
         about, answerer = (fighter.id, fighter.owner) if fighter else (None, None)
         decision = Decision(id=self.new_id(), fighter=about, answerer=answerer, payload=payload)
-        self.fight = replace(self.fight, decisions=(*self.fight.decisions, decision))
+        self.fight = self.fight.but(decisions=(*self.fight.decisions, decision))
 
     def amend(self, decision: Decision[P], payload: P) -> None:
         """Change a question, which keeps its place and its buttons."""
         waiting = (
             d.but(payload=payload) if d.id == decision.id else d for d in self.fight.decisions
         )
-        self.fight = replace(self.fight, decisions=tuple(waiting))
+        self.fight = self.fight.but(decisions=tuple(waiting))
 
     def settle(self, decision: Decision[P]) -> None:
         left = tuple(d for d in self.fight.decisions if d.id != decision.id)
-        self.fight = replace(self.fight, decisions=left)
+        self.fight = self.fight.but(decisions=left)
 
     def answers_at_once(self, fighter: F) -> bool:
         """Is this fighter given the default answer without being asked?"""

@@ -30,8 +30,8 @@ class Trace(Frozen):
 def of(before: AnyEncounter | None, after: AnyEncounter | None, events: Sequence[Event]) -> Trace:
     blows = [blow for event in events for blow in event.woundings()]
     marks = []
-    for fighter in after.fighters.values() if before and after else ():
-        old = before.fighters.get(fighter.id) if before else None
+    for i, fighter in after.fighters.items() if before and after else ():
+        old = before.fighters.get(i) if before else None
         if old is not fighter and (old is None or _looks(old) != _looks(fighter)):
             marks.append(_mark(old or fighter, fighter, [b for b in blows if b.on == fighter.id]))
     # Only players' rolls are ranked, since an NPC's would give its numbers away.
@@ -40,7 +40,7 @@ def of(before: AnyEncounter | None, after: AnyEncounter | None, events: Sequence
 
 
 def _looks(fighter: Fighter) -> tuple[object, ...]:
-    return fighter.who, fighter.harm, fighter.health
+    return fighter.name, fighter.owner, fighter.hidden, fighter.harm, fighter.health
 
 
 def _mark(old: Fighter, new: Fighter, blows: Sequence[Wounding]) -> Mark:

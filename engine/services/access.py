@@ -67,8 +67,10 @@ def default_actor(game: AnyGame, fight: AnyEncounter, view: View) -> Fighter | N
 
 def party(step: AnyStep, name: str) -> list[Fighter] | None:
     """`party` is every living player character, unless a fighter has that name."""
+    if key(name) != "party":
+        return None
     visible = step.fight.visible(step.view)
-    if key(name) != "party" or any(key(fighter.name) == "party" for fighter in visible):
+    if any(key(fighter.name) == "party" for fighter in visible):
         return None
     if found := [f for f in visible if not f.npc and f.status != "dead"]:
         return found

@@ -67,8 +67,8 @@ def _soak_afterwards(game: AnyGame, step: AnyStep, command: Soak) -> None:
 
 
 def _means_everyone(step: AnyStep, name: str | None) -> bool:
-    names = {key(fighter.name) for fighter in step.fight.visible(step.view)}
-    return key(name or "") in {"all", "everyone"} - names
+    names = (key(fighter.name) for fighter in step.fight.visible(step.view))
+    return key(name or "") in ("all", "everyone") and key(name or "") not in names
 
 
 def _resolve_all(game: AnyGame, step: AnyStep, command: Soak) -> None:

@@ -65,7 +65,7 @@ class Engine:
         self._table = table
         self._database = table.database
         self.clock = table.clock
-        self.trackers = Trackers(table.database)
+        self.trackers = Trackers(table.database, table.recent)
         self.taps = Taps(table, self.run)
 
     @classmethod
@@ -79,6 +79,10 @@ class Engine:
     ) -> "Engine":
         database = await Database.open(path, read_only=read_only)
         return cls(Table(database, dice or FairSource(), clock))
+
+    def forget_idle_fights(self) -> None:
+        """They are read from the database again when they are next played."""
+        self._table.recent.forget()
 
     async def close(self) -> None:
         await self._database.close()
@@ -188,6 +192,7 @@ class Engine:
     async def erase(self, call: Call, ticket: int, kind: str) -> Reply:
         async with self._table.unlogged(call) as scene:
             card = await erasure.erase(scene, ticket, kind)
+        self._table.recent.forget(idle=0)
         await self._database.scrub()
         return Reply(private=(card,))
 

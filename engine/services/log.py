@@ -85,7 +85,7 @@ async def recap_of(scene: Scene, typed: str) -> Card:
         raise RuleError("There has been no fight yet. A GM opens one with `/init start`.")
     here = scene.latest.id if scene.latest and scene.latest.id in known else next(iter(known))
     fight = find_fight(known, typed) if typed else here
-    encounter, _, _ = await encounters.with_place(scene.sql, fight)
+    _, encounter = await encounters.stamped(scene.sql, fight)
     view = encounter.view(scene.call.user, gm=scene.gm)
     return recap.card(encounter.name, await log.traces(scene.sql, fight), view)
 

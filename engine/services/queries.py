@@ -37,6 +37,8 @@ def overview(fight: AnyEncounter, view: View) -> Card:
 
 
 def _waiting(fight: AnyEncounter, view: View) -> str:
+    if not fight.decisions:
+        return ""
     counts = {f.name: len(fight.waiting_for(f.id)) for f in fight.visible(view)}
     names = [shorten(name, 40) + (f" ({n})" if n > 1 else "") for name, n in counts.items() if n]
     names += ["the GM"] if fight.waiting_for(None) else []

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from engine.core.cards import Card
 from engine.services import queries
-from engine.store import encounters, trackers
+from engine.store import places, trackers
 from engine.store.database import Database
+from engine.store.recent import Recent
 from engine.store.trackers import Posted
 
 __all__ = ["Posted", "Tracker", "Trackers"]
@@ -21,14 +22,16 @@ class Tracker:
 
 
 class Trackers:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, recent: Recent) -> None:
+        self._recent = recent
         self._database = database
 
     async def get(self, encounter: int) -> Tracker:
         sql = self._database.reads
-        fight, channel, revision = await encounters.with_place(sql, encounter)
+        channel, stamp, posted = await trackers.get(sql, encounter)
+        stamp, fight = await places.current(sql, self._recent, stamp)
         card = queries.tracker(fight, fight.view())
-        return Tracker(channel, fight.open, revision, card, await trackers.get(sql, encounter))
+        return Tracker(channel, fight.open, stamp.revision, card, posted)
 
     async def note(self, encounter: int, posted: Posted) -> None:
         async with self._database.transaction() as sql:

@@ -5,16 +5,6 @@ from engine.store import documents
 from engine.store.sql import Sql
 
 
-async def of_channel(sql: Sql, guild: int, channel: int) -> Campaign | None:
-    row = await sql.row(
-        "SELECT id, doc FROM channels JOIN campaigns ON campaign = id "
-        "WHERE channels.guild = ? AND channel = ?",
-        guild,
-        channel,
-    )
-    return Campaign(row["id"], documents.load(Settings, row["doc"])) if row else None
-
-
 async def create(sql: Sql, guild: int, channel: int, settings: Settings) -> Campaign:
     campaign = await sql.insert(
         "INSERT INTO campaigns (guild, doc) VALUES (?, ?)", guild, documents.dump(settings)

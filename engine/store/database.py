@@ -9,7 +9,7 @@ from pathlib import Path
 
 import aiosqlite
 
-from engine.store.sql import LOCKED, Sql, StoreError, fault
+from engine.store.sql import LOCKED, Connection, Sql, StoreError, fault
 
 # "FFGT" in the file's header, so that another program's database is never migrated.
 APPLICATION_ID = 0x46464754
@@ -41,10 +41,8 @@ class Database:
         try:
             async with AsyncExitStack() as stack:
                 writer = await stack.enter_async_context(_connect(path, read_only=read_only))
-                writer.row_factory = sqlite3.Row
                 await _prepare(writer, path, read_only=read_only)
                 reader = await stack.enter_async_context(_connect(path, read_only=True))
-                reader.row_factory = sqlite3.Row
                 return cls(writer, reader, stack.pop_all())
         except sqlite3.Error as error:
             if told := fault(error):
@@ -84,21 +82,22 @@ class Database:
             if self._lockouts != lockouts:
                 raise StoreError(LOCKED)
             try:
-                await self._writer.execute_fetchall("BEGIN IMMEDIATE")
-                yield Sql(self._writer)
-                await self._writer.commit()
+                sql = Sql(self._writer)
+                sql.later("BEGIN IMMEDIATE")
+                yield sql
+                await sql.run("COMMIT")
             except BaseException as error:
                 # Queued on the connection's thread, so even a second cancellation cannot stop it.
                 await self._writer.rollback()
-                if told := fault(error):
-                    self._lockouts += told == LOCKED
-                    raise StoreError(told) from error
+                self._lockouts += error.args == (LOCKED,)
                 raise
 
 
 def _connect(path: Path, *, read_only: bool) -> aiosqlite.Connection:
     uri = f"{path.resolve().as_uri()}?mode={'ro' if read_only else 'rwc'}"
-    return aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=LOCK_PATIENCE)
+    return aiosqlite.connect(
+        uri, uri=True, isolation_level=None, timeout=LOCK_PATIENCE, factory=Connection
+    )
 
 
 async def _prepare(connection: aiosqlite.Connection, path: Path, *, read_only: bool) -> None:

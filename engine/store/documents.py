@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from engine.core.model import Frozen
-from engine.store.sql import StoreError
+from engine.store.sql import StoreError, unzipped
 
 M = TypeVar("M", bound=Frozen)
 Document = dict[str, Any]
@@ -32,8 +32,16 @@ def unpack(model: type[M], document: Document) -> M:
 
 
 def dump(value: Frozen) -> str:
-    return f'{{"v":{version()},"data":{value.model_dump_json()}}}'
+    return wrap(value.model_dump_json())
 
 
-def load(model: type[M], text: str) -> M:
+def wrap(data: str) -> str:
+    return f'{{"v":{version()},"data":{data}}}'
+
+
+def load(model: type[M], doc: str | bytes) -> M:
+    """What is of this version goes straight to pydantic's own parser."""
+    text, current = unzipped(doc), f'{{"v":{version()},"data":'
+    if text.startswith(current):
+        return model.model_validate_json(text[len(current) : -1])
     return unpack(model, json.loads(text))

@@ -1,13 +1,17 @@
 """Encounters. Each fighter is a row, so a step writes only those that it changed."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from sqlite3 import Row
 from typing import Any, Generic
 
 from engine.core.campaign import Settings
 from engine.core.encounter import AnyEncounter, Decision, Effect, Encounter, P, T
+from engine.core.game import AnyGame
 from engine.core.model import Frozen
 from engine.store import documents
+from engine.store.recent import Stamp
 from engine.store.sql import Sql
 from engine.systems import game_of, rules_of
 
@@ -30,14 +34,21 @@ class Header(Frozen, Generic[T, P]):
     moment: int
 
 
-def header_type(system: str) -> type[Header[Any, Any]]:
-    game = game_of(system)
+_IN_THE_HEADER = tuple(Header.model_fields)
+
+
+@cache
+def _header_type(game: AnyGame) -> type[Header[Any, Any]]:
     return Header[game.turn_type, game.payload_type]  # type: ignore[name-defined]
+
+
+def header_type(system: str) -> type[Header[Any, Any]]:
+    return _header_type(game_of(system))
 
 
 def header(fight: AnyEncounter) -> Header[Any, Any]:
     model = header_type(fight.system)
-    return model(**{field: getattr(fight, field) for field in model.model_fields})
+    return model(**{field: getattr(fight, field) for field in _IN_THE_HEADER})
 
 
 def _read(row: Row) -> AnyEncounter:
@@ -62,10 +73,9 @@ async def latest(sql: Sql, channel: int) -> AnyEncounter | None:
     return _read(row) if row else None
 
 
-async def with_place(sql: Sql, encounter: int) -> tuple[AnyEncounter, int, int]:
-    """An encounter, its channel and its revision."""
+async def stamped(sql: Sql, encounter: int) -> tuple[Stamp, AnyEncounter]:
     [row] = await sql.rows(f"{_SELECT} WHERE e.id = ?", encounter)
-    return _read(row), row["channel"], row["revision"]
+    return Stamp(encounter, row["revision"], row["settings"]), _read(row)
 
 
 async def create(
@@ -91,24 +101,26 @@ def changed_fighters(before: AnyEncounter, after: AnyEncounter) -> list[int]:
     return [i for i in touched if old.get(i) != new.get(i)]
 
 
-async def save(sql: Sql, before: AnyEncounter, after: AnyEncounter) -> None:
-    await sql.run(
-        "UPDATE encounters SET open = ?, counter = ?, revision = revision + 1, doc = ? "
-        "WHERE id = ?",
-        after.open,
+def save(sql: Sql, after: AnyEncounter, changed: Iterable[int]) -> None:
+    sql.later(
+        "UPDATE encounters SET counter = ?, revision = revision + 1, doc = ? WHERE id = ?",
         after.counter,
         documents.dump(header(after)),
         after.id,
     )
-    changed = changed_fighters(before, after)
-    await sql.run_many(
-        "INSERT OR REPLACE INTO fighters VALUES (?, ?, ?)",
-        ((after.id, i, documents.dump(after.fighters[i])) for i in changed if i in after.fighters),
-    )
-    await sql.run_many(
-        "DELETE FROM fighters WHERE encounter = ? AND id = ?",
-        ((after.id, i) for i in changed if i not in after.fighters),
-    )
+    # Apart, since naming the column would rewrite its indexes at every step.
+    sql.later("UPDATE encounters SET open = ?1 WHERE id = ?2 AND open != ?1", after.open, after.id)
+    for i in changed:
+        if fighter := after.fighters.get(i):
+            sql.later(
+                "INSERT INTO fighters VALUES (?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET doc = excluded.doc",
+                after.id,
+                i,
+                documents.dump(fighter),
+            )
+        else:
+            sql.later("DELETE FROM fighters WHERE encounter = ? AND id = ?", after.id, i)
 
 
 async def touch_open(sql: Sql, campaign: int) -> tuple[int, ...]:

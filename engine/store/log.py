@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from sqlite3 import Row
-
-from pydantic import JsonValue
+from typing import Any
 
 from engine.core.cards import Card
 from engine.core.commands import Call, Command
@@ -15,7 +14,7 @@ from engine.core.model import Frozen
 from engine.core.plays import Play
 from engine.core.trace import Trace
 from engine.store import documents
-from engine.store.sql import Sql
+from engine.store.sql import Sql, zipped
 
 NEWEST = 2**63 - 1
 
@@ -26,7 +25,8 @@ class Record(Frozen):
     command: str
     by: str
     dice: tuple[Throw, ...]
-    events: tuple[tuple[str, dict[str, JsonValue]], ...]
+    events: tuple[tuple[str, Any], ...]
+    """Each one's kind, and itself; once read back, its fields."""
     table: tuple[Card, ...]
     own: tuple[Card, ...] | None
     """For the player who gave the command; None if it is the table's."""
@@ -45,19 +45,21 @@ class Record(Frozen):
         dice: Sequence[Throw],
         tellings: Sequence[Telling],
         trace: Trace,
+        plays: tuple[Play, ...],
     ) -> "Record":
         table = tuple(told.table for told in tellings if told.table)
         own = tuple(told.own for told in tellings if told.own)
         gm = tuple(told.gm for told in tellings if told.gm)
-        return cls(
+        return cls.model_construct(
             command=command.slash,
             by=call.user_name,
             dice=tuple(dice),
-            events=tuple((e.kind(), e.model_dump(mode="json")) for t in tellings for e in t.events),
+            events=tuple((e.kind(), e) for t in tellings for e in t.events),
             table=table,
             own=own if own != table else None,
             reveals=any(told.events[0].in_full for told in tellings),
             trace=trace,
+            plays=plays,
             gm=gm if gm != table else None,
         )
 
@@ -91,16 +93,13 @@ def read(row: Row) -> Entry:
     )
 
 
-async def has_interaction(sql: Sql, interaction: int) -> bool:
-    return await sql.row("SELECT 1 FROM log WHERE interaction = ?", interaction) is not None
-
-
-async def append(
-    sql: Sql, call: Call, campaign: int | None, encounter: int | None, record: Record
-) -> int:
-    return await sql.insert(
-        "INSERT INTO log (interaction, guild, home, campaign, encounter, user, at, for_table, "
-        "for_user, doc) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+def append(
+    sql: Sql, entry: int, call: Call, campaign: int | None, encounter: int | None, record: Record
+) -> None:
+    sql.later(
+        "INSERT INTO log (id, interaction, guild, home, campaign, encounter, user, at, for_table, "
+        "for_user, doc) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        entry,
         call.id,
         call.guild,
         call.home,
@@ -110,8 +109,23 @@ async def append(
         call.at,
         bool(record.table),
         bool(record.own),
-        documents.dump(record),
+        zipped(documents.dump(record)),
     )
+    table = _words(record.table)
+    own, gm = (_words(cards or ()) - table for cards in (record.own, record.gm))
+    sql.later(
+        "INSERT INTO log_search (rowid, for_table, for_user, for_gm) VALUES (?, ?, ?, ?)",
+        entry,
+        *(" ".join(words) for words in (table, own, gm)),
+    )
+
+
+def _words(cards: Iterable[Card]) -> set[str]:
+    texts = []
+    for card in cards:
+        texts += [card.title, *card.lines]
+        texts += (text for part in card.sections for text in (part.title, *part.lines))
+    return set(" ".join(texts).split())
 
 
 async def get(sql: Sql, entry: int) -> Entry | None:
@@ -151,14 +165,14 @@ async def search(
 ) -> list[Entry]:
     """Newest first. Each word must begin a word that this reader saw."""
     query = " ".join('"{}"*'.format(word.replace('"', '""')) for word in words)
-    matches = "SELECT rowid FROM log_index WHERE log_index MATCH"
+    matches = "SELECT rowid FROM log_search WHERE log_search MATCH"
     rows = await sql.rows(
         f"SELECT * FROM log WHERE campaign = ? AND (id IN ({matches} ?) "
         f"OR (user = ? AND id IN ({matches} ?))) ORDER BY id DESC LIMIT ?",
         campaign,
-        f"{'for_gm' if view.gm else 'for_table'} : ({query})",
+        f"{{for_table{' for_gm' * view.gm}}} : ({query})",
         None if view.gm else view.user,
-        f"for_user : ({query})",
+        f"{{for_table for_user}} : ({query})",
         count,
     )
     return [read(row) for row in rows]
@@ -172,7 +186,7 @@ async def everything(sql: Sql, campaign: int) -> list[Row]:
 async def traces(sql: Sql, encounter: int) -> list[Trace]:
     """Of the steps that stand, in order."""
     rows = await sql.rows(
-        "SELECT json_extract(doc, '$.data.trace') FROM log "
+        "SELECT json_extract(unzipped(doc), '$.data.trace') FROM log "
         "WHERE encounter = ? AND undone_by IS NULL ORDER BY id",
         encounter,
     )
@@ -183,7 +197,7 @@ async def last_outside_fights(sql: Sql, campaign: int, user: int, after: int) ->
     """The user's newest entry since `after` that belongs to no encounter, plain rolls aside."""
     row = await sql.row(
         "SELECT * FROM log WHERE campaign = ? AND id > ? AND user = ? AND encounter IS NULL "
-        "AND json_extract(doc, '$.data.command') != 'roll' ORDER BY id DESC LIMIT 1",
+        "AND json_extract(unzipped(doc), '$.data.command') != 'roll' ORDER BY id DESC LIMIT 1",
         campaign,
         after,
         user,

@@ -1,9 +1,10 @@
 """What each step replaced, so that undo can put it back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pydantic import Field
+from pydantic_core import to_json
 
 from engine.core.campaign import Character, CharacterChange
 from engine.core.encounter import AnyEncounter, filled
@@ -12,7 +13,7 @@ from engine.core.limits import UNDO_DEPTH
 from engine.core.model import Frozen
 from engine.store import characters, documents, encounters
 from engine.store.documents import Document
-from engine.store.sql import Sql
+from engine.store.sql import Sql, zipped
 from engine.systems import game_of
 
 
@@ -49,34 +50,34 @@ class Snapshot(Frozen):
         ]
 
 
-async def push(
+def push(
     sql: Sql,
     entry: int,
     before: AnyEncounter,
     after: AnyEncounter,
+    changed: Iterable[int],
     changes: Sequence[CharacterChange],
 ) -> None:
-    game = game_of(before.system)
-    snapshot = Snapshot(
-        header=documents.pack(encounters.header(before)),
-        fighters={
-            i: documents.pack(before.fighters[i]) if i in before.fighters else None
-            for i in encounters.changed_fighters(before, after)
+    """A `Snapshot`, with its largest parts written straight to JSON."""
+    game, old = game_of(before.system), before.fighters
+    fighters = (f'"{i}":{documents.dump(old[i]) if i in old else "null"}' for i in changed)
+    rest = {
+        "characters": {
+            new.id: (characters.pack(game, was) if was else None, characters.pack(game, new))
+            for was, new in changes
         },
-        characters={
-            new.id: (characters.pack(game, old) if old else None, characters.pack(game, new))
-            for old, new in changes
-        },
-        pools={
+        "pools": {
             name: added
             for name in {**before.pools, **after.pools}
             if (added := after.pools.get(name, 0) - before.pools.get(name, 0))
         },
+    }
+    header = documents.dump(encounters.header(before))
+    data = f'{{"header":{header},"fighters":{{{",".join(fighters)}}},{to_json(rest).decode()[1:]}'
+    sql.later(
+        "INSERT INTO snapshots VALUES (?, ?, ?)", before.id, entry, zipped(documents.wrap(data))
     )
-    await sql.run(
-        "INSERT INTO snapshots VALUES (?, ?, ?)", before.id, entry, documents.dump(snapshot)
-    )
-    await sql.run(
+    sql.later(
         "DELETE FROM snapshots WHERE encounter = ?1 AND entry <= (SELECT entry FROM snapshots "
         "WHERE encounter = ?1 ORDER BY entry DESC LIMIT 1 OFFSET ?2)",
         before.id,

@@ -1,8 +1,10 @@
 """The little of a connection that the rest of the store needs."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterable, Sequence
 from sqlite3 import Row
+from typing import Any, NamedTuple
 
 import aiosqlite
 
@@ -28,13 +30,52 @@ def fault(error: BaseException) -> str | None:
     return _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
 
+Statement = tuple[str, Sequence[object]]
+
+
+class _Trip(NamedTuple):
+    earlier: Sequence[Statement]
+    values: Sequence[object]
+
+
+class Connection(sqlite3.Connection):
+    """A trip to a connection's thread costs more than most statements, so one can carry several."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.row_factory = Row
+        self.create_function("unzipped", 1, unzipped, deterministic=True)
+        self.create_function("zipped", 1, zipped, deterministic=True)
+
+    def execute(self, statement: str, values: Any = (), /) -> sqlite3.Cursor:
+        if isinstance(values, _Trip):
+            for earlier, its_values in values.earlier:
+                super().execute(earlier, its_values)
+            values = values.values
+        return super().execute(statement, values)
+
+
+def zipped(text: str) -> bytes:
+    return zlib.compress(text.encode(), level=3)
+
+
+def unzipped(doc: str | bytes) -> str:
+    return doc if isinstance(doc, str) else zlib.decompress(doc).decode()
+
+
 class Sql:
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
+        self._waiting: list[Statement] = []
+
+    def later(self, statement: str, *values: object) -> None:
+        """Within a transaction: it runs just before the next statement, or the commit."""
+        self._waiting.append((statement, values))
 
     async def rows(self, query: str, *values: object) -> list[Row]:
+        trip, self._waiting = _Trip(self._waiting, values), []
         try:
-            return list(await self._connection.execute_fetchall(query, values))
+            return list(await self._connection.execute_fetchall(query, trip))
         except sqlite3.Error as error:
             if told := fault(error):
                 raise StoreError(told) from error
@@ -47,11 +88,11 @@ class Sql:
         await self.rows(statement, *values)
 
     async def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
-        if rows := list(rows):
-            await self._connection.executemany(statement, rows)
+        for row in rows:
+            self.later(statement, *row)
 
     async def insert(self, statement: str, *values: object) -> int:
         """Returns the new row's id."""
-        row = await self._connection.execute_insert(statement, values)
-        assert row is not None
+        self.later(statement, *values)
+        [row] = await self.rows("SELECT last_insert_rowid()")
         return int(row[0])

@@ -2,6 +2,7 @@
 
 from dataclasses import astuple, dataclass
 
+from engine.store.recent import Stamp
 from engine.store.sql import Sql
 
 
@@ -13,16 +14,21 @@ class Posted:
     digest: str = ""
 
 
-async def get(sql: Sql, encounter: int) -> Posted:
-    row = await sql.row("SELECT * FROM trackers WHERE encounter = ?", encounter)
-    if row is None:
-        return Posted()
-    return Posted(row["message"], bool(row["pinned"]), row["revision"], row["digest"])
+async def get(sql: Sql, encounter: int) -> tuple[int, Stamp, Posted]:
+    """With the encounter's channel and stamp."""
+    [(channel, revision, settings, message, pinned, shown, digest)] = await sql.rows(
+        "SELECT channel, e.revision, c.doc, message, pinned, t.revision, digest FROM encounters e "
+        "JOIN campaigns c ON c.id = e.campaign LEFT JOIN trackers t ON t.encounter = e.id "
+        "WHERE e.id = ?",
+        encounter,
+    )
+    posted = Posted(message, bool(pinned), shown or 0, digest or "")
+    return channel, Stamp(encounter, revision, settings), posted
 
 
 async def save(sql: Sql, encounter: int, posted: Posted) -> None:
     statement = "INSERT OR REPLACE INTO trackers VALUES (?, ?, ?, ?, ?)"
-    await sql.run(statement, encounter, *astuple(posted))
+    sql.later(statement, encounter, *astuple(posted))
 
 
 async def behind(sql: Sql) -> list[int]:

@@ -31,7 +31,10 @@ def find_system(typed: str) -> str:
 
 
 def game_of(system: str) -> AnyGame:
-    return {name: game for game in GAMES for name in game.presets}[system]
+    for game in GAMES:
+        if system in game.presets:
+            return game
+    raise KeyError(system)
 
 
 def rules_of(system: str, chosen: dict[str, dict[str, str]]) -> Rules:

@@ -41,7 +41,8 @@ class Genesys(Table):
         finally:
             self.dice.queue.clear()
         [(doc,)] = self.query(
-            "SELECT json_extract(value, '$[1].check') FROM log, json_each(doc, '$.data.events') "
+            "SELECT json_extract(value, '$[1].check') "
+            "FROM log, json_each(unzipped(doc), '$.data.events') "
             "WHERE json_extract(value, '$[1].check') IS NOT NULL ORDER BY log.id DESC LIMIT 1"
         )
         return Check.model_validate_json(doc).pool.short

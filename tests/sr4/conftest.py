@@ -41,7 +41,7 @@ class Sr4(Table):
             self.dice.queue.clear()
         [(dice,)] = self.query(
             "SELECT json_group_array(json_array_length(value, '$.faces')) FROM json_each("
-            "(SELECT doc FROM log ORDER BY id DESC LIMIT 1), '$.data.dice')"
+            "(SELECT unzipped(doc) FROM log ORDER BY id DESC LIMIT 1), '$.data.dice')"
         )
         return [int(n) for n in dice.strip("[]").split(",") if n]
 

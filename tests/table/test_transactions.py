@@ -31,7 +31,7 @@ def test_a_fight_survives_a_restart(t):
 
 def test_the_log_entry_holds_who_when_and_every_die(t):
     t.duel()("ann: /attack target:Tank", "5 1 1 1 1 2  1 2 3 4 5")
-    [(user, at, doc)] = t.query("SELECT user, at, doc FROM log ORDER BY id DESC LIMIT 1")
+    [(user, at, doc)] = t.query("SELECT user, at, unzipped(doc) FROM log ORDER BY id DESC LIMIT 1")
     record = json.loads(doc)["data"]
     assert (user, at, record["events"][0][0]) == (2, 1000, "sr2.Fired")
     assert [throw["faces"] for throw in record["dice"]] == [[5, 1, 1, 1, 1, 2], [1, 2, 3, 4, 5]]
@@ -117,7 +117,7 @@ def test_a_reader_never_sees_a_write_that_is_half_done(t, monkeypatch):
 def test_a_step_keeps_only_the_fighters_that_it_changed(t):
     t.duel()("gm: /init add name:Guard count:60")
     t.run("gm", HURT)
-    [(doc,)] = t.query("SELECT doc FROM snapshots ORDER BY entry DESC LIMIT 1")
+    [(doc,)] = t.query("SELECT unzipped(doc) FROM snapshots ORDER BY entry DESC LIMIT 1")
     assert [f["data"]["name"] for f in json.loads(doc)["data"]["fighters"].values()] == ["Tank"]
 
 
