@@ -79,40 +79,60 @@ class Table:
         self.database = database
         self.clock = clock
         self.recent = Recent(clock)
+        self._known = places.Known(self.recent)
+        database.writes.on_loss = self._forget
         self._source = source
+
+    def _forget(self) -> None:
+        self.recent.clear()
+        self._known.clear()
 
     async def look(self, call: Call) -> Scene:
         """For reading only: takes no lock."""
-        return (await self._load(self.database.reads, call))[0]
+        sql = self.database.reads
+        return _scene(call, sql, await places.of(sql, self.recent, call))
 
     @asynccontextmanager
     async def unlogged(self, call: Call) -> AsyncIterator[Scene]:
         """For a change that must leave no entry in the log."""
         async with self.database.transaction() as sql:
-            yield (await self._load(sql, call))[0]
+            self._known.clear()
+            yield _scene(call, sql, await places.of(sql, self.recent, call))
 
     async def run(self, call: Call, command: Command, work: Work, answer: Answer) -> Reply:
         """The reply is made before the commit, so that failing to make it changes nothing."""
         async with self.database.transaction() as sql:
             self._check_time(call, PATIENCE - HEAD_START)
-            scene, place = await self._load(sql, call)
+            place = self._known.get(call) or await places.of(sql, self.recent, call)
             if place.repeated:
                 raise Stale("That command has already been carried out.")
-            dice = Dice(self._source)
+            scene, trips = _scene(call, sql, place), sql.trips
+            dice = Dice(self._source, entry=place.next_entry)
             outcome = await work(scene, dice)
             reply = answer(call, command, _store(scene, place.next_entry, command, outcome, dice))
             self._check_time(call, PATIENCE)
-        if place.stamp and outcome.after and outcome.before is scene.latest:
-            self.recent.keep(place.stamp._replace(revision=place.stamp.revision + 1), outcome.after)
+            self._remember(call, place, outcome, plain=sql.trips == trips)
         return reply
 
-    async def _load(self, sql: Sql, call: Call) -> tuple[Scene, Place]:
-        place = await places.of(sql, self.recent, call)
-        return Scene(call, sql, place.campaign, place.latest), place
+    def _remember(self, call: Call, place: Place, outcome: Outcome, *, plain: bool) -> None:
+        """A step is plain if it made no trip to the database, and so changed only its fight."""
+        if not (place.stamp and outcome.after and outcome.before is place.latest):
+            self._known.clear()
+            return
+        stamp = place.stamp._replace(revision=place.stamp.revision + 1)
+        self.recent.keep(stamp, outcome.after)
+        if plain:
+            self._known.stepped(call, place, stamp)
+        else:
+            self._known.clear()
 
     def _check_time(self, call: Call, patience: float) -> None:
         if self.clock() - call.received > patience:
             raise TooLate("The bot was too busy to answer in time, so nothing was done. Try again.")
+
+
+def _scene(call: Call, sql: Sql, place: Place) -> Scene:
+    return Scene(call, sql, place.campaign, place.latest)
 
 
 def _store(scene: Scene, entry: int, command: Command, outcome: Outcome, dice: Dice) -> Receipt:
@@ -131,7 +151,7 @@ def _store(scene: Scene, entry: int, command: Command, outcome: Outcome, dice: D
     log.append(sql, entry, call, campaign, after.id if after else None, record)
     if before and after:
         changed = encounters.changed_fighters(before, after)
-        encounters.save(sql, after, changed)
         if outcome.undoable:
             snapshots.push(sql, entry, before, after, changed, outcome.characters)
+        encounters.save(sql, before, after, changed)
     return Receipt(outcome, entry, tellings, bool(dice.thrown))

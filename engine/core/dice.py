@@ -35,8 +35,9 @@ class Dice:
     A kept throw serves only its own purpose, so that a change to one pool moves no other's faces.
     """
 
-    def __init__(self, source: Source, kept: Iterable[Throw] = ()) -> None:
+    def __init__(self, source: Source, kept: Iterable[Throw] = (), entry: int = 0) -> None:
         self._source = source
+        self._entry = entry
         self.kept = list(kept)
         self._attacks: Counter[int] = Counter()
         self._attack = self._role = ""
@@ -45,6 +46,12 @@ class Dice:
     def next_attack(self, attacker: int) -> None:
         self._attacks[attacker] += 1
         self._attack, self._role = f"{attacker}.{self._attacks[attacker]}", ""
+
+    def origin(self, victim: int | None) -> str:
+        return f"{self._entry}/{self._attack}/{victim or ''}"
+
+    def answering(self, origin: str) -> None:
+        self._attack, self._role = origin, ""
 
     def of(self, role: str) -> Self:
         """Say what the next throws are for."""
@@ -68,8 +75,8 @@ class Dice:
                 return self.kept.pop(n).faces
         return ()
 
-    def again(self, kept: Iterable[Throw]) -> "Dice":
-        return Dice(self._source, kept)
+    def again(self, kept: Iterable[Throw], entry: int) -> "Dice":
+        return Dice(self._source, kept, entry)
 
 
 def check_count(count: int) -> None:

@@ -41,6 +41,8 @@ class Decision(Frozen, Generic[P]):
     answerer: int | None
     """The player who may answer. A GM always may."""
     payload: P
+    origin: str = ""
+    """The log entry and the attack that it came of. Unlike the id, a Fix leaves this as it was."""
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,8 @@ class Fighter(Who):
     standing: str | None = None
     """Their answer to every hit, so that none waits."""
     last_attack: LastAttack | None = None
+    last_action: tuple[int, str] = (0, "")
+    """Its number from the fight's counter, and its name."""
     sheet: Frozen
     condition: Frozen = Frozen()
     """What stays on the character from fight to fight."""

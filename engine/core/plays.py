@@ -14,7 +14,9 @@ class Play(Frozen):
     up: tuple[int, ...] = ()
     """Who was up. With others up, the same command would mean something else."""
     about: int | None = None
-    """Whose hit or offer it answered, since the ticket will not be the same again."""
+    """Who acted, or whose offer was taken."""
+    answered: tuple[str, ...] = ()
+    """The origins of the decisions that it answered, since their tickets will not be the same."""
     orders: tuple[tuple[int, str], ...] = ()
     """Of a report: the modifier that the GM gave each fighter's attacks afterwards."""
     entry: int = 0

@@ -121,7 +121,13 @@ class Step(Generic[F, T, P, R]):
     def ask(self, fighter: F | None, payload: P) -> None:
         """Queue a question for a fighter's player, or with None for the GM."""
         about, answerer = (fighter.id, fighter.owner) if fighter else (None, None)
-        decision = Decision(id=self.new_id(), fighter=about, answerer=answerer, payload=payload)
+        decision = Decision(
+            id=self.new_id(),
+            fighter=about,
+            answerer=answerer,
+            payload=payload,
+            origin=self.dice.origin(about),
+        )
         self.fight = self.fight.but(decisions=(*self.fight.decisions, decision))
 
     def amend(self, decision: Decision[P], payload: P) -> None:

@@ -14,6 +14,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("−‐‑‒–—―－", "-")
     | {"＋": "+", "×": "x", "\r": "\n", "\u2028": "\n", "\u2029": "\n"}
 )
+_ALREADY_CLEAN = re.compile("[A-Za-z0-9]+( [A-Za-z0-9]+)*")
 _INVISIBLE = {"Cc", "Cf", "Co", "Cs"}
 _EMOJI_JOINER = "\u200d"
 _MINUTES = {"min": 1, "minute": 1, "h": 60, "hour": 60, "w": 7 * 1440, "week": 7 * 1440}
@@ -22,6 +23,8 @@ _MINUTES |= dict.fromkeys(("", "d", "day", "night", "overnight"), 1440)
 
 def clean(text: str) -> str:
     """Plain quotes, dashes and spaces, and nothing that could pass for a card's markup."""
+    if _ALREADY_CLEAN.fullmatch(text):
+        return text
     text = unicodedata.normalize("NFC", text).translate(_PLAIN)
     text = re.sub(r"[^\S\n]", " ", text)
     kept = (
@@ -102,7 +105,7 @@ def listing(names: Iterable[str], last: str = "and", most: int = 12) -> str:
 
 def some_of(*parts: str | bool | None) -> tuple[str, ...]:
     """Those that apply, so that a line can be written `condition and text`."""
-    return tuple(part for part in parts if part and isinstance(part, str))
+    return tuple([part for part in parts if part and isinstance(part, str)])
 
 
 def dotted(*parts: str | bool | None) -> str:

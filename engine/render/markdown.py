@@ -1,6 +1,7 @@
 """A card's text as Discord Markdown. Everything but the card's own marks is escaped."""
 
 import re
+from functools import lru_cache
 
 from engine.core.cards import BOLD, CHANNEL, END, TIME, USER
 
@@ -13,10 +14,22 @@ _ANY_MARK = re.compile(f"[{BOLD}-{END}]")
 
 def length(text: str) -> int:
     """In UTF-16 units, which is never less than Discord's count."""
+    if text.isascii():
+        return len(text)
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
+@lru_cache(maxsize=4096)
+def _short(text: str) -> str:
+    return _escaped(text)
+
+
 def markdown(text: str) -> str:
+    """A tracker repeats most of its lines at every step, so short ones are remembered."""
+    return _short(text) if len(text) <= 100 else _escaped(text)
+
+
+def _escaped(text: str) -> str:
     parts = re.split(r"(`[^`]+`)", " ".join(text.split("\n")))
     parts[::2] = [_SPECIAL.sub(r"\\\g<0>", part) for part in parts[::2]]
     text = _STARTS_A_BLOCK.sub(lambda found: f"{found[1] or ''}\\", "".join(parts))
@@ -27,7 +40,7 @@ def markdown(text: str) -> str:
 
 def clip(text: str, limit: int) -> str:
     """Cut from the middle, since a title ends with its outcome."""
-    if length(text) <= limit:
+    if 2 * len(text) <= limit or length(text) <= limit:
         return text
     head, tail = text[: limit // 2], text[-limit // 2 :]
     while length(head) + length(tail) + 1 > limit:

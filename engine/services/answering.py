@@ -30,7 +30,12 @@ def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
         step.typed_numbers_of(*about)
     queue = step.fight.waiting_for(last.fighter)
     for decision in queue[: queue.index(last) + 1] if command.everything else [last]:
-        game.answer(step, decision, command)
+        _answer(game, step, decision, command)
+
+
+def _answer(game: AnyGame, step: AnyStep, decision: Decision[Frozen], command: Soak) -> None:
+    step.dice.answering(decision.origin)
+    game.answer(step, decision, command)
 
 
 def _own_instead(step: AnyStep, command: Soak) -> list[Decision[Frozen]]:
@@ -81,7 +86,7 @@ def _resolve_all(game: AnyGame, step: AnyStep, command: Soak) -> None:
     if not (due := [d for d in step.fight.decisions if d.fighter and d.id <= newest]):
         raise Stale(SETTLED if command.ticket else "No hit is waiting for anyone.")
     for decision in due:
-        game.answer(step, decision, Soak())
+        _answer(game, step, decision, Soak())
 
 
 def give_standing_answers(game: AnyGame, step: AnyStep) -> None:
@@ -89,6 +94,8 @@ def give_standing_answers(game: AnyGame, step: AnyStep) -> None:
     for decision in step.fight.decisions:
         victim = step.fight.fighters.get(decision.fighter or 0)
         if victim and victim.standing == SPEND_NOTHING:
-            game.answer(step, decision, Soak())
+            _answer(game, step, decision, Soak())
         elif victim and victim.standing:
-            game.answer(step, decision, game.standing_answer(step.fight, decision, victim.standing))
+            _answer(
+                game, step, decision, game.standing_answer(step.fight, decision, victim.standing)
+            )

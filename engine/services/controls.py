@@ -38,7 +38,7 @@ def action_menu(fight: AnyEncounter, doable: Sequence[Doable]) -> tuple[Menu, ..
         for each in doable
         if each not in (ATTACK, CAST)
     )
-    menu = Menu(prompt="Other actions", verb="do", ticket=fight.moment, options=options)
+    menu = Menu(prompt="Other actions", verb="do", ticket=fight.counter, options=options)
     return (menu,) if options else ()
 
 

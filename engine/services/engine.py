@@ -82,7 +82,7 @@ class Engine:
 
     def forget_idle_fights(self) -> None:
         """They are read from the database again when they are next played."""
-        self._table.recent.forget()
+        self._table.recent.forget_idle()
 
     async def close(self) -> None:
         await self._database.close()
@@ -192,7 +192,7 @@ class Engine:
     async def erase(self, call: Call, ticket: int, kind: str) -> Reply:
         async with self._table.unlogged(call) as scene:
             card = await erasure.erase(scene, ticket, kind)
-        self._table.recent.forget(idle=0)
+        self._table.recent.clear()
         await self._database.scrub()
         return Reply(private=(card,))
 

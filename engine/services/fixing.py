@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.core.cards import Card, Form, Input, Option
-from engine.core.commands import Attack, Command, Fix, Pass, Soak, Spend, typed
+from engine.core.commands import Attack, Fix, Pass, Soak, Spend, typed
 from engine.core.dice import Dice
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
@@ -143,27 +143,33 @@ def _amended(then: AnyEncounter, play: Play, answers: dict[str, str]) -> Play:
     return play.but(options=options | ({"range": answers["range"]} if "range" in answers else {}))
 
 
-def _command(step: AnyStep, play: Play) -> Command:
-    """With the ticket that the same hit or offer has now."""
-    command = _KINDS[play.slash].model_validate(play.options)
-    if isinstance(command, Soak) and play.about is not None:
-        if not (waiting := step.fight.waiting_for(play.about or None)):
-            raise Stale("That hit no longer waits.")
-        return command.but(ticket=waiting[-1 if command.everything else 0].id)
-    if isinstance(command, Spend) and (holder := step.fight.fighters.get(play.about or 0)):
-        return command.but(actor=holder.name)
-    return command
+def _answer_again(game: AnyGame, step: AnyStep, play: Play, command: Soak) -> None:
+    """Each answer stays with its own hit. A hit that is new is left waiting."""
+    waiting = [decision for decision in step.fight.decisions if decision.origin in play.answered]
+    if not waiting:
+        raise Stale("That hit no longer waits.")
+    for decision in waiting[: len(play.answered)]:
+        steps.apply(
+            game,
+            step,
+            command.but(ticket=decision.id, actor=None, everything=False, everyone=False),
+        )
 
 
 def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, Play]:
-    game, step = game_of(fight.system), Step(fight, dice.again(play.dice), play.user, gm=play.gm)
-    command = _command(step, play)
+    game, command = game_of(fight.system), _KINDS[play.slash].model_validate(play.options)
+    step = Step(fight, dice.again(play.dice, play.entry), play.user, gm=play.gm)
     if not isinstance(command, Soak | Spend) and steps.up(game, fight) != play.up:
         raise Stale("Someone else is up now.")
+    if isinstance(command, Spend) and (holder := fight.fighters.get(play.about or 0)):
+        command = command.but(actor=holder.name)
     for fighter, mods in play.orders:
         game.modify_orders(step, step.fighter(fighter), mods)
     access.check_options(game, fight.system, command)
-    steps.apply(game, step, command)
+    if isinstance(command, Soak) and play.answered:
+        _answer_again(game, step, play, command)
+    else:
+        steps.apply(game, step, command)
     return step, play.but(dice=(*step.dice.thrown, *step.dice.kept))
 
 

@@ -117,7 +117,9 @@ async def details(scene: Scene, entry_id: int) -> tuple[Card, ...]:
     entry = await log.get(scene.sql, entry_id)
     if entry is None or entry.campaign != access.campaign_of(scene).id:
         raise Stale("That result is not in this campaign's log.")
-    return (*entry.cards(View(gm=True)), *_as_given(entry))
+    stale = entry.undone_by is not None or await log.was_fixed(scene.sql, entry)
+    warning = [Card(title="⚠️ This result has since been fixed or undone")] * stale
+    return (*warning, *entry.cards(View(gm=True)), *_as_given(entry))
 
 
 def _as_given(entry: log.Entry) -> tuple[Card, ...]:

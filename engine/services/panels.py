@@ -241,7 +241,9 @@ def card(
     actors, why = _actors(fight, view, command.actor), refusal(fight, view, command)
     label, verb, twice = "Cast", f"casts {panel.options.get('spell')} on", False
     lines, footer = list[str](), ""
-    if isinstance(command, Attack):
+    if isinstance(command, Cast):
+        lines = [f"Force {dial.now}" for dial in dials if dial.name == "force"]
+    else:
         label, verb = "Add the order" if game.by_post(fight) else "Fire", "attacks"
         twice = not command.times and not refusal(fight, view, command.but(times=2), strictly=True)
         lines = ["These odds take too long for the panel. `/odds` gives them."]

@@ -61,9 +61,12 @@ def act(game: AnyGame, step: AnyStep, command: Act) -> None:
     _check_moment(step, command.ticket)
     if game.ruling(step, command):
         return
-    step.for_each(
-        access.actors(game, step, command.actor), lambda actor: game.act(step, actor, command)
-    )
+
+    def one(actor: Fighter) -> None:
+        game.act(step, actor, command)
+        step.put(step.fighter(actor.id).but(last_action=(step.new_id(), command.name)))
+
+    step.for_each(access.actors(game, step, command.actor), one)
     pass_if_spent(game, step)
 
 

@@ -44,6 +44,8 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     before, after = outcome.before, outcome.after
     if before and after and public[1:] and (title := _together(command, before, after)):
         public = [_as_one(title, public)]
+    elif isinstance(command, Fix) and public[3:]:
+        public = [_as_one("The results, worked out anew", public)]
     if public or call.user in gms:
         _extend(public or private, _for_the_gm(command, receipt, secrets=secrets))
     if before and after and after.open:
@@ -56,6 +58,8 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         if moved:
             public.append(_turn_card(after))
             called += [fighter.owner for fighter in up] or [None]
+        elif up and all(fighter.status != "up" for fighter in up) and public:
+            _extend(public, [pass_button(after)], game.progress(after, table))
         elif isinstance(command, IN_A_TURN):
             _go_on(
                 private if game.by_post(after) else public or private,

@@ -49,7 +49,10 @@ def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) 
     if type(command) not in STEPS or isinstance(command, End | commands.Remove):
         return ()
     options = command.model_dump(mode="json", exclude_defaults=True, exclude={"ticket", "newest"})
-    about = _about(game, before, step, command)
+    about, left = _about(game, before, step, command), {d.id for d in step.fight.decisions}
+    settled = [d for d in before.decisions if d.id not in left and isinstance(command, Soak)]
+    answered = tuple(decision.origin for decision in settled)
+    about = next((decision.fighter for decision in settled), about)
     return (
         Play(
             slash=command.slash,
@@ -58,16 +61,12 @@ def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) 
             gm=step.gm,
             up=up(game, before),
             about=about,
+            answered=answered,
         ),
     )
 
 
 def _about(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> int | None:
-    """0 stands for a question to the GM."""
-    if isinstance(command, Soak):
-        left = {decision.id for decision in step.fight.decisions}
-        answered = (d.fighter or 0 for d in before.decisions if d.id not in left)
-        return None if command.everyone else next(answered, None)
     fighters = before.fighters.values()
     if isinstance(command, Spend):
         return next((f.id for f in fighters if f.offer == command.ticket), None)

@@ -8,7 +8,7 @@ from engine.core.cards import Card, Reply
 from engine.core.commands import Act, Attack, Call, Command, Join, Roll, SetField
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
-from engine.core.fighters import View
+from engine.core.fighters import Fighter, View
 from engine.services import access, characters, doing, fixing, odds, panels, repeats, screens
 from engine.store import panels as stored
 from engine.store.panels import Panel
@@ -28,6 +28,24 @@ def _seen(scene: Scene) -> tuple[AnyEncounter, View]:
 
 def _shown(card: Card, *, in_place: bool = True) -> Reply:
     return Reply(private=(card,), in_place=in_place)
+
+
+def _acting(fight: AnyEncounter, view: View, ticket: int) -> tuple[str, list[Fighter]]:
+    """Whom a control of the turn stands for, if that turn is still under way."""
+    game, step = game_of(fight.system), odds.rehearsal(fight, view)
+    if fight.moment > ticket or not game.round(fight):
+        raise Stale(access.TURN_PASSED)
+    return (name := access.acting(game, step)), access.actors(game, step, name)
+
+
+def _still(read: Callable[[Scene], object], found: object) -> Guard:
+    """What was read outside the transaction must read the same inside it."""
+
+    async def guard(scene: Scene) -> None:
+        if read(scene) != found:
+            raise Stale("The fight moved on just then. Look at it, and press again.")
+
+    return guard
 
 
 class Taps:
@@ -89,23 +107,21 @@ class Taps:
 
         def repeated(scene: Scene) -> Attack:
             fight, view = _seen(scene)
-            game, step = game_of(fight.system), odds.rehearsal(fight, view)
-            if not 0 < fight.moment <= ticket:
-                raise Stale(access.TURN_PASSED)
-            name = access.acting(game, step)
-            actors = access.actors(game, step, name)
+            name, actors = _acting(fight, view, ticket)
             if any(f.last_attack and f.last_attack.number > ticket for f in actors):
                 raise Stale("That attack has been made. Use the buttons under its result.")
-            command = repeats.again(game, fight, actors[0], view)
+            command = repeats.again(game_of(fight.system), fight, actors[0], view)
             return command.but(actor=name) if actors[1:] else command
 
         command = repeated(await self._table.look(call))
-
-        async def still_so(scene: Scene) -> None:
-            if repeated(scene) != command:
-                raise Stale("The fight moved on just then. Look at it, and press again.")
-
-        return await self.run(call, command, still_so)
+        try:
+            return await self.run(call, command, _still(repeated, command))
+        except RuleError as refusal:
+            if type(refusal) is RuleError:
+                raise RuleError(
+                    f"{refusal} Attack and Actions show what else can be done."
+                ) from None
+            raise
 
     # Other actions
 
@@ -113,16 +129,23 @@ class Taps:
         return _shown(doing.actions_card(*_seen(await self._table.look(call))))
 
     async def do(self, call: Call, ticket: int, picked: str) -> Reply:
-        """`picked` is `name>target`, where `?` asks whom."""
-        fight, view = _seen(await self._table.look(call))
+        """`picked` is `name>target`, where `?` asks whom. `ticket` is as for `again`."""
         name, _, target = picked.partition(">")
-        if ticket != fight.moment:
-            raise Stale(access.TURN_PASSED)
+
+        def doer(scene: Scene) -> str:
+            fight, view = _seen(scene)
+            actor, members = _acting(fight, view, ticket)
+            if any(f.last_action[0] > ticket and f.last_action[1] == name for f in members):
+                raise Stale(
+                    "That has been done. To do it once more, press Actions under its result."
+                )
+            return actor
+
+        actor = doer(scene := await self._table.look(call))
         if target == "?":
-            return _shown(doing.whom_card(fight, view, ticket, name))
-        actor = access.acting(game_of(fight.system), odds.rehearsal(fight, view))
+            return _shown(doing.whom_card(*_seen(scene), ticket, name))
         return await self.run(
-            call, Act(name=name, target=target or None, actor=actor, ticket=ticket)
+            call, Act(name=name, target=target or None, actor=actor), _still(doer, actor)
         )
 
     # Odds

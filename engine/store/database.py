@@ -2,14 +2,14 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from importlib.resources import files
 from pathlib import Path
 
 import aiosqlite
 
-from engine.store.sql import LOCKED, Connection, Sql, StoreError, fault
+from engine.store.sql import Connection, Sql, StoreError, fault
+from engine.store.writer import Writer
 
 # "FFGT" in the file's header, so that another program's database is never migrated.
 APPLICATION_ID = 0x46464754
@@ -24,16 +24,14 @@ def migrations() -> list[str]:
 
 
 class Database:
-    """Tasks that share a connection share its transaction, so writers take turns on one, and
-    readers use another that sees only what is committed."""
+    """Writers take turns on one connection. Readers use another, and see only what is committed."""
 
     def __init__(
         self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, closing: AsyncExitStack
     ) -> None:
         self._writer = writer
         self._closing = closing
-        self._lock = asyncio.Lock()
-        self._lockouts = 0
+        self.writes = Writer(writer)
         self.reads = Sql(reader)
 
     @classmethod
@@ -53,12 +51,12 @@ class Database:
             ) from error
 
     async def close(self) -> None:
-        async with self._lock:
+        async with self.writes.alone():
             await self._closing.aclose()
 
     async def scrub(self) -> None:
         """Empty the write-ahead log, which still holds what was deleted."""
-        async with self._lock:
+        async with self.writes.alone():
             await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def back_up(self, path: Path) -> None:
@@ -73,24 +71,8 @@ class Database:
             await asyncio.to_thread(path.unlink)
             raise StoreError(f"Cannot write {path}. {fault(error) or error}") from error
 
-    @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Sql]:
-        """Commits on the way out. Any exception or cancellation rolls back."""
-        lockouts = self._lockouts
-        async with self._lock:
-            # If each writer in the queue waited its own second, most could not be answered.
-            if self._lockouts != lockouts:
-                raise StoreError(LOCKED)
-            try:
-                sql = Sql(self._writer)
-                sql.later("BEGIN IMMEDIATE")
-                yield sql
-                await sql.run("COMMIT")
-            except BaseException as error:
-                # Queued on the connection's thread, so even a second cancellation cannot stop it.
-                await self._writer.rollback()
-                self._lockouts += error.args == (LOCKED,)
-                raise
+    def transaction(self) -> AbstractAsyncContextManager[Sql]:
+        return self.writes.transaction()
 
 
 def _connect(path: Path, *, read_only: bool) -> aiosqlite.Connection:

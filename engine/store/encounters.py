@@ -55,6 +55,13 @@ def _read(row: Row) -> AnyEncounter:
     system = row["system"]
     docs = row["fighters"].split("\n") if row["fighters"] else []
     fighters = [documents.load(game_of(system).fighter_type, doc) for doc in docs]
+    sheets: list[Frozen] = []
+    for n, fighter in enumerate(fighters):
+        # A squad's members have one sheet, which is most of a fighter's memory.
+        if fighter.sheet in sheets[-1:]:
+            fighters[n] = fighter.but(sheet=sheets[-1])
+        else:
+            sheets.append(fighter.sheet)
     settings = documents.load(Settings, row["settings"])
     return Encounter(
         id=row["id"],
@@ -97,19 +104,19 @@ async def create(
 
 def changed_fighters(before: AnyEncounter, after: AnyEncounter) -> list[int]:
     old, new = before.fighters, after.fighters
-    touched = (i for i in old.keys() | new.keys() if old.get(i) is not new.get(i))
-    return [i for i in touched if old.get(i) != new.get(i)]
+    touched = (i for i, fighter in new.items() if old.get(i) is not fighter)
+    return [*(i for i in touched if old.get(i) != new[i]), *(old.keys() - new.keys())]
 
 
-def save(sql: Sql, after: AnyEncounter, changed: Iterable[int]) -> None:
+def save(sql: Sql, before: AnyEncounter, after: AnyEncounter, changed: Iterable[int]) -> None:
     sql.later(
         "UPDATE encounters SET counter = ?, revision = revision + 1, doc = ? WHERE id = ?",
         after.counter,
         documents.dump(header(after)),
         after.id,
     )
-    # Apart, since naming the column would rewrite its indexes at every step.
-    sql.later("UPDATE encounters SET open = ?1 WHERE id = ?2 AND open != ?1", after.open, after.id)
+    if after.open != before.open:
+        sql.later("UPDATE encounters SET open = ? WHERE id = ?", after.open, after.id)
     for i in changed:
         if fighter := after.fighters.get(i):
             sql.later(

@@ -207,3 +207,14 @@ async def last_outside_fights(sql: Sql, campaign: int, user: int, after: int) ->
 
 async def mark_undone(sql: Sql, entries: Iterable[int], by: str) -> None:
     await sql.run_many("UPDATE log SET undone_by = ? WHERE id = ?", ((by, i) for i in entries))
+
+
+async def was_fixed(sql: Sql, entry: Entry) -> bool:
+    """A Fix comes soon after what it works out anew, or not at all."""
+    rows = await sql.rows(
+        "SELECT * FROM log WHERE encounter = ? AND id > ? AND undone_by IS NULL "
+        "ORDER BY id LIMIT 30",
+        entry.encounter,
+        entry.id,
+    )
+    return any(0 < play.entry <= entry.id for row in rows for play in read(row).record.plays[:1])

@@ -32,13 +32,16 @@ class Recent:
         return kept[1] if kept and kept[0] == stamp else None
 
     def keep(self, stamp: Stamp, fight: AnyEncounter) -> None:
-        """Only what is committed, since a rollback leaves its revision to another step."""
         self._fights[stamp.encounter] = (stamp, fight, self._clock())
         self._fights.move_to_end(stamp.encounter)
         if len(self._fights) > MOST:
             self._fights.popitem(last=False)
 
-    def forget(self, idle: float = IDLE) -> None:
+    def clear(self) -> None:
+        """Needed after a rollback, which leaves its revisions to other steps."""
+        self._fights.clear()
+
+    def forget_idle(self) -> None:
         now = self._clock()
-        for encounter in [i for i, (*_, used) in self._fights.items() if now - used >= idle]:
+        for encounter in [i for i, (*_, used) in self._fights.items() if now - used >= IDLE]:
             del self._fights[encounter]

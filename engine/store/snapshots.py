@@ -1,6 +1,6 @@
 """What each step replaced, so that undo can put it back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import Field
@@ -13,8 +13,16 @@ from engine.core.limits import UNDO_DEPTH
 from engine.core.model import Frozen
 from engine.store import characters, documents, encounters
 from engine.store.documents import Document
-from engine.store.sql import Sql, zipped
+from engine.store.sql import Sql
 from engine.systems import game_of
+
+_PUSH = """
+    INSERT INTO snapshots SELECT id, ?2, zipped(?4 || '"header":' || doc || ',"fighters":{' || (
+        SELECT coalesce(group_concat('"' || value || '":' || coalesce(f.doc, 'null')), '')
+        FROM json_each(?3) LEFT JOIN fighters f ON f.encounter = ?1 AND f.id = value
+    ) || '}' || ?5)
+    FROM encounters WHERE id = ?1
+"""
 
 
 class Snapshot(Frozen):
@@ -55,12 +63,11 @@ def push(
     entry: int,
     before: AnyEncounter,
     after: AnyEncounter,
-    changed: Iterable[int],
+    changed: Sequence[int],
     changes: Sequence[CharacterChange],
 ) -> None:
-    """A `Snapshot`, with its largest parts written straight to JSON."""
-    game, old = game_of(before.system), before.fighters
-    fighters = (f'"{i}":{documents.dump(old[i]) if i in old else "null"}' for i in changed)
+    """Must come before the step is saved, since it copies the rows as they stand."""
+    game = game_of(before.system)
     rest = {
         "characters": {
             new.id: (characters.pack(game, was) if was else None, characters.pack(game, new))
@@ -72,11 +79,8 @@ def push(
             if (added := after.pools.get(name, 0) - before.pools.get(name, 0))
         },
     }
-    header = documents.dump(encounters.header(before))
-    data = f'{{"header":{header},"fighters":{{{",".join(fighters)}}},{to_json(rest).decode()[1:]}'
-    sql.later(
-        "INSERT INTO snapshots VALUES (?, ?, ?)", before.id, entry, zipped(documents.wrap(data))
-    )
+    opening, closing = documents.wrap(f"{{%s,{to_json(rest).decode()[1:]}").split("%s", 1)
+    sql.later(_PUSH, before.id, entry, to_json(changed).decode(), opening, closing)
     sql.later(
         "DELETE FROM snapshots WHERE encounter = ?1 AND entry <= (SELECT entry FROM snapshots "
         "WHERE encounter = ?1 ORDER BY entry DESC LIMIT 1 OFFSET ?2)",

@@ -67,6 +67,9 @@ class Sql:
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
         self._waiting: list[Statement] = []
+        self.trips = 0
+        self.in_doubt = False
+        """A trip failed or was cancelled, so some of its statements may not have run."""
 
     def later(self, statement: str, *values: object) -> None:
         """Within a transaction: it runs just before the next statement, or the commit."""
@@ -74,9 +77,11 @@ class Sql:
 
     async def rows(self, query: str, *values: object) -> list[Row]:
         trip, self._waiting = _Trip(self._waiting, values), []
+        self.trips += 1
         try:
             return list(await self._connection.execute_fetchall(query, trip))
-        except sqlite3.Error as error:
+        except BaseException as error:
+            self.in_doubt = True
             if told := fault(error):
                 raise StoreError(told) from error
             raise

@@ -114,6 +114,7 @@ def test_a_report_is_fixed_for_one_fighter(t):
     assert t.of("Guard")["damage"]["chest"] == 4
     fix(t, said, who="Ann", other="-3")
     assert (t.of("Guard")["damage"]["chest"], t.state["round"]) == (0, 2)
+    assert "-3" not in t("ann: /declare orders:same").private
 
 
 def test_a_plain_roll(t):
@@ -151,3 +152,29 @@ def test_an_old_result_is_out_of_reach(t):
         t("gm: /pass")
     with pytest.raises(Stale, match="steps old"):
         t.tap("gm", said, "Fix")
+
+
+def test_an_answer_stays_with_its_hit_when_an_earlier_shot_now_lands(t):
+    t.duel("combat pool 6, body 6, armor 5/5")("ann: /pass")
+    first = t("gm: /attack target:Razor mods:+2", "5 5 5 5")
+    t("gm: /attack target:Razor", "6 1 1 2")
+    t("ann: /soak pool:2", "6 6 1 1 1 1  6 6")
+    fixed = fix(t, first)
+    assert (t.boxes("Razor"), t.of("Razor")["combat_pool"]) == ((0, 0), 4)
+    assert [decision.payload.successes for decision in t.fight.decisions] == [4]
+    assert "Soak" in fixed.labels
+    assert "since been fixed" in t.tap("gm", first, "Details").private
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_the_answer_to_a_hit_that_is_gone_goes_with_it(t, together):
+    t.duel("combat pool 6, body 6, armor 5/5")("ann: /pass")
+    said = t("gm: /attack target:Razor times:2", "4 4 1 1  6 6 6 6")
+    t.dice.queue.extend([6] * (6 if together else 12) + [1, 1, 1, 1, 1, 2])
+    for label in ["Soak all"] if together else ["Soak + 6 pool"]:
+        then = t.tap("ann", said, label)
+    if not together:
+        t.tap("ann", then, "Soak")
+    fix(t, said, other="+1")
+    assert t.boxes("Razor") == (10, 0), "four successes against none"
+    assert t.fight.owned_by(2)[0].stance.pool_spent == 0

@@ -9,6 +9,7 @@ import pytest
 
 from engine.render import exports
 from engine.store.database import APPLICATION_ID, migrations
+from engine.store.sql import Connection
 from engine.systems import GAMES
 from tests.harness import Table
 
@@ -95,14 +96,14 @@ def test_a_large_export_is_split_into_whole_files(t, monkeypatch):
 
 def test_a_log_from_before_the_index_is_searchable(t, tmp_path):
     t.duel()
-    with closing(sqlite3.connect(tmp_path / "old.db")) as old:
+    with closing(sqlite3.connect(tmp_path / "old.db", factory=Connection)) as old:
         old.executescript(
             f"{migrations()[0]} PRAGMA user_version = 1; PRAGMA application_id = {APPLICATION_ID};"
         )
         old.execute("ATTACH ? AS new", (str(t.path),))
         for table in ("campaigns", "channels", "encounters", "fighters", "log"):
             old.execute(f"INSERT INTO {table} SELECT * FROM new.{table}")
-        old.execute("UPDATE main.log SET doc = json_remove(doc, '$.data.trace')")
+        old.execute("UPDATE main.log SET doc = json_remove(unzipped(doc), '$.data.trace')")
         old.commit()
     with closing(Table(tmp_path / "old.db")) as upgraded:
         assert upgraded.ask("ann", "search", "razor").reply.private[0].sections

@@ -230,7 +230,12 @@ def test_mutant_attacks_fall_as_predicted(t, options):
     [
         ("sr2", "Street Samurai", "body 1", "body 9, armor 8/8, unarmed combat 6"),
         ("sr4", "Street Samurai", "body 1, reaction 1", "body 9, reaction 7, armor 12/9"),
-        ("genesys", "Soldier", "rival, soak 1, wounds 3", "rival, soak 9, wounds 30"),
+        (
+            "genesys",
+            "Soldier",
+            "rival, soak 1, wounds 3",
+            "rival, soak 9, defence 2/2, adversary 2",
+        ),
         ("mutant", "Operative", "avoid 1", "avoid 15, parry 15, av chest 9"),
     ],
 )

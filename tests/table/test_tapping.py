@@ -99,6 +99,7 @@ class TestThePanel:
     def test_a_spell_is_cast_the_same_way(self, t):
         t.duel("magic 6, sorcery 5, spell Mana Bolt 5")
         shown = t.tap("ann", t.tap("ann", t.tap("ann", t.pinned, "My fighter"), "Actions"), "Cast")
+        assert "Force 5 · drain 2S Stun" in shown.private
         assert "Force 3" in t.tap("ann", t.tap("ann", shown, "3"), "Cast").public
 
     def test_an_attack_that_needs_no_target_is_just_made(self, t):
@@ -158,6 +159,20 @@ class TestTheTurn:
         assert not {"reload>", "stand up>"} & set(turn.offered)
         listed = t.tap("ann", t.tap("ann", turn, "Drop prone"), "Actions")
         assert "stand up>" in listed.offered
+
+    def test_a_pick_works_once_and_leaves_the_others(self, t):
+        turn = t.duel()("gm: /pass to:Razor")
+        aimed = t.tap("ann", turn, "Aim")
+        with pytest.raises(Stale):
+            t.tap("ann", turn, "Aim")
+        t.tap("ann", t.tap("ann", aimed, "Actions"), "Aim")
+        assert "prone" in t.tap("ann", turn, "Drop prone").public
+
+    def test_a_turn_that_rests_on_the_fallen_says_so(self, t):
+        t.duel()("ann: /attack target:Tank", "6 6 6 1 1 1  1 1 1 1 2")
+        t("ann: /pass")
+        said = t("ann: /spend what:reroll", "6 6 6")
+        assert ("Pass" in said.labels, "Tank cannot act" in said.public) == (True, True)
 
     def test_an_action_asks_whom(self, t):
         t("gm: /init start system:genesys")

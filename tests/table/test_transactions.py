@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from engine.core.commands import Damage, Pass, Soak
+from engine.core.commands import Damage, Join, Pass, Soak
 from engine.core.errors import Stale, TooLate
-from engine.services import Engine, StoreError, replies
-from engine.store import database, documents, snapshots
+from engine.services import Engine, StoreError, encounters, replies
+from engine.store import database, documents, recent, snapshots
 from engine.systems.sr2.state import Fighter
 
 HURT = Damage(target="Tank", amount="1")
@@ -89,7 +89,7 @@ def test_a_command_that_became_too_late_while_it_ran_is_dropped(t, monkeypatch):
 
 @pytest.mark.parametrize("failure", [OSError, asyncio.CancelledError])
 def test_a_failure_in_mid_transaction_changes_nothing(t, monkeypatch, failure):
-    async def fail(*_):
+    def fail(*_):
         raise failure
 
     before = t.duel().commits()
@@ -103,15 +103,76 @@ def test_a_failure_in_mid_transaction_changes_nothing(t, monkeypatch, failure):
 
 
 def test_a_reader_never_sees_a_write_that_is_half_done(t, monkeypatch):
-    seen = []
+    seen, real = [], encounters.take_step
 
-    async def peek(*_):
-        seen.append((await t.engine.state(100))["fighters"]["Tank"]["damage"]["physical"])
+    async def peek(scene, *rest):
+        await scene.sql.run("DELETE FROM fighters WHERE id = 1")
+        seen.append(list((await t.engine.state(100))["fighters"]))
+        return await real(scene, *rest)
 
     t.duel()
-    monkeypatch.setattr(snapshots, "push", peek)
+    monkeypatch.setattr(encounters, "take_step", peek)
     t.run("gm", HURT)
-    assert (seen, t.boxes("Tank")) == ([0], (1, 0))
+    assert (seen, list(t.state["fighters"])) == ([["Razor", "Tank"]], ["Tank"])
+
+
+def together(t, *commands):
+    async def run():
+        calls = (t.engine.run(t.call(who), command) for who, command in commands)
+        return await asyncio.gather(*calls, return_exceptions=True)
+
+    return [type(result).__name__ for result in t.wait(run())]
+
+
+def test_a_refusal_takes_back_only_its_own_part_of_a_shared_commit(t, monkeypatch):
+    real = replies.reply
+
+    def refuse_bob(call, *rest):
+        if call.user_name == "Bob":
+            raise Stale("no")
+        return real(call, *rest)
+
+    t.duel()
+    monkeypatch.setattr(replies, "reply", refuse_bob)
+    assert in_one_commit(t, ("gm", HURT), ("bob", Join()), ("gm", HURT)) == [
+        "Reply",
+        "Stale",
+        "Reply",
+    ]
+    t.restart()
+    assert (t.boxes("Tank"), list(t.state["fighters"])) == ((2, 0), ["Razor", "Tank"])
+    assert t.query("SELECT count(*) FROM characters") == [(1,)]
+
+
+def test_a_commit_that_fails_is_told_to_all_who_shared_it_and_leaves_nothing_in_memory(t):
+    t.duel().run("gm", HURT)
+    t.query(
+        "CREATE TRIGGER broken BEFORE INSERT ON log WHEN new.user = 2 "
+        "BEGIN SELECT RAISE(ABORT, 'broken'); END"
+    )
+    told = in_one_commit(t, ("gm", HURT), ("gm", HURT), ("ann", Damage(target="Razor", amount="1")))
+    assert "Reply" not in told
+    t.run("gm", HURT)
+    assert (t.boxes("Tank"), t.boxes("Razor")) == ((2, 0), (0, 0))
+
+
+def test_a_change_to_the_campaign_reaches_a_fight_that_is_in_memory(t):
+    t.duel().run("gm", HURT)
+    t("gm: /campaign gm user:3 name:Bob", channel=7)
+    t.run("bob", HURT)
+    assert t.boxes("Tank") == (2, 0)
+
+
+def test_an_idle_fight_leaves_memory_and_plays_on(t):
+    t.duel().run("gm", HURT)
+    kept = t.engine._table.recent
+    t.engine.forget_idle_fights()
+    assert len(kept) == 1
+    t.now += recent.IDLE
+    t.engine.forget_idle_fights()
+    assert len(kept) == 0
+    t.run("gm", HURT)
+    assert t.boxes("Tank") == (2, 0)
 
 
 def test_a_step_keeps_only_the_fighters_that_it_changed(t):
@@ -124,11 +185,13 @@ def test_a_step_keeps_only_the_fighters_that_it_changed(t):
 class TestVersions:
     def test_unknown_fields_are_not_dropped_in_silence(self, t):
         t.duel().query("UPDATE fighters SET doc = json_set(doc, '$.data.sheet.luck', 1)")
+        t.restart()
         with pytest.raises(ValueError, match="luck"):
             t.run("gm", HURT)
 
     def test_newer_data_is_refused(self, t):
         t.duel().query("UPDATE fighters SET doc = json_set(doc, '$.v', 99)")
+        t.restart()
         with pytest.raises(StoreError, match="newer"):
             t.run("gm", HURT)
 

@@ -1,6 +1,7 @@
 """The chances of a check, and of what an attack does."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -17,6 +18,7 @@ from engine.systems.genesys.dice import DICE, FACES, Check, Pool, Result, result
 from engine.systems.genesys.events import Attacked, Checked
 from engine.systems.genesys.state import Fighter, Step
 
+_BEFORE_DEFENCE = "Before any defence or Adversary of theirs"
 _MOST_FOR_BOTH = 16
 """Two symbols at once take too long to count in a larger pool."""
 
@@ -67,7 +69,10 @@ def _odds(title: str, check: Check, passing: str, outcomes: Chances) -> Odds:
 
 
 def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> list[Odds]:
-    """The pool is public, with the target's defence in it. Soak and wounds are not."""
+    known = step.view.knows(target)
+    if not known:
+        bare = {"stated_melee_defence": 0, "stated_ranged_defence": 0, "armor": None}
+        step.put(target.but(sheet=target.sheet.but(adversary=0, weapons=(), **bare)))
     attacks.attack(step, [attacker], command)
     made = next((event for event in step.events if isinstance(event, Attacked)), None)
     if made is None:
@@ -86,8 +91,9 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
         kind = ("strain", "strain") if made.stun and target.has_strain else ("wound", "wounds")
         return plural(dealt, *kind) if dealt else "No damage"
 
-    outcomes = named(successes(made.check.pool), outcome) if step.view.knows(target) else {}
-    return [_odds(f"{weapon.name} · damage {made.base}", made.check, "Hit", outcomes)]
+    outcomes = named(successes(made.check.pool), outcome) if known else {}
+    odds = _odds(f"{weapon.name} · damage {made.base}", made.check, "Hit", outcomes)
+    return [odds if known else replace(odds, working=(*odds.working, _BEFORE_DEFENCE))]
 
 
 def roll(step: Step, actor: Fighter | None, command: Roll) -> list[Odds]:

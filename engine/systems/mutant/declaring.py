@@ -73,8 +73,7 @@ def modify_orders(step: Step, fighter: Fighter, mods: str) -> None:
     given, modifier = fighter.stance.orders, sum(term.value for term in read_modifiers(mods))
     if not any(order.kind == "attack" for order in given):
         raise RuleError(f"{fighter.name} made no attack in that round.")
-    changed = (o.but(modifier=modifier) if o.kind == "attack" else o for o in given)
-    step.put(fighter.with_stance(orders=tuple(changed)))
+    step.put(fighter.with_stance(correction=modifier))
 
 
 def act(step: Step, actor: Fighter, command: Act) -> None:

@@ -54,6 +54,7 @@ def _close_round(step: Step) -> None:
         after = fighter.with_stance(
             orders=(),
             done=(),
+            correction=None,
             last_orders=stance.orders or stance.done or stance.last_orders,
             surprised=False,
             covered=stance.covered and live,
@@ -144,6 +145,8 @@ def carry_out(step: Step, i: int, due: Sequence[Order], granted: int = 0) -> Non
         lost = Written(text=f"is {fighter.health}, and loses the orders", targets=())
         step.emit(Carried(who=fighter.who, order=lost))
         return
+    if (modifier := fighter.stance.correction) is not None:
+        due = [order.but(modifier=modifier) if order.kind == "attack" else order for order in due]
     for order in due:
         fighter = step.fighter(i)
         done = fighter.stance.done

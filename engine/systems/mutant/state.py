@@ -65,6 +65,8 @@ class Stance(Frozen):
     orders: tuple[Order, ...] = ()
     granted: int = 0
     """Actions beyond their own, which the GM gave by ordering more."""
+    correction: int | None = None
+    """The GM's modifier for this round's attacks, in place of the one that was ordered."""
     last_orders: tuple[Order, ...] = ()
     done: tuple[Order, ...] = ()
     """In live play, what has been carried out in this turn."""

@@ -18,6 +18,7 @@ from engine.systems.sr2.exchange import Tests
 from engine.systems.sr2.modifiers import Mods
 from engine.systems.sr2.spells import SPELLS, Spell
 from engine.systems.sr2.state import Fighter, Hit, Step
+from engine.systems.sr2.switches import Rules
 
 KINDS: tuple[modifiers.Kind, ...] = ("situation", "visibility", "vision", "karma")
 AVERAGE_TN = 4
@@ -133,7 +134,7 @@ def cast(step: Step, caster: Fighter, command: Cast) -> None:
     test = tests.roll(
         "spell", caster.id, max(each, key=target_number), force, pool_dice, mods.total("karma")
     )
-    drain = _drain(step, caster, spell, force, targets)
+    drain = drain_of(step.rules, caster, spell, force, targets)
     step.emit(
         Tested(
             title=f"{{}} casts {spell.name}" + " on {}" * (len(targets) == 1),
@@ -186,13 +187,13 @@ def strike(step: Step, target: Fighter, hit: Hit, tests: Tests) -> None:
         step.emit(Resisted(resistance=result))
 
 
-def _drain(
-    step: Step, caster: Fighter, spell: Spell, force: int, targets: Sequence[Fighter]
+def drain_of(
+    rules: Rules, caster: Fighter, spell: Spell, force: int, targets: Sequence[Fighter]
 ) -> Hit:
     modifier, level = spell.drain
-    if spell.heals:
+    if spell.heals and targets:
         level = Level.of_track(targets[0].monitor.physical) or level
-    physical = not spell.mana if step.rules.drain_type == "spell" else force > caster.sheet.magic
+    physical = not spell.mana if rules.drain_type == "spell" else force > caster.sheet.magic
     power = max(LOWEST_TN, force // 2 + modifier)
     code = DamageCode(power=power, level=level, track="physical" if physical else "stun")
     return Hit(kind="drain", attacker=None, successes=0, code=code, armor="none")

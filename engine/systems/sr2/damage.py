@@ -25,7 +25,7 @@ class Level(IntEnum):
     @classmethod
     def of_track(cls, boxes: int) -> "Level | None":
         """A track reads as the highest level whose boxes are filled."""
-        return max((level for level in cls if boxes >= level.boxes), default=None)
+        return _BY_BOXES[min(boxes, BOXES)]
 
     @property
     def boxes(self) -> int:
@@ -44,6 +44,12 @@ class Level(IntEnum):
 
     def shifted(self, steps: int) -> "Level | None":
         return self.raised(steps) if self + steps >= Level.LIGHT else None
+
+
+_BY_BOXES = [
+    max((level for level in Level if boxes >= level.boxes), default=None)
+    for boxes in range(BOXES + 1)
+]
 
 
 def stage(level: Level, attack: int, resistance: int) -> Level | None:

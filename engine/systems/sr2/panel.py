@@ -8,6 +8,7 @@ from engine.systems.sr2 import (
     actions,
     answers,
     budget,
+    casting,
     choices,
     fire_modes,
     melee,
@@ -77,8 +78,14 @@ def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attac
 
 def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[Dial]:
     spells = caster.sheet.spells
-    known = next((spell.force for spell in spells if spell.name == command.spell), None)
-    most = min(known or caster.sheet.magic, caster.sheet.magic)
+    spell = next((spell for spell in spells if spell.name == command.spell), None)
+    most = min((spell and spell.force) or caster.sheet.magic, caster.sheet.magic)
+
+    def drain(force: int) -> str:
+        if spell is None or spell.heals:
+            return ""
+        return f"drain {casting.drain_of(fight.rules, caster, spell, force, ()).code}"
+
     picks = [
         Pick(
             s.name,
@@ -87,11 +94,11 @@ def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[Dial]:
         )
         for s in spells
     ]
-    area = any(spell.area for spell in spells if spell.name == command.spell)
-    forces = (Choice(str(force)) for force in range(most, 0, -1))
+    area, force = bool(spell and spell.area), command.force or most
+    forces = (Choice(str(n), drain(n)) for n in range(most, 0, -1))
     return [
         Dial("spell", command.spell, picks),
-        dial("force", str(command.force or "full"), forces),
+        dial("force", dotted(str(force), drain(force)), forces),
         pool_dial(command.pool, pool.left(caster, "magic", fight.rules)),
         _mods(caster, "visibility"),
         *[Dial("target", "", (), many=True)] * area,

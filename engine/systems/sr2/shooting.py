@@ -121,7 +121,8 @@ def _plans(
             budget.check_turn(step, shooter)
             budget.check_ready(step, shooter)
             trial = shooter
-            for aim in aims:
+            # A lone shot is checked when it is declared, which is still before any die.
+            for aim in aims if shooters[1:] or aims[1:] else ():
                 trial = declare(step, trial, aim, command).shooter
             plans.append((shooter, aims))
         except RuleError as refusal:

@@ -116,7 +116,8 @@ def _later(fight: Fight, fighter: Fighter, shown: int) -> str:
 def _row(fighter: Fighter, view: View, *, up: bool = False) -> str:
     name = bold(fighter.name) if up else shorten(fighter.name, _NAME_WIDTH)
     boxes = fighter.monitor
-    numbers, gun = fighter.npc and view.knows(fighter), fighter.in_hand
+    numbers = fighter.npc and view.knows(fighter)
+    gun = fighter.in_hand if numbers else None
     return dotted(
         name,
         "ally" if fighter.npc and fighter.side == "ally" else None,
