@@ -89,7 +89,14 @@ class Telling(NamedTuple):
 
 
 def tell(events: Sequence[Event], table: View, own: View, gm: View) -> list[Telling]:
-    return [Telling(run, *(_card(run, view) for view in (table, own, gm))) for run in _runs(events)]
+    tellings = []
+    for run in _runs(events):
+        public, secret = _card(run, table), _card(run, gm)
+        # What a player may know lies between the two.
+        tellings.append(
+            Telling(run, public, public if public == secret else _card(run, own), secret)
+        )
+    return tellings
 
 
 def _runs(events: Sequence[Event]) -> Iterator[list[Event]]:
@@ -105,6 +112,8 @@ def _runs(events: Sequence[Event]) -> Iterator[list[Event]]:
 
 
 def _card(run: Sequence[Event], view: View) -> Card | None:
+    if not run[1:]:
+        return run[0].tell(view)
     told = [(event, card) for event in run if (card := event.tell(view))]
     if not told:
         return None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import get_args
+from typing import Any, get_args
 
 import discord
 
@@ -12,6 +12,7 @@ from engine.render.markdown import clip, length
 CUSTOM_ID = re.compile(
     rf"ff:(?P<verb>{'|'.join(get_args(Verb))}):(?P<ticket>[0-9]{{1,18}}):(?P<argument>.*)"
 )
+Component = dict[str, Any]
 ROW, ROWS, OPTIONS, OPTION = 5, 5, 25, 100
 
 
@@ -32,31 +33,43 @@ def options(offered: Sequence[Option]) -> list[discord.SelectOption]:
     ][:OPTIONS]
 
 
-def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
-    offered = options(menu.options)
-    return discord.ui.Select(
-        min_values=0 if menu.many else 1,
-        max_values=max(1, len(offered) * menu.many),
-        custom_id=custom_id(menu),
-        placeholder=clip(menu.prompt, OPTION),
-        options=offered,
-        row=row,
-    )
+def _select(menu: Menu) -> Component:
+    offered = [option.to_dict() for option in options(menu.options)]
+    return {
+        "type": discord.ComponentType.select.value,
+        "custom_id": custom_id(menu),
+        "placeholder": clip(menu.prompt, OPTION),
+        "min_values": 0 if menu.many else 1,
+        "max_values": len(offered) if menu.many else 1,
+        "options": offered,
+    }
+
+
+def _button(button: Button) -> Component:
+    style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
+    return {
+        "type": discord.ComponentType.button.value,
+        "style": style.value,
+        "label": button.label,
+        "custom_id": custom_id(button),
+    }
+
+
+class _Controls(discord.ui.View):
+    """Only drawn. Presses are matched by custom id, so it needs no items and is never kept."""
+
+    def __init__(self, rows: Sequence[list[Component]]) -> None:
+        super().__init__(timeout=None)
+        self._drawn = rows
+        self.stop()
+
+    def to_components(self) -> list[Component]:
+        return [
+            {"type": discord.ComponentType.action_row.value, "components": row}
+            for row in self._drawn
+        ]
 
 
 def view(menus: Sequence[Menu], rows: Sequence[Sequence[Button]]) -> discord.ui.View:
-    built = discord.ui.View(timeout=None)
-    for number, menu in enumerate(menus):
-        if (select := _select(menu, number)).options:
-            built.add_item(select)
-    for number, row in enumerate(rows, start=len(menus)):
-        for button in row:
-            style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
-            built.add_item(
-                discord.ui.Button(
-                    label=button.label, custom_id=custom_id(button), style=style, row=number
-                )
-            )
-    # A stopped view is not kept in discord.py's memory; presses are matched by custom id.
-    built.stop()
-    return built
+    selects = ([select] for select in map(_select, menus) if select["options"])
+    return _Controls([*selects, *([_button(button) for button in row] for row in rows)])

@@ -98,7 +98,7 @@ async def _prepare(connection: aiosqlite.Connection, path: Path, *, read_only: b
         return
     await connection.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-        "PRAGMA secure_delete = ON;"
+        "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
     )
     for number, script in enumerate(scripts[version:], start=version + 1):
         await connection.executescript(

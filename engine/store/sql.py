@@ -56,7 +56,7 @@ class Connection(sqlite3.Connection):
 
 
 def zipped(text: str) -> bytes:
-    return zlib.compress(text.encode(), level=3)
+    return zlib.compress(text.encode(), level=1)
 
 
 def unzipped(doc: str | bytes) -> str:
@@ -67,6 +67,8 @@ class Sql:
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
         self._waiting: list[Statement] = []
+        self._step: int | None = None
+        self._saved = False
         self.trips = 0
         self.in_doubt = False
         """A trip failed or was cancelled, so some of its statements may not have run."""
@@ -75,7 +77,21 @@ class Sql:
         """Within a transaction: it runs just before the next statement, or the commit."""
         self._waiting.append((statement, values))
 
+    def begin_step(self) -> None:
+        self._step, self._saved = len(self._waiting), False
+
+    def end_step(self, *, keep: bool) -> None:
+        """A step needs a savepoint only once it makes a trip. Until then it can just be dropped."""
+        if self._saved:
+            self._waiting += [("ROLLBACK TO step", ())] * (not keep) + [("RELEASE step", ())]
+        elif not keep:
+            del self._waiting[self._step :]
+        self._step, self._saved = None, False
+
     async def rows(self, query: str, *values: object) -> list[Row]:
+        if self._step is not None and not self._saved:
+            self._waiting.insert(self._step, ("SAVEPOINT step", ()))
+            self._saved = True
         trip, self._waiting = _Trip(self._waiting, values), []
         self.trips += 1
         try:

@@ -43,13 +43,13 @@ class Writer:
                     if self._lockouts != lockouts:
                         raise StoreError(LOCKED)
                     group, committing = self._open or self._begin()
-                    group.sql.later("SAVEPOINT step")
+                    group.sql.begin_step()
                     try:
                         yield group.sql
                     except BaseException as error:
                         await self._take_back(group, error)
                         raise
-                    group.sql.later("RELEASE step")
+                    group.sql.end_step(keep=True)
                     group.steps += 1
             finally:
                 # A refusal waits too, since it may rest on what the others wrote.
@@ -81,8 +81,7 @@ class Writer:
         if group.sql.in_doubt:
             await self._lose(group, error)
         elif group.steps:
-            group.sql.later("ROLLBACK TO step")
-            group.sql.later("RELEASE step")
+            group.sql.end_step(keep=False)
         else:
             self._open = None
             await self._connection.rollback()

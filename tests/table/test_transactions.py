@@ -103,20 +103,20 @@ def test_a_failure_in_mid_transaction_changes_nothing(t, monkeypatch, failure):
 
 
 def test_a_reader_never_sees_a_write_that_is_half_done(t, monkeypatch):
-    seen, real = [], encounters.take_step
+    seen = []
 
     async def peek(scene, *rest):
-        await scene.sql.run("DELETE FROM fighters WHERE id = 1")
-        seen.append(list((await t.engine.state(100))["fighters"]))
-        return await real(scene, *rest)
+        await scene.sql.run("DELETE FROM fighters WHERE id = 2")
+        seen.extend((await t.engine.state(100))["fighters"])
+        raise Stale("seen enough")
 
     t.duel()
     monkeypatch.setattr(encounters, "take_step", peek)
-    t.run("gm", HURT)
-    assert (seen, list(t.state["fighters"])) == ([["Razor", "Tank"]], ["Tank"])
+    t.refused("gm: /pass", "seen enough")
+    assert seen == ["Razor", "Tank"]
 
 
-def together(t, *commands):
+def in_one_commit(t, *commands):
     async def run():
         calls = (t.engine.run(t.call(who), command) for who, command in commands)
         return await asyncio.gather(*calls, return_exceptions=True)

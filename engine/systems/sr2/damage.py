@@ -33,11 +33,11 @@ class Level(IntEnum):
 
     @property
     def letter(self) -> str:
-        return self.name[0]
+        return self.word[0]
 
     @property
     def word(self) -> str:
-        return self.name.capitalize()
+        return ("Light", "Moderate", "Serious", "Deadly")[self - 1]
 
     def raised(self, steps: int) -> "Level":
         return Level(min(self + steps, Level.DEADLY))

@@ -44,7 +44,7 @@ class Test(Frozen):
 
     def against(self, tn: int) -> int:
         """An area spell reads one roll against each target's number."""
-        rolled = sum(total >= tn for total in self.own + self.pool)
+        rolled = len([total for total in self.own + self.pool if total >= tn])
         return rolled + self.bought if rolled else 0
 
     @property
