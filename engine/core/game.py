@@ -109,11 +109,11 @@ class Game(ABC, Generic[F, T, P, R]):
 
     def write_sheet(self, sheet: Any, /) -> Sequence[str]:
         """The entries of sheet text that read back as this sheet."""
-        raise NotImplementedError
+        raise RuleError("This game's sheets cannot be written out.")
 
     def sheet_facts(self, fighter: F, /) -> dict[str, JsonValue]:
         """The game's part of `firefight sheet --json`."""
-        raise NotImplementedError
+        raise RuleError("This game's sheets cannot be written out.")
 
     def muster(self, sheet: Frozen, count: int) -> Sequence[Frozen]:
         """The sheets for `count` NPCs: one each, unless the game makes one fighter of them."""
@@ -140,8 +140,9 @@ class Game(ABC, Generic[F, T, P, R]):
     def current(self, fight: Encounter[F, T, P, R]) -> F | None:
         """The one fighter whom a GM's command means by default, if there is one."""
 
-    @abstractmethod
-    def actions_spent(self, fight: Encounter[F, T, P, R]) -> bool: ...
+    def actions_spent(self, fight: Encounter[F, T, P, R]) -> bool:
+        """For `auto_pass`."""
+        return False
 
     @abstractmethod
     def begin(self, step: Step[F, T, P, R], surprised: Sequence[F]) -> None: ...
@@ -149,12 +150,12 @@ class Game(ABC, Generic[F, T, P, R]):
     @abstractmethod
     def pass_turn(self, step: Step[F, T, P, R], to: str | None) -> None: ...
 
-    @abstractmethod
-    def joined(self, step: Step[F, T, P, R], fighters: Sequence[F]) -> None: ...
+    def joined(self, step: Step[F, T, P, R], fighters: Sequence[F]) -> None:
+        return
 
-    @abstractmethod
     def left(self, step: Step[F, T, P, R], fighters: Sequence[F]) -> None:
         """They have just been removed, or marked away."""
+        return
 
     def ending(self, step: Step[F, T, P, R]) -> None:
         """The fight is about to close. What waits gets its default, so that no wound is lost."""
@@ -226,15 +227,15 @@ class Game(ABC, Generic[F, T, P, R]):
         """Healing by a `method` or over `time`, for a game whose `options` name them."""
         raise NotImplementedError
 
-    @abstractmethod
-    def set_field(self, step: Step[F, T, P, R], fighter: F, field: str, value: str) -> None: ...
+    def set_field(self, step: Step[F, T, P, R], fighter: F, field: str, value: str) -> None:
+        raise RuleError("This game has no such `field`. `stats` changes the sheet.")
 
     def set_pool(self, step: Step[F, T, P, R], command: SetField) -> bool:
         """`/init set` for points that no one fighter holds. False if the field is not such."""
         return False
 
-    @abstractmethod
-    def roll(self, step: Step[F, T, P, R], actor: F | None, command: Roll) -> None: ...
+    def roll(self, step: Step[F, T, P, R], actor: F | None, command: Roll) -> None:
+        raise RuleError("This game rolls only sums, like `2d6+3`.")
 
     def owns_notation(self, what: str) -> bool:
         """Are these dice that only this game rolls? That picks it where no game has been played."""
@@ -295,9 +296,9 @@ class Game(ABC, Generic[F, T, P, R]):
     @abstractmethod
     def turn_card(self, fight: Encounter[F, T, P, R], view: View) -> Card: ...
 
-    @abstractmethod
     def progress(self, fight: Encounter[F, T, P, R], view: View) -> str:
         """One line on what is left of the action under way; may be empty."""
+        return ""
 
     def decision_card(
         self, fight: Encounter[F, T, P, R], waiting: Sequence[Decision[P]], view: View
@@ -327,9 +328,9 @@ class Game(ABC, Generic[F, T, P, R]):
     def summary(self, fighter: F) -> dict[str, JsonValue]:
         """The game's part of a fighter in `firefight show`: `damage`, `ammo` and more."""
 
-    @abstractmethod
     def choices(self, typing: Typing[F, T, P, R]) -> Sequence[Choice] | None:
         """What to offer for an option; None if it takes a fighter's name."""
+        return ()
 
 
 AnyGame = Game[Fighter, Any, Any, Rules]

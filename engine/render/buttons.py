@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, get_args
 
 import discord
@@ -20,21 +21,30 @@ def custom_id(button: Button | Menu | Form) -> str:
     return f"ff:{button.verb}:{button.ticket}:{button.argument}"
 
 
+def _fitting(offered: Sequence[Option]) -> list[Option]:
+    return [option for option in offered if length(option.value) <= OPTION][:OPTIONS]
+
+
+def _option(option: Option) -> discord.SelectOption:
+    return discord.SelectOption(
+        label=clip(option.label, OPTION),
+        value=option.value,
+        description=clip(option.about, OPTION) or None,
+        default=option.chosen,
+    )
+
+
+@lru_cache(maxsize=512)
+def _drawn(option: Option) -> object:
+    return _option(option).to_dict()
+
+
 def options(offered: Sequence[Option]) -> list[discord.SelectOption]:
-    return [
-        discord.SelectOption(
-            label=clip(option.label, OPTION),
-            value=option.value,
-            description=clip(option.about, OPTION) or None,
-            default=option.chosen,
-        )
-        for option in offered
-        if length(option.value) <= OPTION
-    ][:OPTIONS]
+    return [_option(option) for option in _fitting(offered)]
 
 
 def _select(menu: Menu) -> Component:
-    offered = [option.to_dict() for option in options(menu.options)]
+    offered = [_drawn(option) for option in _fitting(menu.options)]
     return {
         "type": discord.ComponentType.select.value,
         "custom_id": custom_id(menu),

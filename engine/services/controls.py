@@ -1,6 +1,7 @@
 """The buttons and menus that all games share. Public ones show nothing of an NPC's sheet."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.core.cards import Button, Card, Menu, Option
 from engine.core.encounter import AnyEncounter
@@ -28,16 +29,18 @@ def resolve_all(fight: AnyEncounter) -> tuple[Button, ...]:
     return (Button(label="Resolve all", verb="resolve", ticket=max(hits)),) if hits else ()
 
 
-def action_menu(fight: AnyEncounter, doable: Sequence[Doable]) -> tuple[Menu, ...]:
-    options = tuple(
-        Option(
-            label=f"{each.name.capitalize()}{each.target and f': {each.target}'}{'…' * each.asks}",
-            value=f"{each.name}>{'?' if each.asks else each.target}",
-            about=each.about.replace("`", ""),
-        )
-        for each in doable
-        if each not in (ATTACK, CAST)
+@lru_cache(maxsize=256)
+def _option(doable: Doable) -> Option:
+    name, about, target, asks = doable
+    return Option(
+        label=f"{name.capitalize()}{target and f': {target}'}{'…' * asks}",
+        value=f"{name}>{'?' if asks else target}",
+        about=about.replace("`", ""),
     )
+
+
+def action_menu(fight: AnyEncounter, doable: Sequence[Doable]) -> tuple[Menu, ...]:
+    options = tuple(_option(each) for each in doable if each not in (ATTACK, CAST))
     menu = Menu(prompt="Other actions", verb="do", ticket=fight.counter, options=options)
     return (menu,) if options else ()
 

@@ -9,7 +9,7 @@ import aiosqlite
 
 from engine.store.sql import LOCKED, Sql, StoreError
 
-MOST_TOGETHER = 16
+MOST_TOGETHER = 48
 _LOST = "The database could not store that, so nothing was done. Try again."
 
 

@@ -63,7 +63,7 @@ class Brawl(Game):
     key, round_name, example_stats, help_lines = "brawl", "round", "anything", ()
     stock = (Stock(name="Thug", about="", stats="thug", player=True),)
     fighter_type, turn_type, payload_type, rules_type = Brawler, Slots, Bomb, Rules
-    damage = heal = set_field = roll = not_in_this_game
+    damage = heal = not_in_this_game
 
     def __init__(self):
         self.presets, self.options = {"brawl": Preset(title="Brawl", switches={})}, {}
@@ -133,7 +133,7 @@ class Brawl(Game):
         return ()
 
     turn_card = tracker
-    sheet_lines = actions_spent = joined = left = progress = choices = nothing
+    sheet_lines = nothing
 
 
 @pytest.fixture

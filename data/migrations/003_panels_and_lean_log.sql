@@ -1,3 +1,12 @@
+-- The attack or spell that someone is setting up. Each user has at most one in a fight.
+CREATE TABLE panels (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    encounter INTEGER NOT NULL REFERENCES encounters ON DELETE CASCADE,
+    user INTEGER NOT NULL,
+    doc TEXT NOT NULL,
+    UNIQUE (encounter, user)
+);
+
 -- From here on a `doc` in `log` and `snapshots` may be a BLOB: the same JSON, through zlib.
 -- SQL cannot read those, so the bot fills the index itself.
 
