@@ -32,6 +32,11 @@ def fill(database: Path, entries: int) -> None:
                 "WHERE id <= ? ORDER BY id LIMIT ?",
                 (have // rows * last, last, entries - have),
             )
+            sql.execute(
+                "INSERT INTO log_search (rowid, for_table, for_user, for_gm) "
+                "SELECT rowid + ?, * FROM log_search WHERE rowid <= ? ORDER BY rowid LIMIT ?",
+                (have, last, entries - have),
+            )
 
 
 async def measure(arena: Arena, entries: int) -> None:

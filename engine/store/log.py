@@ -165,17 +165,20 @@ async def search(
 ) -> list[Entry]:
     """Newest first. Each word must begin a word that this reader saw."""
     query = " ".join('"{}"*'.format(word.replace('"', '""')) for word in words)
-    matches = "SELECT rowid FROM log_search WHERE log_search MATCH"
-    rows = await sql.rows(
-        f"SELECT * FROM log WHERE campaign = ? AND (id IN ({matches} ?) "
-        f"OR (user = ? AND id IN ({matches} ?))) ORDER BY id DESC LIMIT ?",
-        campaign,
-        f"{{for_table{' for_gm' * view.gm}}} : ({query})",
-        None if view.gm else view.user,
-        f"{{for_table for_user}} : ({query})",
-        count,
-    )
-    return [read(row) for row in rows]
+    found: dict[int, Row] = {}
+    for columns, user in (("for_gm", None),) if view.gm else (("", None), ("for_user", view.user)):
+        rows = await sql.rows(
+            "SELECT log.* FROM log_search CROSS JOIN log ON id = log_search.rowid "
+            "WHERE log_search MATCH ?1 AND campaign = ?2 AND user = coalesce(?3, user) "
+            "AND log_search.rowid >= (SELECT min(id) FROM log WHERE campaign = ?2) "
+            "ORDER BY log_search.rowid DESC LIMIT ?4",
+            f"{{for_table {columns}}} : ({query})",
+            campaign,
+            user,
+            count,
+        )
+        found |= {row["id"]: row for row in rows}
+    return [read(found[i]) for i in sorted(found, reverse=True)[:count]]
 
 
 async def everything(sql: Sql, campaign: int) -> list[Row]:

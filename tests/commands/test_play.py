@@ -141,7 +141,7 @@ async def test_the_log_pages_back(duel):
 
 @pytest.mark.parametrize(
     ("who", "words"),
-    [("ann", "Up now: Razor"), ("bob", "Enter with `/init join`"), ("gm", "As GM")],
+    [("ann", "Up now: Razor"), ("bob", "Press Join"), ("gm", "As GM")],
 )
 async def test_help_fits_the_role(duel, who, words):
     assert words in (await duel(f"{who}: /help")).private
@@ -229,7 +229,7 @@ async def test_shutdown_finishes_what_is_under_way(duel, monkeypatch):
 async def test_the_sample_fight_is_ready_to_play(server):
     await set_up_sample(server.simulator)
     assert (await server.state())["current"] == "Razor"
-    assert list(server.simulator.members) == ["gm", "ann", "bob"]
+    assert list(server.simulator.members) == ["gm", "ann", "bob", "cy"]
 
 
 async def test_menus_work_across_a_restart_and_once(server):
