@@ -16,8 +16,9 @@ from engine.services.trackers import Posted, Tracker, Trackers
 
 log = logging.getLogger(__name__)
 
-# Discord allows 50 requests a second in all; replies that are not interactions need some too.
-REQUESTS_A_SECOND = 40
+# Discord allows 50 requests a second in all. Results from panels need some too, and a network
+# that stalls delivers them in a bunch.
+REQUESTS_A_SECOND = 35
 RETRY_PAUSES = (2, 10, 60)
 """In tracker delays."""
 OLD_EDIT_PATIENCE = 2.0

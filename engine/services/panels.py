@@ -1,9 +1,8 @@
 """The private panel on which an attack or a spell is set up."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
-from engine.core.cards import Button, Card, Menu, Option, bold
+from engine.core.cards import Button, Card, bold
 from engine.core.commands import Attack, Cast
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
@@ -11,20 +10,9 @@ from engine.core.fighters import Fighter, View
 from engine.core.odds import percent
 from engine.core.panels import Dial, Pick
 from engine.core.text import dotted, listing, split
-from engine.services import access, odds, play, repeats
+from engine.services import access, menus, odds, play, repeats
 from engine.store.panels import Panel
 from engine.systems import game_of
-
-_MENUS, _OPTIONS = 4, 25
-# A message has room for four menus beside its buttons, so these share one when they must.
-_SHARING = (
-    ("weapon", "mode"),
-    ("range", "pool"),
-    ("spell", "force"),
-    ("actor", "weapon"),
-    ("actor", "spell"),
-)
-_TITLES = {"actor": "Who", "mods": "Modifiers", "pool": "Spend"}
 
 
 def command_of(panel: Panel) -> Attack | Cast:
@@ -51,10 +39,11 @@ def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
             raise RuleError(f"{first.name} knows no spells.")
         options |= spells[0].picks[0].sets
     elif given.options.keys().isdisjoint({"weapon", "mode", "rounds"}):
-        kept = repeats.last_options(game, first)
-        options |= {
-            name: value for name, value in kept.items() if name != "times" and "," not in value
-        }
+        last_time = repeats.last_options(game, first).items()
+        kept = {name: value for name, value in last_time if name != "times" and "," not in value}
+        with suppress(RuleError):  # The weapon may have left the sheet since.
+            game.dials(fight, first, None, Attack.model_validate(kept))
+            options |= kept
     panel = given.but(options={k: v for k, v in (options | given.options).items() if v})
     access.check_options(game, fight.system, command_of(panel))
     _dials(fight, view, panel)
@@ -100,7 +89,7 @@ def turned(fight: AnyEncounter, view: View, panel: Panel, name: str, picked: str
     sets = {name: ", ".join(picked.splitlines())} if name else {}
     for dial in before:
         for pick in dial.picks:
-            if _value(dial, pick) == picked and not name:
+            if menus.value(dial, pick) == picked and not name:
                 sets = dict(pick.sets)
     if "actor" in sets:
         return opened(fight, view, panel.but(options=sets))
@@ -122,79 +111,6 @@ def _labels(dial: Dial) -> list[str]:
 
 def _with(panel: Panel, changes: dict[str, str]) -> Panel:
     return panel.but(options={k: v for k, v in (panel.options | changes).items() if v})
-
-
-def _value(dial: Dial, pick: Pick) -> str:
-    return f"{dial.name}={pick.label}"
-
-
-def _title(dial: Dial) -> str:
-    return _TITLES.get(dial.name, dial.name.capitalize())
-
-
-def _menu(ticket: int, panel: Panel, dials: Sequence[Dial]) -> Menu:
-    first = dials[0]
-    if first.many:
-        chosen = dict.fromkeys(split(panel.options.get(first.name, "")))
-        about = {pick.label: pick.about for pick in first.picks}
-        # What is chosen must stay in a list that loses its tail.
-        late = [label for label in chosen if label not in list(about)[: _OPTIONS - len(chosen)]]
-        listed = (
-            Option(label=label, value=label, about=about.get(label, ""), chosen=label in chosen)
-            for label in dict.fromkeys((*late, *about))
-        )
-        prompt = f"{_title(first)}: none"
-        return Menu(
-            prompt=prompt,
-            verb="dial",
-            ticket=ticket,
-            argument=first.name,
-            options=tuple(listed),
-            many=True,
-        )
-    options = (
-        Option(
-            label=f"{_title(dial)}: {pick.label}" if dials[1:] else pick.label,
-            value=_value(dial, pick),
-            about=pick.about,
-        )
-        for dial, room in zip(dials, _shares(dials), strict=True)
-        for pick in dial.picks[:room]
-    )
-    prompt = dotted(
-        *(d.now if d.name == "mode" and dials[1:] else f"{_title(d)}: {d.now}" for d in dials)
-    )
-    return Menu(
-        prompt=prompt,
-        verb="dial",
-        ticket=ticket,
-        argument=f"one {first.name}",
-        options=tuple(options),
-    )
-
-
-def _shares(dials: Sequence[Dial]) -> list[int]:
-    """The longest lists give way."""
-    shares = [min(_OPTIONS, len(dial.picks)) for dial in dials]
-    while sum(shares) > _OPTIONS:
-        shares[shares.index(max(shares))] -= 1
-    return shares
-
-
-def _menus(ticket: int, panel: Panel, dials: Sequence[Dial]) -> tuple[Menu, ...]:
-    """A setting with nothing to choose from takes no menu."""
-    rows = {
-        d.name: [d]
-        for d in dials
-        if d.picks[1:] or (d.picks and d.picks[0].label != d.now and d.name != "actor")
-    }
-    for first, second in _SHARING:
-        if len(rows) > _MENUS and first in rows and second in rows:
-            rows[first] += rows.pop(second)
-    if len(rows) > _MENUS:
-        single = [name for name, row in rows.items() if not row[0].many]
-        rows[single[-2]] += rows.pop(single[-1])
-    return tuple(_menu(ticket, panel, row) for row in rows.values())
 
 
 def refusal(
@@ -260,6 +176,6 @@ def card(
         lines=tuple(filter(None, (why and f"⚠️ {bold(why)}", *lines))),
         footer=footer,
         tone="turn",
-        menus=_menus(ticket, panel, dials),
+        menus=menus.of(ticket, panel, dials),
         buttons=(fire, *[both] * twice),
     )
