@@ -8,6 +8,12 @@ from engine.core.commands import Act, Attack, Cast, Damage, Declare, Heal, Pass,
 AS = "Who does it: your fighter, or for a GM whoever is up"
 MODS = "Named modifiers and numbers, like: cover, darkness, +1"
 POOL = "Pool dice to add to the roll, or 1 for a point of Edge or a Story Point"
+HOW = {
+    "weapon": "With what (the last one used)",
+    "mode": "Fire mode (the last one used)",
+    "rounds": "How many rounds, in a mode that lets you choose",
+    "range": "A band or metres (the last for this target)",
+}
 
 
 class Combat(Cog):
@@ -15,10 +21,7 @@ class Combat(Cog):
     @app_commands.guild_only()
     @app_commands.describe(
         target="Whom; a list, where the game allows several",
-        weapon="With what (the last one used)",
-        mode="Fire mode (the last one used)",
-        rounds="How many rounds, in a mode that lets you choose",
-        range="A band or metres (the last for this target)",
+        **HOW,
         pool=POOL,
         mods=MODS,
         times="Make the same attack this many times",

@@ -3,7 +3,7 @@
 from discord import Interaction, app_commands
 
 from cogs.base import Cog, ask_slowly, completing
-from cogs.combat import AS, MODS, POOL
+from cogs.combat import AS, HOW, MODS, POOL
 from engine.core.cards import Reply
 from engine.core.commands import Attack, Call, Roll
 from engine.core.errors import RuleError
@@ -28,10 +28,7 @@ class Odds(Cog):
     @app_commands.guild_only()
     @app_commands.describe(
         target="An attack on whom",
-        weapon="With what (the last one used)",
-        mode="Fire mode (the last one used)",
-        rounds="How many rounds, in a mode that lets you choose",
-        range="A band or metres (the last for this target)",
+        **HOW,
         times="How many shots",
         what="A roll instead: a skill, an attribute or dice",
         tn="The roll's target number or difficulty",

@@ -21,6 +21,7 @@ from engine.core.fighters import Fighter, View
 from engine.services import controls
 from engine.systems import game_of
 
+_WON = "No foe in sight is standing. GM: `/init end` closes the fight."
 IN_A_TURN = (Act, Attack, Cast, Declare, Fix, Heal, RollContest, Soak, Spend, Undo)
 
 
@@ -54,10 +55,16 @@ def _turn_card(fight: AnyEncounter) -> Card:
     card, turn = game.turn_card(fight, fight.view()), controls.in_a_turn(game, fight, menu=True)
     buttons = (*card.buttons, *turn.buttons)
     return card.but(
-        lines=(*card.lines, *turn.lines),
+        lines=(*card.lines, *turn.lines, *[_WON] * _is_won(fight)),
         buttons=(*buttons, controls.pass_button(fight).but(primary=not buttons)),
         menus=(*card.menus, *turn.menus),
     )
+
+
+def _is_won(fight: AnyEncounter) -> bool:
+    """As far as the table can tell."""
+    foes = [fighter for fighter in fight.visible(fight.view()) if fighter.side == "enemy"]
+    return bool(foes) and all(foe.status != "up" for foe in foes)
 
 
 def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller: View) -> None:

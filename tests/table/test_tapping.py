@@ -153,6 +153,12 @@ class TestTheTurn:
         t("gm: /damage target:Tank amount:10")
         assert t("gm: /pass to:Razor").labels[:2] == ["Attack", "Pass"]
 
+    def test_it_says_when_no_foe_in_sight_stands(self, t):
+        t.duel()("gm: /init add name:Guard hidden:true")
+        assert "No foe" not in t("gm: /pass to:Razor").public
+        t("gm: /damage target:Tank amount:10")
+        assert "No foe in sight" in t("gm: /pass to:Razor").public
+
     def test_the_menu_holds_what_can_be_done_now(self, t):
         turn = t.duel()("gm: /pass to:Razor")
         assert {"aim>", "drop prone>"} <= set(turn.offered)

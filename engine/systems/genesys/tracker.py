@@ -148,7 +148,6 @@ def _with_claims(card: Card, fight: Fight, view: View) -> Card:
                 verb="act",
                 ticket=fight.moment,
                 argument="claim",
-                primary=True,
             )
         )
     if npcs := [unit[0] for unit in units if unit[0].npc]:
