@@ -14,9 +14,10 @@ from pathlib import Path
 import discord
 
 from bot import settings, sheet
+from bot.lock import only_bot
 from bot.run import run
 from bot.settings import SettingsError
-from engine.services import Engine, StoreError
+from engine.services import Engine, StoreError, back_up, restore
 from engine.systems import GAMES
 
 NEEDS_EXTRA = (
@@ -55,6 +56,8 @@ def _parser() -> argparse.ArgumentParser:
     read.add_argument("--json", action="store_true", help="print a list, an object a character")
     backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE", help="the copy; it must not exist yet")
+    restoring = commands.add_parser("restore", help="go back to a backup, with the bot stopped")
+    restoring.add_argument("file", type=Path, metavar="FILE", help="the backup; it stays as it is")
     return parser
 
 
@@ -87,9 +90,10 @@ async def _dispatch(args: argparse.Namespace) -> int:
         async with _reading() as engine:
             print(json.dumps(await engine.state(args.channel), indent=2))
     elif args.command == "backup":
-        async with _reading() as engine:
-            await engine.back_up(args.file)
+        await back_up(_existing(), args.file)
         print(f"Copied the database to {args.file}.")
+    elif args.command == "restore":
+        await _restore(args.file)
     else:
         await run(settings.load())
     return 0
@@ -108,12 +112,25 @@ async def _play(args: argparse.Namespace) -> int:
     return 0
 
 
-@asynccontextmanager
-async def _reading() -> AsyncIterator[Engine]:
+async def _restore(backup: Path) -> None:
+    database = settings.load().database
+    with only_bot(database):
+        aside = await restore(backup, database)
+    print(
+        f"Restored {backup} as {database}." + (f" What was there is now {aside}." if aside else "")
+    )
+
+
+def _existing() -> Path:
     path = settings.load().database
     if not path.is_file():
         raise StoreError(f"There is no database at {path}. Set FIREFIGHT_DATABASE to its file.")
-    engine = await Engine.open(path, read_only=True)
+    return path
+
+
+@asynccontextmanager
+async def _reading() -> AsyncIterator[Engine]:
+    engine = await Engine.open(_existing(), read_only=True)
     try:
         yield engine
     finally:

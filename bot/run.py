@@ -2,8 +2,10 @@
 
 import asyncio
 import gc
+import logging
 import signal
 from contextlib import suppress
+from pathlib import Path
 
 import discord
 
@@ -16,6 +18,8 @@ from bot.settings import Settings, SettingsError
 from bot.stalls import StallWatch
 from bot.transit import Transit
 from engine.services import Engine
+
+log = logging.getLogger(__name__)
 
 _TOKEN_REJECTED = 4004
 _CUT_OFF = (discord.LoginFailure, discord.ConnectionClosed, discord.GatewayNotFound, *NOT_DELIVERED)
@@ -41,6 +45,7 @@ async def run(settings: Settings) -> None:
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
     with only_bot(settings.database):
+        _name_the_database(settings.database)
         engine = await Engine.open(settings.database)
         try:
             await _serve(Firefight(engine, settings.tracker_delay, shard_count=None), token)
@@ -48,6 +53,14 @@ async def run(settings: Settings) -> None:
             raise SettingsError(logs.redact(_explain(error), token)) from error
         finally:
             await engine.close()
+
+
+def _name_the_database(path: Path) -> None:
+    """A slip in its name would otherwise look as if every campaign were lost."""
+    if path.exists():
+        log.info("Using the database %s", path.resolve())
+    else:
+        log.warning("Creating a new, empty database at %s", path.resolve())
 
 
 def _explain(error: Exception) -> str:

@@ -50,6 +50,10 @@ class Dice:
     def origin(self, victim: int | None) -> str:
         return f"{self._entry}/{self._attack}/{victim or ''}"
 
+    @staticmethod
+    def victim_in(origin: str) -> int:
+        return int(origin.rpartition("/")[2] or 0)
+
     def answering(self, origin: str) -> None:
         self._attack, self._role = origin, ""
 

@@ -117,5 +117,7 @@ class View:
 
     def fill(self, text: str, named: Sequence[Who]) -> str:
         """Each `{}` becomes the next name."""
-        parts, names = text.split("{}", len(named)), [*map(self.name, named), ""]
-        return "".join(part + name for part, name in zip(parts, names, strict=False))
+        first, *rest = text.split("{}", len(named))
+        return first + "".join(
+            self.name(who) + part for who, part in zip(named, rest, strict=False)
+        )

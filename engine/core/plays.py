@@ -15,6 +15,7 @@ class Play(Frozen):
     """Who was up. With others up, the same command would mean something else."""
     about: int | None = None
     """Who acted, or whose offer was taken."""
+    by_offer: bool = False
     answered: tuple[str, ...] = ()
     """The origins of the decisions that it answered, since their tickets will not be the same."""
     orders: tuple[tuple[int, str], ...] = ()

@@ -76,7 +76,7 @@ async def _history(scene: Scene, wanted: int) -> tuple[AnyEncounter, list[Play],
         else:
             plays.append(record.plays[0].but(entry=entry.id, dice=record.dice))
     if all(play.entry != wanted for play in plays):
-        raise Stale("That result fell away when an earlier one was fixed.")
+        raise Stale("That result has been undone.")
     for snapshot in (each for i, each in taken.items() if i >= start):
         fight = snapshot.restore(fight)
     return fight, plays, entries
@@ -161,7 +161,11 @@ def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, P
     step = Step(fight, dice.again(play.dice, play.entry), play.user, gm=play.gm)
     if not isinstance(command, Soak | Spend) and steps.up(game, fight) != play.up:
         raise Stale("Someone else is up now.")
-    if isinstance(command, Spend) and (holder := fight.fighters.get(play.about or 0)):
+    if (
+        isinstance(command, Spend)
+        and play.by_offer
+        and (holder := fight.fighters.get(play.about or 0))
+    ):
         command = command.but(actor=holder.name)
     for fighter, mods in play.orders:
         game.modify_orders(step, step.fighter(fighter), mods)
@@ -173,28 +177,43 @@ def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, P
     return step, play.but(dice=(*step.dice.thrown, *step.dice.kept))
 
 
+def _without_their_roll(
+    bereft: set[int | None], fight: AnyEncounter, play: Play
+) -> set[int | None]:
+    """Whose last roll, after this play, was against a hit that is no longer there."""
+    waiting = {decision.origin for decision in fight.decisions}
+    last = {Dice.victim_in(origin): origin in waiting for origin in play.answered}
+    return (bereft - {play.about, *last}) | {victim for victim, there in last.items() if not there}
+
+
 async def fix(scene: Scene, dice: Dice, command: Fix) -> Outcome:
     then, plays, entries = await _history(scene, command.entry)
     now = access.fight_of(scene)
-    fight, events, stand = with_fresh_buttons(then, now), list[Event](), list[Play]()
+    fight, events, kept = with_fresh_buttons(then, now), list[Event](), list[Play]()
+    dropped, bereft = 0, set[int | None]()
     for play in plays:
         wanted = play.entry == command.entry
         changed = _amended(then, play, command.answers) if wanted else play
         if wanted and changed == play:
             raise RuleError("That is what the result already has, so nothing was changed.")
         try:
+            if play.slash == Spend.slash and play.about in bereft:
+                raise Stale("The roll that this was spent on is gone.")
+            bereft = _without_their_roll(bereft, fight, play)
             step, changed = _play_again(fight, dice, changed)
         except RuleError:
-            if play.entry <= command.entry:
+            if wanted:
                 raise
-            continue
-        fight = step.fight
-        stand.append(changed)
-        dice.thrown += step.dice.thrown
-        events += step.events if play.entry >= command.entry else ()
+            dropped += 1
+        else:
+            fight = step.fight
+            dice.thrown += step.dice.thrown
+            events += step.events if play.entry >= command.entry else ()
+        # Even one that fell away keeps its dice, in case a later Fix brings it back.
+        kept.append(changed)
     marks = (mark for entry in entries for mark in entry.record.trace.marks)
     earlier = tuple(Wounding(by, mark.who.id, 0) for mark in marks for by, _ in mark.dealt)
-    fixed = Fixed(dropped=len(plays) - len(stand), earlier=earlier)
-    outcome = Outcome(scene.campaign, [fixed, *events], now, fight, plays=tuple(stand))
+    fixed = Fixed(dropped=dropped, earlier=earlier)
+    outcome = Outcome(scene.campaign, [fixed, *events], now, fight, plays=tuple(kept))
     trackers = await keep_pools(scene, now, fight)
     return replace(outcome, open_table=now.view().open_table, trackers=trackers)

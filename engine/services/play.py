@@ -178,6 +178,8 @@ def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:
 
 
 def end(game: AnyGame, step: AnyStep, command: End) -> None:
+    if command.of:
+        step.fight.find(command.of, step.view)  # It was looked up before the lock was taken.
     game.ending(step)
     rounds = game.round(step.fight)
     step.emit(

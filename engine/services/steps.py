@@ -61,6 +61,7 @@ def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) 
             gm=step.gm,
             up=up(game, before),
             about=about,
+            by_offer=isinstance(command, Spend) and command.ticket is not None,
             answered=answered,
         ),
     )
@@ -69,7 +70,10 @@ def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) 
 def _about(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> int | None:
     fighters = before.fighters.values()
     if isinstance(command, Spend):
-        return next((f.id for f in fighters if f.offer == command.ticket), None)
+        offered = (f for f in fighters if f.offer == command.ticket)
+        named = [before.find(command.actor, step.view)] if command.actor else []
+        own = [] if step.gm else before.owned_by(step.user)
+        return next((f.id for f in (*offered, *named, *own)), None)
     after = step.fight.fighters
     attackers = (f for f in fighters if f.last_attack is not after[f.id].last_attack)
     actor = next(attackers, None) or access.default_actor(game, before, step.view)

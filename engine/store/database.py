@@ -35,11 +35,13 @@ class Database:
         self.reads = Sql(reader)
 
     @classmethod
-    async def open(cls, path: Path, *, read_only: bool = False) -> "Database":
+    async def open(
+        cls, path: Path, *, read_only: bool = False, any_age: bool = False
+    ) -> "Database":
         try:
             async with AsyncExitStack() as stack:
                 writer = await stack.enter_async_context(_connect(path, read_only=read_only))
-                await _prepare(writer, path, read_only=read_only)
+                await _prepare(writer, path, read_only=read_only, any_age=any_age)
                 reader = await stack.enter_async_context(_connect(path, read_only=True))
                 return cls(writer, reader, stack.pop_all())
         except sqlite3.Error as error:
@@ -82,7 +84,9 @@ def _connect(path: Path, *, read_only: bool) -> aiosqlite.Connection:
     )
 
 
-async def _prepare(connection: aiosqlite.Connection, path: Path, *, read_only: bool) -> None:
+async def _prepare(
+    connection: aiosqlite.Connection, path: Path, *, read_only: bool, any_age: bool
+) -> None:
     [(version, application, tables)] = await connection.execute_fetchall(
         "SELECT *, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_user_version, pragma_application_id"
@@ -92,8 +96,10 @@ async def _prepare(connection: aiosqlite.Connection, path: Path, *, read_only: b
         raise StoreError(f"{path} is another program's database. Set FIREFIGHT_DATABASE.")
     if version > len(scripts):
         raise StoreError(f"{path} was written by a newer Firefight. Upgrade Firefight to open it.")
+    if any_age and not version:
+        raise StoreError(f"{path} holds no Firefight data.")
     if read_only:
-        if version < len(scripts):
+        if version < len(scripts) and not any_age:
             raise StoreError(f"{path} needs upgrading. Start `firefight` once to do that.")
         return
     await connection.executescript(

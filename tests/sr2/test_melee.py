@@ -80,3 +80,10 @@ def test_a_player_chooses_pool_or_full_defence(t):
     said = t("gm: /attack as:Tank target:Razor weapon:unarmed", "6 6 1")
     t.dice.queue.extend([1, 2, 2, 2, 1, 1, 1, 4, 4, 4, 1])
     assert "clean miss" in t.press("ann", said.button("Full defence, 4 pool")).public
+
+
+def test_the_verdict_names_the_winner_alone(t):
+    said = t.duel("unarmed combat 2", "unarmed combat 1")(
+        "ann: /attack target:Tank weapon:Unarmed", "5 5  5  1 1 1 1 2"
+    )
+    assert "Razor wins the exchange: 2 against 1\n" in said.public

@@ -178,3 +178,23 @@ def test_the_answer_to_a_hit_that_is_gone_goes_with_it(t, together):
     fix(t, said, other="+1")
     assert t.boxes("Razor") == (10, 0), "four successes against none"
     assert t.fight.owned_by(2)[0].stance.pool_spent == 0
+
+
+@pytest.mark.parametrize("by_menu", [False, True])
+def test_karma_stays_with_the_roll_that_it_was_spent_on(t, by_menu):
+    t.duel("body 3, armor 5/5")("ann: /pass")
+    said = t("gm: /attack target:Razor times:2", "6 6 1 1  5 5 1 1")
+    t("ann: /soak", "4 1 2")
+    soaked = t("ann: /soak", "1 1 2")
+    t.dice.queue.extend([6, 6, 6])
+    t.tap("ann", soaked, "Reroll") if by_menu else t("ann: /spend what:reroll")
+    fix(t, said, other="+1")
+    assert (t.boxes("Razor"), t.of("Razor")["karma"]) == ((3, 0), 1)
+
+
+def test_a_soak_that_fell_away_comes_back_with_its_dice(t):
+    said = t.duel("armor 5/5")("gm: /attack as:Tank target:Razor", "5 5 1 1")
+    t("ann: /soak", "6 6 6")
+    fix(t, said, other="+2")
+    fix(t, said)
+    assert (t.boxes("Razor"), t.state["waiting"]) == ((3, 0), [])

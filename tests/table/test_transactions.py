@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.core.commands import Damage, Join, Pass, Soak
+from engine.core.commands import Damage, End, Join, Pass, Soak, Start
 from engine.core.errors import Stale, TooLate
 from engine.services import Engine, StoreError, encounters, replies
 from engine.store import database, documents, recent, snapshots
@@ -236,3 +236,13 @@ class TestVersions:
         path.write_text("my notes " * 100)
         with pytest.raises(StoreError, match="not a database"):
             await Engine.open(path)
+
+
+def test_ending_a_characters_fight_never_ends_the_next_one(t):
+    async def run():
+        late = t.engine.run(t.call("gm", channel=7), End(of="Razor"))
+        first = (t.engine.run(t.call("gm"), each) for each in (End(), Start(system="sr2")))
+        return await asyncio.gather(late, *first, return_exceptions=True)
+
+    t.duel().wait(run())
+    assert t.state["fighters"] == {}
