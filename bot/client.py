@@ -30,6 +30,8 @@ from engine.services import Engine, StoreError
 log = logging.getLogger(__name__)
 
 SHUTDOWN_PATIENCE = 10.0
+QUEUE = 8
+"""With this many commands waiting for the engine, trackers give way."""
 
 
 class Firefight(commands.Bot, discord.AutoShardedClient):
@@ -52,6 +54,8 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
         """How old an interaction is that Discord made at that time."""
         self.logins = Logins(engine)
         self.publisher = Publisher(self, engine.trackers, tracker_delay)
+        self._unanswered = 0
+        self.publisher.busy = lambda: self._unanswered >= QUEUE
         self.tree.error(self._on_command_error)
         self._under_way: dict[int, asyncio.Task[Any]] = {}
         """By interaction."""
@@ -121,7 +125,7 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
         try:
             if self._stopping:
                 raise RuleError("The bot is restarting, so nothing was done. Try again shortly.")
-            reply = await question(self.engine, self.call_of(interaction))
+            reply = await self._ask(question, self.call_of(interaction))
         except Exception as error:
             await self._refuse(interaction, error)
             return
@@ -129,6 +133,13 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
             await deliver(interaction, reply)
         finally:
             await self._refresh_trackers(interaction, reply)
+
+    async def _ask(self, question: Question, call: Call) -> Reply:
+        self._unanswered += 1
+        try:
+            return await question(self.engine, call)
+        finally:
+            self._unanswered -= 1
 
     async def _refresh_trackers(self, interaction: discord.Interaction, reply: Reply) -> None:
         """A missing permission is named when a tracker is asked for, or when it first fails."""

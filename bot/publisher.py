@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 # Discord allows 50 requests a second in all. Results from panels need some too, and a network
 # that stalls delivers them in a bunch.
 REQUESTS_A_SECOND = 35
+YIELD = 4
+"""How much slower trackers go while commands queue, since only those have a deadline."""
 RETRY_PAUSES = (2, 10, 60)
 """In tracker delays."""
 OLD_EDIT_PATIENCE = 2.0
@@ -37,6 +40,8 @@ class Publisher:
         self._workers: dict[int, asyncio.Task[None]] = {}
         self._refused: set[int] = set()
         """Left alone until someone asks for the tracker anew."""
+        self.busy: Callable[[], bool] = lambda: False
+        """Are commands queuing?"""
         self._pace = asyncio.Lock()
         self._gap = 1 / REQUESTS_A_SECOND if delay else 0
 
@@ -75,6 +80,8 @@ class Publisher:
             while encounter in self._due:
                 # The wait merges a burst, and keeps a double tap off the next turn's button.
                 await asyncio.sleep(0 if self._due[encounter] else self._delay)
+                # Before the fight is read, or a long queue would have it shown as it once was.
+                await self._take_turn()
                 repost = self._due.pop(encounter)
                 if not await self._attempt(encounter, repost=repost) and pauses:
                     self.refresh(encounter, repost=repost)
@@ -118,7 +125,6 @@ class Publisher:
         shown, message = single(tracker.card), self._message(tracker, tracker.posted.message)
         # Discord caps edits of old messages with a 429, which discord.py would sit out.
         old = discord.utils.utcnow() - message.created_at > _OLD
-        await self._take_turn()
         try:
             async with asyncio.timeout(OLD_EDIT_PATIENCE if old else None):
                 await message.edit(embeds=shown.embeds, view=shown.view())
@@ -139,7 +145,8 @@ class Publisher:
         posted = Posted()
         if tracker.open:
             channel = self._client.get_partial_messageable(tracker.channel)
-            await self._take_turn()
+            if tracker.posted.message:  # An edit may have had this refresh's turn.
+                await self._take_turn()
             sent = await channel.send(**arguments(single(tracker.card)))
             try:
                 await self._trackers.note(encounter, posted := Posted(message=sent.id))
@@ -175,7 +182,7 @@ class Publisher:
     async def _take_turn(self) -> None:
         """Requests start at one pace for all channels, but none waits for another's answer."""
         async with self._pace:
-            await asyncio.sleep(self._gap)
+            await asyncio.sleep(self._gap * (YIELD if self.busy() else 1))
 
 
 def _passing(error: Exception) -> bool:

@@ -76,7 +76,7 @@ class Encounter(Generic[F, T, P, R]):
         return View(user, gm, self.rules.open_table == "on")
 
     def visible(self, view: View) -> list[F]:
-        return [fighter for fighter in self.fighters.values() if view.sees(fighter)]
+        return [f for f in self.fighters.values() if not f.hidden or view.sees(f)]
 
     def owned_by(self, user: int) -> list[F]:
         return [fighter for fighter in self.fighters.values() if fighter.owner == user]

@@ -107,6 +107,8 @@ def _engaged(fight: AnyEncounter) -> dict[int, Fighter]:
 
 async def follow(scene: Scene, before: AnyEncounter, after: AnyEncounter) -> list[CharacterChange]:
     """Claim the characters who entered, and write back those who left."""
+    if before.open == after.open and before.fighters.keys() == after.fighters.keys():
+        return []
     was, now = _engaged(before), _engaged(after)
     if was.keys() == now.keys():
         return []

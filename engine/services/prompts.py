@@ -63,8 +63,12 @@ def _turn_card(fight: AnyEncounter) -> Card:
 
 def _is_won(fight: AnyEncounter) -> bool:
     """As far as the table can tell."""
-    foes = [fighter for fighter in fight.visible(fight.view()) if fighter.side == "enemy"]
-    return bool(foes) and all(foe.status != "up" for foe in foes)
+    table, fallen = fight.view(), False
+    for foe in (f for f in fight.fighters.values() if f.side == "enemy" and table.sees(f)):
+        if foe.status == "up":
+            return False
+        fallen = True
+    return fallen
 
 
 def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller: View) -> None:
@@ -116,8 +120,8 @@ def extend(cards: list[Card], buttons: Sequence[Button], footer: str = "") -> No
 
 def _offers(before: AnyEncounter, after: AnyEncounter) -> list[tuple[Fighter, Card]]:
     """The offers that are new, or have changed."""
-    game, known = game_of(after.system), {0, *(f.offer for f in before.fighters.values())}
-    holders = (fighter for fighter in after.fighters.values() if fighter.offer not in known)
+    game = game_of(after.system)
+    holders = [fighter for fighter in after.fighters.values() if fighter.offer > before.counter]
     return [(holder, card) for holder in holders if (card := game.offer_card(after, holder))]
 
 

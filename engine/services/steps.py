@@ -75,6 +75,7 @@ def _about(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command)
         own = [] if step.gm else before.owned_by(step.user)
         return next((f.id for f in (*offered, *named, *own)), None)
     after = step.fight.fighters
-    attackers = (f for f in fighters if f.last_attack is not after[f.id].last_attack)
+    attacked = fighters if isinstance(command, commands.Attack) else ()
+    attackers = (f for f in attacked if f.last_attack is not after[f.id].last_attack)
     actor = next(attackers, None) or access.default_actor(game, before, step.view)
     return actor.id if actor else None

@@ -104,7 +104,7 @@ async def create(
 
 def changed_fighters(before: AnyEncounter, after: AnyEncounter) -> list[int]:
     old, new = before.fighters, after.fighters
-    touched = (i for i, fighter in new.items() if old.get(i) is not fighter)
+    touched = [i for i, fighter in new.items() if old.get(i) is not fighter]
     return [*(i for i in touched if old.get(i) != new[i]), *(old.keys() - new.keys())]
 
 

@@ -56,7 +56,9 @@ class Connection(sqlite3.Connection):
 
 
 def zipped(text: str) -> bytes:
-    return zlib.compress(text.encode(), level=1)
+    # A document is a few KB. Clearing zlib's usual tables would take longer than packing it.
+    packer = zlib.compressobj(level=1, wbits=12, memLevel=4)
+    return packer.compress(text.encode()) + packer.flush()
 
 
 def unzipped(doc: str | bytes) -> str:

@@ -17,14 +17,13 @@ def can_act(fighter: Fighter) -> bool:
 
 def queue(fight: Fight) -> list[int]:
     """Everyone with an action left, by when it comes. Ties: Reaction, then joining order."""
-    entries = fight.turn.entries
     in_phases = fight.rules.turn_order == "phases"
-
-    def place(fighter: int) -> tuple[int, int, int, int]:
-        entry = entries[fighter]
-        return (entry.gone if in_phases else 0, -entry.score, -entry.reaction, fighter)
-
-    return sorted((fighter for fighter in entries if entries[fighter].score > 0), key=place)
+    places = [
+        (entry.gone * in_phases, -score, -entry.reaction, fighter)
+        for fighter, entry in fight.turn.entries.items()
+        if (score := entry.score) > 0
+    ]
+    return [place[-1] for place in sorted(places)]
 
 
 def new_turn(step: Step, surprised: Collection[int] = ()) -> None:

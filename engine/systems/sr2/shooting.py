@@ -83,13 +83,13 @@ def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
 
 
 def _targets(step: Step, command: Attack, shooters: Sequence[Fighter]) -> list[Fighter]:
-    visible = step.fight.visible(step.view)
     if not command.target:
+        visible = step.fight.visible(step.view)
         foes = (f.name for f in visible if f.side != shooters[0].side and f.status == "up")
         raise RuleError(f"Name a `target`: {listing(foes, 'or') or 'no foe is standing'}.")
     targets = [step.find(name) for name in step.fight.names_in(command.target, step.view)]
     for target in targets:
-        if target in shooters:
+        if any(target.id == shooter.id for shooter in shooters):
             raise RuleError(f"{target.name} is the one attacking. Name another `target`.")
         if target.status == "dead":
             raise RuleError(f"{target.name} is already dead. Name another `target`.")
