@@ -148,12 +148,9 @@ def _answer_again(game: AnyGame, step: AnyStep, play: Play, command: Soak) -> No
     waiting = [decision for decision in step.fight.decisions if decision.origin in play.answered]
     if not waiting:
         raise Stale("That hit no longer waits.")
+    one = Soak() if command.everyone else command.but(actor=None, everything=False)
     for decision in waiting[: len(play.answered)]:
-        steps.apply(
-            game,
-            step,
-            command.but(ticket=decision.id, actor=None, everything=False, everyone=False),
-        )
+        steps.apply(game, step, one.but(ticket=decision.id))
 
 
 def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, Play]:

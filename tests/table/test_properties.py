@@ -14,7 +14,7 @@ from engine.services import replies
 from engine.services.events import Passed
 from engine.systems import presets
 from tests.discord_limits import check_message
-from tests.harness import Table, text
+from tests.harness import Said, Table, text
 from tests.table.random_play import SECRET, SEEDS, Play
 
 STEPS = 300
@@ -64,7 +64,7 @@ def without_ids(fight):
 @pytest.mark.parametrize("system", presets())
 def test_what_always_holds(t, system, seed, outcomes):
     play = Play(t, system, seed, rulings=True)
-    history, accepted = [], Counter()
+    history, accepted, echoed = [], Counter(), False
     for _ in range(STEPS):
         who, command = play.next()
         before, commits = t.fight, t.commits()
@@ -98,7 +98,9 @@ def test_what_always_holds(t, system, seed, outcomes):
             *messages(reply.private),
         ):
             check_message(message)
-        if not named_it:
+        # An undo repeats the titles that it takes back, with any words that were typed into them.
+        echoed |= named_it and SECRET in text(reply.public)
+        if not named_it and not (echoed and isinstance(command, commands.Undo)):
             assert SECRET not in text(
                 [tracker, *reply.public, *(reply.private if who != "gm" else ())]
             )
@@ -148,3 +150,26 @@ def test_nobody_is_skipped_or_acts_twice(t, system, seed, outcomes):
         if fight.moment != before.moment:
             assert all(fighter.status == "up" for fighter in game.up(fight))
     assert rounds > 0
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("system", presets())
+def test_a_fix_and_its_reverse_leave_the_fight_as_it_was(t, system, seed):
+    play, fixed = Play(t, system, seed, rulings=False), 0
+    if system == "mutant":
+        t.run("gm", commands.SetRule(rule="resolve", value="live"))
+    for _ in range(25):
+        who = play.random.sample([f.name for f in t.fight.fighters.values()], 2)
+        reply = attempt(t, "gm", commands.Attack(actor=who[0], target=who[1]))
+        if isinstance(reply, RuleError) or "Fix" not in Said(reply).labels:
+            continue
+        for _ in range(play.random.randrange(5)):
+            attempt(t, *play.next())
+        state, entry = t.state, Said(reply).button("Fix").ticket
+        there = commands.Fix(entry=entry, answers={"other": play.random.choice(["+2", "-2"])})
+        if not isinstance(attempt(t, "gm", there), RuleError):
+            t.run("gm", commands.Fix(entry=entry, answers={}))
+            assert t.state == state
+            fixed += 1
+        attempt(t, "gm", commands.Heal(target=who[1]))
+    assert fixed > 3

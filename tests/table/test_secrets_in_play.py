@@ -65,6 +65,7 @@ class Reader:
 
     def check(self, text):
         self.read += 1
+        assert not any(name in text for name in (SECRET, SPARE, HIDDEN_GUN)), text[:2000]
         text = INNOCENT.sub("", text)
         found = SECRETS.search(text)
         assert not found, text[max(0, found.start() - 200) : found.end() + 100]
