@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Self, TypeVar
 
-from engine.core.fighters import Fighter, View
+from engine.core.fighters import Fighter, Side, View
 from engine.core.model import Frozen
 from engine.core.names import Names, key, stem
 from engine.core.switches import Rules
@@ -67,7 +67,7 @@ class Encounter(Generic[F, T, P, R]):
     """Points that the whole campaign shares, such as Story Points. An empty pool is left out."""
 
     def but(self, **changes: object) -> Self:
-        """`dataclasses.replace`, at a fifth of its cost."""
+        """As `dataclasses.replace`, without running `__init__`: every `put` makes a copy."""
         copy = object.__new__(type(self))
         copy.__dict__.update(self.__dict__, **changes)
         return copy
@@ -77,6 +77,15 @@ class Encounter(Generic[F, T, P, R]):
 
     def visible(self, view: View) -> list[F]:
         return [f for f in self.fighters.values() if not f.hidden or view.sees(f)]
+
+    def foes(self, side: Side, view: View) -> list[F]:
+        """Those who stand against that side."""
+        return [f for f in self.visible(view) if f.side != side and f.status == "up"]
+
+    def settled_in(self, later: Self) -> list[Decision[P]]:
+        """The decisions that wait here, and no longer do there."""
+        left = {decision.id for decision in later.decisions}
+        return [decision for decision in self.decisions if decision.id not in left]
 
     def owned_by(self, user: int) -> list[F]:
         return [fighter for fighter in self.fighters.values() if fighter.owner == user]
@@ -92,15 +101,15 @@ class Encounter(Generic[F, T, P, R]):
 
     def names_in(self, text: str, view: View) -> list[str]:
         """A list of names, unless the whole text is one: a name may hold a comma."""
-        return [text] if self._exactly(text, view) else items(text, "target") or [text]
+        return [text] if self.exactly(text, view) else items(text, "target") or [text]
 
     def find(self, name: str, view: View) -> F:
         """Hidden fighters are left out before matching, so their names are simply unknown."""
-        return self._exactly(name, view) or Names.of(
+        return self.exactly(name, view) or Names.of(
             "fighter", ((f.name, f) for f in self.visible(view))
         ).find(name)
 
-    def _exactly(self, name: str, view: View) -> F | None:
+    def exactly(self, name: str, view: View) -> F | None:
         wanted = key(name)
         return next(
             (f for f in self.fighters.values() if key(f.name) == wanted and view.sees(f)), None
@@ -108,14 +117,14 @@ class Encounter(Generic[F, T, P, R]):
 
     def family(self, name: str, view: View) -> list[F]:
         """Those standing of Guard 1 to Guard 4, for `Guard` or `Guards`; unless it is a name."""
-        if self._exactly(name, view):
+        if self.exactly(name, view):
             return []
         visible, stems = self.visible(view), {key(name), key(name).removesuffix("s")}
         return [f for f in visible if f.npc and f.status == "up" and key(stem(f.name)) in stems]
 
     def find_all(self, name: str, view: View) -> list[F]:
         """A fighter, or everyone in the group of that name."""
-        if named := self._exactly(name, view):
+        if named := self.exactly(name, view):
             return [named]
         visible = self.visible(view)
         names = Names.of("fighter", ((f.name, [f]) for f in visible))

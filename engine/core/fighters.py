@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from engine.core.errors import RuleError
 from engine.core.model import Frozen
 
 Side = Literal["enemy", "ally"]
@@ -78,6 +79,10 @@ class Fighter(Who):
     def health(self) -> str:
         """The word that players get in place of an NPC's numbers."""
         raise NotImplementedError
+
+    def check_standing(self, hint: str = "") -> None:
+        if self.status != "up":
+            raise RuleError(f"{self.name} is {self.health} and cannot act until healed.{hint}")
 
     @property
     def harm(self) -> int:

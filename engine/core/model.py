@@ -19,7 +19,7 @@ class Frozen(BaseModel):
             raise TypeError(
                 f"{type(self).__name__} has no field {fields.keys() - self.__dict__.keys()}"
             )
-        # As `model_copy` does, in a third of the time: a step makes dozens of copies.
+        # As `model_copy` does, with less work: a step makes dozens of copies.
         copy = object.__new__(type(self))
         _set(copy, "__dict__", fields)
         _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))

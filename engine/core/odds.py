@@ -78,7 +78,8 @@ def named(die: Die[Any], name: Callable[[Any], str]) -> dict[str, Fraction]:
     """Outcomes of one name are added up."""
     ways: dict[str, int] = {}
     for outcome, count in die.items():
-        ways[name(outcome)] = ways.get(name(outcome), 0) + count
+        label = name(outcome)
+        ways[label] = ways.get(label, 0) + count
     return {label: Fraction(count, die.denominator()) for label, count in ways.items() if count}
 
 

@@ -16,6 +16,7 @@ class Play(Frozen):
     about: int | None = None
     """Who acted, or whose offer was taken."""
     by_offer: bool = False
+    """A spend made on an offer's control, whose ticket will not be the same."""
     answered: tuple[str, ...] = ()
     """The origins of the decisions that it answered, since their tickets will not be the same."""
     orders: tuple[tuple[int, str], ...] = ()

@@ -67,12 +67,9 @@ def default_actor(game: AnyGame, fight: AnyEncounter, view: View) -> Fighter | N
 
 def party(step: AnyStep, name: str) -> list[Fighter] | None:
     """`party` is every living player character, unless a fighter has that name."""
-    if key(name) != "party":
+    if key(name) != "party" or step.fight.exactly(name, step.view):
         return None
-    visible = step.fight.visible(step.view)
-    if any(key(fighter.name) == "party" for fighter in visible):
-        return None
-    if found := [f for f in visible if not f.npc and f.status != "dead"]:
+    if found := [f for f in step.fight.visible(step.view) if not f.npc and f.status != "dead"]:
         return found
     raise RuleError("No player character is here. Name a fighter instead of `party`.")
 

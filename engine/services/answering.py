@@ -15,7 +15,7 @@ SETTLED = "That is already settled. `/soak` answers any hit that still waits."
 
 
 def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
-    if command.everyone or _means_everyone(step, command.actor):
+    if command.everyone or _means_everyone(step, command.actor or ""):
         _resolve_all(game, step, command)
         return
     if not (found := _own_instead(step, command) or _decisions(step, command)):
@@ -71,9 +71,8 @@ def _soak_afterwards(game: AnyGame, step: AnyStep, command: Soak) -> None:
         raise RuleError(refusal)
 
 
-def _means_everyone(step: AnyStep, name: str | None) -> bool:
-    names = (key(fighter.name) for fighter in step.fight.visible(step.view))
-    return key(name or "") in ("all", "everyone") and key(name or "") not in names
+def _means_everyone(step: AnyStep, name: str) -> bool:
+    return key(name) in ("all", "everyone") and not step.fight.exactly(name, step.view)
 
 
 def _resolve_all(game: AnyGame, step: AnyStep, command: Soak) -> None:

@@ -2,7 +2,6 @@
 
 from engine.core.cards import Card, Menu, Option
 from engine.core.encounter import AnyEncounter
-from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.core.panels import ATTACK, CAST
 from engine.core.text import dotted, some_of
@@ -14,8 +13,7 @@ def actions_card(fight: AnyEncounter, view: View) -> Card:
     game, step = game_of(fight.system), odds.rehearsal(fight, view)
     name = access.acting(game, step)
     fighter = access.actors(game, step, name)[0]
-    if fighter.status != "up":
-        raise RuleError(f"{fighter.name} is {fighter.health} and cannot act until healed.")
+    fighter.check_standing()
     doable, up = game.doable(fight, fighter), fighter in game.up(fight)
     buttons = {ATTACK: controls.ATTACK_BUTTON, CAST: controls.CAST_BUTTON}
     return Card(

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from engine.core.cards import Button, Card, Menu, Option, Section, bold
 from engine.core.commands import Attack, Roll
-from engine.core.dice import Dice, FairSource, Sum
+from engine.core.dice import Dice, FairSource
 from engine.core.encounter import AnyEncounter, Decision
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.fighters import View
@@ -13,7 +13,7 @@ from engine.core.model import Frozen
 from engine.core.odds import Chances, Odds, Way, at_least, percent, total
 from engine.core.step import AnyStep, Step
 from engine.core.text import dotted, some_of
-from engine.services import access, answering, controls
+from engine.services import access, answering, controls, play
 from engine.systems import game_of
 
 _MOST_COUNTS = 6
@@ -49,13 +49,11 @@ def of_attack(fight: AnyEncounter, view: View, command: Attack) -> Sequence[Odds
 def of_roll(fight: AnyEncounter, view: View, command: Roll) -> Sequence[Odds]:
     game, step = game_of(fight.system), rehearsal(fight, view)
     access.check_options(game, fight.system, command)
-    dice = Sum.read(command.what)
-    if dice and not any(getattr(command, option) for option in command.game_options):
+    if dice := play.plain_sum(command):
         if dice.count * dice.sides > _LARGEST_SUM:
             raise RuleError(f"Odds are given for dice that add up to {_LARGEST_SUM} at most.")
         return [Odds(str(dice), (), {}, "Total", total(dice))]
-    nobody = command.actor is None and access.default_actor(game, fight, view) is None
-    actor = None if nobody else access.actors(game, step, command.actor)[0]
+    actor = play.rollers(game, step, command)[0]
     return game.roll_odds(_out_of_turn(step), actor, command)
 
 
@@ -70,11 +68,12 @@ def _counts(odds: Odds) -> str:
     """The likely range, in a few steps."""
     if (die := odds.count) is None:
         return ""
-    likely = [n for n in die.outcomes() if n > 0 and at_least(die, n) >= Fraction(1, 100)]
-    sure = sum(at_least(die, n) > Fraction(99, 100) for n in likely)
+    chances = {n: at_least(die, n) for n in die.outcomes() if n > 0}
+    likely = [n for n, chance in chances.items() if chance >= Fraction(1, 100)]
+    sure = sum(chances[n] > Fraction(99, 100) for n in likely)
     likely = likely[max(0, sure - 1) :]
     shown = likely[:: (len(likely) - 1) // _MOST_COUNTS + 1 or 1]
-    counts = _listed({f"{n}+": at_least(die, n) for n in shown})
+    counts = _listed({f"{n}+": chances[n] for n in shown})
     return counts and f"{odds.counted}: {counts}"
 
 

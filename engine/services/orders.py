@@ -2,14 +2,13 @@
 
 from engine.core.cards import Card, Reply
 from engine.core.commands import Declare
-from engine.core.dice import Dice, FairSource
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
 from engine.core.names import key, stem
-from engine.core.step import AnyStep, Step
+from engine.core.step import AnyStep
 from engine.core.text import listing
-from engine.services import access, play, replies
+from engine.services import access, odds, play, replies
 from engine.systems import game_of
 from engine.table import Scene
 
@@ -42,7 +41,7 @@ def declare(game: AnyGame, step: AnyStep, command: Declare) -> None:
 def form(scene: Scene, name: str | None) -> Reply:
     fight = access.fight_of(scene)
     game = game_of(fight.system)
-    step = Step(fight, Dice(FairSource()), scene.call.user, gm=scene.gm)
+    step = odds.rehearsal(fight, fight.view(scene.call.user, gm=scene.gm))
     actors = _actors(game, step, name)
     kinds = {stem(fighter.name) for fighter in actors}
     together = "" if len(actors) == 1 else "kind" if len(kinds) == 1 else "side"

@@ -31,7 +31,7 @@ def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
     actor = given.options.get("actor") or access.acting(game, odds.rehearsal(fight, view))
     first, *squad = _actors(fight, view, actor)
     last = repeats.last_targets(fight, first, view)
-    targets = (last if squad else last[:1]) or repeats.foes(fight, first, view)[:1]
+    targets = (last if squad else last[:1]) or fight.foes(first.side, view)[:1]
     options = {"actor": actor, "target": ", ".join(dict.fromkeys(f.name for f in targets))}
     if given.kind == "cast":
         spells = game.spell_dials(fight, first, Cast(spell=""))
@@ -44,7 +44,7 @@ def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
         with suppress(RuleError):  # The weapon may have left the sheet since.
             game.dials(fight, first, None, Attack.model_validate(kept))
             options |= kept
-    panel = given.but(options={k: v for k, v in (options | given.options).items() if v})
+    panel = _with(given, options | given.options)
     access.check_options(game, fight.system, command_of(panel))
     _dials(fight, view, panel)
     return panel

@@ -1,5 +1,6 @@
 """The commands of a fight: each checks who is asking, then hands over to the game."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.core.commands import (
@@ -119,11 +120,15 @@ def cast(game: AnyGame, step: AnyStep, command: Cast) -> None:
     pass_if_spent(game, step)
 
 
+def _one_actor(game: AnyGame, step: AnyStep, name: str | None) -> Fighter | None:
+    """Only a GM may name nobody while nobody is up."""
+    if name or not step.gm:
+        return access.actors(game, step, name)[0]
+    return access.default_actor(game, step.fight, step.view)
+
+
 def contest(game: AnyGame, step: AnyStep, command: Contest) -> None:
-    actor = access.default_actor(game, step.fight, step.view)
-    if command.actor or not step.gm:
-        actor = access.actors(game, step, command.actor)[0]
-    game.contest(step, actor, command)
+    game.contest(step, _one_actor(game, step, command.actor), command)
     pass_if_spent(game, step)
 
 
@@ -137,12 +142,20 @@ def damage(game: AnyGame, step: AnyStep, command: Damage) -> None:
         game.damage(step, victim, command)
 
 
+def _treat(game: AnyGame, step: AnyStep, command: Heal) -> None:
+    """For a GM who names no healer it is whoever is up, but never the patient's foe."""
+    healer, chosen = _one_actor(game, step, command.actor), command.actor or not step.gm
+
+    def one(patient: Fighter) -> None:
+        willing = healer and (chosen or healer.side == patient.side)
+        game.treat(step, healer if willing else None, patient, command)
+
+    step.for_each(targets(step, command.target), one)
+
+
 def heal(game: AnyGame, step: AnyStep, command: Heal) -> None:
     if command.method or command.time:
-        healer = access.default_actor(game, step.fight, step.view)
-        if command.actor or not step.gm:
-            healer = access.actors(game, step, command.actor)[0]
-        step.for_each(targets(step, command.target), lambda f: game.treat(step, healer, f, command))
+        _treat(game, step, command)
         pass_if_spent(game, step)
         return
     if not step.gm:
@@ -164,16 +177,25 @@ def targets(step: AnyStep, name: str) -> list[Fighter]:
     return found
 
 
-def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:
+def plain_sum(command: Roll) -> Sum | None:
+    """`2d6+1`, unless an option makes it a roll of the game's."""
     dice = Sum.read(command.what)
-    if dice and not any(getattr(command, option) for option in command.game_options):
+    return None if any(getattr(command, option) for option in command.game_options) else dice
+
+
+def rollers(game: AnyGame, step: AnyStep, command: Roll) -> Sequence[Fighter | None]:
+    """None stands for a caller who has no fighter."""
+    if command.actor is None and access.default_actor(game, step.fight, step.view) is None:
+        return [None]
+    return access.actors(game, step, command.actor)
+
+
+def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:
+    if dice := plain_sum(command):
         faces = step.dice.roll(dice.count, dice.sides)
         step.emit(Summed(user=step.user, private=command.private, dice=dice, faces=faces))
         return
-    if command.actor is None and access.default_actor(game, step.fight, step.view) is None:
-        game.roll(step, None, command)
-        return
-    for actor in access.actors(game, step, command.actor):
+    for actor in rollers(game, step, command):
         game.roll(step, actor, command)
 
 

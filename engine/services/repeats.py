@@ -31,10 +31,6 @@ def remember(game: AnyGame, step: AnyStep, actors: Sequence[Fighter], command: A
         step.put(actor.but(last_attack=last))
 
 
-def foes(fight: AnyEncounter, fighter: Fighter, view: View) -> list[Fighter]:
-    return [f for f in fight.visible(view) if f.side != fighter.side and f.status == "up"]
-
-
 def last_targets(fight: AnyEncounter, fighter: Fighter, view: View) -> list[Fighter]:
     """Those who still stand."""
     there = map(fight.fighters.get, fighter.last_attack.targets if fighter.last_attack else ())
@@ -48,8 +44,10 @@ def last_options(game: AnyGame, fighter: Fighter) -> dict[str, str]:
 
 def at_hand(fight: AnyEncounter, fighter: Fighter, view: View) -> list[Fighter]:
     """Whom one tap attacks: the last targets, or else the only foe."""
-    standing = foes(fight, fighter, fight.view())
-    return last_targets(fight, fighter, view) or ([] if standing[1:] else standing)
+    if last := last_targets(fight, fighter, view):
+        return last
+    standing = fight.foes(fighter.side, fight.view())
+    return [] if standing[1:] else standing
 
 
 def again(game: AnyGame, fight: AnyEncounter, fighter: Fighter, view: View) -> Attack:

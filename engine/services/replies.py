@@ -63,18 +63,12 @@ def _together(command: Command, before: AnyEncounter, after: AnyEncounter, cards
     if isinstance(command, Fix) and cards > 3:
         return "The results, worked out anew"
     if isinstance(command, Soak) and (command.everything or command.everyone):
-        left = {decision.id for decision in after.decisions}
-        victims = (
-            before.fighters.get(d.fighter or 0) for d in before.decisions if d.id not in left
-        )
+        victims = (before.fighters.get(d.fighter or 0) for d in before.settled_in(after))
         names = dict.fromkeys(after.view().name(victim) for victim in victims if victim)
         return f"The hits on {listing(names, most=4)}"
-    squad = [
-        f
-        for f in after.fighters.values()
-        if f.last_attack and f.last_attack.number > before.counter
-    ]
-    if isinstance(command, Attack) and squad[1:]:
+    fighters = after.fighters.values() if isinstance(command, Attack) else ()
+    squad = [f for f in fighters if f.last_attack and f.last_attack.number > before.counter]
+    if squad[1:]:
         return f"The attacks of {listing(dict.fromkeys(map(after.view().name, squad)), most=3)}"
     return ""
 

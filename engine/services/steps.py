@@ -49,8 +49,8 @@ def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) 
     if type(command) not in STEPS or isinstance(command, End | commands.Remove):
         return ()
     options = command.model_dump(mode="json", exclude_defaults=True, exclude={"ticket", "newest"})
-    about, left = _about(game, before, step, command), {d.id for d in step.fight.decisions}
-    settled = [d for d in before.decisions if d.id not in left and isinstance(command, Soak)]
+    about = _about(game, before, step, command)
+    settled = before.settled_in(step.fight) if isinstance(command, Soak) else []
     answered = tuple(decision.origin for decision in settled)
     about = next((decision.fighter for decision in settled), about)
     return (

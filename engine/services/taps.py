@@ -26,8 +26,8 @@ def _seen(scene: Scene) -> tuple[AnyEncounter, View]:
     return fight, fight.view(scene.call.user, gm=scene.gm)
 
 
-def _shown(card: Card, *, in_place: bool = True) -> Reply:
-    return Reply(private=(card,), in_place=in_place)
+def _shown(card: Card) -> Reply:
+    return Reply(private=(card,), in_place=True)
 
 
 def _acting(fight: AnyEncounter, view: View, ticket: int) -> tuple[str, list[Fighter]]:

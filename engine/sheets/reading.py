@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from pydantic import ValidationError
 
@@ -52,10 +53,7 @@ def read(raw: bytes, wanted: str | None = None, *, likely: str | None = None) ->
             skipped.append(f"{quote(draft.name)} is skipped: {error}")
     if not found:
         raise NotASheet(f"That file holds no character. {' '.join(skipped[:1])}".strip())
-    first = found[0]
-    found[0] = Imported(
-        first.game, first.fighter, first.named, first.assumed, (*first.warnings, *skipped)
-    )
+    found[0] = replace(found[0], warnings=(*found[0].warnings, *skipped))
     return found
 
 

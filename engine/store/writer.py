@@ -21,7 +21,7 @@ class _Group:
 
 
 class Writer:
-    """Tasks that share a connection share its transaction, so each has a savepoint in it."""
+    """Tasks that share a connection share its transaction, and one can fail without the rest."""
 
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self.lock = asyncio.Lock()

@@ -55,8 +55,7 @@ def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
 
 def _targets(step: Step, actor: Fighter, text: str | None) -> list[Fighter]:
     if not text:
-        foes = (f for f in step.fight.visible(step.view) if f.side != actor.side)
-        standing = listing((foe.name for foe in foes if foe.status == "up"), "or")
+        standing = listing((foe.name for foe in step.fight.foes(actor.side, step.view)), "or")
         raise RuleError(f"Name a `target`{f': {standing}' if standing else ''}.")
     return [step.find(name) for name in step.fight.names_in(text, step.view)]
 

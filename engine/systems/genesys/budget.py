@@ -53,8 +53,7 @@ def left(fighter: Fighter) -> str:
 
 
 def check_up(fighter: Fighter) -> None:
-    if fighter.status != "up":
-        raise RuleError(f"{fighter.name} is {fighter.health} and cannot act until healed.")
+    fighter.check_standing()
 
 
 def _still_up(step: Step, fighter_id: int) -> None:

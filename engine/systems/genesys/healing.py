@@ -88,7 +88,7 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
         elif method == "painkiller":
             own_turn = patient if patient.id in step.turn.active else None
             painkiller(step, healer if command.actor or not step.gm else own_turn, patient)
-        elif healer is None or (step.gm and not command.actor and healer.side != patient.side):
+        elif healer is None:
             raise RuleError("Medicine needs a healer. Name one with `as`.")
         else:
             _medicine(step, step.fighter(healer.id), patient, command)

@@ -143,7 +143,7 @@ def _jump(step: Step, to: str) -> None:
         return
     named = step.find_all(to)
     if not (unit := [fighter for fighter in named if fighter.status == "up"]):
-        raise RuleError(f"{named[0].name} is {named[0].health} and cannot act until healed.")
+        named[0].check_standing()
     _end_turn(step)
     if coming := slots.to_come(step.fight):
         step.set_turn(step.turn.but(at=coming[0]))

@@ -80,9 +80,7 @@ def bands(fight: Fight) -> list[Choice]:
 def _whole_orders(typing: Typing) -> list[Choice]:
     fighter = typing.fighter
     side = fighter.side if fighter else "enemy" if typing.view.gm else "ally"
-    foes = [
-        f.name for f in typing.fight.visible(typing.view) if f.side != side and f.status == "up"
-    ]
+    foes = [f.name for f in typing.fight.foes(side, typing.view)]
     verbs = [
         "attack",
         "controlled attack",

@@ -40,7 +40,7 @@ def _from_form(step: Step, actor: Fighter, answers: dict[str, str]) -> Sequence[
     if answers.get("first") == "same":
         return actor.stance.last_orders
     named = clean(answers.get("target", ""))
-    foes = [f for f in step.fight.visible(step.view) if f.side != actor.side and f.status == "up"]
+    foes = step.fight.foes(actor.side, step.view)
     targets = foes if named == "*" else [step.find(named)] if named else []
     return order_text.from_form(answers, [target.id for target in targets])
 
@@ -89,14 +89,12 @@ def act(step: Step, actor: Fighter, command: Act) -> None:
 
 def _give(step: Step, actors: Sequence[Fighter], drafts: Drafts, *, anew: bool) -> None:
     """All or nothing: a refusal leaves everyone's earlier orders standing."""
-    if not step.turn.number:
-        raise RuleError("Initiative has not been rolled. Orders come after the GM's `/init roll`.")
+    orders.check_begun(step.fight)
     live, asked = step.rules.resolve == "live", initiative.awaited(step.fight)
     step.discreet |= not live
     plans = []
     for n, actor in enumerate(step.fighter(each.id) for each in actors):
-        if actor.status != "up":
-            raise RuleError(f"{actor.name} is {actor.health} and cannot act until healed.")
+        actor.check_standing()
         if not live and actor.id in step.turn.acted:
             raise RuleError(f"{actor.name} has had their turn in this round, in live play.")
         kept = actor.stance.done if live else () if anew else actor.stance.orders
@@ -214,9 +212,7 @@ def _order(step: Step, actor: Fighter, draft: Draft, share: int | None) -> Order
 def _aimed(step: Step, actor: Fighter, draft: Draft, share: int | None) -> tuple[Aimed, ...]:
     targets, bands = draft.targets, draft.bands
     if not targets:
-        foes = (
-            f for f in step.fight.visible(step.view) if f.side != actor.side and f.status == "up"
-        )
+        foes = step.fight.foes(actor.side, step.view)
         raise RuleError(
             f"Say whom to attack: {listing((f.name for f in foes), 'or') or 'nobody is left'}."
         )

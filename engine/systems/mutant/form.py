@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from engine.core.cards import Form, Input, Option
-from engine.core.errors import RuleError
 from engine.core.text import dotted, plural
 from engine.systems.mutant import orders
 from engine.systems.mutant.events import order_text
@@ -42,11 +41,9 @@ def _attacks(weapon: Weapon, name: str, *, ambush: bool) -> Iterator[Option]:
 
 
 def orders_form(step: Step, actors: Sequence[Fighter]) -> Form:
-    if not step.turn.number:
-        raise RuleError("Initiative has not been rolled. Orders come after the GM's `/init roll`.")
+    orders.check_begun(step.fight)
     actor, alone = actors[0], len(actors) == 1
-    if actor.status != "up":
-        raise RuleError(f"{actor.name} is {actor.health} and cannot act until healed.")
+    actor.check_standing()
     others = [f for f in step.fight.visible(step.view) if f.status == "up" and f not in actors]
     foes = [fighter for fighter in others if fighter.side != actor.side]
     ambush, held = any(foe.stance.surprised for foe in foes), actor.weapon()

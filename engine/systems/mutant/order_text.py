@@ -270,8 +270,8 @@ def _targets(step: Step, actor: Fighter, words: _Words) -> tuple[int, ...]:
         if part.startswith(_MARK):
             found.append(words.names[int(part.strip(_MARK))].id)
         elif key(part):
-            seen = [f for f in step.fight.visible(step.view) if f.status == "up"]
-            foes = [f for f in seen if f.side != actor.side and key(part) in ("all", "everyone")]
+            everyone = key(part) in ("all", "everyone")
+            foes = step.fight.foes(actor.side, step.view) if everyone else []
             named = foes or step.fight.family(part, step.view) or step.find_all(part.strip())
             found += (fighter.id for fighter in named)
     return tuple(found)

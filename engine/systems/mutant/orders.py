@@ -60,6 +60,11 @@ def after(fighter: Fighter, order: Order) -> Fighter:
     return fighter.with_condition(fired=fired)
 
 
+def check_begun(fight: Fight) -> None:
+    if not fight.turn.number:
+        raise RuleError("Initiative has not been rolled. Orders come after the GM's `/init roll`.")
+
+
 def check_able(fighter: Fighter, order: Order) -> None:
     """What the body or the gun does not allow, when the order is given and again when it is due."""
     name = fighter.name

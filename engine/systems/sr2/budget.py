@@ -34,8 +34,7 @@ def left(budget: Budget) -> str:
 
 
 def check_ready(step: Step, fighter: Fighter) -> None:
-    if fighter.status != "up":
-        raise RuleError(f"{fighter.name} is {fighter.health} and cannot act until healed.")
+    fighter.check_standing()
     if step.fight.waiting_for(fighter.id) and not step.gm:
         raise RuleError(f"A hit is waiting for {fighter.name}. Resist it first with `/soak`.")
 

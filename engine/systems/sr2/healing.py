@@ -44,7 +44,7 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
         )
     if method != "first aid":
         _pass_time(step, patient, command.time or "1 hour", may_die=method == "bleed")
-    elif healer is None or (step.gm and not command.actor and healer.side != patient.side):
+    elif healer is None:
         raise RuleError("First aid needs a healer. Name one with `as`.")
     else:
         _first_aid(step, step.fighter(healer.id), patient, command.mods)

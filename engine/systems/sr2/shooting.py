@@ -84,8 +84,7 @@ def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
 
 def _targets(step: Step, command: Attack, shooters: Sequence[Fighter]) -> list[Fighter]:
     if not command.target:
-        visible = step.fight.visible(step.view)
-        foes = (f.name for f in visible if f.side != shooters[0].side and f.status == "up")
+        foes = (f.name for f in step.fight.foes(shooters[0].side, step.view))
         raise RuleError(f"Name a `target`: {listing(foes, 'or') or 'no foe is standing'}.")
     targets = [step.find(name) for name in step.fight.names_in(command.target, step.view)]
     for target in targets:

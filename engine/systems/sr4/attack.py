@@ -139,11 +139,7 @@ def _check_targets(step: Step, fighter: Fighter, targets: list[Fighter], *, area
             "The house rules allow one target a pass. Name one, or use `mode:suppress`."
         )
     if not targets and not area:
-        foes = (
-            f.name
-            for f in step.fight.visible(step.view)
-            if f.side != fighter.side and f.status == "up"
-        )
+        foes = (f.name for f in step.fight.foes(fighter.side, step.view))
         raise RuleError(f"Name a `target`: {listing(foes, 'or') or 'no foe is standing'}.")
     for target in targets:
         if target.id == fighter.id or target.status == "dead":

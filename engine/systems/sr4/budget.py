@@ -9,13 +9,9 @@ from engine.systems.sr4.state import Fighter, Step
 def check_able(fighter: Fighter) -> None:
     if not fighter.person:
         raise RuleError(f"{fighter.name} is a {fighter.sheet.kind}, and takes no actions.")
-    if fighter.status != "up" and fighter.stance.free_action != "last":
-        trigger = (
-            " `/spend what:trigger` buys one last action."
-            if fighter.edge and not fighter.stance.triggered
-            else ""
-        )
-        raise RuleError(f"{fighter.name} is {fighter.health} and cannot act until healed.{trigger}")
+    if fighter.stance.free_action != "last":
+        can_buy = fighter.edge and not fighter.stance.triggered
+        fighter.check_standing(" `/spend what:trigger` buys one last action." if can_buy else "")
 
 
 def pay(step: Step, fighter_id: int) -> Fighter:

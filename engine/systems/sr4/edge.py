@@ -78,8 +78,7 @@ def _on_the_turn(step: Step, fighter: Fighter, use: str) -> tuple[str, dict[str,
             "free_action": "last",
             "triggered": True,
         }
-    if fighter.status != "up":
-        raise RuleError(f"{fighter.name} is {fighter.health} and cannot act until healed.")
+    fighter.check_standing()
     field, how = {
         "go first": ("goes_first", "to go first"),
         "extra pass": ("extra_pass", "on one more pass in this Combat Turn"),

@@ -61,7 +61,7 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
     if method == "rest":
         _rest(step, patient, command)
         return
-    if healer is None or (step.gm and not command.actor and healer.side != patient.side):
+    if healer is None:
         raise RuleError("First aid needs a healer. Name one with `as`.")
     if command.time or (command.amount or "stun").lower() not in ("stun", "physical"):
         raise RuleError("First aid takes no `time`, and as `amount` only `stun` or `physical`.")

@@ -30,6 +30,10 @@ def hits(terms: Sequence[Term], edge: int = 0) -> Die[int]:
     return (dice.size(terms) + edge) @ _one_die(edge=bool(edge))
 
 
+def _pool_line(terms: Sequence[Term], edge: int) -> str:
+    return pool_line(terms) + (f", and {edge} for Edge" if edge else "")
+
+
 def _glitch(count: int) -> Chances:
     ones = count @ Die([1, 0, 0, 0, 0, 0])
     return {"Glitch": chance(ones, lambda n: dice.is_glitch(n, count))}
@@ -90,7 +94,7 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
             }
             outcomes = _outcomes(target, boxes)
         title = dotted(aimed.shot.weapon.name, aimed.harm.code)
-        working = [pool_line(aimed.terms) + (f", and {edge} for Edge" if edge else "")]
+        working = [_pool_line(aimed.terms, edge)]
         found.append(Odds(title, working, {**chances, **_glitch(count)}, "Hits", rolled, outcomes))
     return found
 
@@ -107,7 +111,7 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> list[Odds]:
     for other in others:
         if other.who is None or step.view.knows(other.who):
             chances = contest(rolled, hits(other.roll.terms))
-    working = [pool_line(own.roll.terms) + (f", and {edge} for Edge" if edge else "")]
+    working = [_pool_line(own.roll.terms, edge)]
     return [Odds(command.what.capitalize(), working, {**chances, **_glitch(count)}, "Hits", rolled)]
 
 
