@@ -83,6 +83,10 @@ def test_sr4_hits_and_glitches_are_binomial(t):
     assert chances == {"Success": tail(F(1, 3), 3), "Glitch": tail(F(1, 6), 4)}
 
 
+def test_sr4_odds_read_a_threshold_as_the_roll_does(t):
+    assert of_roll(t, "sr4", what="3", tn="+ 3").chances["Success"] == F(1, 27)
+
+
 def test_edge_makes_a_die_worth_two_fifths_of_a_hit(t):
     pair(t, "sr4", "edge 3", "body 3")
     [found] = odds.of_roll(t.fight, view(t, "ann"), Roll(what="7", pool="1"))

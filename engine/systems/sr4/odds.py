@@ -107,7 +107,8 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> list[Odds]:
     count = len(own.roll.faces)
     edge = count - dice.size(own.roll.terms)
     rolled = hits(own.roll.terms, edge)
-    chances = {"Success" if command.tn else "1+ hits": at_least(rolled, int(command.tn or 1))}
+    threshold = rolls.threshold_of(command)
+    chances = {"Success" if threshold else "1+ hits": at_least(rolled, threshold or 1)}
     for other in others:
         if other.who is None or step.view.knows(other.who):
             chances = contest(rolled, hits(other.roll.terms))

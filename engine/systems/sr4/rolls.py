@@ -45,11 +45,15 @@ def rating(fighter: Fighter, text: str) -> tuple[str, list[Term]]:
     return name, [pools.attribute(fighter, each) for each in attributes]
 
 
+def threshold_of(command: Roll) -> int | None:
+    return number(command.tn, "`tn`, the hits needed,", 1, MAX_RATING) if command.tn else None
+
+
 def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
     mods, edge = modifiers.read(command.mods).only(), pools.wants_edge(command.pool)
     if command.tn and command.vs:
         raise RuleError("An opposed test has no threshold. Leave `tn` or `vs` out.")
-    threshold = number(command.tn, "`tn`, the hits needed,", 1, MAX_RATING) if command.tn else None
+    threshold = threshold_of(command)
     if (count := _bare(command.what)) is not None:
         name, terms = plural(count, "die", "dice"), [Term("Dice", count), *mods.terms]
         if mods.visibility:
