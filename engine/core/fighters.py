@@ -1,6 +1,6 @@
 """Who is in a fight, and what a given reader may learn of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -119,6 +119,12 @@ class View:
 
     def name(self, who: Who) -> str:
         return who.name if self.sees(who) else SOMEONE
+
+    def names(self, fighters: Iterable[Who]) -> list[str]:
+        """Name each fighter once. Beside anyone who is seen, the hidden are left out."""
+        fighters = list(fighters)
+        seen = [who.name for who in fighters if self.sees(who)]
+        return list(dict.fromkeys(seen)) or [SOMEONE for _ in fighters[:1]]
 
     def fill(self, text: str, named: Sequence[Who]) -> str:
         """Each `{}` becomes the next name."""

@@ -12,6 +12,7 @@ from engine.core.fighters import Fighter
 from engine.core.notes import PassedOver
 from engine.core.panels import SPEND_NOTHING
 from engine.core.switches import Rules
+from engine.core.veils import veil
 
 
 class Step(Generic[F, T, P, R]):
@@ -61,6 +62,17 @@ class Step(Generic[F, T, P, R]):
     def typed_numbers_of(self, *fighters: F) -> None:
         """Note that the command's options tell something of these fighters' numbers."""
         self.discreet |= not all(map(self.fight.view().knows, fighters))
+
+    def for_the_table(self, words: str) -> str:
+        """Return typed words as they may be repeated in public, without a hidden fighter's name.
+
+        A player's words stay as they are, or a guess would show whether it was right.
+        """
+        if not self.view.gm:
+            return words
+        veiled = veil(words, self.fight.fighters.values(), self.fight.view())
+        self.discreet |= veiled != words
+        return veiled
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:

@@ -101,7 +101,7 @@ class Passed(Event):
     jumped: bool
 
     def tell(self, view: View) -> Card:
-        names = _seen(self.fighters, view) or [view.name(who) for who in self.fighters[:1]]
+        names = view.names(self.fighters)
         if self.jumped or not names:
             return Card(title="The GM moves the turn on")
         return Card(title=f"{listing(names, most=4)} {'pass' if len(names) > 1 else 'passes'}")

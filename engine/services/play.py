@@ -89,7 +89,7 @@ def pass_turn(game: AnyGame, step: AnyStep, command: Pass) -> None:
     if command.to and not step.gm:
         raise NotAllowed("Only a GM can choose who is next. Use `/pass` without `to`.")
     if not step.gm and not game.may_pass(step.fight, step.user):
-        names = listing(dict.fromkeys(map(step.view.name, up)), most=4)
+        names = listing(step.view.names(up), most=4)
         why = f"It is not your turn, so you cannot pass. Up now: {names or 'nobody'}."
         advice = game.advice(step.fight, step.view)
         raise NotAllowed(f"Only a GM can pass here. {advice}" if advice else why)
