@@ -50,7 +50,7 @@ async def _json(simulator: Simulator, result: Result) -> str:
             "public": result.public,
             "private": result.private,
             "dice_left": len(simulator.dice.queue),
-            "state": await simulator.bot.engine.state(simulator.channel.id),
+            "state": await simulator.bot.engine.state(simulator.here.id),
         }
     )
 

@@ -3,6 +3,7 @@
 import re
 import shlex
 from dataclasses import dataclass
+from itertools import takewhile
 
 
 class Malformed(Exception):
@@ -27,11 +28,27 @@ class Click:
     label: str
 
 
+@dataclass(frozen=True)
+class Pick:
+    member: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Thread:
+    """Go to a private thread with these members, or without a name back to the channel."""
+
+    name: str = ""
+    members: tuple[str, ...] = ()
+
+
+Line = Faces | Slash | Click | Pick | Thread
+
 _OPTION = re.compile(r"([A-Za-z_]+):(.*)", re.DOTALL)
 _CURLY_VALUE = re.compile(r"(?<=[a-z]:)[\u201c\u201e]([^\u201c\u201d\"]*)[\u201c\u201d]")
 
 
-def parse(line: str) -> Faces | Slash | Click | None:
+def parse(line: str) -> Line | None:
     """None for a blank line or a comment."""
     line = line.strip()
     if not line or line.startswith("#"):
@@ -41,9 +58,22 @@ def parse(line: str) -> Faces | Slash | Click | None:
         return _faces(rest)
     if member and rest.startswith("/"):
         return _slash(member, _words(rest[1:]))
-    if member and (click := re.fullmatch(r"click\s+(.+)", rest, re.IGNORECASE)):
-        return Click(member, " ".join(_words(click[1])))
-    raise Malformed("expected `NAME: /command`, `NAME: click LABEL` or `dice: FACES`")
+    if member and (tap := re.fullmatch(r"(click|pick)\s+(.+)", rest, re.IGNORECASE)):
+        return (Click if tap[1].lower() == "click" else Pick)(member, _label(tap[2]))
+    if member.lower() == "thread" and ":" in line:
+        name, *members = _words(rest) or [""]
+        return Thread(name, tuple(members))
+    raise Malformed(
+        "expected `NAME: /command`, `NAME: click LABEL`, `NAME: pick LABEL`, `dice: FACES` "
+        "or `thread: NAME MEMBERS`"
+    )
+
+
+def _label(text: str) -> str:
+    """Read a label, in which an apostrophe needs no quotes: `Dead Man's Trigger`."""
+    if text.startswith(("'", '"')):
+        return " ".join(_words(text))
+    return " ".join(takewhile(lambda word: not word.startswith("#"), text.split()))
 
 
 def _faces(text: str) -> Faces:

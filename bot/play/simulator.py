@@ -3,7 +3,7 @@
 import logging
 import re
 import tempfile
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ from discord import app_commands
 from bot.client import Firefight
 from bot.play import transcript
 from bot.play.dice import ScriptedDice
-from bot.play.script import Click, Faces, Malformed, Slash
+from bot.play.script import Click, Faces, Line, Malformed, Pick, Slash, Thread
 from engine.services import Engine
 
 
@@ -53,6 +53,7 @@ class Simulator:
         env.backend.bot_user.name = "Firefight"
         self.guild = env.create_guild("Firefight (simulated)")
         self.channel = self.guild.create_text_channel("combat")
+        self._thread: simcord.ChannelHandle | None = None
         self.members: dict[str, simcord.MemberActor] = {}
         self.errors = _Errors()
         self._refused = False
@@ -74,6 +75,11 @@ class Simulator:
             stack.callback(logging.getLogger().removeHandler, simulator.errors)
             yield simulator
 
+    @property
+    def here(self) -> simcord.ChannelHandle:
+        """Where the next line is typed: the channel, or one of its private threads."""
+        return self._thread or self.channel
+
     def _watch(self, bot: Firefight) -> None:
         async def on_refusal(interaction: discord.Interaction) -> None:
             self._refused = True
@@ -92,17 +98,40 @@ class Simulator:
             self.members[name.casefold()] = self.guild.add_member(self.env.create_user(name))
         return self.members[name.casefold()]
 
-    async def play(self, line: Faces | Slash | Click) -> Result | None:
+    async def play(self, line: Line) -> Result | None:
         if isinstance(line, Faces):
             self.dice.queue.clear()
             self.dice.queue.extend(line.faces)
             return None
+        if isinstance(line, Thread):
+            await self._go_to(line)
+            return None
         try:
-            return await self.watch(
-                self._slash(line) if isinstance(line, Slash) else self._click(line)
-            )
+            return await self.watch(self._interact(line))
         except (_BadOption, simcord.OptionError) as error:
             return Result(False, "", str(error))
+
+    async def _go_to(self, line: Thread) -> None:
+        """Open the thread if it is new, and add the members who are named."""
+        if not line.name:
+            self._thread = None
+            return
+        backend = self.env.backend
+        if all(thread.name != line.name for thread in self.channel.threads):
+            private = discord.ChannelType.private_thread.value
+            backend.create_thread(self.channel.id, line.name, backend.bot_user.id, type=private)
+        self._thread = next(each for each in self.channel.threads if each.name == line.name)
+        for name in line.members:
+            backend.add_thread_member(self.here.id, self.member(name).id)
+        await self.env.settle(idle=0.001)
+
+    async def _interact(self, line: Slash | Click | Pick) -> simcord.InteractionResult:
+        inside = self.env.backend.get_channel(self.here.id).thread_members
+        if self.here.is_thread and self.member(line.member).id not in inside:
+            raise _BadOption(f"{line.member} is not in the thread {self.here.name}.")
+        if isinstance(line, Slash):
+            return await self._slash(line)
+        return await (self._click(line) if isinstance(line, Click) else self._pick(line))
 
     async def watch(self, interaction: Awaitable[simcord.InteractionResult]) -> Result:
         """Carry an interaction out, and report what it showed."""
@@ -136,7 +165,7 @@ class Simulator:
         options = {
             name: self._value(name, text, kinds.get(name)) for name, text in line.options.items()
         }
-        return await self.member(line.member).slash(self.channel, line.command, **options)
+        return await self.member(line.member).slash(self.here, line.command, **options)
 
     def _value(self, name: str, text: str, kind: discord.AppCommandOptionType | None) -> object:
         match kind:
@@ -149,19 +178,32 @@ class Simulator:
                     raise _BadOption(f"{name} must be true or false, not {text!r}.")
                 return text.lower() == "true"
             case discord.AppCommandOptionType.attachment:
-                raise _BadOption(f"A script cannot attach a {name}. Paste its `text` instead.")
+                return _attachment(Path(text))
             case discord.AppCommandOptionType.user:
                 return self.member(text.removeprefix("@"))
         return text
 
-    async def _click(self, line: Click) -> simcord.InteractionResult:
-        member = self.member(line.member)
-        for message in reversed(self.channel.history(viewer=member)):
+    def _controls(self, name: str) -> Iterator[tuple[discord.Message, discord.Component]]:
+        """Yield the buttons and menus that a member can see here, newest first."""
+        for message in reversed(self.here.history(viewer=self.member(name))):
             rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-            for button in (child for row in rows for child in row.children):
-                if isinstance(button, discord.Button) and _bare(button.label) == _bare(line.label):
-                    return await member.click(message, custom_id=button.custom_id)
+            yield from ((message, child) for row in rows for child in row.children)
+
+    async def _click(self, line: Click) -> simcord.InteractionResult:
+        for message, button in self._controls(line.member):
+            if isinstance(button, discord.Button) and _bare(button.label) == _bare(line.label):
+                return await self.member(line.member).click(message, custom_id=button.custom_id)
         raise _BadOption(f"{line.member} can see no button labelled {line.label!r}.")
+
+    async def _pick(self, line: Pick) -> simcord.InteractionResult:
+        for message, menu in self._controls(line.member):
+            if isinstance(menu, discord.SelectMenu) and (option := _option(menu, line.label)):
+                values = [option.value]
+                if menu.min_values == 0:  # In a list, a tap ticks or unticks one option.
+                    values = [o.value for o in menu.options if o.default != (o is option)]
+                member = self.member(line.member)
+                return await member.select(message, values, custom_id=menu.custom_id)
+        raise _BadOption(f"{line.member} can see no menu with the option {line.label!r}.")
 
     @asynccontextmanager
     async def preview(self) -> AsyncIterator["simcord.Preview"]:
@@ -174,3 +216,22 @@ class Simulator:
 def _bare(label: str | None) -> list[str]:
     """A label's words, without case or emoji."""
     return re.findall(r"\w+", (label or "").casefold())
+
+
+def _option(menu: discord.SelectMenu, label: str) -> discord.SelectOption | None:
+    """Find an option by its label, or by the part after the colon in `Range: long`."""
+    whole = [(option.label, option) for option in menu.options]
+    tails = [(option.label.partition(": ")[2], option) for option in menu.options]
+    return next((option for text, option in whole + tails if _signed(text) == _signed(label)), None)
+
+
+def _signed(label: str) -> list[str]:
+    """A label's words as `_bare` gives them, except that +1 and -1 differ."""
+    return re.findall(r"[+-](?=[0-9])|\w+", label.casefold()) or [label]
+
+
+def _attachment(path: Path) -> tuple[str, bytes]:
+    try:
+        return path.name, path.read_bytes()
+    except OSError as error:
+        raise _BadOption(f"Cannot attach {path}: {error.strerror}.") from None

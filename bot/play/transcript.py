@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 _EPHEMERAL = 64
+# An answer that redraws the message that was pressed. Only private panels are redrawn so.
+_REDRAW = 7
 
 
 def texts(bodies: Iterable[Any]) -> tuple[str, str]:
@@ -14,7 +16,8 @@ def texts(bodies: Iterable[Any]) -> tuple[str, str]:
         if "custom_id" in message:
             seen[True].append(_form(message))
         elif text := "\n".join(part for part in _parts(message) if part):
-            seen[bool(message.get("flags", 0) & _EPHEMERAL)].append(text)
+            private = body.get("type") == _REDRAW or message.get("flags", 0) & _EPHEMERAL
+            seen[bool(private)].append(text)
     return "\n\n".join(seen[False]), "\n\n".join(seen[True])
 
 

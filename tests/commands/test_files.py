@@ -29,3 +29,12 @@ async def test_a_block_of_several_lines_is_pasted_into_a_form(server):
     refused = await server("ann: /character import text:hello")
     assert (refused.ok, refused.public) == (False, "")
     assert "is deleted" in (await server("gm: /campaign delete\ngm: click Delete for good")).private
+
+
+async def test_a_script_attaches_a_file_by_its_path(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my razor.txt").write_text(BLOCK)
+    await server("gm: /campaign create name:Seattle system:sr2")
+    assert "Understood" in (await server("ann: /character import file:'my razor.txt'")).private
+    missing = await server("ann: /character import file:gone.txt")
+    assert (missing.ok, "gone.txt" in missing.private) == (False, True)

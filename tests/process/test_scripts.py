@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.play import runner, script
-from bot.play.script import Click, Faces, Malformed, Slash
+from bot.play.script import Click, Faces, Malformed, Pick, Slash, Thread
 from engine.services import steps
 
 FIGHT = """\
@@ -85,6 +85,10 @@ async def test_a_crash_exits_1(tmp_path, capsys, monkeypatch):
         ("dice:", Faces(())),
         ("dice: 1  100 # why", Faces((1, 100))),
         ("Mary Ann: click Soak all", Click("Mary Ann", "Soak all")),
+        ("a: pick Dead Man's Trigger # now", Pick("a", "Dead Man's Trigger")),
+        ("a: pick 'Guard #1'", Pick("a", "Guard #1")),
+        ("thread: 'Back alley' gm ann", Thread("Back alley", ("gm", "ann"))),
+        ("thread:", Thread()),
         ("a: /status who:'Guard #1' # it's him", Slash("a", "status", {"who": "Guard #1"})),
         ("a: /status who:“Guard 1”", Slash("a", "status", {"who": "Guard 1"})),
         ('a: /status who:"Al “Latch” Voss"', Slash("a", "status", {"who": "Al “Latch” Voss"})),
