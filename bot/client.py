@@ -17,6 +17,7 @@ from bot import permissions
 from bot.delivery import deliver, whisper
 from bot.logins import Logins
 from bot.publisher import Publisher
+from bot.server import DiscordServer, ThreadMembers
 from cogs import COGS
 from cogs.base import Question
 from cogs.buttons import Pressed
@@ -61,6 +62,7 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
         """By interaction."""
         self._warned: set[int] = set()
         """Encounters whose players know that the tracker cannot be posted."""
+        self._thread_members = ThreadMembers()
         self._stopping = False
 
     async def setup_hook(self) -> None:
@@ -104,16 +106,20 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
         if interaction.guild_id is None or channel is None:
             raise RuleError("Firefight works in a server's channels, not in direct messages.")
         made = interaction.created_at.timestamp()
+        public_thread = isinstance(channel, discord.Thread) and not channel.is_private()
+        home = channel.parent_id if isinstance(channel, discord.Thread) else channel.id
         return Call(
             id=interaction.id,
             guild=interaction.guild_id,
             channel=channel.id,
-            home=channel.parent_id if isinstance(channel, discord.Thread) else channel.id,
+            home=home,
             user=interaction.user.id,
             user_name=clean(interaction.user.display_name),
             manager=interaction.permissions.manage_guild,
             at=int(made),
             received=min(self.arrival(), self.engine.clock() - self.age(made)),
+            shown_in=home if public_thread else None,
+            server=DiscordServer(interaction, self._thread_members),
         )
 
     async def serve(self, interaction: discord.Interaction, question: Question) -> None:

@@ -17,7 +17,7 @@ from bot.permissions import invite_link
 from bot.settings import Settings, SettingsError
 from bot.stalls import StallWatch
 from bot.transit import Transit
-from engine.services import Engine
+from engine.services import Engine, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -98,6 +98,10 @@ async def _serve(bot: Firefight, token: str) -> None:
 
 async def _sweep(engine: Engine) -> None:
     while True:
+        try:
+            await engine.finish_erasures()
+        except StoreError as error:
+            log.warning("An erasure will be finished later: %s", error)
         await asyncio.sleep(60)
         engine.forget_idle_fights()
 

@@ -1,8 +1,10 @@
 """What every cog shares."""
 
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Any, Protocol, TypeVar, cast
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -41,6 +43,12 @@ async def ask_slowly(interaction: discord.Interaction, question: Question) -> No
     """For a private answer that may take more than Discord's three seconds."""
     await interaction.response.defer(ephemeral=True, thinking=True)
     await ask(interaction, question)
+
+
+async def show_progress(interaction: discord.Interaction, text: str) -> None:
+    """Tell how far a slow answer has come. The work goes on if Discord does not take it."""
+    with suppress(discord.HTTPException, aiohttp.ClientError, OSError):
+        await interaction.edit_original_response(content=text)
 
 
 async def run(interaction: discord.Interaction, command: Command) -> None:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any, Self, cast
 
 import discord
 
-from cogs.base import Cog, ask, ask_slowly, run
+from cogs.base import Cog, ask, ask_slowly, run, show_progress
 from engine.core.cards import Reply, Verb
 from engine.core.commands import (
     Act,
@@ -15,7 +16,6 @@ from engine.core.commands import (
     Call,
     Command,
     Declare,
-    EditCharacter,
     Fix,
     Pass,
     Reveal,
@@ -40,7 +40,14 @@ class Pressed(discord.ui.DynamicItem[discord.ui.Item[Any]], template=CUSTOM_ID):
         return cls(item, match)
 
     async def callback(self, interaction: discord.Interaction) -> None:
-        await (ask_slowly if self._match["verb"] == "erase" else ask)(interaction, self._question)
+        if self._match["verb"] != "erase":
+            await ask(interaction, self._question)
+            return
+        ticket, kind = int(self._match["ticket"]), self._match["argument"]
+        progress = partial(show_progress, interaction)
+        await ask_slowly(
+            interaction, lambda engine, call: engine.erase(call, ticket, kind, progress)
+        )
 
     async def _question(self, engine: Engine, call: Call) -> Reply:
         verb, ticket = cast(Verb, self._match["verb"]), int(self._match["ticket"])
@@ -61,6 +68,10 @@ async def press(
             return await engine.orders_form(call, picked or None)
         case "nudge":
             return await engine.nudge(call)
+        case "keep":
+            return await engine.editor.save(call, ticket)
+        case "unnote":
+            return await engine.ask_to_delete_note(call, int(picked))
         case "erase":
             return await engine.erase(call, ticket, argument)
     if tap := _tap(engine, call, verb, ticket, argument, picked):
@@ -135,9 +146,9 @@ class Forms(Cog):
         elif match["verb"] == "fix":
             await run(interaction, Fix(entry=ticket, answers=given))
         elif match["verb"] == "edit":
-            await run(
-                interaction,
-                EditCharacter(ticket=ticket, kind=argument, stats=given.get("stats", "")),
+            text = given.get("stats", "")
+            await ask(
+                interaction, lambda engine, call: engine.editor.submit(call, ticket, argument, text)
             )
         else:
             await run(interaction, submitted(ticket, argument, given))

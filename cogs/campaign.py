@@ -74,6 +74,11 @@ class Log(Cog):
     async def note(self, interaction: Interaction, text: str, private: bool = False) -> None:
         await run(interaction, Note(text=text, private=private))
 
+    @log.command(description="Delete a note of yours, or as GM anyone's; it asks first")
+    @app_commands.describe(text="Words of the note. Without them, choose among the newest")
+    async def delete(self, interaction: Interaction, text: str | None = None) -> None:
+        await ask(interaction, lambda engine, call: engine.ask_to_delete_note(call, text or ""))
+
     @log.command(description="A fight in a few lines, to you alone")
     @app_commands.describe(fight=f"{FIGHT} (the last)")
     @completing("fight")

@@ -87,6 +87,10 @@ class Table:
         self.recent.clear()
         self._known.clear()
 
+    def changed_elsewhere(self) -> None:
+        """Make the next command in each channel ask the database how things stand."""
+        self._known.clear()
+
     async def look(self, call: Call) -> Scene:
         """For reading only: takes no lock."""
         sql = self.database.reads

@@ -127,7 +127,7 @@ class Simulator:
 
     async def _interact(self, line: Slash | Click | Pick) -> simcord.InteractionResult:
         inside = self.env.backend.get_channel(self.here.id).thread_members
-        if self.here.is_thread and self.member(line.member).id not in inside:
+        if self._thread and self.member(line.member).id not in inside:
             raise _BadOption(f"{line.member} is not in the thread {self.here.name}.")
         if isinstance(line, Slash):
             return await self._slash(line)

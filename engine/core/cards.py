@@ -10,6 +10,7 @@ from typing import Literal
 from engine.core.model import Frozen
 
 BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
+ROLE, LINK = "\ue005", "\ue006"
 HINT = " ⋯ "
 """Sets a choice's hint off from its value."""
 
@@ -29,6 +30,8 @@ Verb = Literal[
     "edit",
     "import",
     "erase",
+    "unnote",
+    "keep",
     "panel",
     "dial",
     "fire",

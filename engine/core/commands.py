@@ -1,7 +1,7 @@
 """What a user asked for. A slash command and a button that mean the same make the same one."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from pydantic import field_validator
@@ -11,6 +11,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Side
 from engine.core.limits import MAX_TEXT
 from engine.core.model import Frozen
+from engine.core.server import Server
 from engine.core.text import clean, unquote
 
 
@@ -30,6 +31,14 @@ class Call:
     """Unix time by Discord's clock, since the host's may be wrong."""
     received: float
     """By the table's monotonic clock."""
+    shown_in: int | None = None
+    """For a public thread, its parent: whoever can read that can read the thread."""
+    server: Server = field(default_factory=Server, compare=False)
+
+    @property
+    def place(self) -> int:
+        """The channel or private thread whose members see what is posted."""
+        return self.shown_in or self.channel
 
 
 def typed(text: str) -> str:

@@ -4,22 +4,23 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 
-from engine.core.cards import BOLD, END, Card, File, bold
+from engine.core import mentions
+from engine.core.cards import BOLD, END, LINK, Card, File, bold
 from engine.core.chronicle import Chapter
 
 MAX_BYTES = 8_000_000
 Writer = Callable[[str, Sequence[Chapter]], str]
-_MARKS = re.compile(f"[{BOLD}-{END}]")
+_ADDRESS = re.compile(f"{LINK}([^{END}]*){END}")
+_SPECIAL = re.compile(r"[\\`*_\[\]<>#|~&!]|:(?=//)")
 
 
 def plain(text: str) -> str:
-    return _MARKS.sub("", text)
+    return mentions.ANY_MARK.sub("", mentions.as_words(text))
 
 
 def when(seconds: int) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M UTC")
+    return mentions.when(seconds)
 
 
 def lines_of(card: Card) -> list[str]:
@@ -28,8 +29,10 @@ def lines_of(card: Card) -> list[str]:
 
 
 def _escaped(text: str) -> str:
-    text = re.sub(r"[\\`*_\[\]<>#|~&!]|:(?=//)", r"\\\g<0>", " ".join(text.split()))
-    return plain(re.sub(r"^([0-9]*)([-+.)=])", r"\1\\\2", text).replace(BOLD, "**"))
+    parts = _ADDRESS.split(" ".join(text.split()))
+    parts[::2] = (_SPECIAL.sub(r"\\\g<0>", mentions.as_words(part)) for part in parts[::2])
+    parts[1::2] = (f"<{address}>" for address in parts[1::2])
+    return plain(re.sub(r"^([0-9]*)([-+.)=])", r"\1\\\2", "".join(parts)).replace(BOLD, "**"))
 
 
 def _listed(card: Card) -> Iterator[str]:

@@ -1,15 +1,17 @@
 """A card's text as Discord Markdown. Everything but the card's own marks is escaped."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
-from engine.core.cards import BOLD, CHANNEL, END, TIME, USER
+from engine.core.cards import BOLD, CHANNEL, END, LINK, ROLE, TIME, USER
+from engine.core.mentions import ANY_MARK, MARK, spelled
 
 _SPECIAL = re.compile(r"[\\*_~|\[\]<`]|:(?=//)")
 _STARTS_A_BLOCK = re.compile(r"^(?:(?=[>#]|-#|- )|([0-9]+)(?=\. ))")
-_MARK = re.compile(f"([{USER}{CHANNEL}{TIME}])([0-9]+){END}")
-_LINKS = {USER: "<@{}>", CHANNEL: "<#{}>", TIME: "<t:{}:f>"}
-_ANY_MARK = re.compile(f"[{BOLD}-{END}]")
+_LIVE = {USER: "<@{}>", ROLE: "<@&{}>", CHANNEL: "<#{}>", TIME: "<t:{}:f>", LINK: "<{}>"}
+_NOT_ESCAPED = re.compile(f"(`[^`]+`|[{''.join(_LIVE)}][^{END}]*{END})")
+_WORD = re.compile(f"[{''.join(_LIVE)}][^{END}]*{END} *|[^ {''.join(_LIVE)}]{{1,100}} *| +")
 
 
 def length(text: str) -> int:
@@ -30,12 +32,38 @@ def markdown(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    parts = re.split(r"(`[^`]+`)", " ".join(text.split("\n")))
-    parts[::2] = [_SPECIAL.sub(r"\\\g<0>", part) for part in parts[::2]]
+    parts = _NOT_ESCAPED.split(" ".join(text.split("\n")))
+    parts[::2] = map(_literal, parts[::2])
     text = _STARTS_A_BLOCK.sub(lambda found: f"{found[1] or ''}\\", "".join(parts))
-    text = re.sub("@(everyone|here)", "@\u200b\\1", text)
-    text = _MARK.sub(lambda found: _LINKS[found[1]].format(found[2]), text.replace(BOLD, "**"))
-    return _ANY_MARK.sub("", text)
+    text = re.sub("@(everyone|here)", "@\u200b\\1", MARK.sub(_live, text))
+    return ANY_MARK.sub("", text.replace(BOLD, "**"))
+
+
+def _literal(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def _live(mark: re.Match[str]) -> str:
+    """Name a user in words if we can: a client that has not met them would show a bare id."""
+    if mark["kind"] == USER and mark["name"]:
+        return _literal(spelled(mark))
+    return _LIVE[mark["kind"]].format(mark["to"])
+
+
+def wrapped(text: str, limit: int) -> Iterator[str]:
+    """Yield a line as Markdown. One that is too long is broken between words, and loses none."""
+    if length(whole := markdown(text)) <= limit:
+        yield whole
+        return
+    piece, used, bold = "", 0, False
+    for word in _WORD.findall(text):
+        size = length(_escaped(word))
+        if piece and used + size > limit - len("****"):
+            yield _escaped(piece.rstrip() + BOLD * bold)
+            piece, used = BOLD * bold, 0
+        piece, used = piece + word, used + size
+        bold ^= word.count(BOLD) % 2 == 1
+    yield _escaped(piece)
 
 
 def clip(text: str, limit: int) -> str:

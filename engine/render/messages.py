@@ -8,7 +8,7 @@ import discord
 
 from engine.core.cards import Button, Card, Menu, Section, Tone
 from engine.render import buttons
-from engine.render.markdown import clip, length, markdown
+from engine.render.markdown import clip, length, markdown, wrapped
 
 CONTENT, TITLE, DESCRIPTION, FIELDS, FIELD, TOTAL, EMBEDS = 2000, 256, 4096, 25, 1024, 6000, 10
 _FOOTER = 200
@@ -141,7 +141,7 @@ def _chunks(lines: Iterable[str], limit: int) -> Iterator[list[str]]:
     """The lines as Markdown, in runs that each fit the limit."""
     chunk: list[str] = []
     used = 0
-    for line in (clip(markdown(line), limit) for line in lines):
+    for line in (clip(piece, limit) for whole in lines for piece in wrapped(whole, limit)):
         if chunk and used + length(line) > limit:
             yield chunk
             chunk, used = [], 0

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
 
-from engine.core.cards import BOLD, Card
+from engine.core.cards import BOLD, END, LINK, Card
 from engine.core.chronicle import Chapter, Lifeline
 from engine.render.exports import lines_of, plain, when
 
@@ -14,6 +14,7 @@ _WIDTH, _HEIGHT = 300, 30
 
 def _text(text: str) -> str:
     marked = re.sub(f"{BOLD}([^{BOLD}]*){BOLD}", r"<b>\1</b>", escape(text))
+    marked = re.sub(f"{LINK}([^{END}]*){END}", r'<a href="\1" rel="noreferrer">\1</a>', marked)
     return plain(re.sub("`([^`<]+)`", r"<code>\1</code>", marked))
 
 

@@ -15,7 +15,6 @@ from engine.core.dice import Dice, FairSource, Source
 from engine.services import (
     access,
     campaigns,
-    characters,
     encounters,
     erasure,
     exports,
@@ -31,11 +30,13 @@ from engine.services import (
     shelf,
     suggestions,
 )
+from engine.services.editing import Editor
+from engine.services.notes import write as write_note
 from engine.services.taps import Guard, Taps
 from engine.services.trackers import Trackers
 from engine.services.undo import undo
 from engine.sheets import check_size
-from engine.store import library, notes
+from engine.store import erasures, library, notes
 from engine.store.database import Database
 from engine.store.encounters import latest
 from engine.table import Outcome, Scene, Table
@@ -52,7 +53,7 @@ SERVICES: dict[type[Command], Callable[[Scene, Any], Awaitable[Outcome]]] = {
     commands.EditCharacter: sheets.edit,
     commands.SaveImport: importing.save_import,
     commands.SaveRoster: rosters.save_roster,
-    commands.Note: log.note,
+    commands.Note: write_note,
 }
 
 
@@ -67,6 +68,7 @@ class Engine:
         self.clock = table.clock
         self.trackers = Trackers(table.database, table.recent)
         self.taps = Taps(table, self.run)
+        self.editor = Editor(table, self.run)
 
     @classmethod
     async def open(
@@ -101,8 +103,12 @@ class Engine:
 
         command.check_length()
         if isinstance(command, End) and command.of:
-            scene = await self._table.look(call)
-            call = replace(call, channel=await characters.channel_fought_in(scene, command.of))
+            there = await encounters.call_at(await self._table.look(call), command.of)
+            reply = await self._table.run(there, command, work, replies.reply)
+            if there.place in (call.place, call.home):
+                return reply
+            # The people here may not be those who could see that fight.
+            return replace(reply, public=(), private=(*reply.public, *reply.private))
         return await self._table.run(call, command, work, replies.reply)
 
     async def show(self, call: Call) -> Reply:
@@ -130,9 +136,8 @@ class Engine:
     ) -> Reply:
         """`fight` is an encounter's id, or its name as typed."""
         scene = await self._table.look(call)
-        if isinstance(fight, str):
-            fight = log.find_fight(await log.fights(scene), typed(fight))
-        return Reply(private=(await log.page(scene, before, fight),))
+        wanted = typed(fight) if isinstance(fight, str) else fight
+        return Reply(private=(await log.page(scene, before, wanted),))
 
     async def search(self, call: Call, text: str) -> Reply:
         return Reply(private=(await log.search(await self._table.look(call), typed(text)),))
@@ -158,7 +163,7 @@ class Engine:
         return await shelf.export(await self._table.look(call), typed(name or ""))
 
     async def edit_form(self, call: Call, name: str | None = None) -> Reply:
-        return await shelf.form(await self._table.look(call), typed(name or ""))
+        return await self.editor.open(call, typed(name or ""))
 
     async def import_form(self, call: Call) -> Reply:
         access.campaign_of(await self._table.look(call))
@@ -189,12 +194,28 @@ class Engine:
     async def ask_to_delete_campaign(self, call: Call) -> Reply:
         return Reply(private=(await erasure.ask_campaign(await self._table.look(call)),))
 
-    async def erase(self, call: Call, ticket: int, kind: str) -> Reply:
+    async def ask_to_delete_note(self, call: Call, which: int | str = "") -> Reply:
+        """`which` is the note's entry, or words of it."""
+        wanted = typed(which) if isinstance(which, str) else which
+        return Reply(private=(await erasure.ask_note(await self._table.look(call), wanted),))
+
+    async def erase(
+        self, call: Call, ticket: int, kind: str, progress: erasure.Progress | None = None
+    ) -> Reply:
         async with self._table.unlogged(call) as scene:
-            card = await erasure.erase(scene, ticket, kind)
-        self._table.recent.clear()
+            others = await erasures.waiting(scene.sql)
+            card = await erasure.begin(scene, ticket, kind)
+            begun = [i for i in await erasures.waiting(scene.sql) if i not in others]
+        for erasure_id in begun:
+            await erasure.finish(self._table, erasure_id, progress)
         await self._database.scrub()
         return Reply(private=(card,))
+
+    async def finish_erasures(self) -> None:
+        """See through the erasures that a stop cut short."""
+        for erasure_id in await erasures.waiting(self._database.reads):
+            await erasure.finish(self._table, erasure_id)
+            await self._database.scrub()
 
     async def back_up(self, path: Path) -> None:
         await self._database.back_up(path)

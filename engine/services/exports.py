@@ -10,8 +10,9 @@ from engine.core.fighters import View
 from engine.core.names import Names
 from engine.core.trace import Mark
 from engine.render import exports, page
-from engine.services import access, recap, shelf
-from engine.store import custody, encounters, log
+from engine.services import access, notes, readers, recap, shelf
+from engine.services.log import fight_names
+from engine.store import custody, log
 from engine.table import Scene
 
 FORMATS: Names[tuple[exports.Writer, str]] = Names("format")
@@ -38,7 +39,7 @@ def _chapter(name: str | None, entries: Sequence[log.Entry], view: View) -> Chap
             line.name, line.health = mark.who.name, mark.health
             if not line.points or line.points[-1][1] != _vigour(mark, view):
                 line.points.append((len(passages), _vigour(mark, view)))
-        if cards := entry.cards(view):
+        if cards := notes.cards(entry, view):
             passages.append(Passage(entry.at, record.by, record.command, undone, cards))
     traces = [entry.record.trace for entry in entries if entry.undone_by is None]
     ranked = tuple(sorted(lines.values(), key=lambda line: line.npc))
@@ -59,12 +60,12 @@ def _chapters(entries: Sequence[log.Entry], names: Mapping[int, str], view: View
 
 async def of_log(scene: Scene, kind: str) -> Reply:
     campaign, (write, suffix) = access.campaign_of(scene), FORMATS.find(kind)
-    view = View(scene.call.user, gm=scene.gm)
-    rows = await log.everything(scene.sql, campaign.id)
-    names = await encounters.names(scene.sql, campaign.id)
+    reader = await readers.reader(scene)
+    rows = await log.everything(scene.sql, campaign.id, reader.view, reader.places)
+    names = await fight_names(scene, reader)
 
     def build() -> tuple[File, ...]:
-        chapters = _chapters([log.read(row) for row in rows], names, view)
+        chapters = _chapters([log.read(row) for row in rows], names, reader.view)
         return exports.files(write, suffix, campaign.name, chapters)
 
     whose = "It holds the GM's secrets." if scene.gm else "It holds what you have seen."
@@ -76,6 +77,14 @@ async def of_campaign(scene: Scene) -> Reply:
     access.check_gm(scene, "export the campaign")
     campaign = access.campaign_of(scene)
     rows = await custody.rows(scene.sql, campaign.id)
+    places, user = (await readers.reader(scene)).places, scene.call.user
+    rows["log"] = [
+        row
+        for row in rows["log"]
+        if not row["before_campaign"]
+        or row["user"] == user
+        or (row["for_table"] and row["place"] in places)
+    ]
     items = await shelf.everything(scene)
 
     def build() -> tuple[File, ...]:

@@ -11,7 +11,7 @@ _ANYONE = (
     "`/odds` the chances, before you roll · `/attack` alone opens a panel",
     "`/status` a monitor and sheet · `/roll` any test",
     "`/init show` the tracker · `/log show` what happened",
-    "`/character import` a sheet · `/log search`, `recap`, `note`, `export`",
+    "`/character import` a sheet · `/log search`, `recap`, `note`, `delete`, `export`",
     "`/damage` harm from outside an attack",
     "`/undo` your last step, if it rolled no dice",
 )

@@ -1,29 +1,42 @@
-"""Reading the campaign log, and notes in it."""
+"""Reading the campaign log."""
 
 import re
 from collections.abc import Mapping, Sequence
 
-from engine.core.cards import Button, Card, Menu, Option, Section, bold, timestamp
+from engine.core import mentions
+from engine.core.cards import BOLD, Button, Card, Menu, Option, Section, bold, timestamp
 from engine.core.commands import Note
 from engine.core.errors import RuleError, Stale
 from engine.core.fighters import View
-from engine.core.names import Names
-from engine.core.text import dotted, quote, some_of
+from engine.core.names import Names, key
+from engine.core.text import dotted, plural, quote, some_of
 from engine.render.exports import lines_of
-from engine.services import access, recap
-from engine.services.events import Announced
+from engine.services import access, notes, readers, recap
+from engine.services.readers import Reader
 from engine.store import encounters, log
 from engine.table import Outcome, Scene
 
 PAGE = 15
 PAGE_LINES = 120
+_PAGE_LETTERS = 5000
 _MOST_WORDS = 20
+_NOTES_SEARCHED = 200
+_WORD = re.compile(r"[^\W_]+")
 
 
-async def fights(scene: Scene) -> dict[int, str]:
-    """Newest first, and numbered within the campaign, since names repeat."""
-    names = await encounters.names(scene.sql, scene.campaign.id) if scene.campaign else {}
+async def fights(scene: Scene, reader: Reader | None = None) -> dict[int, str]:
+    """Label the fights that the caller may know of, newest first. Numbers tell namesakes apart."""
+    names = await fight_names(scene, reader or await readers.reader(scene))
     return dict(reversed([(i, f"{n}. {name}") for n, (i, name) in enumerate(names.items(), 1)]))
+
+
+async def fight_names(scene: Scene, reader: Reader) -> dict[int, str]:
+    """Name the fights that the reader may know of, oldest first."""
+    if scene.campaign is None:
+        return {}
+    names = await encounters.names(scene.sql, scene.campaign.id)
+    places = await log.places_of_fights(scene.sql, scene.campaign.id)
+    return {fight: name for fight, name in names.items() if reader.saw(places.get(fight, 0))}
 
 
 def find_fight(known: Mapping[int, str], typed: str) -> int:
@@ -36,47 +49,70 @@ def find_fight(known: Mapping[int, str], typed: str) -> int:
     return names.find(typed)
 
 
-def _fitting(found: Sequence[log.Entry], view: View) -> list[Section]:
+def _fitting(found: Sequence[log.Entry], view: View, words: Sequence[str] = ()) -> list[Section]:
     sections: list[Section] = []
     for entry in found[:PAGE]:
-        if sum(len(section.lines) for section in sections) >= PAGE_LINES:
+        lines = [line for section in sections for line in section.lines]
+        if len(lines) >= PAGE_LINES or sum(map(len, lines)) >= _PAGE_LETTERS:
             break
-        sections.append(_section(entry, view))
+        sections.append(_section(entry, view, words))
     return sections
 
 
-async def page(scene: Scene, before: int | None, fight: int | None = None) -> Card:
-    view, known = View(scene.call.user, gm=scene.gm), await fights(scene)
-    campaign = scene.campaign.id if scene.campaign else None
+async def page(scene: Scene, before: int | None, fight: int | str | None = None) -> Card:
+    """`fight` is an encounter's id, or its name as typed."""
+    reader = await readers.reader(scene)
+    known = await fights(scene, reader)
+    if isinstance(fight, str):
+        fight = find_fight(known, fight)
+    campaign, view = scene.campaign.id if scene.campaign else None, reader.view
     found = await log.page(
-        scene.sql, scene.call, campaign, view, before or log.NEWEST, PAGE + 1, fight
+        scene.sql, scene.call, campaign, view, before or log.NEWEST, PAGE + 1, fight, reader.places
     )
     shown = len(sections := _fitting(found, view))
     last = found[shown - 1].id if found[shown:] else 0
     older = Button(label="Older", verb="log", ticket=last, argument=str(fight or ""))
     options = tuple(Option(label=label, value=str(i)) for i, label in known.items())
-    menu = Menu(prompt="Read one fight", verb="log", ticket=0, options=options)
+    menus = [Menu(prompt="Read one fight", verb="log", ticket=0, options=options)]
     return Card(
         title=known.get(fight or 0, "Campaign log"),
         lines=some_of(not sections and "Nothing yet."),
         sections=tuple(reversed(sections)),
         buttons=(older,) if last else (),
-        menus=(menu,) if options[1:] else (),
+        menus=(*(menus if len(options) > 1 else ()), *notes.menu(scene, found[:shown])),
     )
 
 
-async def search(scene: Scene, text: str) -> Card:
-    view, words = View(scene.call.user, gm=scene.gm), re.findall(r"[^\W_]+", text)
+def _words(text: str) -> list[str]:
+    words = _WORD.findall(mentions.as_words(mentions.marked(text)))
     if not 0 < len(words) <= _MOST_WORDS:
         raise RuleError(f"Search for 1 to {_MOST_WORDS} words or numbers, like a name.")
-    found = await log.search(scene.sql, access.campaign_of(scene).id, view, words, PAGE + 1)
-    sections = _fitting(found, view)
+    return words
+
+
+async def search(scene: Scene, text: str) -> Card:
+    campaign, words = access.campaign_of(scene).id, _words(text)
+    reader = await readers.reader(scene)
+    found = await log.search(scene.sql, campaign, reader.view, words, PAGE + 1, reader.places)
+    sections = _fitting(found, reader.view, words)
     more = bool(found[len(sections) :]) and "These are the newest. Add a word to find older ones."
     return Card(
         title=f"Search: {quote(text)}",
         lines=some_of(not found and "Nothing in the log has those words.", more),
         sections=tuple(sections),
+        menus=notes.menu(scene, found[: len(sections)]),
     )
+
+
+async def deletable_notes(scene: Scene, text: str) -> list[log.Entry]:
+    """Return the newest notes that have these words, and that the caller may delete."""
+    author = "" if scene.gm or text else scene.call.user_name
+    words = [*_WORD.findall(notes.title(author)), *(_words(text) if text else ())]
+    campaign, reader = access.campaign_of(scene).id, await readers.reader(scene)
+    found = await log.search(
+        scene.sql, campaign, reader.view, words, _NOTES_SEARCHED, reader.places
+    )
+    return [entry for entry in found if notes.may_delete(scene, entry)]
 
 
 async def recap_of(scene: Scene, typed: str) -> Card:
@@ -85,31 +121,47 @@ async def recap_of(scene: Scene, typed: str) -> Card:
         raise RuleError("There has been no fight yet. A GM opens one with `/init start`.")
     here = scene.latest.id if scene.latest and scene.latest.id in known else next(iter(known))
     fight = find_fight(known, typed) if typed else here
-    _, encounter = await encounters.stamped(scene.sql, fight)
-    view = encounter.view(scene.call.user, gm=scene.gm)
-    return recap.card(encounter.name, await log.traces(scene.sql, fight), view)
+    name, view = known[fight].partition(". ")[2], View(scene.call.user, gm=scene.gm)
+    return recap.card(name, await log.traces(scene.sql, fight), view)
 
 
 async def note(scene: Scene, command: Note) -> Outcome:
-    if not command.text:
-        raise RuleError("The note is empty. Write it as `text`.")
-    event = Announced(
-        user=scene.call.user,
-        private=command.private,
-        title=f"Note by {scene.call.user_name}",
-        lines=tuple(command.text.splitlines()),
-    )
-    return Outcome(scene.campaign, [event], after=scene.fight, discreet=command.private)
+    return await notes.write(scene, command)
 
 
-def _section(entry: log.Entry, view: View) -> Section:
-    cards = entry.cards(view) or (Card(title=f"/{entry.record.command}"),)
-    lines = [line for card in cards for line in (bold(card.title), *lines_of(card))]
-    if len(lines) > PAGE_LINES:
-        lines[PAGE_LINES:] = [f"… and {len(lines) - PAGE_LINES} more lines"]
+def _section(entry: log.Entry, view: View, words: Sequence[str]) -> Section:
+    """Show an entry, with the words that were searched for in bold."""
+    cards = notes.cards(entry, view) or (Card(title=f"/{entry.record.command}"),)
+    lines = [line for card in cards for line in (bold(card.title), *lines_of(card))][1:]
+    starts = tuple(filter(None, map(key, words)))
+    if left_out := max(0, len(lines) - PAGE_LINES):
+        wanted = sorted(range(len(lines)), key=lambda n: not _has_a_word(lines[n], starts))
+        lines = [lines[n] for n in sorted(wanted[:PAGE_LINES])]
     undone = entry.undone_by is not None and f"↩️ undone by {entry.undone_by}"
-    stamp = dotted(timestamp(entry.at), entry.record.by, undone)
-    return Section(title=cards[0].title, lines=(stamp, *lines[1:]))
+    return Section(
+        title=cards[0].title,
+        lines=(
+            dotted(timestamp(entry.at), entry.record.by, undone),
+            *(_stressed(line, starts) for line in lines),
+            *some_of(left_out > 0 and f"… and {plural(left_out, 'more line')}"),
+        ),
+    )
+
+
+def _has_a_word(line: str, starts: tuple[str, ...]) -> bool:
+    return any(key(word).startswith(starts) for word in _WORD.findall(mentions.as_words(line)))
+
+
+def _stressed(line: str, starts: tuple[str, ...]) -> str:
+    """Only a long line needs it, and one with marks of its own is left alone."""
+    if not starts or len(line) < 200 or BOLD in line or "`" in line:
+        return line
+
+    def stress(found: re.Match[str]) -> str:
+        matches = not found["kind"] and key(found[0]).startswith(starts)
+        return bold(found[0]) if matches else found[0]
+
+    return re.sub(f"{mentions.MARK.pattern}|{_WORD.pattern}", stress, line)
 
 
 async def details(scene: Scene, entry_id: int) -> tuple[Card, ...]:

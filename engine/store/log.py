@@ -1,6 +1,7 @@
 """The campaign log: one entry for each command."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from sqlite3 import Row
 from typing import Any
@@ -10,6 +11,7 @@ from engine.core.commands import Call, Command
 from engine.core.dice import Throw
 from engine.core.events import Telling
 from engine.core.fighters import View
+from engine.core.mentions import as_words
 from engine.core.model import Frozen
 from engine.core.plays import Play
 from engine.core.trace import Trace
@@ -17,6 +19,9 @@ from engine.store import documents
 from engine.store.sql import Sql, zipped
 
 NEWEST = 2**63 - 1
+# These take the reader as `_reader` gives them.
+_AS_GM = "(?1 AND NOT before_campaign)"
+_THERE = "(user = ?2 OR ?3 IS NULL OR place IN (SELECT value FROM json_each(?3)))"
 
 
 class Record(Frozen):
@@ -73,10 +78,12 @@ class Entry:
     undone_by: str | None
     record: Record
     encounter: int | None
+    before_campaign: bool = False
+    """It was written where there was no campaign, so a GM reads it as any member does."""
 
     def cards(self, view: View) -> tuple[Card, ...]:
-        record = self.record
-        special = record.gm if view.gm else record.own if view.user == self.user else None
+        record, gm = self.record, view.gm and not self.before_campaign
+        special = record.gm if gm else record.own if view.user == self.user else None
         return special or record.table
 
 
@@ -90,6 +97,7 @@ def read(row: Row) -> Entry:
         row["undone_by"],
         record,
         row["encounter"],
+        bool(row["before_campaign"]),
     )
 
 
@@ -98,7 +106,7 @@ def append(
 ) -> None:
     sql.later(
         "INSERT INTO log (id, interaction, guild, home, campaign, encounter, user, at, for_table, "
-        "for_user, doc) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "for_user, doc, place, before_campaign) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         entry,
         call.id,
         call.guild,
@@ -110,14 +118,34 @@ def append(
         bool(record.table),
         bool(record.own),
         zipped(documents.dump(record)),
+        call.place,
+        campaign is None,
     )
-    table = _words(record.table)
-    own, gm = (_words(cards or ()) - table for cards in (record.own, record.gm))
     sql.later(
         "INSERT INTO log_search (rowid, for_table, for_user, for_gm) VALUES (?, ?, ?, ?)",
         entry,
-        *(" ".join(words) for words in (table, own, gm)),
+        *_indexed(record),
     )
+
+
+def rewrite(sql: Sql, entry: int, user: int, old: Record, new: Record) -> None:
+    """Replace an entry's author and its record, and its words in the index if they differ."""
+    statement = "UPDATE log SET user = ?, for_user = ?, doc = ? WHERE id = ?"
+    sql.later(statement, user, bool(new.own), zipped(documents.dump(new)), entry)
+    if (old.table, old.own, old.gm) != (new.table, new.own, new.gm):
+        statement = "UPDATE log_search SET for_table = ?, for_user = ?, for_gm = ? WHERE rowid = ?"
+        sql.later(statement, *_indexed(new), entry)
+
+
+async def delete(sql: Sql, entry: int) -> None:
+    await sql.run("DELETE FROM log WHERE id = ?", entry)
+
+
+def _indexed(record: Record) -> list[str]:
+    """Return the words that the table saw, and the further ones of the author and of a GM."""
+    table = _words(record.table)
+    own, gm = (_words(cards or ()) - table for cards in (record.own, record.gm))
+    return [" ".join(words) for words in (table, own, gm)]
 
 
 def _words(cards: Iterable[Card]) -> set[str]:
@@ -125,12 +153,52 @@ def _words(cards: Iterable[Card]) -> set[str]:
     for card in cards:
         texts += [card.title, *card.lines]
         texts += (text for part in card.sections for text in (part.title, *part.lines))
-    return set(" ".join(texts).split())
+    return set(as_words(" ".join(texts)).split())
 
 
 async def get(sql: Sql, entry: int) -> Entry | None:
     row = await sql.row("SELECT * FROM log WHERE id = ?", entry)
     return read(row) if row else None
+
+
+async def places(sql: Sql, campaign: int, user: int) -> dict[int, bool]:
+    """Map each place with entries, newest first, to whether this user gave a command there."""
+    rows = await sql.rows(
+        # It hops along the index from place to place, however many entries each has.
+        "WITH RECURSIVE found (place) AS (SELECT max(place) FROM log WHERE campaign = ?1 UNION ALL "
+        "SELECT (SELECT max(place) FROM log WHERE campaign = ?1 AND place < found.place) "
+        "FROM found WHERE place NOT NULL) "
+        "SELECT place, EXISTS (SELECT 1 FROM log WHERE campaign = ?1 AND place = found.place "
+        "AND user = ?2) FROM found WHERE place NOT NULL",
+        campaign,
+        user,
+    )
+    return {place: bool(played) for place, played in rows}
+
+
+async def places_of_fights(sql: Sql, campaign: int) -> dict[int, int]:
+    """Map each fight to the place where it was started."""
+    rows = await sql.rows(
+        "SELECT id, (SELECT place FROM log WHERE encounter = e.id ORDER BY id LIMIT 1) "
+        "FROM encounters e WHERE campaign = ?",
+        campaign,
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+async def last_name(sql: Sql, campaign: int, place: int, user: int) -> str | None:
+    """Return the name under which the user last gave a command there."""
+    row = await sql.row(
+        "SELECT * FROM log WHERE campaign = ? AND place = ? AND user = ? ORDER BY id DESC LIMIT 1",
+        campaign,
+        place,
+        user,
+    )
+    return read(row).record.by if row else None
+
+
+def _reader(view: View, places: Collection[int] | None) -> tuple[object, ...]:
+    return view.gm, view.user, None if places is None else json.dumps(list(places))
 
 
 async def page(
@@ -141,49 +209,61 @@ async def page(
     before: int,
     count: int,
     encounter: int | None = None,
+    places: Collection[int] | None = None,
 ) -> list[Entry]:
-    """Newest first. What the reader may not see is left out before counting."""
-    place, keys = "campaign = ?", [campaign]
+    """Newest first. What the reader may not see in `places` is left out before counting."""
+    where, keys = "campaign = ?", [campaign]
     if campaign is None:
-        place, keys = "campaign IS NULL AND guild = ? AND home = ?", [call.guild, call.home]
+        where, keys = "campaign IS NULL AND guild = ? AND home = ?", [call.guild, call.home]
     elif encounter:
-        place, keys = "campaign = ? AND encounter = ?", [campaign, encounter]
+        where, keys = "campaign = ? AND encounter = ?", [campaign, encounter]
     rows = await sql.rows(
-        f"SELECT * FROM log WHERE {place} AND id < ? "
-        "AND (? OR for_table OR (for_user AND user = ?)) ORDER BY id DESC LIMIT ?",
+        f"SELECT * FROM log WHERE ({_AS_GM} OR (for_table AND {_THERE}) "
+        f"OR (for_user AND user = ?2)) AND {where} AND id < ? ORDER BY id DESC LIMIT ?",
+        *_reader(view, places),
         *keys,
         before,
-        view.gm,
-        view.user,
         count,
     )
     return [read(row) for row in rows]
 
 
 async def search(
-    sql: Sql, campaign: int, view: View, words: Sequence[str], count: int
+    sql: Sql,
+    campaign: int,
+    view: View,
+    words: Sequence[str],
+    count: int,
+    places: Collection[int] | None = None,
 ) -> list[Entry]:
     """Newest first. Each word must begin a word that this reader saw."""
     query = " ".join('"{}"*'.format(word.replace('"', '""')) for word in words)
+    audiences = {"": _THERE, "for_user": "user = ?2"} | ({"for_gm": _AS_GM} if view.gm else {})
     found: dict[int, Row] = {}
-    for columns, user in (("for_gm", None),) if view.gm else (("", None), ("for_user", view.user)):
+    for column, allowed in audiences.items():
         rows = await sql.rows(
             "SELECT log.* FROM log_search CROSS JOIN log ON id = log_search.rowid "
-            "WHERE log_search MATCH ?1 AND campaign = ?2 AND user = coalesce(?3, user) "
-            "AND log_search.rowid >= (SELECT min(id) FROM log WHERE campaign = ?2) "
-            "ORDER BY log_search.rowid DESC LIMIT ?4",
-            f"{{for_table {columns}}} : ({query})",
+            f"WHERE log_search MATCH ?5 AND campaign = ?4 AND {allowed} "
+            "AND log_search.rowid >= (SELECT min(id) FROM log WHERE campaign = ?4) "
+            "ORDER BY log_search.rowid DESC LIMIT ?6",
+            *_reader(view, places),
             campaign,
-            user,
+            f"{{for_table {column}}} : ({query})",
             count,
         )
         found |= {row["id"]: row for row in rows}
     return [read(found[i]) for i in sorted(found, reverse=True)[:count]]
 
 
-async def everything(sql: Sql, campaign: int) -> list[Row]:
-    """Left for `read`, which takes too long for the event loop."""
-    return await sql.rows("SELECT * FROM log WHERE campaign = ? ORDER BY id", campaign)
+async def everything(
+    sql: Sql, campaign: int, view: View | None = None, places: Collection[int] | None = None
+) -> list[Row]:
+    """Return the entries from the reader's places as rows, since `read` would hold the loop up."""
+    return await sql.rows(
+        f"SELECT * FROM log WHERE campaign = ?4 AND ({_AS_GM} OR {_THERE}) ORDER BY id",
+        *_reader(view or View(), places),
+        campaign,
+    )
 
 
 async def traces(sql: Sql, encounter: int) -> list[Trace]:

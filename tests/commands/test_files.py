@@ -15,6 +15,7 @@ async def test_a_file_is_imported_edited_in_a_form_and_exported_privately(server
     assert "Razor is ready" in (await server("ann: click Save")).public
     form = await ann.slash(server.channel, "character edit")
     await server.watch(ann.submit_modal(form, {"stats": "body 9"}))
+    assert "changed sheet" in (await server("ann: click Save")).public
     assert "Bod 9" in (await server("ann: /character show")).private
     await server("ann: /character export\nann: /log export")
     assert attachments(server, "ann") == ["razor.txt", "seattle.html"]

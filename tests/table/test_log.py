@@ -102,7 +102,8 @@ def test_a_log_from_before_the_index_is_searchable(t, tmp_path):
         )
         old.execute("ATTACH ? AS new", (str(t.path),))
         for table in ("campaigns", "channels", "encounters", "fighters", "log"):
-            old.execute(f"INSERT INTO {table} SELECT * FROM new.{table}")
+            columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))
+            old.execute(f"INSERT INTO {table} SELECT {columns} FROM new.{table}")
         old.execute("UPDATE main.log SET doc = json_remove(unzipped(doc), '$.data.trace')")
         old.commit()
     with closing(Table(tmp_path / "old.db")) as upgraded:
