@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Self, TypeVar
 
-from engine.core.fighters import Fighter, Side, View
+from engine.core.fighters import SOMEONE, Fighter, Side, View
 from engine.core.model import Frozen
 from engine.core.names import Names, key, stem
 from engine.core.switches import Rules
@@ -77,6 +77,15 @@ class Encounter(Generic[F, T, P, R]):
 
     def visible(self, view: View) -> list[F]:
         return [f for f in self.fighters.values() if not f.hidden or view.sees(f)]
+
+    def as_known_to(self, view: View) -> Self:
+        """Return the fight with "Someone" as the name of each whom the reader cannot see."""
+        unseen = {
+            i: fighter.but(name=SOMEONE, group=fighter.group and SOMEONE)
+            for i, fighter in self.fighters.items()
+            if fighter.hidden and not view.sees(fighter)
+        }
+        return self.but(fighters={**self.fighters, **unseen}) if unseen else self
 
     def foes(self, side: Side, view: View) -> list[F]:
         """Those who stand against that side."""

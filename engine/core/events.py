@@ -87,6 +87,9 @@ class Telling(NamedTuple):
     def log_only(self) -> bool:
         return self.events[0].log_only
 
+    def card_for(self, view: View) -> Card | None:
+        return _card(self.events, view)
+
 
 def tell(events: Sequence[Event], table: View, own: View, gm: View) -> list[Telling]:
     tellings = []

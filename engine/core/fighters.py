@@ -44,6 +44,8 @@ class LastAttack(Frozen):
     """Once this has changed, the options no longer fit."""
     squad: str | None = None
     """The `as` that named several."""
+    mods: str = ""
+    """Kept only to say that they are left out."""
 
 
 class Fighter(Who):
@@ -102,6 +104,8 @@ class View:
     user: int | None = None
     gm: bool = False
     open_table: bool = False
+    numbers: bool = False
+    """They know the numbers of every fighter whom they see."""
 
     def sees(self, who: Who) -> bool:
         """May they know that this fighter is there?"""
@@ -109,7 +113,7 @@ class View:
 
     def knows(self, who: Who) -> bool:
         """May they know this fighter's numbers?"""
-        return self.gm or self.open_table or not who.npc
+        return self.gm or self.open_table or not who.npc or (self.numbers and self.sees(who))
 
     def controls(self, who: Who) -> bool:
         return self.gm or (who.owner is not None and who.owner == self.user)

@@ -68,7 +68,7 @@ class Step(Generic[F, T, P, R]):
 
         A player's words stay as they are, or a guess would show whether it was right.
         """
-        if not self.view.gm:
+        if not self.view.gm or not any(f.hidden for f in self.fight.fighters.values()):
             return words
         veiled = veil(words, self.fight.fighters.values(), self.fight.view())
         self.discreet |= veiled != words
@@ -94,7 +94,7 @@ class Step(Generic[F, T, P, R]):
                     do(self.fighter(fighter.id))
             except RuleError as refusal:
                 refusals.append(refusal)
-                self.emit(PassedOver(who=fighter.who, why=str(refusal)))
+                self.emit(PassedOver(who=fighter.who, why=self.for_the_table(str(refusal))))
         if len(refusals) == len(fighters):
             raise refusals[0]
 

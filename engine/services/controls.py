@@ -116,6 +116,7 @@ def _again_line(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> str:
         held if named.lower() in held.lower() else named,
         "rounds" in options and f"{options['rounds']} rounds",
         times != "1" and f"x{times}",
+        repeats.left_out(fighter) and f"without {repeats.left_out(fighter)}",
     )
 
 

@@ -26,7 +26,7 @@ def add(game: AnyGame, step: AnyStep, command: AddEffect) -> None:
     if max(len(command.modifier or ""), len(command.damage or "")) > MAX_NAME:
         raise RuleError(f"`modifier` and `damage` take at most {MAX_NAME} characters.")
     effect = Effect(
-        name=valid_name(command.name),
+        name=step.for_the_table(valid_name(command.name)),
         mods=command.modifier or "",
         initiative=number(command.initiative or 0, "`initiative`", -10, min(10, MAX_DICE)),
         damage=command.damage or "",

@@ -63,6 +63,6 @@ def _next(scene: Scene) -> str:
         return advice
     up = game.up(fight)
     if scene.gm or any(fighter in own for fighter in up):
-        names = listing((fighter.name for fighter in up), most=4) or "nobody"
+        names = listing(fight.view(user, gm=scene.gm).names(up), most=4) or "nobody"
         return f"Up now: {names}. Press Attack, or use `/attack` or `/action`. Then `/pass`."
     return "Wait for your turn. You will be pinged."

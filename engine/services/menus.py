@@ -39,8 +39,8 @@ def value(dial: Dial, pick: Pick) -> str:
     return f"{dial.name}={pick.label}"
 
 
-def _title(dial: Dial) -> str:
-    return _TITLES.get(dial.name, dial.name.capitalize())
+def title(dial: str) -> str:
+    return _TITLES.get(dial, dial.capitalize())
 
 
 def _menu(ticket: int, panel: Panel, dials: Sequence[Dial]) -> Menu:
@@ -54,7 +54,7 @@ def _menu(ticket: int, panel: Panel, dials: Sequence[Dial]) -> Menu:
             Option(label=label, value=label, about=about.get(label, ""), chosen=label in chosen)
             for label in dict.fromkeys((*late, *about))
         )
-        prompt = f"{_title(first)}: none"
+        prompt = f"{title(first.name)}: none"
         return Menu(
             prompt=prompt,
             verb="dial",
@@ -65,7 +65,7 @@ def _menu(ticket: int, panel: Panel, dials: Sequence[Dial]) -> Menu:
         )
     options = (
         Option(
-            label=f"{_title(dial)}: {pick.label}" if dials[1:] else pick.label,
+            label=f"{title(dial.name)}: {pick.label}" if dials[1:] else pick.label,
             value=value(dial, pick),
             about=pick.about,
         )
@@ -73,7 +73,7 @@ def _menu(ticket: int, panel: Panel, dials: Sequence[Dial]) -> Menu:
         for pick in dial.picks[:room]
     )
     prompt = dotted(
-        *(d.now if d.name == "mode" and dials[1:] else f"{_title(d)}: {d.now}" for d in dials)
+        *(d.now if d.name == "mode" and dials[1:] else f"{title(d.name)}: {d.now}" for d in dials)
     )
     return Menu(
         prompt=prompt,

@@ -22,8 +22,8 @@ _NOTHING_SPENT = "If the target spends nothing"
 
 
 def rehearsal(fight: AnyEncounter, view: View) -> AnyStep:
-    """A step to be thrown away."""
-    return Step(fight, Dice(FairSource()), view.user or 0, gm=view.gm)
+    """A step to be thrown away. Whatever it says of a hidden fighter, it cannot name them."""
+    return Step(fight.as_known_to(view), Dice(FairSource()), view.user or 0, gm=view.gm)
 
 
 def _out_of_turn(step: AnyStep) -> AnyStep:

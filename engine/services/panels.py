@@ -1,5 +1,6 @@
 """The private panel on which an attack or a spell is set up."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from engine.core.cards import Button, Card, bold
@@ -9,7 +10,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.odds import percent
 from engine.core.panels import Dial, Pick
-from engine.core.text import dotted, listing, split
+from engine.core.text import dotted, listing, some_of, split
 from engine.services import access, menus, odds, play, repeats
 from engine.store.panels import Panel
 from engine.systems import game_of
@@ -25,14 +26,20 @@ def _actors(fight: AnyEncounter, view: View, name: str | None) -> list[Fighter]:
     return access.actors(game_of(fight.system), odds.rehearsal(fight, view), name)
 
 
+def _first_targets(fight: AnyEncounter, view: View, actors: Sequence[Fighter]) -> str:
+    """Name whom they attacked last, or else the first foe."""
+    first, *squad = actors
+    last = repeats.last_targets(fight, first, view)
+    targets = (last if squad else last[:1]) or fight.foes(first.side, view)[:1]
+    return ", ".join(dict.fromkeys(f.name for f in targets))
+
+
 def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
     """What was not given is filled in from last time."""
     game = game_of(fight.system)
     actor = given.options.get("actor") or access.acting(game, odds.rehearsal(fight, view))
-    first, *squad = _actors(fight, view, actor)
-    last = repeats.last_targets(fight, first, view)
-    targets = (last if squad else last[:1]) or fight.foes(first.side, view)[:1]
-    options = {"actor": actor, "target": ", ".join(dict.fromkeys(f.name for f in targets))}
+    first, *_ = actors = _actors(fight, view, actor)
+    options = {"actor": actor, "target": _first_targets(fight, view, actors)}
     if given.kind == "cast":
         spells = game.spell_dials(fight, first, Cast(spell=""))
         if not spells or not spells[0].picks:
@@ -47,7 +54,8 @@ def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
     panel = _with(given, options | given.options)
     access.check_options(game, fight.system, command_of(panel))
     _dials(fight, view, panel)
-    return panel
+    mods = given.kind == "attack" and "mods" not in given.options and repeats.left_out(first)
+    return panel.but(notices=some_of(mods and f"Not carried over from last time: {mods}"))
 
 
 def _who(fight: AnyEncounter, view: View, now: str) -> Dial:
@@ -92,21 +100,57 @@ def turned(fight: AnyEncounter, view: View, panel: Panel, name: str, picked: str
             if menus.value(dial, pick) == picked and not name:
                 sets = dict(pick.sets)
     if "actor" in sets:
-        return opened(fight, view, panel.but(options=sets))
-    # What was set for one weapon or target is not carried to another.
-    stale = {"weapon": ("mode", "rounds", "pool"), "target": ("range",)}
-    changed = (key for key, value in sets.items() if panel.options.get(key) != value)
-    cleared = {option: "" for key in changed for option in stale.get(key, ())}
-    panel = _with(panel, cleared | sets)
-    offered = {dial.name: _labels(dial) for dial in _dials(fight, view, panel)}
-    gone = (
-        d.name for d in before if d.name in ("range", "mods") and _labels(d) != offered.get(d.name)
+        after = opened(fight, view, panel.but(options=sets))
+    else:
+        after = _fitted(fight, view, before, panel, sets)
+    was = {dial.name: _setting(panel, dial) for dial in before}
+    now = {dial.name: _setting(after, dial) for dial in _dials(fight, view, after)}
+    # A new target can bring its own range, though none was chosen.
+    watched = {*panel.options, *(now.keys() & {"range"})} - {name or picked.partition("=")[0]}
+    notices = (
+        f"{menus.title(each)} changed too: {setting} → {now.get(each, 'none')}"
+        for each, setting in was.items()
+        if each in watched and setting != now.get(each, "none")
     )
-    return _with(panel, dict.fromkeys(gone, ""))
+    return after.but(notices=tuple(notices))
 
 
-def _labels(dial: Dial) -> list[str]:
-    return [pick.label for pick in dial.picks]
+def _setting(panel: Panel, dial: Dial) -> str:
+    if dial.name == "force":  # Its `now` holds the drain too.
+        return panel.options.get("force", "full")
+    return panel.options.get(dial.name, "none") if dial.many else dial.now
+
+
+def _fitted(
+    fight: AnyEncounter, view: View, before: Sequence[Dial], old: Panel, sets: dict[str, str]
+) -> Panel:
+    """Apply a pick, and keep every other choice that still fits."""
+    reset = {}
+    if "weapon" in sets and sets["weapon"] != _now(before, "weapon"):
+        reset = {"mode": "", "rounds": ""}
+    spells = (pick for dial in before if dial.name == "spell" for pick in dial.picks)
+    if "spell" in sets and any(
+        p.label == _now(before, "spell") and "target" in p.sets for p in spells
+    ):
+        # The last spell was one for friends, and so is its target.
+        reset = {"target": _first_targets(fight, view, _actors(fight, view, old.options["actor"]))}
+    panel = _with(old, reset | sets)
+    offered = {dial.name: dial for dial in _dials(fight, view, panel)}
+    for dial in (each for each in before if each.name in ("range", "pool", "mods")):
+        lost = _values(dial) - _values(offered.get(dial.name))
+        chosen = split(panel.options.get(dial.name, "")) if dial.name in offered else []
+        panel = _with(panel, {dial.name: ", ".join(each for each in chosen if each not in lost)})
+    if not offered["target"].many and panel.options.get("target"):
+        panel = _with(panel, {"target": fight.names_in(panel.options["target"], view)[0]})
+    return panel
+
+
+def _now(dials: Sequence[Dial], name: str) -> str:
+    return next((dial.now for dial in dials if dial.name == name), "")
+
+
+def _values(dial: Dial | None) -> set[str]:
+    return {pick.sets.get(dial.name, "") for pick in dial.picks} if dial else set()
 
 
 def _with(panel: Panel, changes: dict[str, str]) -> Panel:
@@ -170,10 +214,11 @@ def card(
     both = Button(
         label=f"{label} twice{spent and f'{spent} each'}", verb="fire", ticket=ticket, argument="2"
     )
+    notices = (f"↪️ {notice}" for notice in panel.notices)
     who = f"{command.actor} x{len(actors)}" if actors[1:] else actors[0].name
     return Card(
         title=f"{who} {verb} {listing(split(command.target or '')) or '…'}",
-        lines=tuple(filter(None, (why and f"⚠️ {bold(why)}", *lines))),
+        lines=tuple(filter(None, (why and f"⚠️ {bold(why)}", *notices, *lines))),
         footer=footer,
         tone="turn",
         menus=menus.of(ticket, panel, dials),

@@ -18,7 +18,7 @@ from engine.core.commands import (
 )
 from engine.core.encounter import AnyEncounter
 from engine.core.fighters import Fighter, View
-from engine.services import controls
+from engine.services import controls, repeats
 from engine.systems import game_of
 
 _WON = "No foe in sight is standing. GM: `/init end` closes the fight."
@@ -77,7 +77,10 @@ def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller:
     if game.current(after) and (caller.gm or game.may_pass(after, caller.user or 0)):
         acted = after.turn != before.turn or any(f != before.fighters.get(f.id) for f in up)
         own = acted or any(fighter.owner == caller.user for fighter in up)
-        buttons = controls.in_a_turn(game, after, menu=False).buttons if own else ()
+        turn = controls.in_a_turn(game, after, menu=False) if own else Card(title="")
+        buttons = turn.buttons
+        if cards and any(map(repeats.left_out, up)):
+            cards[-1] = cards[-1].but(lines=(*cards[-1].lines, *turn.lines))
         done = controls.pass_button(after).but(
             primary=not (after.decisions or any(b.primary for b in buttons))
         )

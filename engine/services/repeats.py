@@ -9,6 +9,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, LastAttack, View
 from engine.core.game import AnyGame
 from engine.core.step import AnyStep
+from engine.core.text import shorten
 
 _KEPT = ("weapon", "mode", "rounds", "times")
 
@@ -27,6 +28,7 @@ def remember(game: AnyGame, step: AnyStep, actors: Sequence[Fighter], command: A
             options=options,
             in_hand=game.in_hand(actor),
             squad=command.actor if actors[1:] else None,
+            mods=command.mods or "",
         )
         step.put(actor.but(last_attack=last))
 
@@ -40,6 +42,11 @@ def last_targets(fight: AnyEncounter, fighter: Fighter, view: View) -> list[Figh
 def last_options(game: AnyGame, fighter: Fighter) -> dict[str, str]:
     last = fighter.last_attack
     return dict(last.options) if last and last.in_hand == game.in_hand(fighter) else {}
+
+
+def left_out(fighter: Fighter) -> str:
+    """Name the last attack's modifiers, which the next does not take over."""
+    return shorten(fighter.last_attack.mods, 80) if fighter.last_attack else ""
 
 
 def at_hand(fight: AnyEncounter, fighter: Fighter, view: View) -> list[Fighter]:

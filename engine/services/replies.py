@@ -20,6 +20,7 @@ from engine.core.commands import (
 )
 from engine.core.encounter import AnyEncounter
 from engine.core.events import Summed
+from engine.core.fighters import View
 from engine.core.text import listing
 from engine.services import prompts
 from engine.systems import game_of
@@ -32,14 +33,14 @@ _WITH_MODIFIERS = (Attack, Cast, Heal, Roll, RollContest, Soak)
 def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     outcome = receipt.outcome
     gms = outcome.campaign.settings.gms if outcome.campaign else ()
-    public, private, secrets = _results(receipt, gm=call.user in gms)
+    public, private = _results(receipt, gm=call.user in gms)
     called: list[int | None] = []
     before, after = outcome.before, outcome.after
     if before and after and public[1:] and not _is_a_report(receipt):
         title = _together(command, before, after, len(public))
         public = [_as_one(title, public)] if title else public
     if public or call.user in gms:
-        prompts.extend(public or private, _for_the_gm(command, receipt, secrets=secrets))
+        prompts.extend(public or private, _for_the_gm(command, receipt))
     if before and after and after.open:
         caller = after.view(call.user, gm=call.user in gms)
         called = prompts.follow(public, private, command, before, after, caller)
@@ -64,12 +65,12 @@ def _together(command: Command, before: AnyEncounter, after: AnyEncounter, cards
         return "The results, worked out anew"
     if isinstance(command, Soak) and (command.everything or command.everyone):
         victims = (before.fighters.get(d.fighter or 0) for d in before.settled_in(after))
-        names = dict.fromkeys(after.view().name(victim) for victim in victims if victim)
+        names = after.view().names(victim for victim in victims if victim)
         return f"The hits on {listing(names, most=4)}"
     fighters = after.fighters.values() if isinstance(command, Attack) else ()
     squad = [f for f in fighters if f.last_attack and f.last_attack.number > before.counter]
     if squad[1:]:
-        return f"The attacks of {listing(dict.fromkeys(map(after.view().name, squad)), most=3)}"
+        return f"The attacks of {listing(after.view().names(squad), most=3)}"
     return ""
 
 
@@ -86,7 +87,7 @@ def _as_one(title: str, cards: Sequence[Card]) -> Card:
     )
 
 
-def _for_the_gm(command: Command, receipt: Receipt, *, secrets: bool) -> list[Button]:
+def _for_the_gm(command: Command, receipt: Receipt) -> list[Button]:
     details = Button(label="Details", verb="details", ticket=receipt.entry)
     report = isinstance(command, Pass) and _is_a_report(receipt)
     if isinstance(command, Fix):
@@ -95,7 +96,14 @@ def _for_the_gm(command: Command, receipt: Receipt, *, secrets: bool) -> list[Bu
         return [details, Button(label="Fix", verb="fix", ticket=receipt.entry)]
     # Whenever dice fell, or the button itself would tell that some were secret.
     rolled = receipt.rolled and not isinstance(command, Add | Join)
-    return [details] if rolled or (secrets and not receipt.outcome.discreet) else []
+    return [details] if rolled or (not receipt.outcome.discreet and _withholds(receipt)) else []
+
+
+def _withholds(receipt: Receipt) -> bool:
+    """Tell whether the cards leave out numbers. A button must not betray who else is left out."""
+    numbers = View(open_table=receipt.outcome.open_table, numbers=True)
+    told = (each for each in receipt.tellings if each.table and each.table != each.gm)
+    return any(not each.log_only and each.card_for(numbers) != each.table for each in told)
 
 
 def _has_modifiers(command: Command, receipt: Receipt) -> bool:
@@ -105,21 +113,20 @@ def _has_modifiers(command: Command, receipt: Receipt) -> bool:
     return isinstance(command, _WITH_MODIFIERS) and "mods" in used and not summed
 
 
-def _results(receipt: Receipt, *, gm: bool) -> tuple[list[Card], list[Card], bool]:
-    """The table's cards, the caller's own, and whether a GM could learn more."""
-    public, private, secrets = [], [], False
+def _results(receipt: Receipt, *, gm: bool) -> tuple[list[Card], list[Card]]:
+    """Return the table's cards and the caller's own."""
+    public, private = [], []
     for told in receipt.tellings:
         if told.log_only:
             continue
         mine = told.gm if gm else told.own
         if told.table:
             public.append(told.table)
-            secrets |= told.table != told.gm
         if mine and (not told.table or (receipt.outcome.discreet and mine != told.table)):
             private.append(mine)
     if _is_a_report(receipt):
-        return public, private, secrets
-    return _condensed(public), _condensed(private), secrets
+        return public, private
+    return _condensed(public), _condensed(private)
 
 
 def _is_a_report(receipt: Receipt) -> bool:

@@ -6,9 +6,10 @@ from typing import Any
 from engine.core import commands
 from engine.core.commands import Command, End, Soak, Spend
 from engine.core.encounter import AnyEncounter
+from engine.core.errors import RuleError
 from engine.core.game import AnyGame
 from engine.core.plays import Play
-from engine.core.step import AnyStep
+from engine.core.step import AnyStep, Step
 from engine.services import access, answering, effects, orders, play, roster
 
 STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
@@ -36,6 +37,23 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
 
 
 def apply(game: AnyGame, step: AnyStep, command: Command) -> None:
+    before = step.fight
+    try:
+        _apply(game, step, command)
+    except RuleError:
+        if (known := before.as_known_to(step.view)) is before:
+            raise
+    else:
+        for _, value in command:
+            if isinstance(value, str):
+                step.for_the_table(value)  # Anyone can read a public reply's options.
+        return
+    # The same refusal, from a fight in which the hidden have no names to give away.
+    _apply(game, Step(known, step.dice.again(step.dice.thrown, 0), step.user, gm=step.gm), command)
+    raise RuleError("That cannot be done as things stand. Ask the GM.")
+
+
+def _apply(game: AnyGame, step: AnyStep, command: Command) -> None:
     STEPS[type(command)](game, step, command)
     answering.give_standing_answers(game, step)
 

@@ -113,15 +113,20 @@ class Taps:
             command = repeats.again(game_of(fight.system), fight, actors[0], view)
             return command.but(actor=name) if actors[1:] else command
 
-        command = repeated(await self._table.look(call))
+        command = repeated(scene := await self._table.look(call))
         try:
-            return await self.run(call, command, _still(repeated, command))
+            reply = await self.run(call, command, _still(repeated, command))
         except RuleError as refusal:
             if type(refusal) is RuleError:
                 raise RuleError(
                     f"{refusal} Attack and Actions show what else can be done."
                 ) from None
             raise
+        if mods := repeats.left_out(_acting(*_seen(scene), ticket)[1][0]):
+            lines = ("Attack opens a panel to choose them, and the GM's Fix adds them afterwards.",)
+            notice = Card(title=f"That was without last time's {mods}", lines=lines)
+            return replace(reply, private=(*reply.private, notice))
+        return reply
 
     # Other actions
 

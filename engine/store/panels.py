@@ -10,6 +10,8 @@ from engine.store.sql import Sql
 class Panel(Frozen):
     kind: Literal["attack", "cast"]
     options: dict[str, str]
+    notices: tuple[str, ...] = ()
+    """What the last tap changed besides its own setting."""
 
 
 async def create(sql: Sql, encounter: int, user: int, panel: Panel) -> int:
