@@ -1,5 +1,9 @@
 import pytest
 
+from engine.core.fighters import View
+from engine.systems.sr2 import odds
+from engine.systems.sr2.switches import Rules
+
 MAGE = "willpower 4, magic 6, sorcery 3, spell Power Dart 4, spell Manaball 8, spell Heal 4"
 
 
@@ -90,7 +94,7 @@ def test_an_area_spell_is_one_roll_read_against_each_target(t):
 def test_drain_waits_for_pool_dice_and_centering_adds_its_successes(t):
     t.duel(f"{MAGE}, centering 2")("ann: /cast spell:manaball force:4 target:Tank", "1 2 2 2")
     assert t.state["waiting"] == ["Razor"]
-    t("ann: /soak pool:1", "2 1 1 1  2   2 2")
+    t("ann: /soak pool:1", "1 1 1 1  2   2 1")
     assert t.boxes("Razor") == (0, 1)
 
 
@@ -120,4 +124,30 @@ def test_each_sustained_spell_is_two_more(t):
 def test_heal_mends_a_box_a_success_with_drain_at_the_wounds_level(t):
     t.duel(MAGE, "essence 4")("gm: /damage target:Tank amount:6")
     cast(t, "spell:heal target:Tank", "6 6 5 1   2 2 1 1")
-    assert (t.boxes("Tank"), t.boxes("Razor")) == ((4, 0), (0, 3))
+    assert (t.boxes("Tank"), t.boxes("Razor")) == ((4, 0), (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("system", "boxes"), [("sr2", [6, 3, 1, 0, 0]), ("sr2-book", [6, 6, 3, 3, 1])]
+)
+@pytest.mark.parametrize("successes", range(5))
+def test_how_many_successes_take_a_level_off_serious_drain(t, system, boxes, successes):
+    t.duel("willpower 4, spell Mana Bolt 4", system=system)
+    drain = "2 " * successes + "1 " * (4 - successes)
+    cast(t, "spell:mana target:Tank", f"1 2 2 2   {drain}")
+    assert t.boxes("Razor") == (0, boxes[successes])
+
+
+@pytest.mark.parametrize(
+    ("staging", "chances"),
+    [
+        ("one", {"Light": 25 / 36, "Moderate": 10 / 36, "Serious": 1 / 36}),
+        ("two", {"Moderate": 25 / 36, "Serious": 11 / 36}),
+    ],
+)
+def test_the_odds_of_drain_follow_its_staging(t, staging, chances):
+    t.duel("willpower 2, spell Mana Bolt 4")
+    t("ann: /cast spell:mana target:Tank", "1 2 2 2")
+    fight = t.fight.but(rules=Rules(drain_staging=staging))
+    no_pool = odds.ways(fight, fight.decisions[0], View(gm=True))[0]
+    assert {name: float(p) for name, p in no_pool.outcomes.items() if p} == pytest.approx(chances)

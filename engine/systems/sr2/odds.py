@@ -47,7 +47,9 @@ def _resisted(fight: Fight, victim: Fighter, hit: Hit, pool: int = 0) -> Die[int
     def with_pool(from_pool: int) -> Die[int] | int:
         if hit.can_miss and clean_miss(hit.successes, from_pool):
             return _NO_DAMAGE
-        return rolled.map(lambda n: int(resistance.level_of(victim, hit, n + from_pool) or 0))
+        return rolled.map(
+            lambda n: int(resistance.level_of(victim, hit, n + from_pool, fight.rules) or 0)
+        )
 
     return successes(pool, terms).map(with_pool)
 

@@ -80,7 +80,7 @@ def resist(
     centered = tests.roll("centering", victim.id, tn, centering) if centering else None
     missed = hit.can_miss and clean_miss(hit.successes, test.pool_successes)
     resisted = test.successes + (centered.successes if centered else 0)
-    level = None if missed else level_of(victim, hit, resisted)
+    level = None if missed else level_of(victim, hit, resisted, step.rules)
     if level:
         victim = step.fighter(victim.id)
         victim = tests.change(victim.id, victim.monitor.hurt(level.boxes, hit.code.track))
@@ -101,7 +101,10 @@ def centering_dice(victim: Fighter, hit: Hit) -> int:
     return victim.sheet.skills.get("centering", 0) * (hit.kind == "drain")
 
 
-def level_of(victim: Fighter, hit: Hit, resisted: int) -> Level | None:
+def level_of(victim: Fighter, hit: Hit, resisted: int, rules: Rules | None = None) -> Level | None:
+    """Return what is left of the hit after that many successes against it."""
+    if hit.kind == "drain" and rules and rules.drain_staging == "one":
+        return hit.code.level.shifted(-resisted)
     if hit.kind == "spell":
         net = hit.successes - resisted
         return hit.code.level.raised(net // 2) if net >= 0 else None

@@ -31,6 +31,9 @@ class Rules(switches.Rules):
         default="spell",
         description="Drain is Physical for a physical spell, or for a Force above Magic",
     )
+    drain_staging: Literal["one", "two"] = Field(
+        default="one", description="The successes that take a level off drain"
+    )
     magic_pool: Literal["magic", "sorcery"] = Field(
         default="magic", description="The Magic Pool is the Magic rating, or the Sorcery skill"
     )
@@ -50,6 +53,7 @@ BOOK = {
     "auto_power": "uncapped",
     "blast_armor": "impact",
     "drain_type": "force",
+    "drain_staging": "two",
     "magic_pool": "sorcery",
     "spell_level": "own",
     "karma_refresh": "encounter",
