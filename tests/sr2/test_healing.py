@@ -5,7 +5,7 @@ AID = "ann: /heal target:Tank method:'first aid'"
 
 @pytest.mark.parametrize(("boxes", "tn", "left"), [(2, 4, 0), (5, 6, 1), (9, 8, 3)])
 def test_first_aid_heals_one_level_once(t, boxes, tn, left):
-    t.duel("biotech 2")(f"gm: /damage target:Tank amount:{boxes}")
+    t.duel("biotech 2", "body 3")(f"gm: /damage target:Tank amount:{boxes}")
     t(AID, "6 6" + " 6 6" * (tn > 6))
     assert (t.boxes("Tank"), f"TN {tn}" in t.ask("gm", "log", None).private) == (
         (left, 0),
@@ -45,3 +45,24 @@ def test_natural_healing_is_a_body_test_each_interval_and_a_level_a_success(t):
     assert "Physical 7" in t.ask("ann", "status", None).private
     said = t("ann: /heal target:Razor time:'11 days'", "6 5 2   5 4").public
     assert ("Physical 1" in said, "Stun" in said) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("patient", "tn"),
+    [
+        ("body 3", 6),
+        ("body 4", 5),
+        ("body 6", 5),
+        ("body 7", 4),
+        ("body 9", 4),
+        ("body 10", 3),
+        ("body 3, dermal plating 3", 6),
+        ("body 6 (8)", 5),
+        ("body 4, sorcery 2", 7),
+    ],
+)
+def test_first_aid_goes_by_the_patients_natural_body(t, patient, tn):
+    t.duel("biotech 1", patient)("gm: /damage target:Tank amount:M")
+    said = t(AID, "2")
+    assert f"TN {tn} =" in t.press("gm", said.button("Details")).private
+    assert "Body" not in said.public

@@ -41,7 +41,7 @@ def test_a_whole_sheet():
     ],
 )
 def test_other_ways_to_type_the_same_sheet(text):
-    assert read(text).sheet == read(FULL).sheet
+    assert read(text).sheet.but(natural_body=None) == read(FULL).sheet
 
 
 def test_what_is_left_out_gets_a_default_that_is_named():

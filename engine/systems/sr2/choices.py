@@ -131,5 +131,5 @@ def effect(row: Row, fighter: Fighter | None) -> str:
     if isinstance(row, Visibility):
         return f"{row.seen_with(fighter.sheet.eyes if fighter else ()):+}"
     if row.kind == "compensation":
-        return f"recoil -{row.value}"
+        return f"{'recoil and movement' if row.excludes == 'gyro' else 'recoil'} -{row.value}"
     return f"{row.value:+}" if row.kind in ("situation", "sight", "melee") else ""

@@ -13,6 +13,7 @@ Mode = Literal["SS", "SA", "BF", "FA"]
 Sight = Literal["smartlink", "smart goggles", "laser sight"]
 Faces = Literal["ballistic", "impact", "half ballistic", "half impact", "none"]
 
+USUAL_FALLOFF = 1
 ALL_MODES: tuple[Mode, ...] = get_args(Mode)
 MODE_NAMES = dict(
     zip(ALL_MODES, ("single shot", "semi-automatic", "burst fire", "full auto"), strict=True)
@@ -49,6 +50,8 @@ class Weapon(Frozen):
     """The Power that a blast loses a metre."""
     clip: bool = True
     compensation: int = 0
+    gyro: int = 0
+    """The rating of its gyro mount, which is no part of `compensation`."""
     sight: Sight | None = None
     magnification: int = 0
 
@@ -63,6 +66,11 @@ class Weapon(Frozen):
     @property
     def firearm(self) -> bool:
         return self.weapon_class.skill == "firearms"
+
+    @property
+    def blast_falloff(self) -> int:
+        """Return the Power lost a metre, or 0 without a blast. Whatever scatters has a blast."""
+        return self.falloff or (USUAL_FALLOFF if self.weapon_class.scatter[0] else 0)
 
     def code(self, strength: int) -> DamageCode:
         return self.damage.but(power=self.damage.power + strength * self.by_strength)
@@ -79,6 +87,8 @@ UNARMED = Weapon(
 class Armor(Frozen):
     ballistic: int = 0
     impact: int = 0
+    heavy: bool = False
+    """A heavy suit costs Combat Pool, and has its own helmet."""
 
     def against(self, code: DamageCode, faces: Faces) -> int:
         if code.flechette and faces == "ballistic":
@@ -96,15 +106,20 @@ class Piece(Armor):
     name: str
     adds: bool = False
 
+    @property
+    def helmet(self) -> bool:
+        return "helmet" in self.name
+
 
 def worn(pieces: list[Piece]) -> Armor:
-    """The best piece counts, and a helmet adds to it."""
+    """Count the best piece, and add a helmet unless that piece has its own."""
     suits = [piece for piece in pieces if not piece.adds]
     best = max(suits, key=lambda piece: (piece.ballistic, piece.impact), default=Armor())
-    helmets = {piece.name: piece for piece in pieces if piece.adds}.values()
+    added = {p.name: p for p in pieces if p.adds and not (p.helmet and best.heavy)}.values()
     return Armor(
-        ballistic=best.ballistic + sum(piece.ballistic for piece in helmets),
-        impact=best.impact + sum(piece.impact for piece in helmets),
+        ballistic=best.ballistic + sum(piece.ballistic for piece in added),
+        impact=best.impact + sum(piece.impact for piece in added),
+        heavy=best.heavy,
     )
 
 

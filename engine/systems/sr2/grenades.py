@@ -50,7 +50,7 @@ def explode(step: Step, decision: Decision, text: str | None) -> None:
     if not victims and grenade.attacker:
         step.emit(Did(who=grenade.attacker, how=f"'s {grenade.name} catches nobody"))
     for victim, metres in victims:
-        power = grenade.code.power - grenade.weapon.falloff * metres
+        power = grenade.code.power - grenade.weapon.blast_falloff * metres
         if power <= 0 or victim.status == "dead":
             step.emit(Did(who=victim.who, how="is out of the blast's reach"))
             continue

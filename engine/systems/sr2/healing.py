@@ -16,6 +16,7 @@ from engine.systems.sr2.state import Fighter, Hit, Step
 
 HOUR, DAY, BLEEDING = 60, 24 * 60, 10
 FIRST_AID_TN = dict(zip(Level, (4, 6, 8, 10), strict=True))
+STURDY_FROM = (4, 7, 10)
 NATURAL_TN = dict(zip(Level, (3, 5, 8, 10), strict=True))
 PHYSICAL_DAYS = dict(zip(Level, (1, 10, 20, 30), strict=True))
 METHODS: Names[str] = Names("method")
@@ -71,6 +72,7 @@ def _first_aid(step: Step, healer: Fighter, patient: Fighter, text: str | None) 
     )
     terms = [
         Term(label=f"{level.word} wound", value=FIRST_AID_TN[level]),
+        *_patient_terms(patient),
         *(Term(label=row.name, value=row.value) for row in mods.of("aid")),
         *mods.terms(healer.sheet.eyes),
         *skills.wound_terms(healer),
@@ -96,6 +98,16 @@ def _first_aid(step: Step, healer: Fighter, patient: Fighter, text: str | None) 
         tests,
     )
     tests.offer("first aid")
+
+
+def _patient_terms(patient: Fighter) -> list[Term]:
+    """Make first aid easier on a sturdy patient, and harder on a magician."""
+    body = patient.sheet.natural_body or patient.sheet.body
+    terms = (
+        Term(label="patient's Body", value=-sum(body >= least for least in STURDY_FROM)),
+        Term(label="magician", value=2 if patient.sheet.magic else 0),
+    )
+    return [term for term in terms if term.value]
 
 
 def aid(step: Step, patient: Fighter, hit: Hit, tests: Tests) -> None:

@@ -107,6 +107,20 @@ class Mods:
         return sum(row.value * self.rows[row] for row in self.of(kind))
 
     @property
+    def gyro(self) -> int:
+        return sum(row.value for row in self.rows if row.excludes == "gyro")
+
+    @property
+    def compensation(self) -> int:
+        """Return the recoil compensation from everything but a gyro mount."""
+        return self.total("compensation") - self.gyro
+
+    @property
+    def movement(self) -> int:
+        """Return what the shooter's own movement adds to the target number."""
+        return sum(row.value for row in self.rows if row.excludes == "shooter")
+
+    @property
     def washes_out_laser(self) -> bool:
         """Mist, smoke, fog and rain."""
         return any(row.excludes == "air" for row in self.rows)

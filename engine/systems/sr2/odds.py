@@ -79,9 +79,9 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
 def _shot(step: Step, shot: shooting.Declared, target: Fighter) -> Odds:
     count = shot.dice + shot.karma + shot.pool_dice
     rolled = successes(count, shot.terms)
-    chances = {"A success" if shot.gun.falloff else "Hit": at_least(rolled, 1)}
+    chances = {"A success" if shot.gun.blast_falloff else "Hit": at_least(rolled, 1)}
     outcomes: Chances = {}
-    if step.view.knows(target) and not shot.gun.falloff:
+    if step.view.knows(target) and not shot.gun.blast_falloff:
         levels: Die[int] = rolled.map(
             lambda n: _resisted(step.fight, target, shot.hit.but(successes=n)) if n else _MISS
         )

@@ -31,6 +31,8 @@ for _name, _short in TRAITS.attributes.items():
 
 class Sheet(Frozen):
     body: int = 3
+    natural_body: int | None = None
+    """The 4 of `body 4 (6)`; None where Body is not augmented."""
     quickness: int = 3
     strength: int = 3
     charisma: int = 3
@@ -86,7 +88,14 @@ class Sheet(Frozen):
     def combat_pool(self) -> int:
         if self.stated_pool is not None:
             return self.stated_pool
-        return (self.quickness + self.intelligence + self.willpower) // 2
+        return max(0, (self.quickness + self.intelligence + self.willpower) // 2 - self.burden)
+
+    @property
+    def burden(self) -> int:
+        """Return the Combat Pool lost to heavy armor. A stated pool already allows for it."""
+        if not self.armor.heavy or self.stated_pool is not None:
+            return 0
+        return max(0, self.armor.ballistic - self.quickness)
 
     @property
     def resistance_dice(self) -> int:

@@ -40,6 +40,7 @@ _ARMOR = re.compile(
     r"(?:\(?(?P<adds>\+)?(?P<ballistic>[0-9]+) ?/ ?\+?(?P<impact>[0-9]+)\)?)?"
 )
 _WORN = re.compile(r"armou?r|jacket|vest|coat|suit|cloth|leather|helmet")
+_HEAVY = re.compile(r"heavy armou?r|(?:partial|full) heavy|armou?r\W*heavy\W*[0-9]")
 _VISION = re.compile(
     r"(?:vision ?[:=]? ?)?(natural|cyber(?:netic)?)?[ -]?(low[ -]?light|thermo(?:graphic)?)"
     r"(?: vision| eyes)?(?: \(?(natural|cyber(?:netic)?)\)?)?"
@@ -69,6 +70,10 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
             if all(piece.adds for piece in self._pieces):
                 self._pieces.append(Piece(name="worn", **self.sheet.armor.model_dump()))
             self.set(armor=worn(self._pieces))
+            if self.sheet.armor.heavy and any(piece.helmet for piece in self._pieces):
+                self.notes.warnings.append(
+                    "Heavy armor has its own helmet, so another adds nothing."
+                )
         if self._vision:
             self.set(vision=tuple(dict.fromkeys(self._eyes(*each) for each in self._vision)))
         if "stated_reaction" in self.stated and "reaction_bonus" not in self.stated:
@@ -130,6 +135,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
                 ballistic=number(found["ballistic"], "Ballistic armor", 0, MAX_RATING),
                 impact=number(found["impact"], "Impact armor", 0, MAX_RATING),
                 adds=bool(found["adds"]) or "helmet" in text,
+                heavy=bool(_HEAVY.search(text)),
             )
             self._pieces.append(piece)
         elif stock:
@@ -180,6 +186,9 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         elif name := ATTRIBUTES.exact(label):
             self._number(label, (name, 1, MAX_RATING), rating, bonus)
             self.augmented |= {name} if found[2] or bonus else set()
+            if name == "body":
+                natural = number(found[1], "Body", 1, MAX_RATING)
+                self.set(natural_body=natural if natural != self.sheet.body else None)
         elif field := _NUMBERS.exact(label):
             self._number(label, field, rating, bonus)
         else:

@@ -54,10 +54,23 @@ def _doubts(reader: Reader) -> Iterator[str]:
         yield f"Reaction stays {sheet.reaction}, as stated. Give `reaction` anew to change it."
     if sheet.stated_dice is not None and "wired_reflexes" in stated:
         yield f"Initiative dice stay {sheet.stated_dice}, as stated."
+    if sheet.stated_pool is not None and "armor" in stated and sheet.but(stated_pool=None).burden:
+        yield f"Combat Pool stays {sheet.stated_pool}, as stated: heavy armor takes nothing off."
     if "body" in reader.augmented and sheet.dermal_plating:
         yield f"Dermal plating is added to Body {sheet.body}. Leave it out if that holds it."
     if "firearms" in {sheet.skill_for(gun) for gun in reader.weapons} - sheet.skills.keys():
         yield "Without Firearms, shots roll Quickness at +4. Add it like `firearms 4`."
+
+
+def _armor(sheet: Sheet) -> str:
+    armor = sheet.armor
+    return f"{'heavy armor' if armor.heavy else 'armor'} {armor.ballistic}/{armor.impact}"
+
+
+def _rating(sheet: Sheet, attribute: str) -> str:
+    if attribute == "body" and sheet.natural_body:
+        return f"{sheet.natural_body} ({sheet.body})"
+    return str(sheet.attribute(attribute))
 
 
 def lines(sheet: Sheet) -> tuple[str, ...]:
@@ -70,8 +83,9 @@ def lines(sheet: Sheet) -> tuple[str, ...]:
         dotted(*attributes),
         dotted(
             f"Initiative {sheet.reaction}+{sheet.initiative_dice}D6",
-            f"Combat Pool {sheet.combat_pool}",
-            f"Armor {sheet.armor.ballistic}/{sheet.armor.impact}",
+            f"Combat Pool {sheet.combat_pool}"
+            + (f" (heavy armor -{sheet.burden})" if sheet.burden else ""),
+            _armor(sheet).capitalize(),
         ),
         dotted(*skills),
         dotted(
@@ -111,12 +125,12 @@ def write(sheet: Sheet) -> list[str]:
         "essence": f"{sheet.essence:g}" if sheet.essence != 6 else None,
     }
     return [
-        *(f"{name} {sheet.attribute(name)}" for name in TRAITS.attributes),
+        *(f"{name} {_rating(sheet, name)}" for name in TRAITS.attributes),
         *(f"{name} {value}" for name, value in stated.items() if value is not None),
         *some_of(bool(sheet.reaction_bonus) and f"reaction +{sheet.reaction_bonus}"),
         *(f"{name} {rating}" for name, rating in sheet.skills.items()),
         *(f"{name} +{dice}" for name, dice in sheet.bonus_dice.items()),
-        f"armor {sheet.armor.ballistic}/{sheet.armor.impact}",
+        _armor(sheet),
         *some_of(
             sheet.metatype,
             sheet.sight,

@@ -176,7 +176,8 @@ def declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared
     rating = skills.of_skill(shooter.sheet, shooter.sheet.skill_for(gun))
     distance = ranges.read(aim.range) if aim.range else shooter.stance.ranges.get(aim.target.id)
     distance = "short" if distance is None else distance
-    recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, mods.total("compensation"))
+    gyro = max(gun.gyro, mods.gyro)
+    recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, mods.compensation + gyro)
     terms = [
         ranges.base_term(
             gun,
@@ -187,6 +188,7 @@ def declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared
         *_sight(shooter, gun, mods),
         *_aiming(shooter, aim.target),
         *mods.terms(shooter.sheet.eyes),
+        *_steadied(gun, gyro, recoil, mods),
         *([Term(label="recoil", value=recoil.modifier)] if recoil.modifier else []),
         *skills.wound_terms(shooter),
         *rating.terms,
@@ -293,6 +295,12 @@ def _sight(shooter: Fighter, gun: Weapon, mods: Mods) -> list[Term]:
     return [Term(label=best.name, value=best.value)]
 
 
+def _steadied(gun: Weapon, gyro: int, recoil: Recoil, mods: Mods) -> list[Term]:
+    """Take what recoil has left of a gyro mount's rating off the shooter's movement."""
+    relief = min(gyro, recoil.compensation - recoil.rounds, mods.movement)
+    return [Term(label="gyro mount", value=-relief)] if relief > 0 and gun.firearm else []
+
+
 def _aiming(shooter: Fighter, target: Fighter) -> list[Term]:
     stance = shooter.stance
     held = stance.aim and stance.aim_at in (None, target.id)
@@ -324,17 +332,16 @@ def _fire(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Shot:
     step.dice.next_attack(shooter.id)
     tests, resistance, target = Tests(step), None, step.fighter(aim.target.id)
     test = tests.roll("attack", shooter.id, shot.terms, shot.dice, shot.pool_dice, shot.karma)
-    if shot.gun.falloff:
-        grenades.lands(
-            step, grenades.thrown(step, shooter, shot.gun, target, test.successes), tests
-        )
+    if shot.gun.blast_falloff:
+        grenade = grenades.thrown(step, shooter, shot.gun, target, test.successes)
+        grenades.lands(step, grenade.but(code=shot.hit.code), tests)
     elif test.successes:
         resistance = land(step, target, shot.hit.but(successes=test.successes), tests)
     else:
         tests.hits.append((target.id, shot.hit))
     tests.offer()
     return Shot(
-        grenade=bool(shot.gun.falloff),
+        grenade=bool(shot.gun.blast_falloff),
         shooter=shooter.who,
         target=aim.target.who,
         weapon=shot.gun.name,

@@ -15,6 +15,10 @@ _DEFAULTS: dict[str, tuple[object, str]] = {
     "modes": (("SA",), "SA"),
     "ammo": (10, "ammo 10"),
 }
+_GRENADE_DEFAULTS: dict[str, tuple[object, str]] = {
+    "modes": (("SA",), "SA"),
+    "ammo": (3, "ammo 3"),
+}
 _CLIPLESS = ("cylinder", "cy", "magazine", "m", "break", "b", "no clip")
 _AMMO = re.compile(r"(?:ammo|ammunition|clip)?:? ?([0-9]+) ?(?:rounds)? ?(?:\(([a-z]+)\))?")
 _LOOKS_LIKE_DAMAGE = re.compile(r"(?:damage|dmg):? ?(.+)|([0-9]+ ?[a-z].*)")
@@ -56,12 +60,35 @@ def read(entry: str) -> ReadGun:
         stock = stock.but(name=name) if stated["damage"] == stock.damage else None
     if not stock and ("reach" in stated or "by_strength" in stated) and "modes" not in stated:
         stated.setdefault("kind", "melee")
-    close = not CLASSES.find(str(stated.get("kind", "SMG"))).bands
-    missing = {} if stock or close else {k: v for k, v in _DEFAULTS.items() if k not in stated}
+    missing = {} if stock else {k: v for k, v in _defaults(name, stated).items() if k not in stated}
     base = stock.model_dump() if stock else {"name": name} | {k: v[0] for k, v in missing.items()}
     gun = Weapon.model_validate(base | stated)
-    assumed = [f"{listing(v[1] for v in missing.values())} for the {name}"] if missing else []
+    guesses = [words for _, words in missing.values()]
+    if gun.blast_falloff and not gun.falloff:
+        gun = gun.but(falloff=gun.blast_falloff)
+        guesses.append(f"-{gun.falloff} Power a metre")
+    if gun.falloff and not gun.firearm:
+        gun = gun.but(clip=False)
+    assumed = [f"{listing(guesses)} for the {name}"] if guesses else []
     return ReadGun(_with_accessories(gun, mods), assumed, warnings)
+
+
+def _defaults(name: str, stated: dict[str, object]) -> dict[str, tuple[object, str]]:
+    """Return each value that a weapon of one's own takes unless it is stated, with its words."""
+    kind = stated.get("kind") or _grenade_class(name, stated)
+    if not kind:
+        return _DEFAULTS
+    weapon_class = CLASSES.find(str(kind))
+    if weapon_class.scatter[0]:
+        return {"kind": (kind, f"{kind} ranges"), **_GRENADE_DEFAULTS}
+    return _DEFAULTS if weapon_class.bands else {}
+
+
+def _grenade_class(name: str, stated: dict[str, object]) -> str | None:
+    """Recognise a grenade that has no class, by its name or by its blast."""
+    if "falloff" not in stated and "grenade" not in name.lower():
+        return None
+    return "grenade launcher" if "launcher" in name.lower() else "grenade"
 
 
 def _name_and_details(entry: str) -> tuple[str, list[str]]:
@@ -119,7 +146,8 @@ def _with_accessories(gun: Weapon, mods: modifiers.Mods) -> Weapon:
     built_in = 0 if mods.count("compensation") else gun.compensation
     sight = min(mods.of("sight"), key=lambda row: row.value, default=None)
     return gun.but(
-        compensation=built_in + mods.total("compensation"),
+        compensation=built_in + mods.compensation,
+        gyro=mods.gyro,
         magnification=mods.total("magnification") or gun.magnification,
         sight=sight.name if sight else gun.sight,
         loaded_with=next((row.name for row in mods.of("ammunition")), gun.loaded_with),
@@ -135,9 +163,10 @@ def write(gun: Weapon) -> str:
         gun.loaded_with if gun.loaded_with != "regular" else "",
         f"reach {gun.reach}" if gun.reach else "",
         "half impact" if gun.halves_armor else "",
-        f"-{gun.falloff}/m" if gun.falloff else "",
+        f"-{gun.blast_falloff}/m" if gun.blast_falloff else "",
         "" if gun.clip else "no clip",
         f"compensation {gun.compensation}" if gun.compensation else "",
+        f"gyro mount {gun.gyro}" if gun.gyro else "",
         gun.sight or "",
         f"magnification {gun.magnification}" if gun.magnification else "",
     ]
