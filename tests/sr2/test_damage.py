@@ -138,3 +138,34 @@ def test_damage_takes_a_list_of_victims(t):
 
 def test_a_signed_number_is_not_taken_for_a_total(t):
     t.duel().refused("gm: /init set who:Razor field:physical value:+1", "new total")
+
+
+@pytest.mark.parametrize(
+    ("options", "tn"),
+    [
+        ("amount:'9M fall'", 6),
+        ("amount:'Fall 9M' resist:true", 6),
+        ("amount:9M armor:fall", 6),
+        ("amount:'9M fall' armor:none", 9),
+    ],
+)
+def test_a_fall_is_resisted_against_impact(t, options, tn):
+    t.duel("body 2, armor 5/3")
+    assert f"resist at TN {tn}" in t(f"gm: /damage target:Razor {options}", "").public
+    assert "resists a fall of 9M: Moderate wound" in t("ann: /soak", "2 2").public
+
+
+def test_a_fall_can_go_unresisted(t):
+    t.duel()("gm: /damage target:Razor amount:'9M fall' resist:false", "")
+    assert t.boxes("Razor") == (3, 0)
+
+
+@pytest.mark.parametrize("amount", ["fall", "fall 5m", "fall 5 metres", "3 fall"])
+def test_a_height_is_not_taken_for_the_damage_of_a_fall(t, amount):
+    t.duel().refused(f"gm: /damage target:Razor amount:'{amount}'", "`6M fall`")
+
+
+@pytest.mark.parametrize(("option", "offered"), [("amount", "6M fall"), ("armor", "fall")])
+def test_a_fall_is_offered(t, option, offered):
+    choices = t.duel().ask("gm", "suggest", "damage", option, "fa", {})
+    assert offered in [choice.value for choice in choices]

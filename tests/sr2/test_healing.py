@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 AID = "ann: /heal target:Tank method:'first aid'"
@@ -66,3 +68,33 @@ def test_first_aid_goes_by_the_patients_natural_body(t, patient, tn):
     said = t(AID, "2")
     assert f"TN {tn} =" in t.press("gm", said.button("Details")).private
     assert "Body" not in said.public
+
+
+def due(t, time, dice=""):
+    said = t(f"gm: /heal target:Razor method:rest time:'{time}'", dice).public
+    return re.findall(r"Healing Test for (\w+) is due in (.+?)\\?\.", said)
+
+
+def test_the_next_healing_test_is_told_for_each_track(t):
+    t.duel("body 1")("gm: /damage target:Razor amount:'M stun'")
+    assert due(t, "5 minutes") == [("Stun", "55 minutes")]
+    t("gm: /damage target:Razor amount:L")
+    assert due(t, "10 minutes") == [("Stun", "50 minutes"), ("Physical", "23 hours and 50 minutes")]
+    assert due(t, "50 minutes", "2") == [("Stun", "1 hour"), ("Physical", "23 hours")]
+
+
+@pytest.mark.parametrize(
+    "change", ["/heal target:Razor amount:3", "/init set who:Razor field:physical value:3"]
+)
+def test_a_new_level_starts_its_own_wait(t, change):
+    t.duel()("gm: /damage target:Razor amount:S")
+    assert due(t, "19 days") == [("Physical", "1 day")]
+    t(f"gm: {change}")
+    assert due(t, "1 day") == [("Physical", "9 days")]
+
+
+def test_time_spent_bleeding_is_no_rest(t):
+    t.duel()("gm: /damage target:Razor amount:D")
+    assert due(t, "5 minutes") == []
+    t("gm: /init set who:Razor field:stable value:true")
+    assert due(t, "1 day") == [("Physical", "29 days")]

@@ -10,8 +10,11 @@ from engine.systems.sr2.modifiers import Row, Visibility
 from engine.systems.sr2.state import Fighter, Typing
 
 _FIXED = {
-    ("damage", "amount"): ("1", "3", "6", "3 stun", "6M", "9M", "9S", "10D", "6S stun", "1d6"),
-    ("damage", "armor"): ("ballistic", "impact", "half impact", "none"),
+    ("damage", "amount"): (
+        *("1", "3", "6", "3 stun", "6M", "9M", "9S", "10D", "6S stun", "1d6"),
+        *("4L fall", "6M fall", "9S fall", "12D fall"),
+    ),
+    ("damage", "armor"): ("ballistic", "impact", "half impact", "fall", "none"),
     ("heal", "amount"): ("all", "all stun", "all physical", "1", "3", "6", "3 stun", "karma"),
     ("heal", "method"): ("first aid", "rest", "bleed"),
     ("heal", "time"): ("10 minutes", "1 hour", "8 hours", "1 day", "10 days", "30 days"),

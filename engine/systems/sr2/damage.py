@@ -116,11 +116,23 @@ class Monitor(Frozen):
     def hurt(self, boxes: int, track: Track) -> "Monitor":
         overflow = boxes if track == "physical" else max(0, self.stun + boxes - BOXES)
         if not overflow:
-            return self.but(stun=self.stun + boxes)
+            return self.but(stun=self.stun + boxes, rested=0 if boxes else self.rested)
         return Monitor(physical=self.physical + overflow, stun=self.stun + boxes - overflow)
 
     def healed(self, boxes: int, track: Track) -> "Monitor":
-        return self.but(**{track: max(0, self.boxes(track) - boxes)})
+        return self.with_boxes(max(0, self.boxes(track) - boxes), track)
+
+    def with_boxes(self, boxes: int, track: Track) -> "Monitor":
+        """Set a track. A new level starts its own wait for a Healing Test."""
+        if Level.of_track(boxes) == Level.of_track(self.boxes(track)):
+            return self.but(**{track: boxes})
+        return self.but(**{track: boxes, "waited" if track == "physical" else "rested": 0})
+
+    def with_stable(self, *, stable: bool) -> "Monitor":
+        """Stop or start the bleeding. Minutes of bleeding do not count as rest, nor the reverse."""
+        if stable == self.stable or self.physical < BOXES:
+            return self.but(stable=stable)
+        return self.but(stable=stable, waited=0)
 
     def boxes(self, track: Track) -> int:
         return self.physical if track == "physical" else self.stun

@@ -34,11 +34,13 @@ def _kept_initiative(step: Step, fighter: Fighter, value: str) -> Fighter:
 
 
 def _physical(step: Step, fighter: Fighter, value: str) -> Fighter:
-    return fighter.with_monitor(fighter.monitor.but(physical=number(value, "Physical boxes")))
+    boxes = number(value, "Physical boxes")
+    return fighter.with_monitor(fighter.monitor.with_boxes(boxes, "physical"))
 
 
 def _stun(step: Step, fighter: Fighter, value: str) -> Fighter:
-    return fighter.with_monitor(fighter.monitor.but(stun=number(value, "Stun boxes", 0, BOXES)))
+    boxes = number(value, "Stun boxes", 0, BOXES)
+    return fighter.with_monitor(fighter.monitor.with_boxes(boxes, "stun"))
 
 
 def _pool(step: Step, fighter: Fighter, value: str) -> Fighter:
@@ -72,7 +74,7 @@ def _surprised(step: Step, fighter: Fighter, value: str) -> Fighter:
 
 
 def _stable(step: Step, fighter: Fighter, value: str) -> Fighter:
-    return fighter.with_monitor(fighter.monitor.but(stable=flag(value, "stable")))
+    return fighter.with_monitor(fighter.monitor.with_stable(stable=flag(value, "stable")))
 
 
 def _ammo(name: str | None) -> Setter:

@@ -4,7 +4,7 @@ from engine.core.commands import Heal
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.names import Names
 from engine.core.notes import Did
-from engine.core.text import minutes_in, plural
+from engine.core.text import listing, minutes_in, plural
 from engine.systems.sr2 import budget, initiative, modifiers, skills
 from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import BOXES, DamageCode, Level, Monitor, Track
@@ -114,7 +114,7 @@ def aid(step: Step, patient: Fighter, hit: Hit, tests: Tests) -> None:
     """A success heals one level. A Deadly wound can only be stabilised."""
     tests.hits.append((patient.id, hit))
     if hit.code.level == Level.DEADLY:
-        monitor = patient.monitor.but(stable=hit.successes > 0)
+        monitor = patient.monitor.with_stable(stable=hit.successes > 0)
     else:
         monitor = lowered(patient.monitor, "physical", min(1, hit.successes)).but(tended=True)
     if not hit.successes:
@@ -154,7 +154,7 @@ def _pass_time(step: Step, patient: Fighter, text: str, *, may_die: bool) -> Non
         Tested(
             title=f"{{}} rests for {text}",
             named=(patient.who,),
-            secret_lines=_next_test(after),
+            secret_lines=_next_tests(after),
             sides=tuple(sides[-_SHOWN:]),
         )
     )
@@ -167,10 +167,8 @@ def _mend(
 ) -> Monitor:
     """A Body Test after each interval, a level a success. Odd days carry over."""
     left = minutes + (monitor.waited if track == "physical" else monitor.rested)
-    while (level := Level.of_track(monitor.boxes(track))) and left >= (
-        interval := HOUR if track == "stun" else DAY * PHYSICAL_DAYS[level]
-    ):
-        left -= interval
+    while (level := Level.of_track(monitor.boxes(track))) and left >= _interval(level, track):
+        left -= _interval(level, track)
         terms = [Term(label=f"{level.word} {track.title()}", value=NATURAL_TN[level])]
         sides.append(Side(who=patient.who, test=success_test(step.dice, terms, patient.sheet.body)))
         monitor = lowered(monitor, track, sides[-1].test.successes)
@@ -178,8 +176,24 @@ def _mend(
     return monitor.but(waited=left) if track == "physical" else monitor.but(rested=left)
 
 
-def _next_test(monitor: Monitor) -> tuple[str, ...]:
-    if (level := Level.of_track(monitor.physical)) is None:
-        return ()
-    days = max(1, PHYSICAL_DAYS[level] - monitor.waited // DAY)
-    return (f"The next Healing Test is due in {plural(days, 'day')}.",)
+def _interval(level: Level, track: Track) -> int:
+    return HOUR if track == "stun" else DAY * PHYSICAL_DAYS[level]
+
+
+def _next_tests(monitor: Monitor) -> tuple[str, ...]:
+    """Say when each wounded track is tested next, the sooner first."""
+    waits: dict[Track, int] = {"stun": monitor.rested, "physical": monitor.waited}
+    due = sorted(
+        (_interval(level, track) - waited, track.title())
+        for track, waited in waits.items()
+        if (level := Level.of_track(monitor.boxes(track)))
+    )
+    return tuple(
+        f"The next Healing Test for {track} is due in {_duration(minutes)}."
+        for minutes, track in due
+    )
+
+
+def _duration(minutes: int) -> str:
+    parts = {"day": minutes // DAY, "hour": minutes % DAY // HOUR, "minute": minutes % HOUR}
+    return listing(plural(count, unit) for unit, count in parts.items() if count)

@@ -16,9 +16,12 @@ from engine.systems.sr2.gear import Faces
 from engine.systems.sr2.resistance import land
 from engine.systems.sr2.state import Fighter, Hit, Step, Wound
 
+FALL = "fall"
+_SAYS_FALL = re.compile(r"\(?\b(?:from )?(?:a )?(?:falls?|falling)\b\)?:?", re.IGNORECASE)
 ARMOR: Names[Faces] = Names("kind of armor")
 ARMOR.add("ballistic", "ballistic", ["true", "yes"])
 ARMOR.add("impact", "impact")
+ARMOR.add(FALL, "impact", ["falling"])
 ARMOR.add("half impact", "half impact")
 ARMOR.add("none", "none", ["false", "no"])
 
@@ -26,9 +29,12 @@ ARMOR.add("none", "none", ["false", "no"])
 def damage(step: Step, victim: Fighter, command: Damage) -> None:
     if command.armor and command.resist is False:
         raise RuleError("`armor` counts only when the damage is resisted. Leave one of them out.")
+    falls = bool(_SAYS_FALL.search(f"{command.amount} {command.armor or ''}"))
+    if falls:
+        command = _fall(command)
     if command.resist or command.armor:
-        code = DamageCode.read(command.amount)
-        hit = Hit(attacker=None, successes=0, code=code, armor=_armor(command.armor))
+        code, name = DamageCode.read(command.amount), FALL if falls else ""
+        hit = Hit(attacker=None, successes=0, code=code, armor=_armor(command.armor), name=name)
         tests = Tests(step)
         if resistance := land(step, victim, hit, tests):
             step.emit(Resisted(resistance=resistance))
@@ -43,6 +49,20 @@ def damage(step: Step, victim: Fighter, command: Damage) -> None:
         victim.with_stance(last_wound=Wound(coded.level, coded.power // 2)) if coded else victim
     )
     step.emit(Damaged(boxes=boxes, track=track, working=working, after=Harm.of(victim)))
+
+
+def _fall(command: Damage) -> Damage:
+    """Take the word out of the amount, and resist with Impact unless the command says otherwise."""
+    amount = " ".join(_SAYS_FALL.sub("", command.amount).split())
+    # `5m` is a damage code anywhere else, but here it may well be the height.
+    height = re.fullmatch(r"[0-9]+ ?m", amount)
+    if height or not (DamageCode.parse(amount) or (amount and command.resist is False)):
+        raise RuleError(
+            "A fall takes a damage code, which the GM judges from the height. "
+            "Write its level as a capital, like `6M fall`."
+        )
+    armor = None if command.resist is False else command.armor or FALL
+    return command.but(amount=amount, armor=armor)
 
 
 def _armor(text: str | None) -> Faces | int:

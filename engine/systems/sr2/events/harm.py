@@ -106,6 +106,8 @@ class Resisted(Event):
             return None
         hit = result.hit
         what = hit.name if hit.kind == "spell" else str(hit.code)
+        if hit.kind == "outside" and hit.name:
+            what = f"a {hit.name} of {hit.code}"
         if hit.kind == "blow" and attacker and not view.knows(attacker):
             what = f"{hit.code.level.word} blow"
         source = (
