@@ -91,3 +91,82 @@ def test_when_karma_returns(t, system, left):
     t("ann: /init join")
     t("gm: /init roll")
     assert karma(t) == left
+
+
+def sleep_on_a_mixed_crowd(t, dice):
+    """Tank has Willpower 3, and the Cop 5."""
+    t.duel("willpower 2, spell Sleep 3, karma 3", "willpower 3")
+    t("gm: /init add name:Cop stats:'willpower 5'", "1")
+    return t("ann: /cast spell:sleep target:Tank,Cop drain_pool:0", dice)
+
+
+def test_an_area_spell_counts_its_successes_against_each_target(t):
+    said = sleep_on_a_mixed_crowd(t, "4 4 3   1 2 2   2 2")
+    assert "Against Tank: 3 successes\nAgainst Cop: 0 successes\n" in said.public
+    assert "Cop: 0 successes · TN 5 = Willpower 5" in t.press("gm", said.button("Details")).private
+    assert "reroll spell" not in said.offered
+    t.refused("ann: /spend what:reroll", "succeeded against any target")
+    assert t.boxes("Tank") == (0, 10)
+
+
+def test_a_reroll_of_an_area_spell_keeps_the_dice_that_reached_anyone(t):
+    sleep_on_a_mixed_crowd(t, "4 3 2   1 2 2   2 2")
+    said = t("ann: /spend what:reroll", "5   1 2 2 2 2").public
+    assert "Against Tank: 3 successes\nAgainst Cop: 1 success\n" in said
+    assert (t.boxes("Tank"), t.boxes("Cop")) == ((0, 10), (0, 6))
+
+
+def test_a_rerolled_six_goes_on_for_the_hardest_target(t):
+    t.duel("willpower 1, spell Sleep 1")("gm: /init add name:Cop stats:'willpower 8'", "1")
+    t("ann: /cast spell:sleep target:Tank,Cop drain_pool:0", "2   2")
+    assert "Tank and Cop: 1 success" in t("ann: /spend what:reroll", "6 2" + " 1" * 11).public
+
+
+def test_a_reroll_makes_no_disaster(t):
+    t.duel()("ann: /roll what:body", "2 2 3")
+    assert "💥" not in t("ann: /spend what:reroll", "1 1 1").public
+
+
+def test_karma_is_not_taken_for_first_aid_that_has_worked(t):
+    t.duel("biotech 2")("gm: /damage target:Tank amount:M")
+    assert t("ann: /heal target:Tank method:'first aid'", "6 2").offered == []
+    t.refused("ann: /spend what:reroll", "would change nothing")
+
+
+def test_karma_is_not_taken_for_a_hit_that_did_no_damage(t):
+    t.duel()("gm: /damage target:Razor amount:4L resist:true")
+    assert t("ann: /soak", "4 4 1").offered == []
+    t.refused("ann: /spend what:'extra die'", "would change nothing")
+
+
+def test_a_failed_heal_is_closed_once_the_gm_has_healed_the_patient(t):
+    t.duel("spell Heal 2")("gm: /damage target:Tank amount:M")
+    t("ann: /cast spell:heal target:Tank drain_pool:0", "1 2   2 2 2")
+    t("gm: /heal target:Tank amount:all")
+    t.refused("ann: /spend what:reroll", "still open")
+
+
+def test_a_spell_that_was_dropped_is_closed(t):
+    t.duel("spell Armor 2 (sustained, +0 L)")("ann: /cast spell:armor drain_pool:0", "4 1   2 2 2")
+    t("ann: /action name:'drop spell'")
+    t.refused("ann: /spend what:reroll", "still open")
+
+
+def test_a_reroll_keeps_the_refresh_that_waiting_drain_held_back(t):
+    t.duel("spell Mana Bolt 2")("ann: /cast spell:mana target:Tank pool:2", "1 2 2 2")
+    t("gm: /pass to:turn")
+    t("ann: /spend what:reroll", "1 2 2 2")
+    assert "Magic Pool now refreshes to 6" in t("ann: /soak").public
+
+
+def test_a_wound_that_karma_undid_knocks_nobody_down(t):
+    t.duel()("gm: /damage target:Razor amount:4L resist:true")
+    t("ann: /soak", "1 2 2")
+    t("ann: /spend what:reroll", "4 4 4")
+    t.refused("gm: /action name:knockdown target:Razor", "no hit")
+
+
+def test_the_hand_of_fate_is_not_spent_on_the_stable(t):
+    t.duel()("gm: /damage target:Razor amount:D")
+    t("gm: /init set who:Razor field:stable value:true")
+    t.refused("ann: /spend what:fate", "will live")

@@ -82,7 +82,8 @@ def act(step: Step, fighter: Fighter, command: Act) -> None:
     if action.name not in _ON_THE_NEXT_SHOT:
         after = after.with_stance(aim=0, aim_at=None)
     step.put(after)
-    words = "" if effect else shorten(" ".join((command.target or "").split()), 300)
+    typed = "" if effect else " ".join((command.target or "").split())
+    words = shorten(step.for_the_table(typed), 300)
     step.emit(
         Acted(
             who=fighter.who,
@@ -140,6 +141,8 @@ def _drop_spell(step: Step, fighter: Fighter, target: str | None) -> Done:
     held.remove(
         name := Names.of("spell", ((n, n) for n in held)).find(target) if target else held[-1]
     )
+    if (exchange := fighter.stance.exchange) and exchange.name == name:
+        fighter = fighter.with_stance(exchange=None)  # Karma cannot improve a spell that is gone.
     return Done(fighter.with_stance(sustained=tuple(held)), name)
 
 

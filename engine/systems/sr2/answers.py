@@ -19,7 +19,7 @@ _HITS_LISTED = 6
 
 
 def answer(step: Step, decision: Decision, command: Soak) -> None:
-    hit = decision.payload
+    hit = resistance.with_attacker_now(step.fight, decision.payload)
     if decision.fighter is None:
         grenades.explode(step, decision, command.choice or command.mods)
         return

@@ -50,7 +50,7 @@ def check_turn(step: Step, fighter: Fighter) -> None:
     if step.gm or fighter.id in step.turn.up:
         return
     check_begun(step)
-    up = dict.fromkeys(step.view.name(step.fighter(i)) for i in step.turn.up)
+    up = step.view.names(map(step.fighter, step.turn.up))
     raise NotAllowed(
         f"It is not {fighter.name}'s turn: {listing(up) or 'nobody'} "
         f"{'are' if len(up) > 1 else 'is'} up. You will be pinged when it comes."

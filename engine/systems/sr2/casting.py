@@ -13,7 +13,7 @@ from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import DamageCode, Level
 from engine.systems.sr2.dice import LOWEST_TN, Term, target_number
 from engine.systems.sr2.events.harm import Harm, Healed, Resisted
-from engine.systems.sr2.events.rolls import Side, Tested
+from engine.systems.sr2.events.rolls import AreaTarget, Side, Tested
 from engine.systems.sr2.exchange import Tests
 from engine.systems.sr2.modifiers import Mods
 from engine.systems.sr2.spells import SPELLS, Spell
@@ -73,8 +73,8 @@ def _base(spell: Spell, target: Fighter | None) -> Term:
     return Term(label="base", value=AVERAGE_TN)
 
 
-def _given(text: str | None) -> Mods:
-    mods = modifiers.read(text, KINDS)
+def _given(step: Step, text: str | None) -> Mods:
+    mods = modifiers.read(text, KINDS, step.for_the_table)
     for row in mods.of("situation"):
         if row.name not in (modifiers.COVER, modifiers.SUSTAINING):
             raise RuleError(f"{quote(row.name)} is for shots. Give a number, like `+2`.")
@@ -100,7 +100,7 @@ def sustain(step: Step, caster_id: int, name: str) -> None:
     caster = step.fighter(caster_id)
     spell = next((s for s in caster.sheet.spells if s.name == name), None) or SPELLS.exact(name)
     if spell and spell.sustained and step.fight.open:
-        step.put(caster.with_stance(sustained=(*caster.sustained, name)))
+        step.put(caster.with_stance(sustained=(*caster.stance.sustained, name)))
 
 
 def cast(step: Step, caster: Fighter, command: Cast) -> None:
@@ -125,20 +125,25 @@ def cast(step: Step, caster: Fighter, command: Cast) -> None:
     if command.force or command.pool or command.drain_pool:
         step.typed_numbers_of(caster)
 
-    given = _given(command.mods)
+    given = _given(step, command.mods)
     mods = modifiers.with_effects(given, step.fight.effects_on(caster.id), sees=bool(spell.level))
     each = [_terms(step, caster, spell, mods, target) for target in targets]
     each = each or [_terms(step, caster, spell, mods, None)]
     tests = Tests(step)
-    # One roll serves every target, so its sixes go on for the hardest.
-    test = tests.roll(
-        "spell", caster.id, max(each, key=target_number), force, pool_dice, mods.total("karma")
+    # One roll serves every target: a die has failed only if it misses the easiest.
+    easiest, hardest = min(each, key=target_number), max(map(target_number, each))
+    test = tests.roll("spell", caster.id, easiest, force, pool_dice, mods.total("karma"), hardest)
+    area = tuple(
+        AreaTarget(who=target.who, tn=target_number(terms), terms=tuple(terms))
+        for target, terms in zip(targets, each, strict=False)
+        if spell.area and spell.level
     )
+    aimed = [] if area or len(targets) > 1 else [target.who for target in targets]
     drain = drain_of(step.rules, caster, spell, force, targets)
     step.emit(
         Tested(
-            title=f"{{}} casts {spell.name}" + " on {}" * (len(targets) == 1),
-            named=(caster.who, *(target.who for target in targets[: len(targets) == 1])),
+            title=f"{{}} casts {spell.name}" + (" on {}" if aimed else ""),
+            named=(caster.who, *aimed),
             lines=(dotted(spell.sustained and "sustained", ruling and f"GM's call: {ruling}"),),
             secret_lines=(
                 f"Force {force}"
@@ -149,6 +154,7 @@ def cast(step: Step, caster: Fighter, command: Cast) -> None:
                     who=caster.who,
                     test=test,
                     against=tuple(t.who for t in targets if spell.level or spell.heals),
+                    area=area,
                 ),
             ),
         )

@@ -32,6 +32,8 @@ class Test(Frozen):
     bought: int = 0
     saved: bool = False
     """What Karma has paid for: dice among `own`, rerolls, successes, and no disaster."""
+    hardest: int = 0
+    """An area spell's highest TN, which its sixes go on for. `terms` give its lowest."""
 
     @property
     def tn(self) -> int:
@@ -68,10 +70,12 @@ class Test(Frozen):
         return sum(total >= tn for total in totals)
 
 
-def success_test(dice: Dice, terms: Iterable[Term], own: int, pool: int = 0) -> Test:
+def success_test(
+    dice: Dice, terms: Iterable[Term], own: int, pool: int = 0, hardest: int = 0
+) -> Test:
     terms = tuple(terms)
-    totals = _rule_of_six(dice, own + pool, target_number(terms))
-    return Test(terms=terms, own=totals[:own], pool=totals[own:])
+    totals = _rule_of_six(dice, own + pool, max(target_number(terms), hardest))
+    return Test(terms=terms, own=totals[:own], pool=totals[own:], hardest=hardest)
 
 
 def open_test(dice: Dice, own: int, pool: int = 0) -> Test:
@@ -80,13 +84,14 @@ def open_test(dice: Dice, own: int, pool: int = 0) -> Test:
 
 
 def with_karma(dice: Dice, test: Test, use: str, count: int) -> Test:
-    enough = test.tn if test.terms else float("inf")
+    """Apply a use of Karma. A reroll keeps every success, and never makes a disaster."""
+    enough = max(test.tn, test.hardest) if test.terms else float("inf")
     if use == "reroll":
         new = iter(_rule_of_six(dice, test.failures, enough))
         own, pool = (
-            tuple(n if n >= enough else next(new) for n in each) for each in (test.own, test.pool)
+            tuple(n if n >= test.tn else next(new) for n in each) for each in (test.own, test.pool)
         )
-        return test.but(own=own, pool=pool, rerolls=test.rerolls + 1)
+        return test.but(own=own, pool=pool, rerolls=test.rerolls + 1, saved=not test.disaster)
     if use == "extra die":
         return test.but(own=test.own + _rule_of_six(dice, count, enough), extra=test.extra + count)
     return test.but(bought=test.bought + count) if use == "buy success" else test.but(saved=True)

@@ -67,13 +67,15 @@ class Tests:
         own: int,
         pool: int = 0,
         karma: int = 0,
+        hardest: int = 0,
     ) -> Test:
         if kept := self.kept(role, fighter_id):
             return kept
         if karma:
             check_extra_dice(karma, own)
             pay_karma(self._step, fighter_id, karma)
-        test = success_test(self._step.dice.of(f"{fighter_id} {role}"), terms, own + karma, pool)
+        dice = self._step.dice.of(f"{fighter_id} {role}")
+        test = success_test(dice, terms, own + karma, pool, hardest)
         return self.keep(role, fighter_id, test.but(extra=karma))
 
     def change(self, fighter_id: int, monitor: Monitor) -> Fighter:
@@ -87,13 +89,15 @@ class Tests:
         step = self._step
         rollers = {int(role.split()[0]) for role in self.made}
         parties = (rollers | {victim for victim, _ in self.hits}) & step.fight.fighters.keys()
+        # The unhurt are listed too, so that harm or healing from elsewhere closes the exchange.
+        before = {i: step.fighter(i).monitor for i in sorted(parties)} | self._before
         exchange = Exchange(
             number=self.number,
             name=name,
             private=private,
             tests=self.made,
             hits=tuple(self.hits),
-            monitors={i: (old, step.fighter(i).monitor) for i, old in self._before.items()},
+            monitors={i: (old, step.fighter(i).monitor) for i, old in before.items()},
             last_tests={i: step.fighter(i).stance.last_test for i in sorted(parties)},
         )
         for fighter in (step.fighter(i) for i in sorted(rollers & parties) if step.fight.open):

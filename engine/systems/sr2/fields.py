@@ -133,4 +133,4 @@ def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
         raise RuleError(f"`{name}` lasts only for a fight, and none is open.")
     step.put(after)
     health = after.health if after.health != fighter.health else None
-    step.emit(FieldSet(who=fighter.who, field=name, value=value, health=health))
+    step.emit(FieldSet(who=fighter.who, field=name, value=step.for_the_table(value), health=health))

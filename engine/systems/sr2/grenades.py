@@ -40,7 +40,7 @@ def lands(step: Step, hit: Hit, tests: Tests) -> None:
 
 def explode(step: Step, decision: Decision, text: str | None) -> None:
     """Unless the GM places anyone, it catches its target at the distance that it scattered."""
-    grenade = decision.payload
+    grenade = resistance.with_attacker_now(step.fight, decision.payload)
     assert grenade.weapon is not None
     text = None if text == AS_IT_LANDED else text
     victims = placed(step, text, grenade.target)

@@ -8,11 +8,11 @@ from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.names import Names, key
 from engine.core.notes import Did
 from engine.core.text import counted, listing, number, plural, shorten
-from engine.systems.sr2 import casting, dice, grenades, healing, melee, resistance
+from engine.systems.sr2 import casting, dice, rework
 from engine.systems.sr2.damage import BOXES
 from engine.systems.sr2.dice import Test
-from engine.systems.sr2.events.harm import Harm, Resisted, Stands
-from engine.systems.sr2.events.rolls import Side, Tested
+from engine.systems.sr2.events.harm import Harm, Stands
+from engine.systems.sr2.events.rolls import AreaTarget, Side, Tested
 from engine.systems.sr2.exchange import (
     TEAM_GIVEN,
     TEAM_SPENT,
@@ -22,7 +22,7 @@ from engine.systems.sr2.exchange import (
     team_karma,
 )
 from engine.systems.sr2.rolls import OPPOSING, margin
-from engine.systems.sr2.state import Exchange, Fight, Fighter, Hit, Step
+from engine.systems.sr2.state import Exchange, Fight, Fighter, Step
 
 USES = {
     "reroll": ("the failed dice: 1 Karma, then 2, then 3", ["reroll failures", "karma"]),
@@ -39,7 +39,6 @@ _NAMES: Names[str] = Names("use of Karma")
 for _name, (_, _aliases) in USES.items():
     _NAMES.add(_name, _name, _aliases)
 _ROLES = "attack|defence|resistance|spell|drain|centering"
-_OUTCOME_ROLES = ("attack", "spell", "first aid")
 
 
 def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
@@ -51,6 +50,7 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
         )
     if not step.view.controls(fighter):
         raise NotAllowed(f"Only their player or a GM can spend {step.view.name(fighter)}'s Karma.")
+    step.involve(fighter)
     text, team = re.subn(
         r"\(?\b(?:(?:from |to )?(?:the )?team(?:'s)?)\b\)?", "", command.what.lower()
     )
@@ -67,6 +67,8 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
         raise RuleError(f"Buy one {use} at a time, and see what comes of it.")
     if use == "gift":
         _give(step, fighter, count)
+    elif use == "hand of fate" and team:
+        raise RuleError("The hand of fate takes one's own Karma Pool. Leave `team` out.")
     elif use == "hand of fate":
         _hand_of_fate(step, fighter)
     else:
@@ -91,6 +93,8 @@ def _hand_of_fate(step: Step, fighter: Fighter) -> None:
         raise RuleError(
             f"The hand of fate comes once, and takes a Karma Pool. {fighter.name} has no claim."
         )
+    if fighter.monitor.stable and fighter.status != "dead":
+        raise RuleError(f"{fighter.name} is stable, and will live without the hand of fate.")
     burnt = fighter.condition.karma_burnt + fighter.karma_pool
     saved = fighter.with_monitor(fighter.monitor.but(physical=BOXES, stable=True, waited=0))
     step.put(saved := saved.with_condition(fated=True, karma_burnt=burnt, karma_spent=0))
@@ -132,7 +136,10 @@ def _cost(test: Test, use: str, count: int) -> int:
     """Or the reason that it cannot be bought."""
     if use == "reroll":
         if not test.failures or not test.terms:
-            raise RuleError("That roll has no failed dice to roll again.")
+            why = (
+                " A die that succeeded against any target stays." if test.hardest > test.tn else ""
+            )
+            raise RuleError(f"That roll has no failed dice to roll again.{why}")
         return test.rerolls + 1
     if use == "extra die":
         check_extra_dice(test.extra + count, len(test.own) - test.extra)
@@ -152,13 +159,22 @@ def _after_the_roll(
         pay_karma(step, fighter.id, 1, team=team)
         raise Stale(
             f"{fighter.name} has no roll that is still open: "
-            "it closes when anyone in it rolls again."
+            "it closes when anyone in it rolls again, is hurt or healed, or leaves."
         )
     own = _own(exchange, fighter)
     if (role := role or next(iter(own))) not in own:
         raise RuleError(f"{fighter.name} made no {role} roll there.")
-    cost = _cost(own[role], use, count)
+    others = [f"`{other}`" for other in own if other != role and other in _ROLES]
+    hint = f" For another roll, add {listing(others, 'or')}." if others else ""
+    try:
+        cost = _cost(own[role], use, count)
+    except RuleError as refusal:
+        raise RuleError(f"{refusal}{hint}") from None
     pay_karma(step, fighter.id, cost, team=team, burn=use == "buy success")
+    if use != "cancel disaster" and not rework.can_improve(step.fight, exchange, fighter.id, role):
+        raise RuleError(
+            f"More successes on that {role} roll would change nothing, so no Karma is spent.{hint}"
+        )
     better = dice.with_karma(step.dice, own[role], use, count)
     tests = Tests(step, exchange)
     tests.keep(role, fighter.id, better)
@@ -170,11 +186,6 @@ def _after_the_roll(
         for i, _ in exchange.hits[:1]
         if role == "attack" and i in step.fight.fighters
     ]
-    against = tuple(
-        step.fighter(i).who
-        for i, hit in exchange.hits
-        if hit.kind in ("spell", "heal", "first aid")
-    )
     step.emit(
         Tested(
             user=step.user,
@@ -183,16 +194,25 @@ def _after_the_roll(
             + " against {}" * len(aimed),
             named=(fighter.who, *aimed),
             lines=_opposed(exchange, fighter, better) if role in ("roll", OPPOSING) else (),
-            sides=(Side(who=fighter.who, test=better, against=against),),
+            sides=(_side(step, exchange, fighter, role, better),),
         )
     )
-    for decision in [d for d in step.fight.decisions if d.payload.number == exchange.number]:
-        step.settle(decision)
-    for i, (before, _) in exchange.monitors.items():
-        step.put(step.fighter(i).with_condition(monitor=before))
-    for victim, hit in exchange.hits:
-        _anew(step, victim, hit, tests)
+    rework.apply(step, exchange, tests)
     tests.offer(exchange.name, private=exchange.private)
+
+
+def _side(step: Step, exchange: Exchange, fighter: Fighter, role: str, test: Test) -> Side:
+    """Describe the changed test, with those whose numbers are in its target number."""
+    hits = [(i, hit) for i, hit in exchange.hits if role in ("spell", "first aid") and hit.attacker]
+    area = [
+        AreaTarget(who=step.fighter(i).who, tn=hit.tn) for i, hit in hits if hit.kind == "spell"
+    ]
+    return Side(
+        who=fighter.who,
+        test=test,
+        against=tuple(step.fighter(i).who for i, _ in hits),
+        area=tuple(area) if len(area) > 1 else (),
+    )
 
 
 def _opposed(exchange: Exchange, fighter: Fighter, better: Test) -> tuple[str, ...]:
@@ -200,32 +220,14 @@ def _opposed(exchange: Exchange, fighter: Fighter, better: Test) -> tuple[str, .
     return tuple(f"The opposed test, anew: {margin(better, other)}" for other in others)
 
 
-def _anew(step: Step, victim_id: int, hit: Hit, tests: Tests) -> None:
-    """With every other die kept."""
-    rolled = (tests.kept(role, hit.attacker.id) for role in _OUTCOME_ROLES if hit.attacker)
-    if attack := next(filter(None, rolled), None):
-        hit = hit.but(successes=attack.against(hit.tn) if hit.tn else attack.successes)
-    if hit.kind == "grenade":
-        grenades.lands(step, hit, tests)
-        return
-    victim = step.fighter(victim_id)
-    if hit.kind == "melee":
-        melee.engage(step, victim, hit, tests)
-    elif hit.kind in ("spell", "heal"):
-        casting.strike(step, victim, hit, tests)
-    elif hit.kind == "first aid":
-        healing.aid(step, victim, hit, tests)
-    elif hit.kind == "shot" and not hit.successes:
-        tests.hits.append((victim_id, hit))
-    elif result := resistance.land(step, victim, hit, tests):
-        step.emit(Resisted(resistance=result))
-
-
 def offer_card(fight: Fight, holder: Fighter) -> Card | None:
     exchange, options = open_exchange(fight, holder), []
-    own = _own(exchange, holder) if exchange else {}
+    if exchange is None:
+        return None
+    own = _own(exchange, holder)
     for role, test in own.items():
-        for use in list(USES)[:4]:
+        improvable = rework.can_improve(fight, exchange, holder.id, role)
+        for use in list(USES)[:4] if improvable else ["cancel disaster"]:
             try:
                 cost = _cost(test, use, 1)
             except RuleError:

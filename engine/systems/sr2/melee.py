@@ -119,7 +119,7 @@ def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: A
         )
     )
     wasted = attacker.stance.called_shot and "no called shot in melee"
-    given = modifiers.read(command.mods, KINDS)
+    given = modifiers.read(command.mods, KINDS, step.for_the_table)
     if command.pool:
         step.typed_numbers_of(attacker)
     for n, target in enumerate(targets):
@@ -200,7 +200,7 @@ def defend(step: Step, defender: Fighter, hit: Hit, tests: Tests, command: Soak)
     text, count = re.subn(r"(?i)full defen[cs]e", "", command.choice or command.mods or "")
     full = bool(count) or hit.can_miss
     tests.hits[-1] = (defender.id, tests.hits[-1][1].but(can_miss=full))
-    weapon, given = guard(defender), modifiers.read(text, modifiers.ONLY_KARMA)
+    weapon, given = guard(defender), modifiers.read(text, modifiers.ONLY_KARMA, step.for_the_table)
     skill, test = rating(defender, weapon), tests.kept("defence", defender.id)
     if test is None:
         defender, pool_dice = pool.spend_on_test(

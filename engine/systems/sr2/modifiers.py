@@ -1,7 +1,7 @@
 """What `mods` means, and the tables for sights and visibility."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, get_args
@@ -139,7 +139,10 @@ class Mods:
         return terms + self.numbers
 
 
-def read(text: str | None, kinds: Collection[Kind] = SHOOTING) -> Mods:
+def read(
+    text: str | None, kinds: Collection[Kind] = SHOOTING, veil: Callable[[str], str] = str
+) -> Mods:
+    """Read `mods`. The reason beside a plain number is shown on cards, as `veil` returns it."""
     mods = Mods()
     for typed in items(text, "mods"):
         entry = re.sub(
@@ -155,7 +158,7 @@ def read(text: str | None, kinds: Collection[Kind] = SHOOTING) -> Mods:
         elif term and row and (row.kind != "situation" or row.name in _MORE_THAN_A_NUMBER):
             raise RuleError(f"Give either {row.name} or a plain number, not {quote(entry)}.")
         elif term:
-            mods.numbers.append(term)
+            mods.numbers.append(term.but(label=shorten(veil(term.label), 30)))
             continue
         else:
             row, count = named(entry)
@@ -231,4 +234,4 @@ def _plain_number(entry: str) -> Term | None:
         return None
     value = number(found["value"], "A modifier", -MAX_RATING, MAX_RATING)
     why = (found["why"] or "").strip()
-    return Term(label=shorten(why, 30) or "other", value=value, plain_to_see=True)
+    return Term(label=why or "other", value=value, plain_to_see=True)

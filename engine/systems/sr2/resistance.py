@@ -69,7 +69,7 @@ def role_of(hit: Hit) -> str:
 def resist(
     step: Step, victim: Fighter, hit: Hit, tests: Tests, pool_dice: int = 0, mods: str | None = None
 ) -> Resistance:
-    given, role = modifiers.read(mods, kinds=modifiers.ONLY_KARMA), role_of(hit)
+    given, role = modifiers.read(mods, modifiers.ONLY_KARMA, step.for_the_table), role_of(hit)
     tn = terms(victim, hit, step.rules) + given.numbers
     if not (test := tests.kept(role, victim.id)):
         step.put(pool.draw(victim, pools_for(hit, step.rules), pool_dice, step.rules))
@@ -129,6 +129,12 @@ def _spell_defence(step: Step, victim: Fighter) -> int:
     for guard in _guards(step.fight, victim):
         step.put(guard.with_stance(spell_defence=0))
     return dice
+
+
+def with_attacker_now(fight: Fight, hit: Hit) -> Hit:
+    """Follow an attacker who has been hidden, revealed or renamed since the hit was made."""
+    attacker = fight.fighters.get(hit.attacker.id) if hit.attacker else None
+    return hit.but(attacker=attacker.who) if attacker else hit
 
 
 def victim_of(fight: Fight, decision: Decision) -> Fighter:

@@ -94,7 +94,7 @@ def _terms(
 def _test(
     step: Step, actor: Fighter | None, holder: Fighter | None, rating: Rating, command: Roll
 ) -> None:
-    mods = modifiers.read(command.mods, MOD_KINDS)
+    mods = modifiers.read(command.mods, MOD_KINDS, step.for_the_table)
     if not actor and (command.pool or mods.of("karma")):
         raise RuleError(
             "`pool` needs a fighter's Combat Pool, and Karma their own. "

@@ -24,14 +24,27 @@ def surprise(step: Step, victims: Sequence[Fighter]) -> set[int]:
         return caught | {fighter.id for fighter in at_risk}
     ambusher = max(ambushers, key=lambda f: (f.sheet.skills.get("stealth", 0), f.sheet.quickness))
     stealth = open_test(step.dice, skills.of_skill(ambusher.sheet, "stealth").dice)
-    told = [Side(who=ambusher.who, test=stealth, named=True)]
+    told = []
     for victim in at_risk:
         terms = [Term(label="Stealth", value=stealth.highest), *skills.wound_terms(victim)]
         test = success_test(step.dice, terms, victim.sheet.reaction)
         told.append(Side(who=victim.who, test=test, named=True))
         caught |= set() if test.successes else {victim.id}
-    step.emit(Tested(title="Surprise: Stealth against Reaction", sides=tuple(told)))
+    _tell_surprise(step, Side(who=ambusher.who, test=stealth, named=True), told)
     return caught
+
+
+def _tell_surprise(step: Step, ambusher: Side, victims: Sequence[Side]) -> None:
+    """Put hidden victims on a card of their own, which the table does not get."""
+    title, table = "Surprise: Stealth against Reaction", step.fight.view()
+    unseen = tuple(side.who for side in victims if side.who and not table.sees(side.who))
+    if seen := [side for side in victims if side.who not in unseen]:
+        step.emit(Tested(title=title, sides=(ambusher, *seen)))
+    if unseen:
+        sides = [side for side in victims if side.who in unseen]
+        step.emit(
+            Tested(title=title, named=unseen, sides=tuple(sides if seen else [ambusher, *sides]))
+        )
 
 
 def ruling(step: Step, command: Act) -> bool:

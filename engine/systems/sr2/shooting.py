@@ -159,7 +159,8 @@ def _for_each(text: str | None, option: str, shots: int) -> Sequence[str | None]
 
 
 def declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared:
-    mods = modifiers.against(modifiers.read(command.mods), step.fight.effects_on(aim.target.id))
+    given = modifiers.read(command.mods, veil=step.for_the_table)
+    mods = modifiers.against(given, step.fight.effects_on(aim.target.id))
     mods = modifiers.with_effects(mods, step.fight.effects_on(shooter.id), shoots=True)
     gun = shooter.weapon(command.weapon)
     mode = fire_modes.read_mode(gun, command.mode) if command.mode else shooter.mode(gun)

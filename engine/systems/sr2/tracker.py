@@ -132,14 +132,20 @@ def _row(fighter: Fighter, view: View, *, up: bool = False) -> str:
     )
 
 
-def turn_card(fight: Fight, view: View) -> Card:
+def _up(fight: Fight, view: View) -> list[Fighter]:
+    """Return those who are up and seen, or one hidden fighter to stand for all if none is."""
     up = [fight.fighters[i] for i in fight.turn.up]
+    return [fighter for fighter in up if view.sees(fighter)] or up[:1]
+
+
+def turn_card(fight: Fight, view: View) -> Card:
+    up = _up(fight, view)
     if not up:
         return Card(
             title="Nobody can act",
             lines=("The GM can `/pass` to roll the next Combat Turn, or `/init end`.",),
         )
-    names = dict.fromkeys(view.name(fighter) for fighter in up)
+    names = view.names(up)
     first = up[0]
     score = f"on {fight.turn.score}" if fight.turn.score else "an extra action"
     coming = (fight.fighters[i] for i in initiative.queue(fight))
@@ -162,7 +168,7 @@ def turn_card(fight: Fight, view: View) -> Card:
 
 def progress(fight: Fight, view: View) -> str:
     """What is left of the action under way."""
-    up = [fight.fighters[i] for i in fight.turn.up]
+    up = _up(fight, view)
     if len(up) != 1 or not view.sees(up[0]):
         return ""
     [fighter] = up

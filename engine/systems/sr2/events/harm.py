@@ -102,7 +102,8 @@ class Resisted(Event):
     def tell(self, view: View) -> Card | None:
         result = self.resistance
         victim, attacker = result.after.who, result.hit.attacker
-        if attacker is None and not view.sees(victim):
+        # Nothing was aimed at them, so the table would learn only that they are there.
+        if (attacker is None or result.hit.kind in ("blast", "spell")) and not view.sees(victim):
             return None
         hit = result.hit
         what = hit.name if hit.kind == "spell" else str(hit.code)

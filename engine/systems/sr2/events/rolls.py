@@ -4,9 +4,9 @@ from engine.core.cards import Card
 from engine.core.events import Feat, RollEvent
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
-from engine.core.text import plural, some_of
+from engine.core.text import dotted, listing, plural, some_of
 from engine.systems.sr2 import working
-from engine.systems.sr2.dice import Test
+from engine.systems.sr2.dice import Term, Test
 
 
 class Rolled(RollEvent):
@@ -36,15 +36,26 @@ class Rolled(RollEvent):
         return Card(title=title, lines=lines)
 
 
+class AreaTarget(Frozen):
+    """Someone in an area spell, with the target number that its one roll is read against."""
+
+    who: Who
+    tn: int
+    terms: tuple[Term, ...] = ()
+
+
 class Side(Frozen):
     who: Who | None
     test: Test
     against: tuple[Who, ...] = ()
     """Those whose numbers are in the target number."""
     named: bool = False
+    area: tuple[AreaTarget, ...] = ()
 
     def lines(self, view: View) -> tuple[str, ...]:
         test, who = self.test, self.who
+        if self.area:
+            return self._area_lines(view)
         name = f"{view.name(who) if who else 'Against'}: " if self.named else ""
         result = working.successes(test.successes) if test.terms else f"Open Test {test.highest}"
         if who and not view.knows(who):
@@ -55,6 +66,23 @@ class Side(Frozen):
         return some_of(
             bool(test.terms) and name + working.tn_line(test.terms),
             name * (not test.terms) + working.dice_line(test),
+            test.disaster and working.DISASTER,
+        )
+
+    def _area_lines(self, view: View) -> tuple[str, ...]:
+        """Show the dice once, and then the successes against each target."""
+        test, known = self.test, self.who is None or view.knows(self.who)
+        alike: dict[str, list[Who]] = {}
+        for target in (each for each in self.area if view.sees(each.who)):
+            tn = working.tn_line(target.terms) if target.terms else f"TN {target.tn}"
+            result = dotted(
+                working.successes(test.against(target.tn)), known and view.knows(target.who) and tn
+            )
+            alike.setdefault(result, []).append(target.who)
+        faces = " ".join(map(str, sorted(test.own + test.pool, reverse=True)))
+        return some_of(
+            known and dotted(f"Dice {faces}", test.bought > 0 and f"{test.bought} bought"),
+            *(f"Against {listing(view.names(whom))}: {result}" for result, whom in alike.items()),
             test.disaster and working.DISASTER,
         )
 

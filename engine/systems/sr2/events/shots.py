@@ -118,7 +118,7 @@ class Fired(Event):
                 working.ruling_line(s.ruling), s.gun(view), working.scene_line(s.test.terms)
             )
         )
-        shooters = listing(dict.fromkeys(view.name(s.shooter) for s in self.shots), most=3)
+        shooters = listing(view.names(s.shooter for s in self.shots), most=3)
         outcomes = Counter(shot.outcome for shot in self.shots)
         told = ", ".join(f"{name} x{n}" if n > 1 else name for name, n in outcomes.items())
         tones: list[Tone] = [shot.tone for shot in self.shots if shot.tone != "plain"]
@@ -130,7 +130,7 @@ class Fired(Event):
         )
 
     def _held(self, view: View) -> tuple[str, ...]:
-        spared = sum(held.why is None for held in self.held)
+        spared = sum(held.why is None for held in self.held if view.sees(held.shooter))
         return some_of(
             spared > 0 and f"{plural(spared, 'shot')} held: the target is down",
             *(
