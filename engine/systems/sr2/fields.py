@@ -34,11 +34,13 @@ def _kept_initiative(step: Step, fighter: Fighter, value: str) -> Fighter:
 
 
 def _physical(step: Step, fighter: Fighter, value: str) -> Fighter:
-    return fighter.with_monitor(fighter.monitor.but(physical=number(value, "Physical boxes")))
+    boxes = number(value, "Physical boxes")
+    return fighter.with_monitor(fighter.monitor.with_boxes(boxes, "physical"))
 
 
 def _stun(step: Step, fighter: Fighter, value: str) -> Fighter:
-    return fighter.with_monitor(fighter.monitor.but(stun=number(value, "Stun boxes", 0, BOXES)))
+    boxes = number(value, "Stun boxes", 0, BOXES)
+    return fighter.with_monitor(fighter.monitor.with_boxes(boxes, "stun"))
 
 
 def _pool(step: Step, fighter: Fighter, value: str) -> Fighter:
@@ -72,7 +74,7 @@ def _surprised(step: Step, fighter: Fighter, value: str) -> Fighter:
 
 
 def _stable(step: Step, fighter: Fighter, value: str) -> Fighter:
-    return fighter.with_monitor(fighter.monitor.but(stable=flag(value, "stable")))
+    return fighter.with_monitor(fighter.monitor.with_stable(stable=flag(value, "stable")))
 
 
 def _ammo(name: str | None) -> Setter:
@@ -131,4 +133,4 @@ def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
         raise RuleError(f"`{name}` lasts only for a fight, and none is open.")
     step.put(after)
     health = after.health if after.health != fighter.health else None
-    step.emit(FieldSet(who=fighter.who, field=name, value=value, health=health))
+    step.emit(FieldSet(who=fighter.who, field=name, value=step.for_the_table(value), health=health))

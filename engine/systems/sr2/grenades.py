@@ -40,7 +40,7 @@ def lands(step: Step, hit: Hit, tests: Tests) -> None:
 
 def explode(step: Step, decision: Decision, text: str | None) -> None:
     """Unless the GM places anyone, it catches its target at the distance that it scattered."""
-    grenade = decision.payload
+    grenade = resistance.with_attacker_now(step.fight, decision.payload)
     assert grenade.weapon is not None
     text = None if text == AS_IT_LANDED else text
     victims = placed(step, text, grenade.target)
@@ -50,7 +50,7 @@ def explode(step: Step, decision: Decision, text: str | None) -> None:
     if not victims and grenade.attacker:
         step.emit(Did(who=grenade.attacker, how=f"'s {grenade.name} catches nobody"))
     for victim, metres in victims:
-        power = grenade.code.power - grenade.weapon.falloff * metres
+        power = grenade.code.power - grenade.weapon.blast_falloff * metres
         if power <= 0 or victim.status == "dead":
             step.emit(Did(who=victim.who, how="is out of the blast's reach"))
             continue

@@ -4,7 +4,7 @@ from engine.core.commands import Heal
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.names import Names
 from engine.core.notes import Did
-from engine.core.text import minutes_in, plural
+from engine.core.text import listing, minutes_in, plural
 from engine.systems.sr2 import budget, initiative, modifiers, skills
 from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import BOXES, DamageCode, Level, Monitor, Track
@@ -16,6 +16,7 @@ from engine.systems.sr2.state import Fighter, Hit, Step
 
 HOUR, DAY, BLEEDING = 60, 24 * 60, 10
 FIRST_AID_TN = dict(zip(Level, (4, 6, 8, 10), strict=True))
+STURDY_FROM = (4, 7, 10)
 NATURAL_TN = dict(zip(Level, (3, 5, 8, 10), strict=True))
 PHYSICAL_DAYS = dict(zip(Level, (1, 10, 20, 30), strict=True))
 METHODS: Names[str] = Names("method")
@@ -64,13 +65,14 @@ def _first_aid(step: Step, healer: Fighter, patient: Fighter, text: str | None) 
     budget.check_ready(step, healer := initiative.ready(step, healer))
     healer, ruling = budget.pay(step, healer, [Deed("use a skill", "Complex")])
     step.put(healer.with_stance(aim=0))
-    given = modifiers.read(text, ("aid", "visibility", "vision", "karma"))
+    given = modifiers.read(text, ("aid", "visibility", "vision", "karma"), step.for_the_table)
     mods, rating = (
         modifiers.with_effects(given, step.fight.effects_on(healer.id), sees=False),
         skills.of_skill(healer.sheet, "biotech"),
     )
     terms = [
         Term(label=f"{level.word} wound", value=FIRST_AID_TN[level]),
+        *_patient_terms(patient),
         *(Term(label=row.name, value=row.value) for row in mods.of("aid")),
         *mods.terms(healer.sheet.eyes),
         *skills.wound_terms(healer),
@@ -98,11 +100,21 @@ def _first_aid(step: Step, healer: Fighter, patient: Fighter, text: str | None) 
     tests.offer("first aid")
 
 
+def _patient_terms(patient: Fighter) -> list[Term]:
+    """Make first aid easier on a sturdy patient, and harder on a magician."""
+    body = patient.sheet.natural_body or patient.sheet.body
+    terms = (
+        Term(label="patient's Body", value=-sum(body >= least for least in STURDY_FROM)),
+        Term(label="magician", value=2 if patient.sheet.magic else 0),
+    )
+    return [term for term in terms if term.value]
+
+
 def aid(step: Step, patient: Fighter, hit: Hit, tests: Tests) -> None:
     """A success heals one level. A Deadly wound can only be stabilised."""
     tests.hits.append((patient.id, hit))
     if hit.code.level == Level.DEADLY:
-        monitor = patient.monitor.but(stable=hit.successes > 0)
+        monitor = patient.monitor.with_stable(stable=hit.successes > 0)
     else:
         monitor = lowered(patient.monitor, "physical", min(1, hit.successes)).but(tended=True)
     if not hit.successes:
@@ -142,7 +154,7 @@ def _pass_time(step: Step, patient: Fighter, text: str, *, may_die: bool) -> Non
         Tested(
             title=f"{{}} rests for {text}",
             named=(patient.who,),
-            secret_lines=_next_test(after),
+            secret_lines=_next_tests(after),
             sides=tuple(sides[-_SHOWN:]),
         )
     )
@@ -155,10 +167,8 @@ def _mend(
 ) -> Monitor:
     """A Body Test after each interval, a level a success. Odd days carry over."""
     left = minutes + (monitor.waited if track == "physical" else monitor.rested)
-    while (level := Level.of_track(monitor.boxes(track))) and left >= (
-        interval := HOUR if track == "stun" else DAY * PHYSICAL_DAYS[level]
-    ):
-        left -= interval
+    while (level := Level.of_track(monitor.boxes(track))) and left >= _interval(level, track):
+        left -= _interval(level, track)
         terms = [Term(label=f"{level.word} {track.title()}", value=NATURAL_TN[level])]
         sides.append(Side(who=patient.who, test=success_test(step.dice, terms, patient.sheet.body)))
         monitor = lowered(monitor, track, sides[-1].test.successes)
@@ -166,8 +176,24 @@ def _mend(
     return monitor.but(waited=left) if track == "physical" else monitor.but(rested=left)
 
 
-def _next_test(monitor: Monitor) -> tuple[str, ...]:
-    if (level := Level.of_track(monitor.physical)) is None:
-        return ()
-    days = max(1, PHYSICAL_DAYS[level] - monitor.waited // DAY)
-    return (f"The next Healing Test is due in {plural(days, 'day')}.",)
+def _interval(level: Level, track: Track) -> int:
+    return HOUR if track == "stun" else DAY * PHYSICAL_DAYS[level]
+
+
+def _next_tests(monitor: Monitor) -> tuple[str, ...]:
+    """Say when each wounded track is tested next, the sooner first."""
+    waits: dict[Track, int] = {"stun": monitor.rested, "physical": monitor.waited}
+    due = sorted(
+        (_interval(level, track) - waited, track.title())
+        for track, waited in waits.items()
+        if (level := Level.of_track(monitor.boxes(track)))
+    )
+    return tuple(
+        f"The next Healing Test for {track} is due in {_duration(minutes)}."
+        for minutes, track in due
+    )
+
+
+def _duration(minutes: int) -> str:
+    parts = {"day": minutes // DAY, "hour": minutes % DAY // HOUR, "minute": minutes % HOUR}
+    return listing(plural(count, unit) for unit, count in parts.items() if count)

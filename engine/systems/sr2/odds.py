@@ -47,7 +47,9 @@ def _resisted(fight: Fight, victim: Fighter, hit: Hit, pool: int = 0) -> Die[int
     def with_pool(from_pool: int) -> Die[int] | int:
         if hit.can_miss and clean_miss(hit.successes, from_pool):
             return _NO_DAMAGE
-        return rolled.map(lambda n: int(resistance.level_of(victim, hit, n + from_pool) or 0))
+        return rolled.map(
+            lambda n: int(resistance.level_of(victim, hit, n + from_pool, fight.rules) or 0)
+        )
 
     return successes(pool, terms).map(with_pool)
 
@@ -77,9 +79,9 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
 def _shot(step: Step, shot: shooting.Declared, target: Fighter) -> Odds:
     count = shot.dice + shot.karma + shot.pool_dice
     rolled = successes(count, shot.terms)
-    chances = {"A success" if shot.gun.falloff else "Hit": at_least(rolled, 1)}
+    chances = {"A success" if shot.gun.blast_falloff else "Hit": at_least(rolled, 1)}
     outcomes: Chances = {}
-    if step.view.knows(target) and not shot.gun.falloff:
+    if step.view.knows(target) and not shot.gun.blast_falloff:
         levels: Die[int] = rolled.map(
             lambda n: _resisted(step.fight, target, shot.hit.but(successes=n)) if n else _MISS
         )

@@ -69,7 +69,7 @@ def role_of(hit: Hit) -> str:
 def resist(
     step: Step, victim: Fighter, hit: Hit, tests: Tests, pool_dice: int = 0, mods: str | None = None
 ) -> Resistance:
-    given, role = modifiers.read(mods, kinds=modifiers.ONLY_KARMA), role_of(hit)
+    given, role = modifiers.read(mods, modifiers.ONLY_KARMA, step.for_the_table), role_of(hit)
     tn = terms(victim, hit, step.rules) + given.numbers
     if not (test := tests.kept(role, victim.id)):
         step.put(pool.draw(victim, pools_for(hit, step.rules), pool_dice, step.rules))
@@ -80,7 +80,7 @@ def resist(
     centered = tests.roll("centering", victim.id, tn, centering) if centering else None
     missed = hit.can_miss and clean_miss(hit.successes, test.pool_successes)
     resisted = test.successes + (centered.successes if centered else 0)
-    level = None if missed else level_of(victim, hit, resisted)
+    level = None if missed else level_of(victim, hit, resisted, step.rules)
     if level:
         victim = step.fighter(victim.id)
         victim = tests.change(victim.id, victim.monitor.hurt(level.boxes, hit.code.track))
@@ -101,7 +101,10 @@ def centering_dice(victim: Fighter, hit: Hit) -> int:
     return victim.sheet.skills.get("centering", 0) * (hit.kind == "drain")
 
 
-def level_of(victim: Fighter, hit: Hit, resisted: int) -> Level | None:
+def level_of(victim: Fighter, hit: Hit, resisted: int, rules: Rules | None = None) -> Level | None:
+    """Return what is left of the hit after that many successes against it."""
+    if hit.kind == "drain" and rules and rules.drain_staging == "one":
+        return hit.code.level.shifted(-resisted)
     if hit.kind == "spell":
         net = hit.successes - resisted
         return hit.code.level.raised(net // 2) if net >= 0 else None
@@ -126,6 +129,12 @@ def _spell_defence(step: Step, victim: Fighter) -> int:
     for guard in _guards(step.fight, victim):
         step.put(guard.with_stance(spell_defence=0))
     return dice
+
+
+def with_attacker_now(fight: Fight, hit: Hit) -> Hit:
+    """Follow an attacker who has been hidden, revealed or renamed since the hit was made."""
+    attacker = fight.fighters.get(hit.attacker.id) if hit.attacker else None
+    return hit.but(attacker=attacker.who) if attacker else hit
 
 
 def victim_of(fight: Fight, decision: Decision) -> Fighter:

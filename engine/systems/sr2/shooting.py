@@ -159,7 +159,8 @@ def _for_each(text: str | None, option: str, shots: int) -> Sequence[str | None]
 
 
 def declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared:
-    mods = modifiers.against(modifiers.read(command.mods), step.fight.effects_on(aim.target.id))
+    given = modifiers.read(command.mods, veil=step.for_the_table)
+    mods = modifiers.against(given, step.fight.effects_on(aim.target.id))
     mods = modifiers.with_effects(mods, step.fight.effects_on(shooter.id), shoots=True)
     gun = shooter.weapon(command.weapon)
     mode = fire_modes.read_mode(gun, command.mode) if command.mode else shooter.mode(gun)
@@ -176,7 +177,8 @@ def declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared
     rating = skills.of_skill(shooter.sheet, shooter.sheet.skill_for(gun))
     distance = ranges.read(aim.range) if aim.range else shooter.stance.ranges.get(aim.target.id)
     distance = "short" if distance is None else distance
-    recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, mods.total("compensation"))
+    gyro = max(gun.gyro, mods.gyro)
+    recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, mods.compensation + gyro)
     terms = [
         ranges.base_term(
             gun,
@@ -187,6 +189,7 @@ def declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared
         *_sight(shooter, gun, mods),
         *_aiming(shooter, aim.target),
         *mods.terms(shooter.sheet.eyes),
+        *_steadied(gun, gyro, recoil, mods),
         *([Term(label="recoil", value=recoil.modifier)] if recoil.modifier else []),
         *skills.wound_terms(shooter),
         *rating.terms,
@@ -293,6 +296,12 @@ def _sight(shooter: Fighter, gun: Weapon, mods: Mods) -> list[Term]:
     return [Term(label=best.name, value=best.value)]
 
 
+def _steadied(gun: Weapon, gyro: int, recoil: Recoil, mods: Mods) -> list[Term]:
+    """Take what recoil has left of a gyro mount's rating off the shooter's movement."""
+    relief = min(gyro, recoil.compensation - recoil.rounds, mods.movement)
+    return [Term(label="gyro mount", value=-relief)] if relief > 0 and gun.firearm else []
+
+
 def _aiming(shooter: Fighter, target: Fighter) -> list[Term]:
     stance = shooter.stance
     held = stance.aim and stance.aim_at in (None, target.id)
@@ -324,17 +333,16 @@ def _fire(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Shot:
     step.dice.next_attack(shooter.id)
     tests, resistance, target = Tests(step), None, step.fighter(aim.target.id)
     test = tests.roll("attack", shooter.id, shot.terms, shot.dice, shot.pool_dice, shot.karma)
-    if shot.gun.falloff:
-        grenades.lands(
-            step, grenades.thrown(step, shooter, shot.gun, target, test.successes), tests
-        )
+    if shot.gun.blast_falloff:
+        grenade = grenades.thrown(step, shooter, shot.gun, target, test.successes)
+        grenades.lands(step, grenade.but(code=shot.hit.code), tests)
     elif test.successes:
         resistance = land(step, target, shot.hit.but(successes=test.successes), tests)
     else:
         tests.hits.append((target.id, shot.hit))
     tests.offer()
     return Shot(
-        grenade=bool(shot.gun.falloff),
+        grenade=bool(shot.gun.blast_falloff),
         shooter=shooter.who,
         target=aim.target.who,
         weapon=shot.gun.name,

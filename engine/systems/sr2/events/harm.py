@@ -102,10 +102,13 @@ class Resisted(Event):
     def tell(self, view: View) -> Card | None:
         result = self.resistance
         victim, attacker = result.after.who, result.hit.attacker
-        if attacker is None and not view.sees(victim):
+        # Nothing was aimed at them, so the table would learn only that they are there.
+        if (attacker is None or result.hit.kind in ("blast", "spell")) and not view.sees(victim):
             return None
         hit = result.hit
         what = hit.name if hit.kind == "spell" else str(hit.code)
+        if hit.kind == "outside" and hit.name:
+            what = f"a {hit.name} of {hit.code}"
         if hit.kind == "blow" and attacker and not view.knows(attacker):
             what = f"{hit.code.level.word} blow"
         source = (
