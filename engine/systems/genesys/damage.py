@@ -7,7 +7,7 @@ from engine.core.commands import Damage, Soak
 from engine.core.dice import Sum
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
-from engine.core.notes import Did
+from engine.core.notes import Did, Then
 from engine.core.text import counted, items, number, quote, some_of
 from engine.systems.genesys import harm
 from engine.systems.genesys.state import Fighter, OutsideHarm, Step
@@ -24,8 +24,12 @@ def damage(step: Step, victim: Fighter, command: Damage) -> None:
     if found := _CRITICAL.fullmatch(text):
         if soaked or victim.status == "dead":
             raise RuleError("A critical is not soaked, and does nothing to the dead.")
+        if victim.kind == "minion" and not victim.alive:
+            raise RuleError(f"{victim.name} is {victim.health}, so a critical would do nothing.")
         extra = number(found[1] or 0, "A critical's bonus", -MAX_RATING)
         harm.critical(step, victim.id, "outside an attack", extra=extra)
+        if extra and victim.kind == "minion":
+            step.emit(Then(who=victim.who, how=f"rolls no injury, so the {extra:+} is not used"))
         return
     found = _AMOUNT.fullmatch(text.replace("\n", " "))
     assert found is not None

@@ -92,8 +92,7 @@ def critical(
     if victim.status == "dead":
         return
     if victim.kind == "minion":
-        step.emit(Then(who=victim.who, how="loses a minion to the critical"))
-        land(step, victim_id, victim.sheet.wound_threshold + 1)
+        _remove_minion(step, victim)
         return
     bonuses = {
         "earlier injuries": 10 * len(victim.condition.injuries),
@@ -110,6 +109,14 @@ def critical(
         Injured(who=victim.who, name=row.name, face=face, bonuses=named, cause=cause, part=part)
     )
     _suffer(step, victim_id, row, part, source)
+
+
+def _remove_minion(step: Step, group: Fighter) -> None:
+    """Deal one minion's threshold + 1 wounds, or one fewer where that would drop two."""
+    each = group.sheet.wound_threshold
+    drops_two = each > 0 and group.alive > 1 and group.wounds_to_next_loss == 1
+    step.emit(Then(who=group.who, how="loses a minion to the critical"))
+    land(step, group.id, each if drops_two else each + 1)
 
 
 def inflict(step: Step, victim_id: int, row: Critical) -> None:

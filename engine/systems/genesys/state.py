@@ -198,6 +198,12 @@ class Fighter(fighters.Fighter):
         return max(0, self.size - fallen)
 
     @property
+    def wounds_to_next_loss(self) -> int:
+        """Count the wounds that would drop one more minion."""
+        fallen = self.size - self.alive
+        return (fallen + 1) * self.sheet.wound_threshold + 1 - self.condition.wounds
+
+    @property
     def status(self) -> Status:
         if self.condition.dead:
             return "dead"

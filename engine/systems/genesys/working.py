@@ -103,10 +103,18 @@ def _bar(taken: int, threshold: int, square: str) -> str:
     return square * filled + "⬜" * (_BAR - filled)
 
 
+def _next_loss(fighter: Fighter) -> str:
+    if fighter.size == 1 or fighter.status != "up":
+        return ""
+    wounds = plural(fighter.wounds_to_next_loss, "more wound drops", "more wounds drop")
+    return f"{wounds} the {'next' if fighter.alive > 1 else 'last'}"
+
+
 def totals(fighter: Fighter) -> str:
     condition = fighter.condition
     return dotted(
         f"Wounds {condition.wounds}/{fighter.threshold}",
+        _next_loss(fighter),
         fighter.has_strain and f"Strain {condition.strain}/{fighter.sheet.strain_threshold}",
     )
 
@@ -116,6 +124,7 @@ def tracks(fighter: Fighter) -> tuple[str, ...]:
     most = fighter.sheet.strain_threshold
     return some_of(
         f"{_bar(wounds, fighter.threshold, '🟥')} Wounds {wounds}/{fighter.threshold}",
+        _next_loss(fighter),
         fighter.has_strain and f"{_bar(strain, most, '🟨')} Strain {strain}/{most}",
     )
 
