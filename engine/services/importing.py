@@ -61,7 +61,7 @@ async def understand(
         game is not in_play and f"⚠️ This channel plays {presets()[in_play.key].title} now.",
     )
     texts = await asyncio.to_thread(lambda: [own.write(game_of(i.game), i.fighter) for i in found])
-    return Pending(npc=npc, sheets=tuple(texts)), preview(found, notes)
+    return Pending(npc=npc, sheets=tuple(texts)), preview(found, notes, npc=npc)
 
 
 def _named_apart(found: Sequence[Imported]) -> list[Imported]:
@@ -74,7 +74,10 @@ def _named_apart(found: Sequence[Imported]) -> list[Imported]:
     return apart
 
 
-def preview(found: Sequence[Imported], notes: Sequence[str] = ()) -> Card:
+def preview(
+    found: Sequence[Imported], notes: Sequence[str] = (), *, npc: bool | None = None
+) -> Card:
+    """Show what was read. Where `npc` is not known, the sheet's own type decides."""
     first, game = found[0], game_of(found[0].game)
     warnings = [f"{i.fighter.name}: " * bool(found[1:]) + w for i in found for w in i.warnings]
     if more := len(warnings[_WARNINGS:]):
@@ -84,8 +87,12 @@ def preview(found: Sequence[Imported], notes: Sequence[str] = ()) -> Card:
         read: tuple[str, ...] = (listing((each.fighter.name for each in found), most=40),)
     else:
         title = first.fighter.name
-        hurt = game.monitor(first.fighter) if first.fighter.harm else ()
-        read = (*game.sheet_lines(first.fighter), *hurt)
+        if npc is None:
+            npc = game.sheet_facts(first.fighter).get("type") != "character"
+        # Any owner will do: it only marks the sheet as a player's.
+        fighter = first.fighter if npc else first.fighter.but(owner=0)
+        hurt = game.monitor(fighter) if fighter.harm else ()
+        read = (*game.sheet_lines(fighter), *hurt)
     sections = {
         "Understood": read,
         "Assumed": some_of(not found[1:] and "; ".join(first.assumed)),

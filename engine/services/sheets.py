@@ -106,6 +106,7 @@ async def create(scene: Scene, command: CreateCharacter) -> Outcome:
     if is_npc(scene, command.npc):
         done = await keep_npcs(scene, [(game.key, as_member(game, fighter))])
     else:
+        fighter = fighter.but(owner=scene.call.user)
         done = await keep_character(scene, game, fighter)
     return _reported(scene, done, game, fighter, reading)
 
