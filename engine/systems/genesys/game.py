@@ -99,7 +99,9 @@ class Genesys(Game[Fighter, Order, WhichLimb, Rules]):
         return rolls.is_pool(what)
 
     def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
-        return sheet_text.read(text, base.sheet if base else None)
+        if base is None:
+            return sheet_text.read(text)
+        return sheet_text.read(text, base.sheet, player=not base.npc)
 
     def muster(self, sheet: Frozen, count: int) -> Sequence[Frozen]:
         if isinstance(sheet, Sheet) and sheet.kind == "minion":

@@ -34,6 +34,10 @@ class Sheet(Frozen):
     armor: Armor | None = None
     weapons: tuple[Weapon, ...] = ()
 
+    def as_player(self) -> "Sheet":
+        """Return the sheet without what only an NPC can be."""
+        return self.but(kind=None, size=1) if self.kind or self.size > 1 else self
+
     def characteristic(self, name: str) -> int:
         return self.characteristics.get(name, AVERAGE)
 

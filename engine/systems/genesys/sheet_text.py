@@ -17,7 +17,7 @@ EXAMPLE = "agility 3, ranged light 2, soak 3, wounds 12, weapon Heavy pistol"
 STOCK = sheet_text.load_stock("genesys")
 
 
-def read(text: str, base: Sheet | None = None) -> Reading:
+def read(text: str, base: Sheet | None = None, *, player: bool = False) -> Reading:
     """A stock fighter's name replaces `base`, and the other entries change it."""
     stock, entries = sheet_text.entries(text, STOCK, keep_whole=weapon_text.is_weapon)
     if stock:
@@ -27,6 +27,9 @@ def read(text: str, base: Sheet | None = None) -> Reading:
     sheet = reader.finish(entries, EXAMPLE, on_stock=stock is not None)
     sheet_text.check_size(weapons=sheet.weapons, skills=sheet.skills | sheet.own_skills)
     assumed = (*([] if base else _defaults(reader)), *reader.notes.assumed)
+    if player and sheet != sheet.as_player():
+        unused = "A player character is no minion, rival or nemesis, so that is left out."
+        return Reading(sheet.as_player(), assumed, (*reader.notes.warnings, unused))
     return Reading(sheet, assumed, (*reader.notes.warnings, *_doubts(reader)))
 
 

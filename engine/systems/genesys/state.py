@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from engine.core import encounter, fighters, game, step, switches
 from engine.core.fighters import Side, Status
@@ -158,6 +158,12 @@ class Fighter(fighters.Fighter):
     sheet: Sheet
     condition: Condition = Condition()
     stance: Stance = Stance()
+
+    @field_validator("sheet")
+    @classmethod
+    def _drop_a_players_kind(cls, sheet: Sheet, info: ValidationInfo) -> Sheet:
+        """Keep an NPC's kind out of a player's exports and forms, however the sheet was made."""
+        return sheet if info.data.get("owner") is None else sheet.as_player()
 
     def with_stance(self, **changes: object) -> "Fighter":
         return self.but(stance=self.stance.but(**changes))
