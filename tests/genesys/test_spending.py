@@ -123,7 +123,6 @@ def test_a_free_manoeuvre_is_never_a_third(t):
         ("2 advantage", "boost: Brand", "Brand", "ggb"),
         ("2 advantage", "setback", "Thug", "ggk"),
         ("2 threat", "boost", "Thug", "ggb"),
-        ("2 threat", "setback: Brand", "Brand", "ggk"),
     ],
 )
 def test_dice_for_the_next_check(t, symbols, what, who, first):

@@ -168,3 +168,48 @@ def test_a_player_cannot_attack_before_initiative(t):
     t("ann: /init join")
     t("gm: /init add name:Thug")
     t.refused(SHOOT, "Initiative has not been rolled")
+
+
+@pytest.fixture
+def assisted(t):
+    t.two_a_side()("gm: /action name:assist target:Kara as:Brand")
+    t("gm: /pass to:Kara")
+    return t
+
+
+@pytest.mark.parametrize("free", ["what:cool", "what:cool private:true", "what:gg"])
+def test_a_free_roll_neither_gets_an_assist_nor_uses_it_up(assisted, free):
+    assert assisted.pool(f"ann: /roll {free}") == "gg"
+    assert assisted.pool(SHOOT) == "gggbp"
+
+
+def test_an_assist_serves_the_roll_of_a_skill_check(assisted):
+    assisted('ann: /action name:"skill check"')
+    assert [assisted.pool("ann: /roll what:cool") for _ in "12"] == ["ggb", "gg"]
+    assert assisted.pool("gm: /attack as:Kara target:Thug") == "gggp"
+
+
+def test_a_skill_check_that_was_never_rolled_lapses_with_the_next_turn(assisted):
+    assisted('ann: /action name:"skill check"')
+    assisted("gm: /pass to:turn")
+    assisted("ann: /action name:claim")
+    assert (assisted.pool("ann: /roll what:cool"), assisted.pool(SHOOT)) == ("gg", "gggbp")
+
+
+def test_an_assist_serves_medicine(assisted):
+    assisted("gm: /damage target:Brand amount:2")
+    assert assisted.pool("ann: /heal target:Brand method:medicine") == "ggbp"
+
+
+def test_a_setback_on_the_next_action_is_not_shed_by_a_free_roll(t):
+    t.two_a_side().shoot("2 threat")
+    t('gm: /spend what:"setback: Brand"')
+    assert t.pool("bob: /roll what:cool") == "gg"
+    assert [t.pool("gm: /attack as:Brand target:Thug") for _ in "12"] == ["ggppk", "ggpp"]
+
+
+def test_a_newcomers_initiative_leaves_the_boost_for_the_next_ally(t):
+    t.two_a_side().shoot("1 advantage")
+    t('ann: /spend what:"boost next ally"')
+    t("gm: /init add name:Friend stats:rival side:ally", "1 1")
+    assert t.pool("bob: /roll what:cool") == "ggb"

@@ -127,6 +127,7 @@ def action(step: Step, fighter_id: int) -> Iterator[None]:
         _charge(step, fighter, fighter.stance.budget.but(action=True))
     else:
         _outside_a_turn(step, step.fighter(fighter_id))
+    step.put(step.fighter(fighter_id).with_stance(action_unrolled=True))
     yield
     if (fighter := step.fighter(fighter_id)).has("costly actions"):
         step.emit(Then(who=fighter.who, how=f"pays {STRAIN} strain for the action"))

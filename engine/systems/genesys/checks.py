@@ -51,6 +51,8 @@ def make(
     terms: Iterable[Term],
     mods: Mods | None = None,
     arms: Sequence[Limb] = (),
+    *,
+    for_initiative: bool = False,
 ) -> Check:
     """Roll it, and use up what was waiting for it. `arms` are those that an attack uses.
 
@@ -73,7 +75,7 @@ def make(
         skill_term(fighter, *skills),
         *terms,
         *_affecting(fighter, kinds, limbs),
-        *_boosts_for_the_side(step, fighter),
+        *(() if for_initiative else _boosts_for_the_side(step, fighter)),
         *mods.terms,
         *laid.terms,
         *(() if fighter.has("ignores surroundings") else surroundings),
@@ -95,6 +97,8 @@ def _boosts_for_the_side(step: Step, fighter: Fighter) -> list[Term]:
 def settle(step: Step, fighter_id: int) -> None:
     """What waited for the check is used up."""
     fighter = step.fighter(fighter_id)
+    if fighter.stance.action_unrolled:
+        fighter = fighter.counted_down("action").with_stance(action_unrolled=False)
     step.put(fighter.counted_down("check"))
     story.hand_over(step, *story.staked(fighter))
 

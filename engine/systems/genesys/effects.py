@@ -21,7 +21,7 @@ State = Literal[
     "bleeding",
     "ignores surroundings",
 ]
-Lasts = Literal["check", "turns", "ticks", "turn start", "round"]
+Lasts = Literal["check", "action", "turns", "ticks", "turn start", "round"]
 Consequence = Literal[
     "drop",
     "story point",

@@ -193,7 +193,7 @@ def afflict(step: Step, fighter_id: int, effect: Effect) -> None:
     if lasts == "turns" and fighter_id in step.turn.active and fighter.stance.budget != Budget():
         # A turn that is under way does not count.
         effect = effect.but(turns=effect.turns + 1)
-    if lasts != "check" and (old := fighter.effect(effect.name)):
+    if lasts not in ("check", "action") and (old := fighter.effect(effect.name)):
         fighter = fighter.without(effect.name)
         effect = effect.but(
             turns=max(old.turns, effect.turns), amount=max(old.amount, effect.amount)

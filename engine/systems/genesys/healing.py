@@ -125,7 +125,7 @@ def _medicine(step: Step, healer: Fighter, patient: Fighter, command: Heal) -> N
     with ExitStack() as stack:
         if step.turn.round:
             stack.enter_context(budget.action(step, healer.id))
-        step.put(step.fighter(healer.id).with_stance(aims=0))
+        step.put(step.fighter(healer.id).with_stance(aims=0, action_unrolled=True))
         check = checks.make(step, healer.id, ["medicine"], terms, mods)
         other = patient.who if patient.id != healer.id else None
         what = "Medicine on {}" if other else "Medicine"

@@ -24,7 +24,9 @@ def _roll(
         extra = step.fight.initiative_dice(fighter.id)
         quick = term("effects", "boost" if extra > 0 else "setback", abs(extra))
         given = fighter.stance.initiative
-        check = None if given else checks.make(step, fighter.id, [skill], quick)
+        check = (
+            None if given else checks.make(step, fighter.id, [skill], quick, for_initiative=True)
+        )
         successes, advantages = check.result[:2] if check else given or (0, 0)
         rolls.append(
             Rolled(

@@ -38,7 +38,7 @@ def assist(step: Step, fighter: Fighter, ally: Fighter) -> str:
         raise RuleError(f"{fighter.name} is already assisting {ally.name}.")
     pay(step, fighter.id)
     harm.afflict(step, ally.id, effect)
-    return "assists {}: 1 boost on their next check"
+    return "assists {}: 1 boost on their next action"
 
 
 def change_posture(step: Step, fighter: Fighter, *, prone: bool) -> str:

@@ -152,6 +152,8 @@ def _bare(
     _tell(step, named, check.pool.short, check, other, command.private)
     if spends:
         story.hand_over(step, side)
+    if actor and (named or not step.gm) and actor.stance.action_unrolled:
+        step.put(step.fighter(actor.id).with_stance(action_unrolled=False))
     if named and not command.private:
         checks.open_balance(step, named.id, check, target=other.id if other else None)
 

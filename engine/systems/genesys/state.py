@@ -135,6 +135,8 @@ class Stance(Frozen):
     """What lasts only for the fight."""
 
     budget: Budget = Budget()
+    action_unrolled: bool = False
+    """They have used an action, and their next check is its roll."""
     effects: tuple[Effect, ...] = ()
     prone: bool = False
     cover: bool = False
@@ -308,7 +310,8 @@ class Fighter(fighters.Fighter):
     def rules(self) -> Iterator[tuple[str, Rule]]:
         """Everything that is affecting them, by name."""
         for effect in self.stance.effects:
-            yield effect.name, effect.rule
+            if effect.rule.lasts != "action" or self.stance.action_unrolled:
+                yield effect.name, effect.rule
         for injury in self.condition.injuries:
             yield from ((injury.name, rule) for rule in (injury.row.lasting, injury.row.also))
 

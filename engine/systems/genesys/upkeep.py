@@ -15,7 +15,8 @@ def _put(step: Step, fighter: Fighter) -> None:
 def start_turn(step: Step, fighter_id: int) -> None:
     fighter = step.fighter(fighter_id)
     fire = fighter.effect("burning")
-    _put(step, fighter.with_stance(budget=Budget()).counted_down("turn start", "ticks"))
+    fresh = fighter.with_stance(budget=Budget(), action_unrolled=False)
+    _put(step, fresh.counted_down("turn start", "ticks"))
     if fighter.status == "dead" or (fighter.kind == "minion" and not fighter.alive):
         return
     if fire:
