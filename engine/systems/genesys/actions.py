@@ -86,7 +86,14 @@ def _engage(doing: Doing) -> str:
 
 def _disengage(doing: Doing) -> str:
     step, fighter, other = doing.step, doing.fighter, doing.other
-    if other and distance.between(fighter, other) is None:
+    if other is None and not distance.in_melee_with(step.fight, fighter, step.view):
+        raise RuleError(
+            f"{fighter.name} is not known to be engaged with anyone who is standing. "
+            "If they are, name that fighter as `target`. To change position, use `move`."
+        )
+    if other and other.status != "up":
+        raise RuleError(f"{other.name} is {other.health}, and holds nobody. Use `move away`.")
+    if other and other.id != fighter.id and distance.between(fighter, other) is None:
         distance.place(step, fighter.id, other.id, distance.at("engaged"))
     elif other and other not in distance.engaged_with(step.fight, fighter):
         raise RuleError(f"{fighter.name} is not engaged with {other.name}.")
@@ -95,11 +102,11 @@ def _disengage(doing: Doing) -> str:
 
 
 def _ready(doing: Doing) -> str:
-    held = doing.fighter.stance.held
-    weapon = doing.weapon(lambda weapon: held is None or weapon.name not in held)
-    if weapon.rating("prepare") and weapon in doing.fighter.in_hand:
-        return manoeuvres.prepare(doing.step, doing.fighter, weapon)
-    return manoeuvres.ready(doing.step, doing.fighter, weapon)
+    fighter = doing.fighter
+    weapon = doing.weapon(lambda weapon: weapon not in fighter.in_hand)
+    if weapon.rating("prepare") and weapon in fighter.in_hand:
+        return manoeuvres.prepare(doing.step, fighter, weapon)
+    return manoeuvres.ready(doing.step, fighter, weapon)
 
 
 def _prepare(doing: Doing) -> str:
@@ -108,7 +115,7 @@ def _prepare(doing: Doing) -> str:
 
 
 def _reload(doing: Doing) -> str:
-    weapon = doing.weapon(lambda weapon: weapon.name in doing.fighter.condition.ammo)
+    weapon = doing.weapon(doing.fighter.needs_reloading)
     return manoeuvres.reload(doing.step, doing.fighter, weapon)
 
 

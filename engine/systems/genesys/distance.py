@@ -1,5 +1,6 @@
 """Range bands between pairs of fighters. A pair's range is unknown until something gives it."""
 
+from engine.core.fighters import View
 from engine.core.ranges import FARTHEST, read_band
 from engine.systems.genesys.gear import BAND_NAMES, Band
 from engine.systems.genesys.state import Distance, Fight, Fighter, Step
@@ -43,3 +44,8 @@ def moved(distance: Distance, by: int) -> Distance:
 def engaged_with(fight: Fight, fighter: Fighter) -> list[Fighter]:
     near = (i for i, distance in fighter.stance.distances.items() if distance.band == "engaged")
     return [fight.fighters[i] for i in near if i in fight.fighters]
+
+
+def in_melee_with(fight: Fight, fighter: Fighter, view: View) -> list[Fighter]:
+    """Return those engaged with the fighter who stand, as far as this reader knows."""
+    return [f for f in engaged_with(fight, fighter) if f.status == "up" and view.sees(f)]

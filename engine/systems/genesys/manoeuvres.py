@@ -3,7 +3,7 @@
 from engine.core.errors import RuleError
 from engine.core.text import plural
 from engine.systems.genesys import budget, distance, harm
-from engine.systems.genesys.gear import WEAR, Weapon
+from engine.systems.genesys.gear import UNARMED, WEAR, Weapon
 from engine.systems.genesys.state import Effect, Fighter, Step
 
 MOST_AIMS = 2
@@ -16,6 +16,22 @@ def pay(step: Step, fighter_id: int, only_if_free: str = "") -> Fighter:
     return fighter
 
 
+def check_boost_counts(fighter: Fighter) -> None:
+    if fighter.has("no boost"):
+        raise RuleError(
+            f"{fighter.name} gets no boost dice until a critical injury is healed, "
+            "so that would do nothing."
+        )
+
+
+def _check_defence_gained(fighter: Fighter, *, melee: bool) -> None:
+    if fighter.own_defence(melee=melee):
+        raise RuleError(
+            f"{fighter.name} has {'melee' if melee else 'ranged'} defence already, and only the "
+            "best source counts. To do it for the story, use `/action name:manoeuvre`."
+        )
+
+
 def aim(step: Step, fighter_id: int, *, at_location: bool) -> str:
     budget.manoeuvre(step, fighter_id)
     fighter = step.fighter(fighter_id)
@@ -23,6 +39,8 @@ def aim(step: Step, fighter_id: int, *, at_location: bool) -> str:
     aims = 1 + (stance.aims if stance.aims_at_location == at_location else 0)
     if aims > MOST_AIMS:
         raise RuleError(f"{fighter.name} has aimed twice. A third aim adds nothing.")
+    if not at_location:
+        check_boost_counts(fighter)
     step.put(fighter.with_stance(aims=aims, aims_at_location=at_location))
     again = " again" if aims > 1 else ""
     if at_location:
@@ -33,6 +51,9 @@ def aim(step: Step, fighter_id: int, *, at_location: bool) -> str:
 def assist(step: Step, fighter: Fighter, ally: Fighter) -> str:
     if ally.id == fighter.id or ally.side != fighter.side:
         raise RuleError(f"{fighter.name} can assist only someone else on the same side.")
+    if ally.status != "up":
+        raise RuleError(f"{ally.name} is {ally.health}, and has no action to assist.")
+    check_boost_counts(ally)
     effect = Effect(name="assist", amount=fighter.id)
     if effect in ally.stance.effects:
         raise RuleError(f"{fighter.name} is already assisting {ally.name}.")
@@ -49,6 +70,7 @@ def change_posture(step: Step, fighter: Fighter, *, prone: bool) -> str:
 
 
 def guard(step: Step, fighter: Fighter) -> str:
+    _check_defence_gained(fighter, melee=True)
     pay(step, fighter.id)
     if step.fighter(fighter.id).effect("guarded stance"):
         raise RuleError(f"{fighter.name} is already in a guarded stance. It does not stack.")
@@ -59,6 +81,7 @@ def guard(step: Step, fighter: Fighter) -> str:
 def take_cover(step: Step, fighter: Fighter) -> str:
     if fighter.stance.cover:
         raise RuleError(f"{fighter.name} is already in cover.")
+    _check_defence_gained(fighter, melee=False)
     step.put(pay(step, fighter.id).with_stance(cover=True))
     return "takes cover: ranged defence 1 until they move"
 
@@ -94,7 +117,9 @@ def check_usable(fighter: Fighter, weapon: Weapon) -> None:
 def ready(step: Step, fighter: Fighter, weapon: Weapon, only_if_free: str = "") -> str:
     """A second one-handed weapon can join the first; anything else takes its place."""
     check_usable(fighter, weapon)
-    if fighter.stance.held and weapon.name in fighter.stance.held:
+    if weapon == UNARMED:
+        raise RuleError("Bare hands need no readying. Attack with `weapon:Unarmed`.")
+    if weapon in fighter.in_hand:
         raise RuleError(f"{fighter.name} is already holding the {weapon.name}.")
     kept = [w.name for w in fighter.in_hand if not (w.two_handed or weapon.two_handed)]
     held = (*(name for name in kept[-1:] if name != weapon.name), weapon.name)
@@ -104,6 +129,7 @@ def ready(step: Step, fighter: Fighter, weapon: Weapon, only_if_free: str = "") 
 
 
 def prepare(step: Step, fighter: Fighter, weapon: Weapon, only_if_free: str = "") -> str:
+    check_usable(fighter, weapon)
     done, needed = fighter.stance.prepared.get(weapon.name, 0) + 1, weapon.rating("prepare")
     if done > needed:
         raise RuleError(f"The {weapon.name} needs no {'more ' if needed else ''}preparing.")
@@ -114,7 +140,7 @@ def prepare(step: Step, fighter: Fighter, weapon: Weapon, only_if_free: str = ""
 
 
 def reload(step: Step, fighter: Fighter, weapon: Weapon) -> str:
-    if weapon.name not in fighter.condition.ammo:
+    if not fighter.needs_reloading(weapon):
         raise RuleError(f"The {weapon.name} needs no reloading.")
     fighter = pay(step, fighter.id)
     ammo = {name: left for name, left in fighter.condition.ammo.items() if name != weapon.name}

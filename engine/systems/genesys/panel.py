@@ -3,6 +3,7 @@
 from engine.core.commands import Attack
 from engine.core.panels import ATTACK, Dial, Doable, dial, point_dial
 from engine.systems.genesys import actions, attack, budget, choices, distance, story
+from engine.systems.genesys.manoeuvres import MOST_AIMS
 from engine.systems.genesys.state import Budget, Fight, Fighter
 
 _WITH_SOMEONE = ("move", "move away", "engage", "assist", "painkiller")
@@ -34,14 +35,19 @@ def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
     stance, acts = fighter.stance, budget.has_action(fighter)
     free = budget.free_manoeuvres(fighter) > 0
     moves = budget.may_manoeuvre(fighter) and (free or budget.can_strain(fighter) or acts)
+    aimed = stance.aims >= MOST_AIMS and not stance.aims_at_location
+    guarding = fighter.id in fight.turn.active and fighter.effect("guarded stance")
+    unprepared = (w.rating("prepare") > stance.prepared.get(w.name, 0) for w in fighter.in_hand)
     able = {
-        **dict.fromkeys(("aim", "guarded stance", "manoeuvre", *_WITH_SOMEONE), moves),
-        "disengage": moves and bool(distance.engaged_with(fight, fighter)),
-        "take cover": moves and not stance.cover,
+        **dict.fromkeys(("manoeuvre", *_WITH_SOMEONE), moves),
+        "aim": moves and not aimed and not fighter.has("no boost"),
+        "guarded stance": moves and not guarding and not fighter.own_defence(melee=True),
+        "disengage": moves and bool(distance.in_melee_with(fight, fighter, fight.view())),
+        "take cover": moves and not stance.cover and not fighter.own_defence(melee=False),
         "drop prone": moves and not stance.prone,
         "stand up": moves and stance.prone,
-        "reload": moves and bool(fighter.condition.ammo),
-        "prepare": moves and any(weapon.rating("prepare") for weapon in fighter.in_hand),
+        "reload": moves and any(map(fighter.needs_reloading, fighter.sheet.weapons)),
+        "prepare": moves and any(unprepared),
         "put out fire": acts and fighter.effect("burning") is not None,
         "escape": acts and fighter.effect("ensnared") is not None,
     }

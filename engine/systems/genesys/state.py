@@ -278,13 +278,17 @@ class Fighter(fighters.Fighter):
         weakened = self.sheet.characteristic("brawn") - self.characteristic("brawn")
         return max(0, self.sheet.soak - ruined - weakened)
 
+    def own_defence(self, *, melee: bool) -> int:
+        """Return the sheet's defence, less that of ruined armor."""
+        ruined = self.sheet.armor.defence if self.sheet.armor and not self.armor else 0
+        return max(0, self.sheet.defence(melee=melee) - ruined)
+
     def defence(self, *, melee: bool, cover: bool = False) -> int:
         """The best of what gives defence, plus all that adds to it."""
         if self.has("no defence"):
             return 0
-        ruined = self.sheet.armor.defence if self.sheet.armor and not self.armor else 0
         shielded = bool(self.effect("guarded stance")) if melee else cover or self.stance.cover
-        given = max(self.sheet.defence(melee=melee) - ruined, int(shielded))
+        given = max(self.own_defence(melee=melee), int(shielded))
         held = (w.rating("defensive" if melee else "deflection") for w in self.in_hand)
         bought = (r.melee_defence if melee else r.ranged_defence for _, r in self.rules())
         return min(given + sum(held) + sum(bought), MAX_DEFENCE)
@@ -306,6 +310,10 @@ class Fighter(fighters.Fighter):
     def loaded(self, weapon: Weapon) -> int | None:
         """Attacks left; None if they are not counted."""
         return self.condition.ammo.get(weapon.name, weapon.rating("limited ammo") or None)
+
+    def needs_reloading(self, weapon: Weapon) -> bool:
+        left, full = self.condition.ammo.get(weapon.name), weapon.rating("limited ammo")
+        return left is not None and (not full or left < full)
 
     def rules(self) -> Iterator[tuple[str, Rule]]:
         """Everything that is affecting them, by name."""
