@@ -332,9 +332,9 @@ def test_story_points_last_across_fights_and_none_is_lost(t):
     t("gm: /init end")
     t("gm: /init start system:genesys")
     t("ann: /init join")
-    assert t.story == (0, 2)
+    assert t.story == (1, 1), "its check never came"
     t('gm: /init set who:players field:"story points" value:4')
-    assert t.story == (4, 2)
+    assert t.story == (4, 1)
     t('gm: /init set who:gm field:"story points" value:reset')
     assert t.story == (1, 1)
 

@@ -23,6 +23,10 @@ class Doing(NamedTuple):
     other: Fighter | None
     words: str
 
+    def told(self, most: int) -> str:
+        """Return the words as the table may read them, cut to a length."""
+        return shorten(self.step.for_the_table(self.words), most)
+
     @property
     def whom(self) -> Fighter:
         if self.other is None:
@@ -71,7 +75,7 @@ def _aim(doing: Doing) -> str:
 
 def _aim_at_location(doing: Doing) -> str:
     told = manoeuvres.aim(doing.step, doing.fighter.id, at_location=True)
-    return told.replace("a spot", shorten(doing.words, 60)) if doing.words else told
+    return told.replace("a spot", doing.told(60)) if doing.words else told
 
 
 def _engage(doing: Doing) -> str:
@@ -125,7 +129,7 @@ def _interact(doing: Doing) -> str:
 
 
 def _said(doing: Doing) -> str:
-    return f": {shorten(doing.words, 150)}" if doing.words else ""
+    return f": {doing.told(150)}" if doing.words else ""
 
 
 def _incidental(doing: Doing) -> str:

@@ -84,7 +84,7 @@ def _spends(typing: Typing) -> list[Choice]:
         for holder in ([fight.find(named, view)] if named else spending.holders(fight, view))
         for symbols in (spending.GOOD, spending.BAD)
         if spending.may_spend(fight, view, holder, symbols[0])
-        for option in spending.options(fight, holder, symbols)
+        for option in spending.options(fight, holder, symbols, view)
         if ":" not in option.value
     ]
     points = story.points(fight)[view.gm]

@@ -36,7 +36,7 @@ class Spent(Event):
         return [Wounding(self.who, self.on.id, MAX_NUMBER)] if self.on else []
 
     def tell(self, view: View) -> Card:
-        on = f" on {view.name(self.on)}" if self.on else ""
+        on = f" on {self.on.name}" if self.on and view.sees(self.on) else ""
         title = (
             f"{view.name(self.who)}'s {self.price}: {self.what}"
             if self.price
@@ -211,9 +211,13 @@ class StoryPoints(Event):
     how: str
     points: tuple[int, int]
     lines: tuple[str, ...] = ()
+    on: Who | None = None
+    upgraded: str = ""
+    """What of theirs the point upgrades."""
 
     def tell(self, view: View) -> Card:
-        return Card(title=self.how, lines=(*self.lines, story_line(*self.points)))
+        staked = self.on and view.sees(self.on) and f"{self.on.name}'s {self.upgraded} is upgraded."
+        return Card(title=self.how, lines=some_of(staked, *self.lines, story_line(*self.points)))
 
 
 class StoryPointsPassed(Event):

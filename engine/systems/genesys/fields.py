@@ -88,7 +88,7 @@ def _effects(step: Step, fighter: Fighter, value: str) -> None:
     if value.lower() not in ("none", "0", "off", "clear"):
         raise RuleError("`effects` can be set to `none`, which ends them all.")
     step.put(fighter.with_stance(effects=(), aims=0))
-    story.hand_over(step, *story.staked(fighter))
+    story.give_back(step, *story.staked(fighter))
 
 
 def _ammo(weapon: Weapon | None) -> Setter:

@@ -7,7 +7,16 @@ from engine.systems.genesys import story
 from engine.systems.genesys.effects import CRITICALS, RANDOM_CHARACTERISTIC, Critical, critical_at
 from engine.systems.genesys.events import Hurt, Injured
 from engine.systems.genesys.gear import Weapon
-from engine.systems.genesys.state import Budget, Effect, Fighter, Injury, Limb, Step, WhichLimb
+from engine.systems.genesys.state import (
+    Budget,
+    Effect,
+    Fight,
+    Fighter,
+    Injury,
+    Limb,
+    Step,
+    WhichLimb,
+)
 
 BLEEDING = next(row for row in CRITICALS.values() if "bleeding" in row.lasting.states)
 BLEEDING_STEP = 5
@@ -187,15 +196,20 @@ def name_limb(step: Step, victim: Fighter, limb: Limb, injury: str | None = None
 
 
 def afflict(step: Step, fighter_id: int, effect: Effect) -> None:
-    """Dice for the next check add up. Of two effects that last for a time, the longer stays."""
-    fighter = step.fighter(fighter_id)
+    step.put(afflicted(step.fight, step.fighter(fighter_id), effect))
+
+
+def afflicted(fight: Fight, fighter: Fighter, effect: Effect) -> Fighter:
+    """Add an effect. Dice for one roll add up; of two that last for a time, the longer stays."""
     lasts = effect.rule.lasts
-    if lasts == "turns" and fighter_id in step.turn.active and fighter.stance.budget != Budget():
+    if lasts == "turns" and fighter.id in fight.turn.active and fighter.stance.budget != Budget():
         # A turn that is under way does not count.
         effect = effect.but(turns=effect.turns + 1)
     if lasts not in ("check", "action") and (old := fighter.effect(effect.name)):
-        fighter = fighter.without(effect.name)
         effect = effect.but(
             turns=max(old.turns, effect.turns), amount=max(old.amount, effect.amount)
         )
-    step.put(fighter.with_stance(effects=(*fighter.stance.effects, effect)))
+        if effect == old:
+            return fighter
+        fighter = fighter.without(effect.name)
+    return fighter.with_stance(effects=(*fighter.stance.effects, effect))

@@ -218,7 +218,7 @@ def offer_recovery(step: Step) -> None:
     """The fight is over: what lasted only for it lapses, and the strained get their check."""
     strained = False
     for fighter in list(step.fight.fighters.values()):
-        story.hand_over(step, *story.staked(fighter))
+        story.give_back(step, *story.staked(fighter))
         if not fighter.npc:
             due = fighter.condition.strain > 0 and fighter.status != "dead"
             step.put(fighter.with_new_encounter().with_condition(may_recover=due))

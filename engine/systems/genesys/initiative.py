@@ -74,7 +74,7 @@ def joined(step: Step, fighters: Sequence[Fighter]) -> None:
 
 def left(step: Step, fighters: Sequence[Fighter]) -> None:
     gone = [fighter for fighter in fighters if fighter.id not in step.fight.fighters]
-    story.hand_over(step, *(side for fighter in gone for side in story.staked(fighter)))
+    story.give_back(step, *(side for fighter in gone for side in story.staked(fighter)))
     for decision in step.fight.decisions:
         if decision.payload.victim not in step.fight.fighters:
             step.settle(decision)

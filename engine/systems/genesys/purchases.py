@@ -11,16 +11,19 @@ from typing import Literal, NamedTuple
 
 from engine.core import tables
 from engine.core.errors import RuleError
+from engine.core.fighters import View
 from engine.core.model import Frozen
 from engine.core.names import key
 from engine.core.notes import Then
+from engine.core.text import quote
 from engine.systems.genesys import budget, harm
 from engine.systems.genesys.dice import Symbol
 from engine.systems.genesys.events import Hurt
 from engine.systems.genesys.gear import DESTROYED, UNARMED, WEAR, Armor, Weapon
-from engine.systems.genesys.state import Balance, Effect, Fight, Fighter, Step, Strike
+from engine.systems.genesys.state import MAX_DEFENCE, Balance, Effect, Fight, Fighter, Step, Strike
 
 On = Literal["roller", "target", "friend"]
+SEES_ALL = View(gm=True)
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,12 @@ class Sale:
     words: str = ""
     wanted: int = 1
     """How many purchases were asked for."""
+    view: View = SEES_ALL
+    """The buyer's. A fighter whom they do not see is never picked for them."""
+
+    def seen(self, fighter_id: int | None) -> Fighter | None:
+        fighter = self.fight.fighters.get(fighter_id or 0)
+        return fighter if fighter and self.view.sees(fighter) else None
 
     @property
     def named(self) -> Fighter | None:
@@ -42,7 +51,7 @@ class Sale:
 
     @property
     def target(self) -> Fighter:
-        target = self.named or self.fight.fighters.get(self.balance.target or 0)
+        target = self.named or self.seen(self.balance.target)
         if target is None:
             raise RuleError("That check has no target here. Name one with `target`.")
         return target
@@ -95,6 +104,25 @@ class _Table(Frozen):
 Deed = Callable[[Step], object]
 
 
+def useless(fighter: Fighter, state: str = "") -> RuleError:
+    """Build the refusal for a purchase that the fighter's state would make worthless."""
+    return RuleError(f"{fighter.name} {state or f'is {fighter.health}'}, so that would do nothing.")
+
+
+def check_new(fight: Fight, fighter: Fighter, effect: Effect) -> None:
+    """Refuse an effect that would add nothing to what the fighter already has."""
+    rule = effect.rule
+    if harm.afflicted(fight, fighter, effect).stance.effects == fighter.stance.effects:
+        raise useless(fighter, f"already has {quote(effect.name)} for as long")
+    if "boost" in rule.dice and fighter.has("no boost"):
+        raise useless(fighter, "gets no boost dice")
+    if effect.name == "opening" and fighter.has("immobilised"):
+        raise useless(fighter, "is immobilised")
+    raises = rule.melee_defence or rule.ranged_defence
+    if raises and fighter.defence(melee=bool(rule.melee_defence)) >= MAX_DEFENCE:
+        raise useless(fighter, f"has the most defence, {MAX_DEFENCE}")
+
+
 def _becomes(fighter: Fighter) -> Deed:
     """The roller's balance has been charged meanwhile, and stays as it is."""
 
@@ -121,11 +149,17 @@ def _recover(sale: Sale) -> Deed:
 
 
 def _suffer(sale: Sale) -> Deed:
+    if harm.suffered(sale.holder, sale.wanted, as_strain=True) == sale.holder:
+        raise useless(sale.holder)
     return lambda step: harm.land(step, sale.holder.id, sale.wanted, as_strain=True)
 
 
 def _boost_next(sale: Sale) -> Deed:
-    boost = (sale.holder.side, sale.holder.id)
+    holder = sale.holder
+    others = (f for f in sale.fight.visible(sale.view) if f.id != holder.id)
+    if not any(f.side == holder.side and f.status == "up" for f in others):
+        raise useless(holder, "has no ally standing")
+    boost = (holder.side, holder.id)
     return lambda step: step.set_turn(step.turn.but(boosts=(*step.turn.boosts, boost)))
 
 
@@ -134,6 +168,8 @@ def _manoeuvre(sale: Sale) -> Deed:
         raise RuleError(
             f"A free manoeuvre is taken in {sale.holder.name}'s turn, which is not now."
         )
+    if sale.holder.status != "up":
+        raise useless(sale.holder)
     return _becomes(budget.gain_manoeuvre(sale.holder))
 
 
@@ -206,6 +242,8 @@ def _lose_benefit(sale: Sale) -> Deed:
 
 
 def _fall(sale: Sale) -> Deed:
+    if sale.holder.status != "up":
+        raise useless(sale.holder)
     if sale.holder.stance.prone:
         raise RuleError(f"{sale.holder.name} is already prone.")
     return _becomes(sale.holder.with_stance(prone=True, aims=0))
@@ -239,19 +277,23 @@ _DEEDS: dict[str | None, Callable[[Sale], Deed]] = {
     "empty": _empty,
     "wear": _wear,
 }
+_FOR_THE_LIVING = ("recover", "suffer", "disarm", "lose benefit")
 
 
 def _plan(row: _Row, sale: Sale) -> Plan:
     on = sale.target if row.on == "target" else sale.friend if row.on == "friend" else None
     if row.on == "roller" and sale.named and sale.named.id != sale.holder.id:
         raise RuleError(f"`{row.name}` takes no `target`. Leave it out.")
+    affected = on or sale.holder
+    if affected.status == "dead" and row.does in _FOR_THE_LIVING:
+        raise useless(affected)
     if row.effect is None:
         covers = sale.wanted if row.does in ("recover", "suffer") else 1
         about = row.about.replace("1", str(covers), 1) if covers > 1 else row.about
         return Plan(row.cost, about, _DEEDS[row.does](sale), on, covers)
-    affected, effect = on or sale.holder, Effect(name=row.effect)
     if affected.status != "up":
-        raise RuleError(f"{affected.name} is {affected.health}, so that would do nothing.")
+        raise useless(affected)
+    check_new(sale.fight, affected, effect := Effect(name=row.effect))
     return Plan(row.cost, row.about, lambda step: harm.afflict(step, affected.id, effect), on)
 
 

@@ -8,7 +8,15 @@ from engine.core.notes import Then
 from engine.core.text import listing, plural
 from engine.systems.genesys import distance, harm, strike
 from engine.systems.genesys.gear import UNARMED, Armor, Quality, Weapon
-from engine.systems.genesys.purchases import Plan, Purchase, Sale, item_of, wear_down
+from engine.systems.genesys.purchases import (
+    Plan,
+    Purchase,
+    Sale,
+    check_new,
+    item_of,
+    useless,
+    wear_down,
+)
 from engine.systems.genesys.state import Effect, Fighter, Step
 
 COST = 2
@@ -40,7 +48,7 @@ def _free_hit(sale: Sale, name: str, fits: Callable[[int], object]) -> tuple[int
         n
         for n, hit in enumerate(hits)
         if fits(n)
-        and hit.target in sale.fight.fighters
+        and sale.seen(hit.target)
         and (sale.named or sale.holder).id in (hit.target, sale.holder.id)
     ]
     if not fitting:
@@ -88,9 +96,13 @@ def _critical(sale: Sale) -> Plan:
     return Plan(weapon.crit or ONLY_A_TRIUMPH, about, do, victim, covers=sale.wanted)
 
 
+def _check_worth_hitting(target: Fighter) -> None:
+    if target.status == "dead" or (target.kind == "minion" and not target.alive):
+        raise useless(target)
+
+
 def _another_hit(sale: Sale, name: str, weapon: Weapon, target: Fighter) -> Plan:
-    if target.status == "dead":
-        raise RuleError(f"{target.name} is dead.")
+    _check_worth_hitting(target)
     damage = strike.base_damage(sale.holder, weapon) + sale.balance.successes
 
     def do(step: Step) -> None:
@@ -146,7 +158,8 @@ def _blast(sale: Sale) -> Plan:
     if target:
         standing = min(target.alive, balance.crowd - hit) if target.size > 1 else int(not hit)
         caught = {target.id: standing} | {i: n for i, n in caught.items() if i != target.id}
-    if not (caught := {i: times for i, times in caught.items() if times}):
+    caught = {i: times for i, times in caught.items() if times}
+    if not any(map(sale.seen, caught)):
         raise RuleError(
             "Nobody else is known to be engaged with the target. Name them as `target`."
         )
@@ -179,7 +192,8 @@ def _on_a_hit(quality: Quality, sale: Sale) -> Plan:
         sale, quality, lambda n: _weapon(sale, hits[n].weapon).rating(quality)
     )
     if victim.status == "dead" or (victim.status == "out" and quality != "burn"):
-        raise RuleError(f"{victim.name} is {victim.health}, so that would do nothing.")
+        raise useless(victim)
+    _check_worth_hitting(victim)
     plan = _ON_A_HIT[quality](sale, victim, weapon)
 
     def do(step: Step) -> None:
@@ -192,6 +206,7 @@ def _on_a_hit(quality: Quality, sale: Sale) -> Plan:
 def _lasting(quality: Quality, name: str, sale: Sale, victim: Fighter, weapon: Weapon) -> Plan:
     fire = strike.base_damage(sale.holder, weapon) if quality == "burn" else 0
     effect = Effect(name=name, turns=weapon.rating(quality), amount=fire)
+    check_new(sale.fight, victim, effect)
     about = f"{name.capitalize()} for {plural(effect.turns, 'round')}"
     about += f": {fire} damage each" if fire else ""
     return Plan(COST, about, lambda step: harm.afflict(step, victim.id, effect))
@@ -240,6 +255,7 @@ def _guided(sale: Sale) -> Plan:
     weapon = _having(sale, "guided")
     if sale.balance.hits or "guided" in sale.balance.bought:
         raise RuleError("Guided is bought once, on a miss.")
+    _check_worth_hitting(target := _same_target(sale, "Guided"))
     again = sale.strike.but(weapon=weapon, second=None, auto_fire=False)
 
     def do(step: Step) -> None:
@@ -247,13 +263,14 @@ def _guided(sale: Sale) -> Plan:
         holder = step.fighter(sale.holder.id)
         step.put(holder.with_stance(guided=(*holder.stance.guided, again)))
 
-    return Plan(ON_A_MISS, "It attacks again when the round ends", do, _same_target(sale, "Guided"))
+    return Plan(ON_A_MISS, "It attacks again when the round ends", do, target)
 
 
 def _repeat(sale: Sale) -> Plan:
     if not sale.balance.may_repeat:
         raise RuleError("Only a critical injury that leaves the target wide open allows that.")
     target, weapon = _same_target(sale, "The repeat"), sale.strike.weapon
+    _check_worth_hitting(target)
     if (left := sale.holder.loaded(weapon)) == 0 and weapon != UNARMED:
         raise RuleError(f"The {weapon.name} is out of ammunition.")
 

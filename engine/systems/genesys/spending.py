@@ -13,10 +13,10 @@ from engine.core.fighters import View
 from engine.core.limits import MAX_LIST
 from engine.core.names import Names, key
 from engine.core.text import counted, items, listing, quote, shorten
-from engine.systems.genesys import purchases, qualities, story, working
+from engine.systems.genesys import budget, purchases, qualities, slots, story, working
 from engine.systems.genesys.dice import Symbol
 from engine.systems.genesys.events import Spent
-from engine.systems.genesys.purchases import Plan, Purchase, Sale
+from engine.systems.genesys.purchases import SEES_ALL, Plan, Purchase, Sale
 from engine.systems.genesys.state import Fight, Fighter, Step
 
 PURCHASES = (*qualities.ALL, *purchases.TABLE)
@@ -24,6 +24,8 @@ _SPELLINGS = {key(name) for each in PURCHASES for name in (each.name, *each.alia
 GOOD: tuple[Symbol, ...] = ("advantage", "triumph")
 BAD: tuple[Symbol, ...] = ("threat", "despair")
 _GREATER: dict[Symbol, Symbol] = {"advantage": "triumph", "threat": "despair"}
+_ON_AN_ITEM = ("sunder", "destroy item")
+_WITH_WORDS = (*_ON_AN_ITEM, "hamper")
 _OWN_WORDS = re.compile(
     r"(?:([0-9]+|all) ?)?(adv(?:antage)?|triumph|threat|despair)s?\b(?: (.+))?", re.IGNORECASE
 )
@@ -113,9 +115,18 @@ def _story_point(step: Step, holder: Fighter | None, target: str | None, words: 
         raise RuleError("Between fights, put a Story Point on a `/roll` with `pool:1`.")
     on = step.find(target) if target else None
     if on is None and not words and step.fight.open:
-        active = [step.fighter(i) for i in step.turn.active]
-        on = holder or next(iter(active if step.gm else own), None)
-    story.spend(step, side, on, shorten(words, 300))
+        meant = slots.active(step.fight) if step.gm else own
+        # Of a group, it is the first who has yet to attack.
+        on = holder or min(meant, key=_has_acted, default=None)
+    story.spend(step, side, on, _told(step, words))
+
+
+def _has_acted(fighter: Fighter) -> bool:
+    return fighter.status != "up" or not budget.has_action(fighter)
+
+
+def _told(step: Step, words: str) -> str:
+    return shorten(step.for_the_table(words), 300)
 
 
 def _meanings(step: Step, ids: Sequence[int]) -> Names[tuple[int, Purchase]]:
@@ -159,7 +170,8 @@ def _buy(step: Step, ids: Sequence[int], entry: str, rest: str, target: str | No
         sides = [
             (f, s) for f in fighters for s in (GOOD, BAD) if may_spend(fight, step.view, f, s[0])
         ]
-        offered = listing((o.value for f, s in sides for o in options(fight, f, s)), "or")
+        found_now = (o.value for f, s in sides for o in options(fight, f, s, step.view))
+        offered = listing(found_now, "or")
         raise UnknownName(
             f"There is no purchase {quote(name)}. {f'Now on offer: {offered}. ' * bool(offered)}"
             "An idea of your own is written like `2 advantage: the lamp goes out`."
@@ -172,15 +184,17 @@ def _buy(step: Step, ids: Sequence[int], entry: str, rest: str, target: str | No
         holder = step.fighter(i)
         assert holder.stance.balance is not None
         others = tuple(map(step.fighter, [named[-wanted % len(named)]] if each_in_turn else named))
-        plan = purchase.plan(Sale(step.fight, holder, holder.stance.balance, others, words, wanted))
-        told = plan._replace(about=shorten(words, 300)) if words and not plan.on else plan
-        _pay(step, holder, purchase.symbol, told, purchase.name, plain != entry.lower())
+        sale = Sale(step.fight, holder, holder.stance.balance, others, words, wanted, step.view)
+        plan = purchase.plan(sale)
+        if words and purchase.name not in _ON_AN_ITEM:
+            plan = plan._replace(about=_told(step, words))
+        _pay(step, holder, purchase.symbol, plan, purchase.name, plain != entry.lower())
         wanted -= plan.covers
 
 
 def _named(step: Step, purchase: Purchase, rest: str, target: str | None) -> tuple[list[int], str]:
     """After the colon comes a fighter, as the menus write it, or words."""
-    takes_words = purchase.on == "roller" or purchase.name in ("sunder", "destroy item", "hamper")
+    takes_words = bool(target) or purchase.on == "roller" or purchase.name in _WITH_WORDS
     text = target or ("" if takes_words else rest)
     names = step.fight.names_in(text, step.view) if text else []
     return [step.find(name).id for name in names], rest if takes_words else ""
@@ -198,7 +212,7 @@ def _narrate(
     cost = every if count.lower() == "all" else counted(f"{count} of them")[1]
     if cost < 1:
         raise RuleError("Spend 1 or more.")
-    plan = Plan(cost, shorten(words, 300), lambda _: None, step.find(target) if target else None)
+    plan = Plan(cost, _told(step, words), lambda _: None, step.find(target) if target else None)
     _pay(step, holder, symbol, plan, "the table's own idea")
 
 
@@ -236,14 +250,16 @@ def _pay(
     plan.do(step)
 
 
-def options(fight: Fight, holder: Fighter, symbols: Sequence[Symbol]) -> list[Option]:
+def options(
+    fight: Fight, holder: Fighter, symbols: Sequence[Symbol], view: View = SEES_ALL
+) -> list[Option]:
     """What can be bought now. Variants that name a fighter come last."""
     balance = holder.stance.balance
     if balance is None:
         return []
     found: list[tuple[bool, Option]] = []
     for purchase in (each for each in PURCHASES if each.symbol in symbols):
-        for sale, value in _variants(Sale(fight, holder, balance), purchase):
+        for sale, value in _variants(Sale(fight, holder, balance, view=view), purchase):
             with suppress(RuleError):
                 plan = purchase.plan(sale)
                 if (paid := price(balance.symbols, purchase.symbol, plan)) is not None:
@@ -287,8 +303,10 @@ def offer_card(fight: Fight, holder: Fighter) -> Card | None:
     if balance is None:
         return None
     name, menus = shorten(holder.name, 40), []
+    # The card is public, unless its holder is hidden.
+    view = fight.view(gm=holder.hidden)
     for symbols in (GOOD, BAD):
-        if found := options(fight, holder, symbols):
+        if found := options(fight, holder, symbols, view):
             held = {each: n for each, n in balance.symbols.items() if each in symbols}
             foe = holder.npc and holder.side == "enemy" and not holder.hidden
             if symbols == BAD:

@@ -5,7 +5,7 @@ from engine.core.errors import NotAllowed, RuleError
 from engine.core.fighters import Side
 from engine.core.limits import MAX_RATING
 from engine.core.names import key
-from engine.core.text import number, quote
+from engine.core.text import number, quote, some_of
 from engine.systems.genesys.events import StoryPoints, StoryPointsPassed
 from engine.systems.genesys.state import Effect, Fight, Fighter, Step
 
@@ -55,6 +55,14 @@ def hand_over(step: Step, *spenders: Side) -> None:
         step.emit(StoryPointsPassed(points=points(step.fight)))
 
 
+def give_back(step: Step, *spenders: Side) -> None:
+    """Return the points that waited for a check which will not come."""
+    for side in spenders:
+        _add(step, side, 1)
+    if spenders:
+        step.emit(StoryPoints(how="An unused Story Point goes back", points=points(step.fight)))
+
+
 def lose(step: Step, side: Side) -> None:
     if step.pool(POOLS[side]):
         _add(step, side, -1)
@@ -81,13 +89,29 @@ def spend(step: Step, side: Side, on: Fighter | None, words: str) -> None:
     """On a fighter's next check, or at once for something that the table narrates."""
     how = f"{_OWNERS[side]} {'spend' if side == 'ally' else 'spends'} a Story Point"
     if on:
+        if on.status != "up":
+            raise RuleError(f"{on.name} is {on.health}, and makes no check. Name another `target`.")
         stake(step, side, on)
-        what = "next check" if side == on.side else "next difficulty"
-        words = f"{step.fight.view().name(on)}'s {what} is upgraded."
-    else:
+    elif words:
         take(step, side)
         _add(step, OTHER[side], 1)
-    step.emit(StoryPoints(how=how, lines=(words,) if words else (), points=points(step.fight)))
+    else:
+        check = (
+            "Name whose check it changes as `target`" if step.fight.open else "Roll with `pool:1`"
+        )
+        raise RuleError(
+            f"That Story Point would be spent on nothing. {check}, "
+            "or say what it buys: `story point: I brought a rope`."
+        )
+    step.emit(
+        StoryPoints(
+            how=how,
+            lines=some_of(words),
+            points=points(step.fight),
+            on=on.who if on else None,
+            upgraded="next check" if on and side == on.side else "next difficulty",
+        )
+    )
 
 
 def set_pool(step: Step, command: SetField) -> bool:
