@@ -85,9 +85,11 @@ def why_not(step: Step, fighter: Fighter) -> str:
         return f"{fighter.name} has had a turn in this round. Wait for the next."
     if fighter.away:
         return f"{fighter.name} is away. Come back with `/init set`, field `away`, value false."
+    if (up := slots.up(step.fight)) and not any(map(step.view.sees, up)):
+        return f"It is not {fighter.name}'s turn: someone else is up. You will be pinged."
     if slot and slot.side == fighter.side:
         return f"{fighter.name} must wait for the side's last slot, after a critical injury."
-    names = listing(dict.fromkeys(map(step.view.name, slots.active(step.fight))))
+    names = listing(step.view.names(slots.active(step.fight)))
     now = f"this is an {SIDES[slot.side]} slot" if slot else f"the slot is {names or 'nobody'}'s"
     return f"It is not {fighter.name}'s turn: {now.replace('an PC', 'a PC')}. You will be pinged."
 

@@ -216,7 +216,8 @@ class StoryPoints(Event):
     """What of theirs the point upgrades."""
 
     def tell(self, view: View) -> Card:
-        staked = self.on and view.sees(self.on) and f"{self.on.name}'s {self.upgraded} is upgraded."
+        name = self.on.name if self.on and view.sees(self.on) else ""
+        staked = name and f"{name}'s {self.upgraded} is upgraded."
         return Card(title=self.how, lines=some_of(staked, *self.lines, story_line(*self.points)))
 
 

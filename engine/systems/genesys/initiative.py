@@ -10,7 +10,12 @@ from engine.systems.genesys import checks, slots, story, upkeep
 from engine.systems.genesys.dice import term
 from engine.systems.genesys.events import SIDES, InitiativeRolled, Rolled, RoundEnded
 from engine.systems.genesys.slots import Unit
-from engine.systems.genesys.state import Fighter, Order, Slot, Step
+from engine.systems.genesys.state import Budget, Fighter, Order, Slot, Step
+
+
+def _leader(unit: Unit) -> Fighter:
+    """Return the member who stands for a group: the first who is not hidden, if there is one."""
+    return min(unit, key=lambda fighter: fighter.hidden)
 
 
 def _roll(
@@ -19,7 +24,7 @@ def _roll(
     """A Simple check on Cool, or on Vigilance for whoever did not expect trouble."""
     rolls = []
     for unit in units:
-        fighter = unit[0]
+        fighter = _leader(unit)
         skill = "vigilance" if any(f.id == fighter.id for f in surprised) else "cool"
         extra = step.fight.initiative_dice(fighter.id)
         quick = term("effects", "boost" if extra > 0 else "setback", abs(extra))
@@ -75,6 +80,8 @@ def joined(step: Step, fighters: Sequence[Fighter]) -> None:
 def left(step: Step, fighters: Sequence[Fighter]) -> None:
     gone = [fighter for fighter in fighters if fighter.id not in step.fight.fighters]
     story.give_back(step, *(side for fighter in gone for side in story.staked(fighter)))
+    if unseen := [fighter.id for fighter in gone if not step.fight.view().sees(fighter)]:
+        step.set_turn(step.turn.but(left_hidden=(*step.turn.left_hidden, *unseen)))
     for decision in step.fight.decisions:
         if decision.payload.victim not in step.fight.fighters:
             step.settle(decision)
@@ -90,11 +97,14 @@ def left(step: Step, fighters: Sequence[Fighter]) -> None:
 
 def claim(step: Step, fighter: Fighter, *, quietly: bool = False) -> bool:
     """Take the open slot, if they may."""
-    unit = next((u for u in slots.candidates(step.fight) if fighter.id in (f.id for f in u)), None)
+    if step.gm:
+        _reopen_for_hidden(step, fighter)
+    units = slots.claimants(step.fight) if step.gm else slots.candidates(step.fight)
+    unit = next((u for u in units if fighter.id in (f.id for f in u)), None)
     if unit is None:
         return False
     order = step.turn
-    step.set_turn(order.but(taken=order.taken | {order.at: unit[0].id}))
+    step.set_turn(order.but(taken=order.taken | {order.at: _leader(unit).id}))
     if not quietly:
         who = fighter.who.but(name=fighter.group or fighter.name)
         step.emit(First(who=who, how=f"takes the {SIDES[fighter.side]} slot"))
@@ -102,11 +112,34 @@ def claim(step: Step, fighter: Fighter, *, quietly: bool = False) -> bool:
     return True
 
 
+def _reopen_for_hidden(step: Step, fighter: Fighter) -> None:
+    """Take a slot back from the only NPC in sight, who got it unasked and has not used it."""
+    order, holders = step.turn, slots.active(step.fight)
+    if not fighter.hidden or not holders or order.slotless:
+        return
+    untouched = all(f.npc and f.stance.budget == Budget() for f in holders)
+    others = slots.waiting(step.fight, fighter.side)
+    if not untouched or not all(slots.is_hidden(step.fight, unit) for unit in others):
+        return
+    reopened = order.but(
+        active=(),
+        acted=tuple(i for i in order.acted if i not in order.active),
+        taken={n: taker for n, taker in order.taken.items() if n != order.at},
+        begun=(*order.begun, *order.active),
+    )
+    units = slots.claimants(step.fight.but(turn=reopened))
+    if any(fighter.id == member.id for unit in units for member in unit):
+        step.set_turn(reopened)
+
+
 def _start_turn(step: Step, unit: Unit) -> None:
-    ids = tuple(fighter.id for fighter in unit)
-    step.set_turn(step.turn.but(active=ids, acted=tuple(dict.fromkeys((*step.turn.acted, *ids)))))
+    ids, order = tuple(fighter.id for fighter in unit), step.turn
+    acted = tuple(dict.fromkeys((*order.acted, *ids)))
+    begun = tuple(i for i in order.begun if i not in ids)
+    step.set_turn(order.but(active=ids, acted=acted, begun=begun))
     for i in ids:
-        upkeep.start_turn(step, i)
+        if i not in order.begun:
+            upkeep.start_turn(step, i)
 
 
 def _end_turn(step: Step) -> None:
@@ -147,12 +180,26 @@ def _jump(step: Step, to: str) -> None:
     if not (unit := [fighter for fighter in named if fighter.status == "up"]):
         named[0].check_standing()
     _end_turn(step)
-    if coming := slots.to_come(step.fight):
-        step.set_turn(step.turn.but(at=coming[0]))
-    if not claim(step, unit[0], quietly=True):
+    if not _claim_next(step, _leader(unit)):
         step.set_turn(step.turn.but(slotless=True))
         _start_turn(step, unit)
     step.new_moment()
+
+
+def _claim_next(step: Step, fighter: Fighter) -> bool:
+    """Take the next slot, if they may. For one in sight it is the next that the table knows of."""
+    coming = slots.allotted(step.fight)
+    order = step.turn.but(at=min(coming, default=step.turn.at))
+    reordered = list(order.slots)
+    if coming.get(order.at) and step.fight.view().sees(fighter):
+        seen = [n for n, hidden in coming.items() if not hidden]
+        if seen:
+            reordered.insert(order.at, reordered.pop(seen[0]))
+    step.set_turn(order.but(slots=tuple(reordered)))
+    if claim(step, fighter, quietly=True):
+        return True
+    step.set_turn(order)
+    return False
 
 
 def _move_on(step: Step) -> None:
@@ -163,11 +210,13 @@ def _move_on(step: Step) -> None:
 
 
 def _open_next(step: Step) -> None:
-    """A slot that only one can take is theirs at once."""
+    """Open the next slot. One in sight who alone is due it gets it at once, whoever is hiding."""
     coming = slots.to_come(step.fight)
     step.set_turn(step.turn.but(at=coming[0] if coming else len(step.turn.slots)))
     step.new_moment()
     units = slots.candidates(step.fight)
+    if units and slots.is_hidden(step.fight, units[0]):
+        units = slots.claimants(step.fight)
     if len(units) == 1:
         claim(step, units[0][0], quietly=True)
         standing = tuple(f.id for f in slots.active(step.fight) if f.status == "up")
@@ -182,18 +231,31 @@ def _new_round(step: Step) -> None:
     upkeep.end_round(step)
     order = step.turn
     step.emit(RoundEnded(number=order.round))
-    sides: tuple[Side, ...] = ("ally", "enemy")
-    kept = [slot for side in sides for slot in _slots_of(step, side)]
-    step.set_turn(Order(round=order.round + 1, slots=slots.ranked(kept), boosts=step.turn.boosts))
+    kept = [
+        slot
+        for side in slots.BOTH_SIDES
+        for hidden in (False, True)
+        for slot in _slots_of(step, side, hidden=hidden)
+    ]
+    step.set_turn(
+        Order(
+            round=order.round + 1,
+            slots=slots.ranked(kept),
+            left_hidden=tuple(slot.roller for slot in kept if slot.roller in order.left_hidden),
+            boosts=step.turn.boosts,
+        )
+    )
     _open_next(step)
 
 
-def _slots_of(step: Step, side: Side) -> list[Slot]:
+def _slots_of(step: Step, side: Side, *, hidden: bool) -> list[Slot]:
     """The fallen keep theirs, in case they are healed. Whoever was down at the start rolls now."""
-    order, fighters = step.turn, step.fight.fighters.values()
-    own = [slot for slot in slots.ranked((*order.slots, *order.late_slots)) if slot.side == side]
-    own = own[: len(slots.units(fighter for fighter in fighters if fighter.side == side))]
-    standing = [unit for unit in _standing(step) if unit[0].side == side]
+    fight, unseen = step.fight, slots.hidden_rollers(step.fight)
+    every = slots.units(fighter for fighter in fight.fighters.values() if fighter.side == side)
+    units = [unit for unit in every if slots.is_hidden(fight, unit) == hidden]
+    rolled = slots.ranked((*fight.turn.slots, *fight.turn.late_slots))
+    own = [s for s in rolled if s.side == side and (s.roller in unseen) == hidden][: len(units)]
+    standing = slots.units(f for unit in units for f in unit if f.status == "up")
     rollers = {slot.roller for slot in own}
     without = [unit for unit in standing if rollers.isdisjoint(f.id for f in unit)]
     return own + _roll(step, without[: max(0, len(standing) - len(own))])

@@ -363,6 +363,10 @@ class Order(Frozen):
     late: tuple[int, ...] = ()
     late_slots: tuple[Slot, ...] = ()
     """Who joined in this round, and what they rolled."""
+    begun: tuple[int, ...] = ()
+    """Whose turn had started when the GM gave their slot to a hidden fighter."""
+    left_hidden: tuple[int, ...] = ()
+    """Who rolled a slot, and left the fight while still hidden."""
     boosts: tuple[tuple[Side, int], ...] = ()
     """For the next on that side to make a check, other than the one who gave it."""
 

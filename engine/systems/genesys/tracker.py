@@ -1,7 +1,9 @@
 """The cards that show how things stand: the tracker, whose turn it is, and a monitor."""
 
+from collections.abc import Container, Sequence
+
 from engine.core.cards import Button, Card, Menu, Option, Section, bold
-from engine.core.fighters import Side, View
+from engine.core.fighters import SOMEONE, View
 from engine.core.text import dotted, listing, plural, shorten, some_of
 from engine.systems.genesys import budget, slots, story, working
 from engine.systems.genesys.events import SIDES, score, story_line
@@ -42,11 +44,12 @@ def _seen(units: list[Unit], view: View) -> list[Unit]:
 
 def tracker(fight: Fight, view: View) -> Card:
     order = fight.turn
+    acting = {fighter.id for fighter in _seems_active(fight, view)}
     players = [fighter for fighter in fight.fighters.values() if not fighter.npc]
     players.sort(key=lambda fighter: fighter.id not in order.active)
-    sections = [Section(title=_heading(fight, f, view), lines=monitor(f)) for f in players]
+    sections = [Section(title=_heading(fight, f, acting), lines=monitor(f)) for f in players]
     npcs = sorted((f for f in fight.visible(view) if f.npc), key=lambda f: f.status != "up")
-    rows = [_npc_row(fight, fighter, view) for fighter in npcs]
+    rows = [_npc_row(fight, fighter, view, acting) for fighter in npcs]
     points = story_line(*story.points(fight))
     if not order.round:
         return Card(title="Before initiative", lines=(points, *rows), sections=tuple(sections))
@@ -56,15 +59,19 @@ def tracker(fight: Fight, view: View) -> Card:
 
 
 def _seems_active(fight: Fight, view: View) -> list[Fighter]:
-    """A slot that stayed open to just one would give away that another is hiding."""
-    seen = _seen(slots.candidates(fight), view)
-    return slots.active(fight) or (seen[0] if len(seen) == 1 else [])
+    """Return those whom the reader sees acting, or about to in a slot that only they can take."""
+    units = [slots.active(fight)] if fight.turn.active else slots.candidates(fight)
+    seen = _seen(units, view)
+    return seen[0] if len(seen) == 1 else []
 
 
-def _progress_mark(fight: Fight, fighter: Fighter, view: View) -> str:
-    if fighter.id in fight.turn.active or (
-        not fight.turn.active and fighter in _seems_active(fight, view)
-    ):
+def _only_hidden_up(fight: Fight, view: View) -> bool:
+    up = slots.up(fight)
+    return bool(up) and not any(map(view.sees, up))
+
+
+def _progress_mark(fight: Fight, fighter: Fighter, acting: Container[int]) -> str:
+    if fighter.id in acting:
         return "acting"
     if fighter.away or fighter.status != "up":
         return "away" if fighter.away else ""
@@ -73,11 +80,11 @@ def _progress_mark(fight: Fight, fighter: Fighter, view: View) -> str:
     return "from next round" if fighter.id in fight.turn.late else ""
 
 
-def _heading(fight: Fight, fighter: Fighter, view: View) -> str:
-    return dotted(fighter.name, _progress_mark(fight, fighter, view))
+def _heading(fight: Fight, fighter: Fighter, acting: Container[int]) -> str:
+    return dotted(fighter.name, _progress_mark(fight, fighter, acting))
 
 
-def _npc_row(fight: Fight, fighter: Fighter, view: View) -> str:
+def _npc_row(fight: Fight, fighter: Fighter, view: View, acting: Container[int]) -> str:
     standing = fighter.status == "up"
     return dotted(
         shorten(fighter.name, _NAME_WIDTH),
@@ -86,58 +93,66 @@ def _npc_row(fight: Fight, fighter: Fighter, view: View) -> str:
         view.knows(fighter) and working.totals(fighter),
         *(working.posture(fighter) if standing else ()),
         *(f"🩸 {injury.name}" for injury in fighter.condition.injuries if standing),
-        _progress_mark(fight, fighter, view),
+        _progress_mark(fight, fighter, acting),
         fighter.hidden and "hidden",
     )
 
 
+def _to_come(fight: Fight, view: View) -> list[int]:
+    """Return the slots after the one at hand that someone whom the reader sees can fill."""
+    at_hand = None if fight.turn.slotless else fight.turn.at
+    coming = slots.allotted(fight).items()
+    return [n for n, hidden in coming if n != at_hand and (view.gm or not hidden)]
+
+
 def _slot_rows(fight: Fight, view: View) -> list[str]:
-    """Slots that were taken, the one at hand, and those that someone the reader sees can fill."""
-    order, rows = fight.turn, []
-    sides: tuple[Side, ...] = ("ally", "enemy")
-    due = {side: _seen(slots.waiting(fight, side), view) for side in sides}
-    room = {side: len(due[side]) - slots.unused(fight, side) for side in sides}
-    acting = listing(
-        dict.fromkeys(f.group or view.name(f) for f in slots.active(fight) if view.sees(f))
-    )
-    if order.active and order.slotless:
-        rows.append(f"▶️ {bold(acting or 'Someone')}, by the GM's call")
-    past = []
-    for n, slot in enumerate(order.slots):
-        label = f"{score(slot.successes, slot.advantages)} {SIDES[slot.side]}"
-        roller, taker = fight.fighters.get(slot.roller), fight.fighters.get(order.taken.get(n) or 0)
-        if n == order.at and not rows and (order.active or slots.open_slot(fight)):
-            room[slot.side] -= not order.active
-            rows.append(f"▶️ {label} {bold(acting or _open_to(fight, view))}")
-        elif n in order.taken and taker and view.sees(taker):
-            past.append(f"✔ {label} {_name([taker])}")
-        elif n >= order.at and n not in order.taken and room[slot.side] > 0:
-            # A hidden fighter's slot is left out, unless the others need it.
-            if roller and not view.sees(roller) and room[slot.side] < _left(fight, n):
-                continue
-            room[slot.side] -= 1
-            rows.append(f"▫️ {label}")
+    """List the slots that were taken, the one at hand, and those to come."""
+    order, secret = fight.turn, _only_hidden_up(fight, view)
+    at_hand = not order.slotless and bool(order.active or slots.open_slot(fight))
+    takers = {
+        n: taker
+        for n, i in sorted(order.taken.items())
+        if (taker := fight.fighters.get(i or 0)) and view.sees(taker)
+    }
+    now = [order.at] if at_hand and not secret else []
+    coming = _to_come(fight, view)
+    labels = _labels(fight, view, sorted({*takers, *now, *coming}))
+    past = [f"✔ {labels[n]} {_name([taker])}" for n, taker in takers.items() if n not in now]
     if len(past) > 6:
         past = [f"✔ {plural(len(past), 'slot')} taken"]
+    acting = listing(dict.fromkeys(f.group or f.name for f in slots.active(fight) if view.sees(f)))
+    rows = []
+    if secret:
+        rows.append(f"▶️ {bold(SOMEONE)}")
+    elif order.active and order.slotless:
+        rows.append(f"▶️ {bold(acting)}, by the GM's call")
+    elif now:
+        rows.append(f"▶️ {labels[order.at]} {bold(acting or _open_to(fight, view))}")
+    rows += (f"▫️ {labels[n]}" for n in coming)
     return [*past, *(rows or [f"▶️ {bold('Nobody can act')}"])]
 
 
-def _left(fight: Fight, start: int) -> int:
-    """The slots of that one's side, from it on."""
-    rest = fight.turn.slots[start:]
-    return sum(slot.side == rest[0].side for slot in rest)
+def _labels(fight: Fight, view: View, shown: Sequence[int]) -> dict[int, str]:
+    """Label each slot. One that a hidden fighter rolled reads as the slot that it stands in for."""
+    every = fight.turn.slots
+    unseen = set() if view.gm else slots.hidden_rollers(fight)
+    spare = [slot for n, slot in enumerate(every) if n not in shown and slot.roller not in unseen]
+    labels = {}
+    for n in shown:
+        slot = every[n]
+        if slot.roller in unseen and (others := [s for s in spare if s.side == slot.side]):
+            spare.remove(slot := others[0])
+        rolled = "" if slot.roller in unseen else f"{score(slot.successes, slot.advantages)} "
+        labels[n] = rolled + SIDES[slot.side]
+    return labels
 
 
 def _open_to(fight: Fight, view: View) -> str:
-    if fight.turn.active:
-        return "Someone"
-    units = slots.candidates(fight)
-    names = listing(map(_name, _seen(units, view)), "or", most=5)
-    return names or ("Someone" if units else "nobody")
+    return listing(map(_name, _seen(slots.candidates(fight), view)), "or", most=5) or "nobody"
 
 
 def _with_claims(card: Card, fight: Fight, view: View) -> Card:
-    units = _seen(slots.candidates(fight), view)
+    units = slots.claimants(fight) if view.gm else _seen(slots.candidates(fight), view)
     if not units[1:]:
         return card
     buttons, menus = [], []
@@ -169,16 +184,13 @@ def turn_card(fight: Fight, view: View) -> Card:
     if not slots.up(fight):
         lines = ("The GM can `/pass` to go on, or `/init end`.",)
         return Card(title="Nobody can act", lines=lines)
-    sides: tuple[Side, ...] = ("ally", "enemy")
-    due = {side: _seen(slots.waiting(fight, side), view) for side in sides}
-    later = (order.slots[n].side for n in slots.to_come(fight) if n != order.at)
-    following = next((side for side in later if any(unit != active for unit in due[side])), None)
+    following = next((order.slots[n].side for n in _to_come(fight, view)), None)
     clock = dotted(
         f"Round {order.round}",
         f"next: {f'{SIDES[following]} slot' if following else 'a new round'}",
     )
-    if not active and slots.open_slot(fight) and not _seen(slots.candidates(fight), view):
-        active = slots.up(fight)
+    if _only_hidden_up(fight, view):
+        return Card(title=f"{SOMEONE} is up", lines=(clock,), tone="turn")
     if not active and (slot := slots.open_slot(fight)):
         card = Card(
             title=f"{SIDES[slot.side]} slot: {_open_to(fight, view)}",
@@ -186,14 +198,14 @@ def turn_card(fight: Fight, view: View) -> Card:
             tone="turn",
         )
         return _with_claims(card, fight, view)
-    names = dict.fromkeys(map(view.name, active))
+    names = view.names(active)
     first, alone = active[0], len(active) == 1
     return Card(
         title=f"{listing(names, most=4)} {'are' if len(names) > 1 else 'is'} up",
         lines=some_of(
             clock,
             alone and view.knows(first) and working.totals(first),
-            alone and view.sees(first) and dotted(*working.posture(first)),
+            alone and dotted(*working.posture(first)),
         ),
         tone="turn",
     )
@@ -201,9 +213,10 @@ def turn_card(fight: Fight, view: View) -> Card:
 
 def progress(fight: Fight, view: View) -> str:
     """What is left of the turn under way."""
-    active = slots.active(fight)
-    if len(active) != 1 or not view.sees(fighter := active[0]):
+    active = [fighter for fighter in slots.active(fight) if view.sees(fighter)]
+    if len(active) != 1:
         return ""
+    [fighter] = active
     if fighter.status != "up":
         return f"{fighter.name} cannot act. Press Pass."
     return f"{fighter.name} has {budget.left(fighter)}"

@@ -38,7 +38,8 @@ def end_turn(step: Step, fighter_id: int) -> None:
 def end_round(step: Step) -> None:
     """Time also passes for those who had no turn: the fallen burn and bleed."""
     for i in sorted(step.fight.fighters.keys() - {*step.turn.acted, *step.turn.late}):
-        start_turn(step, i)
+        if i not in step.turn.begun:
+            start_turn(step, i)
         end_turn(step, i)
     effects.end_turn(step, damage.damage)
     for i in list(step.fight.fighters):
