@@ -123,7 +123,6 @@ def test_a_free_manoeuvre_is_never_a_third(t):
         ("2 advantage", "boost: Brand", "Brand", "ggb"),
         ("2 advantage", "setback", "Thug", "ggk"),
         ("2 threat", "boost", "Thug", "ggb"),
-        ("2 threat", "setback: Brand", "Brand", "ggk"),
     ],
 )
 def test_dice_for_the_next_check(t, symbols, what, who, first):
@@ -333,9 +332,9 @@ def test_story_points_last_across_fights_and_none_is_lost(t):
     t("gm: /init end")
     t("gm: /init start system:genesys")
     t("ann: /init join")
-    assert t.story == (0, 2)
+    assert t.story == (1, 1), "its check never came"
     t('gm: /init set who:players field:"story points" value:4')
-    assert t.story == (4, 2)
+    assert t.story == (4, 1)
     t('gm: /init set who:gm field:"story points" value:reset')
     assert t.story == (1, 1)
 

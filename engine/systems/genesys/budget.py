@@ -85,9 +85,11 @@ def why_not(step: Step, fighter: Fighter) -> str:
         return f"{fighter.name} has had a turn in this round. Wait for the next."
     if fighter.away:
         return f"{fighter.name} is away. Come back with `/init set`, field `away`, value false."
+    if (up := slots.up(step.fight)) and not any(map(step.view.sees, up)):
+        return f"It is not {fighter.name}'s turn: someone else is up. You will be pinged."
     if slot and slot.side == fighter.side:
         return f"{fighter.name} must wait for the side's last slot, after a critical injury."
-    names = listing(dict.fromkeys(map(step.view.name, slots.active(step.fight))))
+    names = listing(step.view.names(slots.active(step.fight)))
     now = f"this is an {SIDES[slot.side]} slot" if slot else f"the slot is {names or 'nobody'}'s"
     return f"It is not {fighter.name}'s turn: {now.replace('an PC', 'a PC')}. You will be pinged."
 
@@ -127,6 +129,7 @@ def action(step: Step, fighter_id: int) -> Iterator[None]:
         _charge(step, fighter, fighter.stance.budget.but(action=True))
     else:
         _outside_a_turn(step, step.fighter(fighter_id))
+    step.put(step.fighter(fighter_id).with_stance(action_unrolled=True))
     yield
     if (fighter := step.fighter(fighter_id)).has("costly actions"):
         step.emit(Then(who=fighter.who, how=f"pays {STRAIN} strain for the action"))

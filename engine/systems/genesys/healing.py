@@ -125,7 +125,7 @@ def _medicine(step: Step, healer: Fighter, patient: Fighter, command: Heal) -> N
     with ExitStack() as stack:
         if step.turn.round:
             stack.enter_context(budget.action(step, healer.id))
-        step.put(step.fighter(healer.id).with_stance(aims=0))
+        step.put(step.fighter(healer.id).with_stance(aims=0, action_unrolled=True))
         check = checks.make(step, healer.id, ["medicine"], terms, mods)
         other = patient.who if patient.id != healer.id else None
         what = "Medicine on {}" if other else "Medicine"
@@ -165,6 +165,11 @@ def painkiller(step: Step, giver: Fighter | None, patient: Fighter) -> None:
     if patient.status == "dead" or patient.size > 1 or not patient.condition.wounds:
         raise RuleError(
             f"A painkiller would do nothing for {patient.name}, who is {patient.health}."
+        )
+    if giver and step.turn.round and patient.condition.painkillers >= len(PAINKILLERS):
+        raise RuleError(
+            f"{patient.name} has had {len(PAINKILLERS)} painkillers, "
+            "and another heals nothing until after a night's rest."
         )
     if giver:
         manoeuvres.pay(step, giver.id)
@@ -213,7 +218,7 @@ def offer_recovery(step: Step) -> None:
     """The fight is over: what lasted only for it lapses, and the strained get their check."""
     strained = False
     for fighter in list(step.fight.fighters.values()):
-        story.hand_over(step, *story.staked(fighter))
+        story.give_back(step, *story.staked(fighter))
         if not fighter.npc:
             due = fighter.condition.strain > 0 and fighter.status != "dead"
             step.put(fighter.with_new_encounter().with_condition(may_recover=due))

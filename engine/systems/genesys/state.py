@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from engine.core import encounter, fighters, game, step, switches
 from engine.core.fighters import Side, Status
@@ -135,6 +135,8 @@ class Stance(Frozen):
     """What lasts only for the fight."""
 
     budget: Budget = Budget()
+    action_unrolled: bool = False
+    """They have used an action, and their next check is its roll."""
     effects: tuple[Effect, ...] = ()
     prone: bool = False
     cover: bool = False
@@ -158,6 +160,12 @@ class Fighter(fighters.Fighter):
     sheet: Sheet
     condition: Condition = Condition()
     stance: Stance = Stance()
+
+    @field_validator("sheet")
+    @classmethod
+    def _drop_a_players_kind(cls, sheet: Sheet, info: ValidationInfo) -> Sheet:
+        """Keep an NPC's kind out of a player's exports and forms, however the sheet was made."""
+        return sheet if info.data.get("owner") is None else sheet.as_player()
 
     def with_stance(self, **changes: object) -> "Fighter":
         return self.but(stance=self.stance.but(**changes))
@@ -196,6 +204,12 @@ class Fighter(fighters.Fighter):
         wounds, each = self.condition.wounds, self.sheet.wound_threshold
         fallen = max(0, wounds - 1) // each if each else wounds * self.size
         return max(0, self.size - fallen)
+
+    @property
+    def wounds_to_next_loss(self) -> int:
+        """Count the wounds that would drop one more minion."""
+        fallen = self.size - self.alive
+        return (fallen + 1) * self.sheet.wound_threshold + 1 - self.condition.wounds
 
     @property
     def status(self) -> Status:
@@ -264,13 +278,17 @@ class Fighter(fighters.Fighter):
         weakened = self.sheet.characteristic("brawn") - self.characteristic("brawn")
         return max(0, self.sheet.soak - ruined - weakened)
 
+    def own_defence(self, *, melee: bool) -> int:
+        """Return the sheet's defence, less that of ruined armor."""
+        ruined = self.sheet.armor.defence if self.sheet.armor and not self.armor else 0
+        return max(0, self.sheet.defence(melee=melee) - ruined)
+
     def defence(self, *, melee: bool, cover: bool = False) -> int:
         """The best of what gives defence, plus all that adds to it."""
         if self.has("no defence"):
             return 0
-        ruined = self.sheet.armor.defence if self.sheet.armor and not self.armor else 0
         shielded = bool(self.effect("guarded stance")) if melee else cover or self.stance.cover
-        given = max(self.sheet.defence(melee=melee) - ruined, int(shielded))
+        given = max(self.own_defence(melee=melee), int(shielded))
         held = (w.rating("defensive" if melee else "deflection") for w in self.in_hand)
         bought = (r.melee_defence if melee else r.ranged_defence for _, r in self.rules())
         return min(given + sum(held) + sum(bought), MAX_DEFENCE)
@@ -293,10 +311,15 @@ class Fighter(fighters.Fighter):
         """Attacks left; None if they are not counted."""
         return self.condition.ammo.get(weapon.name, weapon.rating("limited ammo") or None)
 
+    def needs_reloading(self, weapon: Weapon) -> bool:
+        left, full = self.condition.ammo.get(weapon.name), weapon.rating("limited ammo")
+        return left is not None and (not full or left < full)
+
     def rules(self) -> Iterator[tuple[str, Rule]]:
         """Everything that is affecting them, by name."""
         for effect in self.stance.effects:
-            yield effect.name, effect.rule
+            if effect.rule.lasts != "action" or self.stance.action_unrolled:
+                yield effect.name, effect.rule
         for injury in self.condition.injuries:
             yield from ((injury.name, rule) for rule in (injury.row.lasting, injury.row.also))
 
@@ -340,6 +363,10 @@ class Order(Frozen):
     late: tuple[int, ...] = ()
     late_slots: tuple[Slot, ...] = ()
     """Who joined in this round, and what they rolled."""
+    begun: tuple[int, ...] = ()
+    """Whose turn had started when the GM gave their slot to a hidden fighter."""
+    left_hidden: tuple[int, ...] = ()
+    """Who rolled a slot, and left the fight while still hidden."""
     boosts: tuple[tuple[Side, int], ...] = ()
     """For the next on that side to make a check, other than the one who gave it."""
 
