@@ -50,7 +50,14 @@ def test_a_limb_at_twice_its_bp_needs_care_within_the_hour(t, care, usable):
 
 
 @pytest.mark.parametrize(
-    ("care", "days"), [("hospital", 5), ("medical care", 10), ("rest", 20), ("on the move", 40)]
+    ("care", "days"),
+    [
+        ("hospital with drugs", 5),
+        ("hospital", 10),
+        ("medical care", 10),
+        ("rest", 20),
+        ("on the move", 40),
+    ],
 )
 def test_a_leg_of_eight_at_minus_six(t, care, days):
     t.duel("bp left leg 8").hurt("left leg", 14)
@@ -59,6 +66,60 @@ def test_a_leg_of_eight_at_minus_six(t, care, days):
     assert t.taken("Kara") != {}
     t(f'gm: /heal target:Kara method:"{care}" time:1')
     assert t.taken("Kara") == {}
+
+
+def test_in_hospital_that_leg_reaches_nothing_in_six_days(t):
+    t.duel("bp left leg 8").hurt("left leg", 14)
+    t('gm: /heal target:Kara method:hospital time:"6 days"')
+    assert t.taken("Kara") == {"left leg": 8}
+
+
+@pytest.mark.parametrize(
+    ("spells", "lost"),
+    [
+        (["59 minutes"], False),
+        (["30 minutes", "29 minutes"], False),
+        (["60 minutes"], True),
+        (["2 hours"], True),
+        (["30 minutes", "30 minutes"], True),
+        (["20 min", "20 min", "1 day 1 hour"], True),
+    ],
+)
+def test_short_spells_without_care_add_up_to_the_hour(t, spells, lost):
+    t.duel().hurt("left leg", 14)
+    t("gm: /init end")
+    for spell in spells:
+        t(f'gm: /heal target:Kara method:rest time:"{spell}"')
+        t.restart()
+    t('gm: /heal target:Kara method:hospital time:"30 days"')
+    assert ("lost" in t.ask("ann", "status", None).private) == lost
+
+
+def test_each_limb_has_its_own_hour_which_another_hit_does_not_renew(t):
+    t.duel().hurt("left leg", 14)
+    assert "within 20 minutes" in t('gm: /heal target:Kara time:"40 minutes"').public
+    t.hurt("left leg", 1)
+    t.hurt("left arm", 12)
+    t('gm: /heal target:Kara time:"20 minutes"')
+    assert t.fighter("Kara").condition.lost == ("left leg",)
+    assert "needs care! 40 min" in t.tracker
+
+
+def test_a_limb_that_is_healed_and_hurt_again_has_a_new_hour(t):
+    t.duel().hurt("left leg", 14)
+    t('gm: /heal target:Kara time:"40 minutes"')
+    t("gm: /heal target:Kara amount:all")
+    t.hurt("left leg", 14)
+    assert "within 20 minutes" in t('gm: /heal target:Kara time:"40 minutes"').public
+
+
+def test_hours_of_healing_add_up(t):
+    t.duel().hurt("chest", 3)
+    for spell in ("7 hours", "16 hours 59 minutes"):
+        t(f'gm: /heal target:Kara method:rest time:"{spell}"')
+    assert t.taken("Kara") == {"chest": 3}
+    t('gm: /heal target:Kara method:rest time:"1 minute"')
+    assert t.taken("Kara") == {"chest": 2}
 
 
 def test_days_heal_every_part_at_once_and_between_fights(t):

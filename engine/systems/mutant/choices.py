@@ -23,7 +23,7 @@ _FIXED: dict[tuple[str, str], Sequence[str]] = {
         "everything",
     ),
     ("heal", "method"): tuple(healing.QUARTERS_A_DAY),
-    ("heal", "time"): ("1 day", "3 days", "1 week", "2 weeks"),
+    ("heal", "time"): ("1 day", "3 days", "1 week", "2 weeks", "1 hour", "30 minutes"),
     ("roll", "mods"): ("+3", "-3", "-5"),
     ("pass", "to"): ("turn",),
 }

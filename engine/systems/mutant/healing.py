@@ -1,4 +1,4 @@
-"""Healing outright, and over days at each level of care."""
+"""Healing outright, and over time at each level of care."""
 
 import re
 
@@ -6,21 +6,27 @@ from engine.core.commands import Heal
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.names import Names
 from engine.core.notes import Did
-from engine.core.text import hours_in, listing, number, plural, quote, some_of
+from engine.core.text import listing, minutes_in, number, plural, quote
 from engine.systems.mutant.body import PART_SETS, PARTS, Part
-from engine.systems.mutant.state import Condition, Fighter, Step
+from engine.systems.mutant.state import MINUTES_TO_SAVE_A_LIMB, Condition, Fighter, Step
 from engine.systems.mutant.wounds import with_damage
 
-QUARTERS_A_DAY = {"on the move": 2, "rest": 4, "medical care": 8, "hospital": 16}
+QUARTERS_A_DAY = {
+    "on the move": 2,
+    "rest": 4,
+    "medical care": 8,
+    "hospital": 8,
+    "hospital with drugs": 16,
+}
 CARE: Names[str] = Names("level of care")
 CARE.add("on the move", "on the move", ["moving", "move", "on the run"])
 CARE.add("rest", "rest", ["resting", "natural"])
 CARE.add("medical care", "medical care", ["care", "medical treatment", "doctor", "first aid"])
-CARE.add("hospital", "hospital", ["hospital with drugs", "drugs"])
-_SPENT = dict(
-    zip(QUARTERS_A_DAY, ("on the move", "resting", "in medical care", "in hospital"), strict=True)
-)
-_QUALIFIED = ("medical care", "hospital")
+CARE.add("hospital", "hospital", ["hosp"])
+CARE.add("hospital with drugs", "hospital with drugs", ["drugs"])
+_SPENT = {"on the move": "on the move", "rest": "resting"}
+_QUALIFIED = ("medical care", "hospital", "hospital with drugs")
+_DAY = 24 * 60
 
 
 def _told(step: Step, before: Fighter, after: Fighter, how: str, *lines: str) -> None:
@@ -73,23 +79,47 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
     if patient.status == "dead":
         raise RuleError(f"{patient.name} is dead.")
     limbs, qualified = patient.condition.needs_care, care in _QUALIFIED
-    hours = hours_in(command.time) if command.time else 0 if limbs and qualified else 24
-    if hours % 24 and not (limbs and hours == 1):
-        raise RuleError("Healing counts in whole days. Give `time` like `2 days`.")
-    after = patient.with_condition(
-        needs_care=(), lost=(*patient.condition.lost, *(() if qualified else limbs))
-    )
+    minutes = minutes_in(command.time) if command.time else 0 if limbs and qualified else _DAY
+    after = patient
     for part in PARTS:
-        after = _days(after, part, QUARTERS_A_DAY[care], hours // 24)
-    fate = "is seen to in time" if qualified else "had no care within the hour, and is lost"
-    span = plural(hours // 24, "day") if hours >= 24 else plural(hours, "hour") if hours else ""
-    how = f"spends {span} {_SPENT[care]}" if span else f"gets {care}"
-    _told(step, patient, after, how, *some_of(bool(limbs) and f"The {listing(limbs)} {fate}."))
+        after = _mend(after, part, QUARTERS_A_DAY[care], minutes)
+    waiting = {limb: patient.condition.untended.get(limb, 0) + minutes for limb in limbs}
+    after = _after_waiting(after, {} if qualified else waiting)
+    spent = _SPENT.get(care, f"in {care}")
+    how = f"spends {_span(minutes)} {spent}" if minutes else f"gets {care}"
+    _told(step, patient, after, how, *(f"The {limb} {_fate(after, limb)}." for limb in limbs))
 
 
-def _days(fighter: Fighter, part: Part, rate: int, days: int) -> Fighter:
-    mending, most = dict(fighter.condition.mending), fighter.sheet.bp[part]
-    now = mended(fighter.bp(part), mending.pop(part, 0), rate, days)
-    bp, fraction = divmod(min(now, 4 * most), 4)
-    fighter = with_damage(fighter, part, most - bp)
-    return fighter.with_condition(mending=mending | ({part: fraction} if fraction else {}))
+def _mend(fighter: Fighter, part: Part, rate: int, minutes: int) -> Fighter:
+    """Heal one part for some minutes, and keep what falls short of a whole BP."""
+    coarse, fine = dict(fighter.condition.mending), dict(fighter.condition.mending_fine)
+    most = fighter.sheet.bp[part]
+    # Counted in 1440ths of a quarter, a minute heals what a day does in quarters.
+    carried = coarse.pop(part, 0) * _DAY + fine.pop(part, 0)
+    now = mended(fighter.bp(part) * _DAY, carried, rate, minutes)
+    bp, fraction = divmod(min(now, 4 * most * _DAY), 4 * _DAY)
+    quarters, rest = divmod(fraction, _DAY)
+    return with_damage(fighter, part, most - bp).with_condition(
+        mending=coarse | ({part: quarters} if quarters else {}),
+        mending_fine=fine | ({part: rest} if rest else {}),
+    )
+
+
+def _after_waiting(fighter: Fighter, waited: dict[Part, int]) -> Fighter:
+    """Lose each limb that has waited an hour for care. The others go on waiting."""
+    waiting = {limb: n for limb, n in waited.items() if n < MINUTES_TO_SAVE_A_LIMB}
+    lost = (*fighter.condition.lost, *(limb for limb in waited if limb not in waiting))
+    return fighter.with_condition(needs_care=tuple(waiting), untended=waiting, lost=lost)
+
+
+def _fate(fighter: Fighter, limb: Part) -> str:
+    if limb in fighter.condition.lost:
+        return "had no care within the hour, and is lost"
+    if limb in fighter.condition.needs_care:
+        return f"needs care within {plural(fighter.minutes_to_save(limb), 'minute')}, or is lost"
+    return "is seen to in time"
+
+
+def _span(minutes: int) -> str:
+    counts = {"day": minutes // _DAY, "hour": minutes % _DAY // 60, "minute": minutes % 60}
+    return listing(plural(count, unit) for unit, count in counts.items() if count)

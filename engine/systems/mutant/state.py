@@ -16,6 +16,7 @@ Kind = Literal["attack", "aim", "move", "reload", "cover", "switch hands", "spec
 Style = Literal["uncontrolled", "controlled", "charge", "focus", "ambush"]
 Band = Literal["short", "medium", "long", "extreme"]
 HURT_ARM = -5
+MINUTES_TO_SAVE_A_LIMB = 60
 
 
 class Aimed(NamedTuple):
@@ -43,7 +44,11 @@ class Condition(Frozen):
     fired: dict[str, int] = Field(default_factory=dict)
     mending: dict[Part, int] = Field(default_factory=dict)
     """Quarters of a BP that have healed toward the next whole one."""
+    mending_fine: dict[Part, int] = Field(default_factory=dict)
+    """What has healed beyond those quarters, in 1440ths of one, so that minutes add up."""
     needs_care: tuple[Part, ...] = ()
+    untended: dict[Part, int] = Field(default_factory=dict)
+    """Minutes for which each limb in `needs_care` has gone without it."""
     lost: tuple[Part, ...] = ()
 
 
@@ -94,6 +99,10 @@ class Fighter(fighters.Fighter):
 
     def av(self, part: Part) -> int:
         return max(0, self.sheet.av.get(part, 0) - self.condition.wear.get(part, 0))
+
+    def minutes_to_save(self, limb: Part) -> int:
+        """Return how long a limb that needs care can still wait for it."""
+        return MINUTES_TO_SAVE_A_LIMB - self.condition.untended.get(limb, 0)
 
     def _use_of(self, part: Part) -> int:
         """2 for sound, 1 for a part with one BP left, 0 for useless."""

@@ -14,7 +14,7 @@ def _state_of(fighter: Fighter, part: Part) -> str:
     if part in fighter.condition.lost:
         return "lost"
     if part in fighter.condition.needs_care:
-        return "needs care!"
+        return f"needs care! {fighter.minutes_to_save(part)} min"
     if bp > 1 or not fighter.condition.damage.get(part):
         return ""
     if part in VITAL:

@@ -55,10 +55,11 @@ def with_damage(fighter: Fighter, part: Part, total: int) -> Fighter:
     condition, limit = fighter.condition, 2 * fighter.sheet.bp[part]
     damage = {p: n for p, n in (condition.damage | {part: total}).items() if n}
     needs_care = [each for each in condition.needs_care if each != part or total >= limit]
+    untended = {limb: n for limb, n in condition.untended.items() if limb in needs_care}
     worse = total > condition.damage.get(part, 0)
     if part not in (*VITAL, *condition.lost, *needs_care) and total >= limit and worse:
         needs_care.append(part)
-    return fighter.with_condition(damage=damage, needs_care=tuple(needs_care))
+    return fighter.with_condition(damage=damage, needs_care=tuple(needs_care), untended=untended)
 
 
 def effects(before: Fighter, after: Fighter, part: Part) -> tuple[str, ...]:
