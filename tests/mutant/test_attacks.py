@@ -2,7 +2,11 @@
 
 import pytest
 
+from engine.core.commands import Attack
+from engine.core.errors import RuleError
+from engine.services import odds
 from engine.systems.mutant.body import location
+from tests.mutant.conftest import RIFLE
 
 SWORD = "weapon Sword"
 
@@ -152,3 +156,32 @@ def test_defence_can_cost_an_action(t):
     t('gm: /declare as:Thug orders:"attack Kara"')
     said = t.round("attack Thug x3", "2 1   2 1   2 1 1")
     assert (t.taken(), "No action is left" in said.public) == ({"left leg": 1}, True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'ann: /declare orders:"attack Thug with Sword at extreme range"',
+        'ann: /declare orders:"punch Thug at 11 m"',
+        'ann: /declare orders:"charge Thug at medium range"',
+        'ann: /action name:focus target:"Thug long"',
+        "ann: /attack target:Thug range:medium",
+        'gm: /declare as:Thug orders:"kick Kara at long range"',
+    ],
+)
+def test_a_blow_does_not_reach_past_short_range(t, line):
+    t.duel(SWORD).refused(line, "close combat", "move up")
+
+
+def test_a_blow_out_of_reach_has_no_odds(t):
+    fight = t.duel(SWORD).fight
+    with pytest.raises(RuleError, match="does not reach long range"):
+        odds.of_attack(fight, fight.view(2), Attack(target="Thug", range="long"))
+
+
+def test_a_blow_does_not_take_the_range_of_a_shot(t):
+    t.duel(f"{RIFLE}, {SWORD}").round("shoot Thug at long range", "19")
+    said = t.round("shoot Thug, move, stab Thug", "19   12 19 1 2").public
+    assert ("(Gun, long range)" in said, "(Sword)" in said) == (True, True)
+    assert t.taken() == {"left leg": 2}
+    assert "Guns 13 vs 12" in t.round("shoot Thug", "13").public

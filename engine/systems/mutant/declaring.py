@@ -184,13 +184,10 @@ def _order(step: Step, actor: Fighter, draft: Draft, share: int | None) -> Order
         return Order(kind="reload", weapon=weapon.name)
     if draft.kind != "attack":
         return Order(kind=draft.kind, distance=draft.distance, words=draft.words)
-    weapon = actor.weapon(draft.weapon)
-    fires = draft.mode not in (None, "single") or draft.style == "controlled"
-    melee = True if draft.style == "focus" else False if fires else draft.melee
-    if not draft.weapon and melee not in (None, weapon.melee):
-        weapon = next((w for w in actor.sheet.weapons if w.melee == melee), weapon)
-    if not draft.weapon and draft.melee not in (None, weapon.melee):
-        raise RuleError(f"{actor.name} has no such weapon. Say `attack`, or `punch`.")
+    weapon = draft.weapon_of(actor)
+    if weapon.melee and not draft.bands:
+        # The range of an earlier shot says nothing of a blow.
+        draft = replace(draft, bands=("short",))
     remembered = actor.stance.modes.get(weapon.name)
     mode = draft.mode or (remembered if remembered in weapon.modes else None) or weapon.modes[0]
     if draft.shots and not draft.mode:

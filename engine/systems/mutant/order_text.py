@@ -10,7 +10,7 @@ from engine.core.limits import MAX_LIST, MAX_RATING
 from engine.core.names import key
 from engine.core.ranges import FARTHEST, read_band
 from engine.core.text import number, quote, shorten, split
-from engine.systems.mutant.sheet import MODE_SPELLINGS, Mode
+from engine.systems.mutant.sheet import MODE_SPELLINGS, Mode, Weapon
 from engine.systems.mutant.state import Band, Fighter, Kind, Step, Style
 
 METRES: dict[Band, int] = {"short": 10, "medium": 30, "long": 100, "extreme": FARTHEST}
@@ -72,6 +72,19 @@ class Draft:
     """What kind of weapon the verb calls for."""
     times: int | None = 1
     """None for as often as the actions allow."""
+
+    def weapon_of(self, actor: Fighter) -> Weapon:
+        """Return the weapon named, or else the one in hand unless the attack needs another kind."""
+        weapon = actor.weapon(self.weapon)
+        if self.weapon:
+            return weapon
+        fires = self.mode not in (None, "single") or self.style == "controlled"
+        melee = True if self.style == "focus" else False if fires else self.melee
+        if melee not in (None, weapon.melee):
+            weapon = next((w for w in actor.sheet.weapons if w.melee == melee), weapon)
+        if self.melee not in (None, weapon.melee):
+            raise RuleError(f"{actor.name} has no such weapon. Say `attack`, or `punch`.")
+        return weapon
 
 
 @dataclass

@@ -84,6 +84,7 @@ def check_able(fighter: Fighter, order: Order) -> None:
         if all(fighter.arm_modifier((arm,)) is None for arm in ARMS):
             raise RuleError(f"{name} has no arm to reload with.")
         return
+    _check_reach(order, weapon)
     if fighter.arm_modifier(fighter.arms_for(weapon)) is None:
         way = "It takes both." if weapon.two_handed else "`switch hands` is an action."
         raise RuleError(
@@ -95,7 +96,17 @@ def check_able(fighter: Fighter, order: Order) -> None:
         )
 
 
+def _check_reach(order: Order, weapon: Weapon) -> None:
+    far = [band for _, band in order.at if band != "short"]
+    if weapon.melee and far:
+        raise RuleError(
+            f"{weapon.name} is for close combat, and does not reach {far[0]} range. "
+            "Use a gun, or move up and attack without a range."
+        )
+
+
 def check_attack(order: Order, weapon: Weapon) -> None:
+    _check_reach(order, weapon)
     if order.mode not in weapon.modes:
         raise RuleError(f"{weapon.name}: there is no {order.mode}, only {listing(weapon.modes)}.")
     if order.style == "focus" and not weapon.melee:

@@ -24,11 +24,15 @@ def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attac
             Pick(f"volley of {n}", {"mode": "volley", "rounds": str(n)}) for n in orders.VOLLEY
         )
     band = command.range or fighter.stance.ranges.get(target.id if target else 0, "short")
+    bands = choices.bands(fight)
+    if weapon.melee:
+        # A blow has no range to choose, but one that was typed can be taken back.
+        band, bands = command.range or "short", bands[:1] if command.range else []
     idle = "controlled" if weapon.melee else "focus"
     return [
         dial("weapon", weapon.name, choices.from_sheet("weapon", fighter, None)),
         Dial("mode", f"{mode} of {command.rounds}" if command.rounds else mode, modes),
-        dial("range", band, [] if weapon.melee else choices.bands(fight)),
+        dial("range", band, bands),
         dial("mods", "", (mod for mod in choices.MODS if mod.value != idle), many=True),
         *[Dial("target", "", (), many=True)] * (mode in ("volley", "spray")),
     ]
