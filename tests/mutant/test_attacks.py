@@ -185,3 +185,24 @@ def test_a_blow_does_not_take_the_range_of_a_shot(t):
     assert ("(Gun, long range)" in said, "(Sword)" in said) == (True, True)
     assert t.taken() == {"left leg": 2}
     assert "Guns 13 vs 12" in t.round("shoot Thug", "13").public
+
+
+@pytest.mark.parametrize(
+    ("armor", "table", "gm"),
+    [
+        (1, "🛡️ Thug's chest: stopped by armor", "🛡️ Thug's chest: stopped by armor, 7/7"),
+        (3, "🩸 Thug's chest: less than 3 damage", "🩸 Thug's chest: 2 damage, 5/7"),
+        (4, "🩸 Thug's chest: 3 damage", "🩸 Thug's chest: 3 damage, 4/7"),
+    ],
+)
+def test_a_hit_is_headed_by_what_got_through(t, armor, table, gm):
+    said = t.duel(thug="av chest 3").round("attack Thug", f"2 19 15 3 {armor}")
+    assert table in said.public
+    assert gm in t.press("gm", said.button("Details")).private
+
+
+@pytest.mark.parametrize("name", ["Kara", "Thug"])
+def test_the_gms_damage_that_armor_stops_is_not_said_to_be_taken(t, name):
+    t.duel("av chest 3", "av chest 3")
+    said = t(f"gm: /damage target:{name} amount:3 location:chest resist:true", "1").public
+    assert ("stopped by armor" in said, "takes" in said) == (True, False)

@@ -187,16 +187,26 @@ class Wounded(Event):
             and f"{str(blow.dice).lower()}: {'+'.join(map(str, blow.faces))}{blow.changes}",
             blow.armor is not None and f"armor {blow.armor}{self._armor(stopped, known)}",
         )
-        amount = blow.taken if known else blow.damage if self.by else None
-        told = f"{amount} damage" if amount is not None else "hit"
+        mark = "🩸" if blow.taken else "🛡️"
         left = f", {self.bp[0]}/{self.bp[1]} BP left" if known else ""
         return Card(
-            title=f"🩸 {self.who.name}'s {bold(blow.part)}: {told}{left}",
+            title=f"{mark} {self.who.name}'s {bold(blow.part)}: {self._outcome(known)}{left}",
             lines=some_of(
                 (known or self.by is not None) and rolls,
                 *(bold(f"{self.who.name}{effect}") for effect in self.effects),
             ),
         )
+
+    def _outcome(self, known: bool) -> str:
+        """Say what got through, without a number that would give an NPC's AV away."""
+        blow = self.blow
+        if not blow.taken:
+            return "stopped by armor" if blow.damage else "no damage"
+        if not known and self.by is None:
+            return "hit"
+        if not known and blow.taken < blow.damage:
+            return f"less than {blow.damage} damage"
+        return f"{blow.taken} damage"
 
     def _armor(self, stopped: int, known: bool) -> str:
         if known:

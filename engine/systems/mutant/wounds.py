@@ -108,8 +108,9 @@ def damage(step: Step, victim: Fighter, command: Damage) -> None:
         av = number(command.armor, "`armor`", 0, MAX_RATING) if command.armor else victim.av(part)
     later = av is None and command.resist is None and victim.av(part) > 0 and step.fight.open
     hint = ("No armor was rolled. If it should count, use `/soak`.",) if later else ()
-    how = f"takes {plural(total, 'point')} of damage"
-    step.emit(Did(who=victim.who, how=how, veiled="takes damage", secret_lines=hint, tone="harm"))
+    verb, veiled = ("is hit for", "is hit") if av else ("takes", "takes damage")
+    how = f"{verb} {plural(total, 'point')} of damage"
+    step.emit(Did(who=victim.who, how=how, veiled=veiled, secret_lines=hint, tone="harm"))
     land(
         step,
         victim.id,
