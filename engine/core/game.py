@@ -125,6 +125,10 @@ class Game(ABC, Generic[F, T, P, R]):
     def round(self, fight: Encounter[F, T, P, R]) -> int:
         """0 before initiative."""
 
+    def rounds_played(self, fight: Encounter[F, T, P, R]) -> int:
+        """Count the rounds for the fight's end, without one in which nobody has acted yet."""
+        return self.round(fight)
+
     @abstractmethod
     def up(self, fight: Encounter[F, T, P, R]) -> Sequence[F]:
         """Whose action it is: their players are pinged."""

@@ -203,7 +203,7 @@ def end(game: AnyGame, step: AnyStep, command: End) -> None:
     if command.of:
         step.fight.find(command.of, step.view)  # It was looked up before the lock was taken.
     game.ending(step)
-    rounds = game.round(step.fight)
+    rounds = game.rounds_played(step.fight)
     step.emit(
         Ended(
             name=step.fight.name,
