@@ -299,3 +299,21 @@ def test_a_player_cannot_take_a_report_back(t):
     t.duel()("gm: /campaign rules rule:auto_pass value:on")
     assert "Combat report" in t("ann: /declare orders:wait").public
     t.refused("ann: /undo", "only a GM")
+
+
+@pytest.mark.parametrize(
+    ("resolve", "lines", "ending"),
+    [
+        ("report", [], "ends"),
+        ("report", ["gm: /pass", "ann: /declare orders:move"], "ends after 1 round"),
+        ("report", ["gm: /pass", "gm: /pass"], "ends after 2 rounds"),
+        ("live", ["ann: /action name:move"], "ends after 1 round"),
+        ("live", ["ann: /pass", "gm: /pass"], "ends after 1 round"),
+        ("live", ["ann: /pass", "gm: /pass", "ann: /pass"], "ends after 2 rounds"),
+    ],
+)
+def test_a_round_that_was_only_opened_is_not_counted(t, resolve, lines, ending):
+    t.duel()(f"gm: /campaign rules rule:resolve value:{resolve}")
+    for line in lines:
+        t(line)
+    assert t("gm: /init end").reply.public[0].title.endswith(ending)

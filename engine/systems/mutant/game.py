@@ -58,6 +58,7 @@ class MutantChronicles(Game[Fighter, Round, Nothing, Rules]):
     up = staticmethod(initiative.up)
     passing = staticmethod(rounds.passing)
     actions_spent = staticmethod(rounds.actions_spent)
+    rounds_played = staticmethod(rounds.rounds_played)
     begin = staticmethod(rounds.begin)
     pass_turn = staticmethod(rounds.pass_turn)
     joined = staticmethod(rounds.joined)

@@ -64,6 +64,13 @@ def _close_round(step: Step) -> None:
     _open_round(step)
 
 
+def rounds_played(fight: Fight) -> int:
+    """Count the open round only once someone has acted in it. Giving orders is not acting."""
+    acted = any(f.stance.done for f in fight.fighters.values())
+    passed = any(f.id in fight.turn.acted for f in fight.visible(fight.view()))
+    return fight.turn.number if acted or passed else max(0, fight.turn.number - 1)
+
+
 def passing(step: Step) -> list[Fighter]:
     if step.rules.resolve == "live":
         return initiative.up(step.fight)
