@@ -55,7 +55,8 @@ def nudge(scene: Scene) -> Reply:
     fight, user = access.fight_of(scene), scene.call.user
     if not scene.gm and not fight.owned_by(user):
         raise NotAllowed("Only a GM, or a player in the fight, can nudge the others.")
-    late = [fighter for fighter in game_of(fight.system).up(fight) if fighter.owner != user]
+    seen = filter(fight.view().sees, game_of(fight.system).up(fight))
+    late = [fighter for fighter in seen if fighter.owner != user]
     gms = access.campaign_of(scene).settings.gms
     if not (pings := replies.pings([fighter.owner for fighter in late] or [None], gms, user)):
         raise RuleError("No one else is being waited for.")

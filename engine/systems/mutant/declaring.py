@@ -90,10 +90,11 @@ def act(step: Step, actor: Fighter, command: Act) -> None:
 def _give(step: Step, actors: Sequence[Fighter], drafts: Drafts, *, anew: bool) -> None:
     """All or nothing: a refusal leaves everyone's earlier orders standing."""
     orders.check_begun(step.fight)
-    live, asked = step.rules.resolve == "live", initiative.awaited(step.fight)
+    live, asked = step.rules.resolve == "live", _awaited_in_sight(step)
     step.discreet |= not live
     plans = []
-    for n, actor in enumerate(step.fighter(each.id) for each in actors):
+    # The hidden take their share of the targets last, so that they shift nobody else's.
+    for n, actor in enumerate(step.fighter(f.id) for f in sorted(actors, key=lambda f: f.hidden)):
         actor.check_standing()
         if not live and actor.id in step.turn.acted:
             raise RuleError(f"{actor.name} has had their turn in this round, in live play.")
@@ -109,9 +110,12 @@ def _give(step: Step, actors: Sequence[Fighter], drafts: Drafts, *, anew: bool) 
     if live:
         return
     step.emit(Declared(plans=tuple(plans)))
-    now = initiative.awaited(step.fight)
-    if asked and (not now or not {f.id for f in now} & {f.id for f in asked}):
+    if asked and asked.isdisjoint(_awaited_in_sight(step)):
         step.new_moment()
+
+
+def _awaited_in_sight(step: Step) -> set[int]:
+    return {f.id for f in initiative.in_sight(step.fight, initiative.awaited(step.fight))}
 
 
 def _keep(step: Step, actor: Fighter, kept: Sequence[Order], new: Sequence[Order]) -> None:

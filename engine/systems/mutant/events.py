@@ -19,7 +19,7 @@ def score(initiative: tuple[int, ...]) -> str:
 
 
 def order_text(order: Written, view: View) -> str:
-    names = listing(dict.fromkeys(map(view.name, order.targets))) or "someone who has left"
+    names = listing(view.names(order.targets)) or "someone who has left"
     return order.text.replace("{}", names, 1) if order.text.count("{}") else order.text
 
 

@@ -103,8 +103,9 @@ class MutantChronicles(Game[Fighter, Round, Nothing, Rules]):
         return fight.rules.resolve == "live" and super().may_pass(fight, player)
 
     def current(self, fight: Fight) -> Fighter | None:
-        """In live play, the first of those up who has actions left."""
+        """In live play, the first of those up who has actions left; the hidden come last."""
         up = self.up(fight) if fight.rules.resolve == "live" else []
+        up = initiative.in_sight(fight, up) or up
         return min(up, key=lambda f: orders.total(f.stance.done, f) >= f.actions, default=None)
 
     def summary(self, fighter: Fighter) -> dict[str, JsonValue]:

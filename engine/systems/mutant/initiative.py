@@ -64,15 +64,22 @@ def roll_off(step: Step) -> None:
 
 
 def shown(fight: Fight, fighter: Fighter) -> tuple[int, ...]:
-    """A roll-off against the hidden alone would give them away, so it is left out."""
-    own = fighter.stance.initiative
-    others = (f for f in fight.visible(fight.view()) if f.stance.initiative != own)
-    return own if any(f.stance.initiative[:1] == own[:1] for f in others) else own[:1]
+    """Return the total, with only the roll-offs that tell it from someone whom the table sees."""
+    own, length = fighter.stance.initiative, 1
+    others = {f.stance.initiative for f in fight.visible(fight.view())} - {own}
+    while length < len(own) and any(other[:length] == own[:length] for other in others):
+        length += 1
+    return own[:length]
+
+
+def in_sight(fight: Fight, fighters: Iterable[Fighter]) -> list[Fighter]:
+    """Return those of the fighters whom the table sees."""
+    return list(filter(fight.view().sees, fighters))
 
 
 def opponents_first(fight: Fight) -> bool:
-    """When a player character has won initiative, the opponents' orders are given openly."""
-    first = next((fighter for fighter in order(fight) if fighter.status == "up"), None)
+    """Tell whether a player character leads those in sight, so the opponents declare openly."""
+    first = next((f for f in in_sight(fight, order(fight)) if f.status == "up"), None)
     return bool(fight.turn.number) and first is not None and not first.npc
 
 
@@ -87,9 +94,11 @@ def awaited(fight: Fight) -> list[Fighter]:
         for f in order(fight)
         if can_act(f) and not f.stance.orders and f.id not in fight.turn.acted
     ]
-    return [
-        fighter for fighter in silent if in_the_open(fight, fighter) and not fighter.hidden
-    ] or silent
+    opponents = [fighter for fighter in silent if in_the_open(fight, fighter)]
+    asked = opponents if in_sight(fight, opponents) else silent
+    seen = in_sight(fight, asked)
+    # A call on the GM for the hidden alone would tell that they are there.
+    return asked if any(fighter.npc for fighter in seen) else seen
 
 
 def next_unit(fight: Fight) -> Unit:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.core.errors import RuleError, UnknownName
-from engine.core.fighters import View
 from engine.core.limits import MAX_LIST, MAX_RATING
 from engine.core.names import key
 from engine.core.ranges import FARTHEST, read_band
@@ -141,7 +140,8 @@ def _add(step: Step, actor: Fighter, words: _Words, drafts: list[Draft]) -> None
     except NoOrder:
         if last.kind != "special":
             raise
-        drafts[-1] = replace(last, words=shorten(f"{last.words}, {typed}", 150))
+        said = f"{last.words}, {step.for_the_table(typed)}"
+        drafts[-1] = replace(last, words=shorten(said, 150))
         return
     if draft.kind == "attack" and not draft.targets:
         draft = replace(draft, targets=last.targets)
@@ -149,10 +149,8 @@ def _add(step: Step, actor: Fighter, words: _Words, drafts: list[Draft]) -> None
 
 
 def _unmarked(words: _Words, text: str) -> str:
-    """Free words end up in the report, so they never name the hidden."""
-    return re.sub(
-        f"{_MARK}([0-9]+){_MARK}", lambda n: View().name(words.names[int(n[1])]), text
-    ).strip()
+    """Put back the names that were set aside."""
+    return re.sub(f"{_MARK}([0-9]+){_MARK}", lambda n: words.names[int(n[1])].name, text).strip()
 
 
 def _times(words: _Words) -> int | None:
@@ -176,7 +174,10 @@ def _entry(step: Step, actor: Fighter, words: _Words) -> Draft:
                 raise NoOrder(f"{quote(typed)} is no order. {_KINDS}")
             aimed_at = re.findall(f"{_MARK}([0-9]+){_MARK}", rest) if kind == "aim" else []
             targets = tuple(words.names[int(n)].id for n in aimed_at)
-            return replace(other(kind, _unmarked(words, rest)), targets=targets)
+            rest = _unmarked(words, rest)
+            if kind in ("move", "special"):  # Their words end up in the report.
+                rest = step.for_the_table(rest)
+            return replace(other(kind, rest), targets=targets)
     if re.match(r"(?i)(?:draw|ready|switch to)\b", words.text):
         raise RuleError(
             "Changing weapons is free: name it in the attack, like `stab Guard with knife`."

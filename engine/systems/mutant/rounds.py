@@ -146,8 +146,9 @@ def _granted(fighter: Fighter) -> int:
 def carry_out(step: Step, i: int, due: Sequence[Order], granted: int = 0) -> None:
     """`granted` is how many actions the GM has given beyond the fighter's own."""
     fighter = step.fighter(i)
-    attacking = fighter.status == "up" and any(_seen_to_attack(step, order) for order in due)
-    step.emit(Turn(who=fighter.who, score=initiative.shown(step.fight, fighter), attacks=attacking))
+    heading = Turn(who=fighter.who, score=initiative.shown(step.fight, fighter), attacks=False)
+    start = len(step.events)
+    step.emit(heading)
     if fighter.status != "up":
         lost = Written(text=f"is {fighter.health}, and loses the orders", targets=())
         step.emit(Carried(who=fighter.who, order=lost))
@@ -169,6 +170,9 @@ def carry_out(step: Step, i: int, due: Sequence[Order], granted: int = 0) -> Non
         else:
             _do(step, fighter, made, aimed=bool(done) and done[-1].kind == "aim")
         step.put(step.fighter(i).with_stance(done=(*done, order)))
+    # Only an attack that was made shows that a hidden fighter is there.
+    if any(isinstance(event, Carried) and event.attack for event in step.events[start:]):
+        step.events[start] = heading.but(attacks=True)
 
 
 def _seen_to_attack(step: Step, order: Order) -> bool:
@@ -233,18 +237,24 @@ def _do(step: Step, fighter: Fighter, order: Order, *, aimed: bool) -> None:
 
 
 def actions_spent(fight: Fight) -> bool:
-    """In a report round: everyone has declared all of their actions."""
+    """Tell whether all actions are declared or, in live play, made. The idle hidden don't count."""
 
     def full(fighter: Fighter, given: Sequence[Order]) -> bool:
         waits = any(order.kind == "wait" for order in given)
         return bool(given) and (waits or orders.total(given, fighter) >= fighter.actions)
 
+    table = fight.view()
     if fight.rules.resolve == "live":
         up = initiative.up(fight)
+        up = [f for f in up if table.sees(f) or f.stance.done] if any(map(table.sees, up)) else up
         return bool(up) and all(full(f, f.stance.done) or f.status != "up" for f in up)
-    able = [fighter for fighter in _still_to_act(fight) if initiative.can_act(fighter)]
+    able = [
+        f
+        for f in _still_to_act(fight)
+        if initiative.can_act(f) and (table.sees(f) or f.stance.orders)
+    ]
     return bool(fight.turn.number and able) and all(full(f, f.stance.orders) for f in able)
 
 
 def whose_turn(fight: Fight) -> str:
-    return listing(dict.fromkeys(map(fight.view().name, initiative.up(fight)))) or "nobody"
+    return listing(fight.view().names(initiative.up(fight))) or "nobody"

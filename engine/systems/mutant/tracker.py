@@ -134,7 +134,7 @@ def tracker(fight: Fight, view: View) -> Card:
 
 
 def _names(fighters: list[Fighter], view: View) -> str:
-    return listing(dict.fromkeys(shorten(view.name(f), 40) for f in fighters), most=6)
+    return listing((shorten(name, 40) for name in view.names(fighters)), most=6)
 
 
 def turn_card(fight: Fight, view: View) -> Card:
@@ -143,7 +143,7 @@ def turn_card(fight: Fight, view: View) -> Card:
         if not up:
             return Card(title="Nobody can act", lines=("The GM can `/pass`, or `/init end`.",))
         own = len(up) == 1 and view.knows(up[0]) and _resources(up[0])
-        title = f"{_names(up, view)} {'are' if len(up) > 1 else 'is'} up"
+        title = f"{_names(up, view)} {'are' if len(view.names(up)) > 1 else 'is'} up"
         return Card(title=title, lines=(dotted(clock, own),), tone="turn")
     seen = [fighter for fighter in up if view.sees(fighter)]
     if not seen:
