@@ -1,5 +1,7 @@
 """Play by post: giving orders, the form for them, and calling on those who have given none."""
 
+from contextlib import suppress
+
 from engine.core.cards import Card, Reply
 from engine.core.commands import Declare
 from engine.core.errors import NotAllowed, RuleError, Stale
@@ -26,12 +28,29 @@ def _actors(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
     return access.actors(game, step, name)
 
 
+def _served(game: AnyGame, step: AnyStep, first: Fighter, together: str) -> list[Fighter]:
+    """Return whom a form is for: one fighter, all of their `kind`, or the enemy `side`."""
+    if together == "side":
+        return _actors(game, step, "enemies")
+    return access.actors(game, step, stem(first.name) if together == "kind" else first.name)
+
+
+def _together(game: AnyGame, step: AnyStep, actors: list[Fighter]) -> str:
+    """Return the word by which a submitted form finds exactly these fighters again."""
+    for together in ("", "kind", "side"):
+        with suppress(RuleError):
+            if _served(game, step, actors[0], together) == actors:
+                return together
+    raise RuleError(
+        "A form serves one fighter, NPCs of one kind, or all enemies. Name one, or give `orders`."
+    )
+
+
 def declare(game: AnyGame, step: AnyStep, command: Declare) -> None:
     if command.fighter is None:
         actors = _actors(game, step, command.actor)
     elif first := step.fight.fighters.get(command.fighter):
-        name = stem(first.name) if command.together == "kind" else first.name
-        actors = _actors(game, step, "enemies" if command.together == "side" else name)
+        actors = _served(game, step, first, command.together)
     else:
         raise Stale("That fighter has left the fight.")
     game.declare(step, actors, command)
@@ -43,10 +62,7 @@ def form(scene: Scene, name: str | None) -> Reply:
     game = game_of(fight.system)
     step = odds.rehearsal(fight, fight.view(scene.call.user, gm=scene.gm))
     actors = _actors(game, step, name)
-    kinds = {stem(fighter.name) for fighter in actors}
-    together = "" if len(actors) == 1 else "kind" if len(kinds) == 1 else "side"
-    if together == "side" and not all(fighter.npc for fighter in actors):
-        raise RuleError("A form serves one character, or NPCs. Name one, or give `orders`.")
+    together = _together(game, step, actors)
     blank = game.orders_form(step, actors)
     return Reply(form=blank.but(argument=f"{actors[0].id} {together}".strip()))
 

@@ -263,8 +263,17 @@ async def test_orders_are_given_privately_and_a_form_outlives_a_restart(server):
     ann = server.member("ann")
     shown = await ann.slash(server.channel, "declare")
     await server.restart()
-    picks = {"target": "Guard 2", "first": "aim", "second": "attack|burst|Assault rifle"}
-    result = await server.watch(ann.submit_modal(shown, {k: [v] for k, v in picks.items()}))
-    assert "attack Guard 2 (Assault rifle, burst)" in result.private
+    menu = shown.modal["components"][0]["component"]
+    values = {option["label"]: option["value"] for option in menu["options"]}
+    picks = {
+        "targets": [values["Guard 2"], values["At long range"]],
+        "first": ["aim"],
+        "second": ["attack|burst|Assault rifle"],
+        "third": ["special"],
+        "words": "kick the door",
+    }
+    result = await server.watch(ann.submit_modal(shown, picks))
+    assert "attack Guard 2 (Assault rifle, burst, long range)" in result.private
+    assert "kick the door" in result.private
     assert "burst" not in result.public
     assert "Combat report" in (await server("gm: click Pass")).public

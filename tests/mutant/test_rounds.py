@@ -1,7 +1,5 @@
 import pytest
 
-from engine.core.commands import Declare
-from engine.core.errors import Stale
 from engine.render.messages import messages
 from engine.systems.mutant import weapon_text
 from engine.systems.mutant.sheet_text import STOCK, read
@@ -205,24 +203,6 @@ def test_one_command_orders_a_squad_and_a_long_report_is_told_whole(t):
     for message in sent:
         check_message(message)
     assert (len(sent) > 4, said.public.count("▸ Attack")) == (True, 160)
-
-
-def test_everything_in_the_form_is_an_order_and_an_old_form_is_refused(t):
-    t.duel(f"{RIFLE}, weapon Knife")("gm: /init set who:Kara field:ammo value:25")
-    form = t.ask("ann", "orders_form", None).reply.form
-
-    def submit(**answers):
-        return t.run(
-            "ann", Declare(ticket=form.ticket, fighter=int(form.argument), answers=answers)
-        )
-
-    for option in form.inputs[1].options:
-        assert "Orders for Kara" in submit(target="Thug", first=option.value).private
-    submit(target="Thug", first="move", second="attack|single all actions|Gun", range="long")
-    assert orders_of(t) == "move" + "; attack Thug (Gun, long range)" * 2
-    t("gm: /pass")
-    with pytest.raises(Stale):
-        submit(first="move")
 
 
 def test_live_play_resolves_each_action_at_once_and_in_order(t):

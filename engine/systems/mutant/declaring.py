@@ -8,8 +8,8 @@ from engine.core.commands import Act, Attack, Declare
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.limits import MAX_LIST
 from engine.core.names import key
-from engine.core.text import clean, items, listing, number
-from engine.systems.mutant import initiative, order_text, orders, rounds
+from engine.core.text import items, listing, number
+from engine.systems.mutant import form_answers, initiative, order_text, orders, rounds
 from engine.systems.mutant.dice import read_modifiers
 from engine.systems.mutant.events import Declared, Plan
 from engine.systems.mutant.order_text import Draft
@@ -22,27 +22,18 @@ Drafts = Callable[[Fighter], Sequence[Draft | Order]]
 def declare(step: Step, actors: Sequence[Fighter], command: Declare) -> None:
     if command.ticket not in (None, step.turn.ticket):
         raise Stale("That form was for an earlier round. Open a new one with `/declare`.")
+    if command.answers is not None:
+        answers = form_answers.read(step, actors, command.answers)
+        _give(step, actors, lambda actor: answers.drafts(step, actor), anew=True)
+        return
     text = command.orders or ""
 
     def drafts(actor: Fighter) -> Sequence[Draft | Order]:
-        if command.answers is not None:
-            return _from_form(step, actor, command.answers)
         if key(text) in ("same", "again", "repeat"):
-            if not actor.stance.last_orders:
-                raise RuleError(f"{actor.name} has no earlier round's orders to repeat.")
-            return actor.stance.last_orders
+            return orders.of_last_round(actor)
         return [] if key(text) in ("none", "clear") else order_text.read(step, actor, text)
 
     _give(step, actors, drafts, anew=True)
-
-
-def _from_form(step: Step, actor: Fighter, answers: dict[str, str]) -> Sequence[Draft | Order]:
-    if answers.get("first") == "same":
-        return actor.stance.last_orders
-    named = clean(answers.get("target", ""))
-    foes = step.fight.foes(actor.side, step.view)
-    targets = foes if named == "*" else [step.find(named)] if named else []
-    return order_text.from_form(answers, [target.id for target in targets])
 
 
 def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
@@ -100,8 +91,11 @@ def _give(step: Step, actors: Sequence[Fighter], drafts: Drafts, *, anew: bool) 
             raise RuleError(f"{actor.name} has had their turn in this round, in live play.")
         kept = actor.stance.done if live else () if anew else actor.stance.orders
         try:
-            new = _orders(step, actor, drafts(actor), n, kept)
-            (_carry_out_now if live else _keep)(step, actor, kept, new)
+            given = drafts(actor)
+            # Orders that stand are not judged again: the GM may have allowed more than the rules.
+            if live or not anew or tuple(given) != actor.stance.orders:
+                new = _orders(step, actor, given, n, kept)
+                (_carry_out_now if live else _keep)(step, actor, kept, new)
         except RuleError as error:
             whose = f"{actor.name}: " if len(actors) > 1 else ""
             stand = " The earlier orders stand." if actor.stance.orders and not live else ""

@@ -203,6 +203,12 @@ def other(kind: Kind, rest: str) -> Draft:
     return Draft(kind, words=shorten(rest, 150) if kind in ("move", "special") else "", times=times)
 
 
+def special(step: Step, text: str) -> Draft:
+    """Make a special action of free words."""
+    words = re.sub(r"(?i)^special(?: action)?: *", "", text)
+    return Draft("special", words=shorten(step.for_the_table(words), 150))
+
+
 def manner(words: _Words, draft: Draft) -> Draft:
     """Takes out how an attack is made: its style, mode, aim and modifiers."""
     styles = [style for style, pattern in STYLES.items() if words.take(pattern)]
@@ -302,5 +308,5 @@ def from_form(answers: dict[str, str], targets: Sequence[int]) -> list[Draft]:
             draft = Draft("attack", times=_times(words), targets=tuple(targets), bands=bands)
             drafts.append(replace(manner(words, draft), weapon=weapon or None))
         elif known := next((each for each in _OTHERS if each == kind), None):
-            drafts.append(Draft(known, weapon=weapon or None))
+            drafts.append(Draft(known, weapon=weapon or None, times=_times(_Words(how))))
     return drafts

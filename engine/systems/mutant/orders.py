@@ -36,6 +36,13 @@ def rounds(order: Order) -> int:
     return ROUNDS.get(order.mode, len(order.at))
 
 
+def of_last_round(fighter: Fighter) -> tuple[Order, ...]:
+    """Return the orders to repeat, or refuse if there are none."""
+    if not fighter.stance.last_orders:
+        raise RuleError(f"{fighter.name} has no earlier round's orders to repeat.")
+    return fighter.stance.last_orders
+
+
 def remembering(fighter: Fighter, given: Sequence[Order]) -> Fighter:
     """The weapon, mode and ranges of these attacks become the defaults; a spray or volley never."""
     for order in (each for each in given if each.kind == "attack"):
