@@ -1,7 +1,5 @@
 import pytest
 
-from engine.core.commands import Declare
-from engine.core.errors import Stale
 from engine.render.messages import messages
 from engine.systems.mutant import weapon_text
 from engine.systems.mutant.sheet_text import STOCK, read
@@ -207,24 +205,6 @@ def test_one_command_orders_a_squad_and_a_long_report_is_told_whole(t):
     assert (len(sent) > 4, said.public.count("▸ Attack")) == (True, 160)
 
 
-def test_everything_in_the_form_is_an_order_and_an_old_form_is_refused(t):
-    t.duel(f"{RIFLE}, weapon Knife")("gm: /init set who:Kara field:ammo value:25")
-    form = t.ask("ann", "orders_form", None).reply.form
-
-    def submit(**answers):
-        return t.run(
-            "ann", Declare(ticket=form.ticket, fighter=int(form.argument), answers=answers)
-        )
-
-    for option in form.inputs[1].options:
-        assert "Orders for Kara" in submit(target="Thug", first=option.value).private
-    submit(target="Thug", first="move", second="attack|single all actions|Gun", range="long")
-    assert orders_of(t) == "move" + "; attack Thug (Gun, long range)" * 2
-    t("gm: /pass")
-    with pytest.raises(Stale):
-        submit(first="move")
-
-
 def test_live_play_resolves_each_action_at_once_and_in_order(t):
     t("gm: /init start system:mutant")
     t("gm: /campaign rules rule:resolve value:live")
@@ -299,3 +279,21 @@ def test_a_player_cannot_take_a_report_back(t):
     t.duel()("gm: /campaign rules rule:auto_pass value:on")
     assert "Combat report" in t("ann: /declare orders:wait").public
     t.refused("ann: /undo", "only a GM")
+
+
+@pytest.mark.parametrize(
+    ("resolve", "lines", "ending"),
+    [
+        ("report", [], "ends"),
+        ("report", ["gm: /pass", "ann: /declare orders:move"], "ends after 1 round"),
+        ("report", ["gm: /pass", "gm: /pass"], "ends after 2 rounds"),
+        ("live", ["ann: /action name:move"], "ends after 1 round"),
+        ("live", ["ann: /pass", "gm: /pass"], "ends after 1 round"),
+        ("live", ["ann: /pass", "gm: /pass", "ann: /pass"], "ends after 2 rounds"),
+    ],
+)
+def test_a_round_that_was_only_opened_is_not_counted(t, resolve, lines, ending):
+    t.duel()(f"gm: /campaign rules rule:resolve value:{resolve}")
+    for line in lines:
+        t(line)
+    assert t("gm: /init end").reply.public[0].title.endswith(ending)

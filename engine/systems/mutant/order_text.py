@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.core.errors import RuleError, UnknownName
-from engine.core.fighters import View
 from engine.core.limits import MAX_LIST, MAX_RATING
 from engine.core.names import key
 from engine.core.ranges import FARTHEST, read_band
 from engine.core.text import number, quote, shorten, split
-from engine.systems.mutant.sheet import MODE_SPELLINGS, Mode
+from engine.systems.mutant.sheet import MODE_SPELLINGS, Mode, Weapon
 from engine.systems.mutant.state import Band, Fighter, Kind, Step, Style
 
 METRES: dict[Band, int] = {"short": 10, "medium": 30, "long": 100, "extreme": FARTHEST}
@@ -73,6 +72,19 @@ class Draft:
     times: int | None = 1
     """None for as often as the actions allow."""
 
+    def weapon_of(self, actor: Fighter) -> Weapon:
+        """Return the weapon named, or else the one in hand unless the attack needs another kind."""
+        weapon = actor.weapon(self.weapon)
+        if self.weapon:
+            return weapon
+        fires = self.mode not in (None, "single") or self.style == "controlled"
+        melee = True if self.style == "focus" else False if fires else self.melee
+        if melee not in (None, weapon.melee):
+            weapon = next((w for w in actor.sheet.weapons if w.melee == melee), weapon)
+        if self.melee not in (None, weapon.melee):
+            raise RuleError(f"{actor.name} has no such weapon. Say `attack`, or `punch`.")
+        return weapon
+
 
 @dataclass
 class _Words:
@@ -128,7 +140,8 @@ def _add(step: Step, actor: Fighter, words: _Words, drafts: list[Draft]) -> None
     except NoOrder:
         if last.kind != "special":
             raise
-        drafts[-1] = replace(last, words=shorten(f"{last.words}, {typed}", 150))
+        said = f"{last.words}, {step.for_the_table(typed)}"
+        drafts[-1] = replace(last, words=shorten(said, 150))
         return
     if draft.kind == "attack" and not draft.targets:
         draft = replace(draft, targets=last.targets)
@@ -136,10 +149,8 @@ def _add(step: Step, actor: Fighter, words: _Words, drafts: list[Draft]) -> None
 
 
 def _unmarked(words: _Words, text: str) -> str:
-    """Free words end up in the report, so they never name the hidden."""
-    return re.sub(
-        f"{_MARK}([0-9]+){_MARK}", lambda n: View().name(words.names[int(n[1])]), text
-    ).strip()
+    """Put back the names that were set aside."""
+    return re.sub(f"{_MARK}([0-9]+){_MARK}", lambda n: words.names[int(n[1])].name, text).strip()
 
 
 def _times(words: _Words) -> int | None:
@@ -163,7 +174,10 @@ def _entry(step: Step, actor: Fighter, words: _Words) -> Draft:
                 raise NoOrder(f"{quote(typed)} is no order. {_KINDS}")
             aimed_at = re.findall(f"{_MARK}([0-9]+){_MARK}", rest) if kind == "aim" else []
             targets = tuple(words.names[int(n)].id for n in aimed_at)
-            return replace(other(kind, _unmarked(words, rest)), targets=targets)
+            rest = _unmarked(words, rest)
+            if kind in ("move", "special"):  # Their words end up in the report.
+                rest = step.for_the_table(rest)
+            return replace(other(kind, rest), targets=targets)
     if re.match(r"(?i)(?:draw|ready|switch to)\b", words.text):
         raise RuleError(
             "Changing weapons is free: name it in the attack, like `stab Guard with knife`."
@@ -187,6 +201,12 @@ def other(kind: Kind, rest: str) -> Draft:
             kind, distance=number(far[1], "A move", 1), words=shorten(far[2], 150), times=times
         )
     return Draft(kind, words=shorten(rest, 150) if kind in ("move", "special") else "", times=times)
+
+
+def special(step: Step, text: str) -> Draft:
+    """Make a special action of free words."""
+    words = re.sub(r"(?i)^special(?: action)?: *", "", text)
+    return Draft("special", words=shorten(step.for_the_table(words), 150))
 
 
 def manner(words: _Words, draft: Draft) -> Draft:
@@ -288,5 +308,5 @@ def from_form(answers: dict[str, str], targets: Sequence[int]) -> list[Draft]:
             draft = Draft("attack", times=_times(words), targets=tuple(targets), bands=bands)
             drafts.append(replace(manner(words, draft), weapon=weapon or None))
         elif known := next((each for each in _OTHERS if each == kind), None):
-            drafts.append(Draft(known, weapon=weapon or None))
+            drafts.append(Draft(known, weapon=weapon or None, times=_times(_Words(how))))
     return drafts
