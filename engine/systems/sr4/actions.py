@@ -56,8 +56,7 @@ def _reload(step: Step, fighter: Fighter, words: str | None) -> str:
     )
     more = attack.mounted(step.fight, fighter)
     gun = fighter.weapon(" ".join(parts[:split_at]) or None, more)
-    owner = fighter.stance.riding if gun in more and fighter.stance.riding else fighter.id
-    holder = step.fighter(owner)
+    holder = attack.holder(step.fight, fighter, gun)
     old = holder.condition.loads.get(gun.name, gun.loaded_with)
     load = AMMUNITION.exact(" ".join(parts[split_at:])) or old
     if not gun.ammo or (holder.loaded(gun) == gun.ammo and load == old):
@@ -65,7 +64,7 @@ def _reload(step: Step, fighter: Fighter, words: str | None) -> str:
     if not gun.modes and (step.turn.number or load != old):
         raise RuleError(f"The {gun.name} is restocked between fights, or by the GM's `/init set`.")
     budget.pay(step, fighter.id)
-    holder = step.fighter(owner).with_loaded(gun, gun.ammo)
+    holder = step.fighter(holder.id).with_loaded(gun, gun.ammo)
     step.put(holder.with_condition(loads=holder.condition.loads | {gun.name: load}))
     return f"reloads the {gun.name}" + (f" with {load}" if load != old else "")
 

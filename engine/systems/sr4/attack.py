@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import cycle
+from math import ceil
 
 from engine.core.commands import Attack
 from engine.core.errors import RuleError
@@ -12,7 +14,16 @@ from engine.core.ranges import read_band
 from engine.core.text import dotted, listing, number, plural
 from engine.systems.sr4 import areas, blows, budget, modifiers, pools
 from engine.systems.sr4.dice import Term, size
-from engine.systems.sr4.gear import BULLETS, MODES, RANGE_DICE, UNARMED, Band, Harm, Weapon
+from engine.systems.sr4.gear import (
+    BULLETS,
+    MODES,
+    RANGE_DICE,
+    UNARMED,
+    USUAL_BULLETS,
+    Band,
+    Harm,
+    Weapon,
+)
 from engine.systems.sr4.modifiers import TABLE, Mods
 from engine.systems.sr4.pools import Rolls
 from engine.systems.sr4.state import Blow, Fight, Fighter, Step
@@ -95,8 +106,10 @@ def declare(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> It
         reach, its_reach = _reach(fighter, shot.weapon, target)
         edge = pools.wants_edge(command.pool) and not n
         if not size([*terms, reach]) and not edge:
+            recoils = any(term.label == "recoil" and term.dice for term in terms)
+            fewer = " Fewer `rounds` have less recoil." if recoils else ""
             raise RuleError(
-                f"The modifiers leave {fighter.name} no dice. `pool:1` rolls Edge alone."
+                f"The modifiers leave {fighter.name} no dice.{fewer} `pool:1` rolls Edge alone."
             )
         harm, setting = _use(step, fighter, shot, mods)
         blow = None
@@ -167,29 +180,49 @@ def weapons_named(fight: Fight, fighter: Fighter, text: str | None) -> list[Weap
 
 
 def _shots(step: Step, fighter: Fighter, command: Attack) -> list[Shot]:
-    weapons, more = weapons_named(step.fight, fighter, command.weapon), mounted(step.fight, fighter)
-    suppress = key(command.mode or "").startswith("supp")
+    weapons, suppress = weapons_named(step.fight, fighter, command.weapon), suppresses(command)
     if len(weapons) > 2 or (
         weapons[1:] and (suppress or any(w.kind == "grenade" for w in weapons))
     ):
         raise RuleError("Two weapons at most, and neither for suppression nor as a grenade.")
     shots = []
     for weapon in weapons:
-        owner = fighter.stance.riding if weapon in more and fighter.stance.riding else fighter.id
-        bullets = _bullets(weapon, command, suppress=suppress)
-        if weapon.ammo and (left := step.fighter(owner).loaded(weapon)) < bullets:
+        owner = holder(step.fight, fighter, weapon)
+        bullets = _bullets(owner, weapon, command)
+        if weapon.ammo and (left := owner.loaded(weapon)) < bullets:
             has = f"has {plural(left, 'round')} left, not {bullets}" if left else "is empty"
-            raise RuleError(f"The {weapon.name} {has}. `/action name:reload` is an action.")
-        shots.append(Shot(weapon, owner, bullets, suppress))
+            fewer = f" `rounds:{left}` fires what is left." if left and not suppress else ""
+            raise RuleError(f"The {weapon.name} {has}.{fewer} `/action name:reload` is an action.")
+        shots.append(Shot(weapon, owner.id, bullets, suppress))
     return shots
 
 
-def _bullets(weapon: Weapon, command: Attack, *, suppress: bool) -> int:
+def holder(fight: Fight, fighter: Fighter, weapon: Weapon) -> Fighter:
+    """Return whose ammunition a weapon uses: the fighter's, or their vehicle's."""
+    vehicle = fight.fighters.get(fighter.stance.riding or 0)
+    return vehicle if vehicle and weapon in vehicle.sheet.weapons else fighter
+
+
+def suppresses(command: Attack) -> bool:
+    return key(command.mode or "").startswith("supp")
+
+
+def usual_bullets(owner: Fighter, weapon: Weapon, mode: str | None) -> int:
+    """Count the bullets fired without `rounds`: the mode's usual number, or all that are left.
+
+    Without a mode, a gun fires in its slowest.
+    """
+    slowest = min(weapon.modes, key=BULLETS.__getitem__, default="SS")
+    usual = USUAL_BULLETS[MODES.find(mode) if mode else slowest]
+    return min(usual, owner.loaded(weapon) or usual)
+
+
+def _bullets(owner: Fighter, weapon: Weapon, command: Attack) -> int:
     if not weapon.modes:
         if command.mode or command.rounds:
             raise RuleError(f"The {weapon.name} has no `mode` or `rounds`. Leave them out.")
         return 1
-    if suppress:
+    if suppresses(command):
         if "FA" not in weapon.modes or command.rounds not in (None, str(SUPPRESSION)):
             raise RuleError(f"Suppressive fire takes a gun with FA, and {SUPPRESSION} bullets.")
         return SUPPRESSION
@@ -198,7 +231,7 @@ def _bullets(weapon: Weapon, command: Attack, *, suppress: bool) -> int:
         raise RuleError(
             f"The {weapon.name} has no {mode} mode. It fires {listing(weapon.modes, 'or')}."
         )
-    bullets = number(command.rounds or 1, "`rounds`", 1)
+    bullets = number(command.rounds or usual_bullets(owner, weapon, command.mode), "`rounds`", 1)
     if bullets > BULLETS[mode]:
         raise RuleError(
             f"The house rules allow {plural(BULLETS[mode], 'bullet')} a pass in {mode}, not "
@@ -245,12 +278,9 @@ def _range(
     given = text or str(fighter.stance.ranges.get(target.id if target else 0, "short"))
     band: Band = read_band(given, reach, f"The {weapon.name}")
     if target and text:
-        now, metres = step.fighter(fighter.id), re.match("[0-9]+", text)
-        step.put(
-            now.with_stance(
-                ranges=now.stance.ranges | {target.id: int(metres[0]) if metres else band}
-            )
-        )
+        now, metres = step.fighter(fighter.id), re.match(r"[0-9]+(\.[0-9]+)?", text)
+        distance = ceil(Fraction(metres[0])) if metres else band
+        step.put(now.with_stance(ranges=now.stance.ranges | {target.id: distance}))
     covered = bool(target and target.stance.cover)
     return [
         Term(f"{band} range", RANGE_DICE[band], True),

@@ -5,9 +5,9 @@ from typing import get_args
 
 from engine.core.cards import Choice
 from engine.core.errors import RuleError
-from engine.core.text import dotted
+from engine.core.text import dotted, plural
 from engine.systems.sr4 import actions, attack, edge, fields, rolls
-from engine.systems.sr4.gear import BULLETS, RANGE_DICE, UNARMED, Weapon
+from engine.systems.sr4.gear import BULLETS, RANGE_DICE, UNARMED, USUAL_BULLETS, Mode, Weapon
 from engine.systems.sr4.gear import TABLE as GEAR
 from engine.systems.sr4.modifiers import READY_MADE, TABLE
 from engine.systems.sr4.state import ContestKind, Fight, Fighter, Typing
@@ -110,6 +110,11 @@ def bands(weapon: Weapon) -> list[Choice]:
     return [] if weapon.melee else [Choice(band, f"{n:+}") for band, n in RANGE_DICE.items()]
 
 
+def _about_mode(mode: Mode) -> str:
+    usual, most = USUAL_BULLETS[mode], BULLETS[mode]
+    return plural(usual, "bullet") + (f", or up to {most} with rounds" if most > usual else "")
+
+
 def _from_sheet(typing: Typing, fighter: Fighter, option: str) -> list[Choice]:
     more = attack.mounted(typing.fight, fighter)
     try:
@@ -121,7 +126,7 @@ def _from_sheet(typing: Typing, fighter: Fighter, option: str) -> list[Choice]:
             return weapons(typing.fight, fighter)
         case "mode":
             suppress = [Choice("suppress", "20 bullets")] if "FA" in weapon.modes else []
-            return [*(Choice(m, f"up to {BULLETS[m]} rounds") for m in weapon.modes), *suppress]
+            return [*(Choice(m, _about_mode(m)) for m in weapon.modes), *suppress]
         case "range":
             return bands(weapon)
         case "what":

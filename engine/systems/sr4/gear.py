@@ -11,6 +11,7 @@ Faces = Literal["ballistic", "impact"]
 Mode = Literal["SS", "SA", "BF", "FA"]
 Band = Literal["short", "medium", "long", "extreme"]
 BULLETS: dict[Mode, int] = {"SS": 1, "SA": 2, "BF": 3, "FA": 10}
+USUAL_BULLETS: dict[Mode, int] = {"SS": 1, "SA": 1, "BF": 3, "FA": 6}
 RANGE_DICE: dict[Band, int] = {"short": 0, "medium": -2, "long": -4, "extreme": -6}
 MODES: Names[Mode] = Names("fire mode")
 MODES.add("SS", "SS", ["single shot", "single"])

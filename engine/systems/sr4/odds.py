@@ -93,7 +93,10 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
                 "Physical": chance(boxes, lambda outcome: outcome[0] > 0 and not outcome[1]),
             }
             outcomes = _outcomes(target, boxes)
-        title = dotted(aimed.shot.weapon.name, aimed.harm.code)
+        bullets = aimed.shot.bullets
+        title = dotted(
+            aimed.shot.weapon.name, aimed.harm.code, bullets > 1 and f"{bullets} bullets"
+        )
         working = [_pool_line(aimed.terms, edge)]
         found.append(Odds(title, working, {**chances, **_glitch(count)}, "Hits", rolled, outcomes))
     return found

@@ -26,8 +26,9 @@ def in_hand(fighter: Fighter) -> str:
     return fighter.weapon().name
 
 
-def _bullets(weapon: Weapon, command: Attack) -> Dial:
+def _bullets(owner: Fighter, weapon: Weapon, command: Attack) -> Dial:
     most = max((BULLETS[mode] for mode in weapon.modes), default=0)
+    most = min(most, owner.loaded(weapon) or most)
     picks = [
         Pick(
             plural(n, "bullet"),
@@ -38,9 +39,10 @@ def _bullets(weapon: Weapon, command: Attack) -> Dial:
     ]
     if "FA" in weapon.modes:
         picks.append(Pick("suppress", {"mode": "suppress", "rounds": ""}, "20 bullets"))
-    count = command.rounds or "1"
-    now = "suppress" if command.mode == "suppress" else f"{count} bullet{'s' * (count != '1')}"
-    return Dial("mode", now, picks)
+    if attack.suppresses(command):
+        return Dial("mode", "suppress", picks)
+    count = command.rounds or str(attack.usual_bullets(owner, weapon, command.mode))
+    return Dial("mode", "1 bullet" if count == "1" else f"{count} bullets", picks)
 
 
 def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack) -> list[Dial]:
@@ -50,7 +52,7 @@ def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attac
     mods = [c for c in choices.mods(fighter, attacks=False, defence=True) if c.value not in idle]
     return [
         dial("weapon", command.weapon or weapon.name, choices.weapons(fight, fighter)),
-        _bullets(weapon, command),
+        _bullets(attack.holder(fight, fighter, weapon), weapon, command),
         dial("range", str(distance), choices.bands(weapon)),
         point_dial(command.pool, "Edge", fighter.edge),
         dial("mods", "", [*mods, Choice("unaware", "no defence")], many=True),
