@@ -9,7 +9,7 @@ from engine.core.errors import RuleError
 from engine.core.names import Names
 from engine.core.notes import Did
 from engine.core.text import shorten
-from engine.systems.sr4 import areas, attack, budget
+from engine.systems.sr4 import areas, attack, budget, vehicles
 from engine.systems.sr4.gear import AMMUNITION
 from engine.systems.sr4.state import Fighter, Step
 
@@ -89,20 +89,16 @@ def _board(*, driving: bool) -> Callable[[Step, Fighter, str | None], None]:
 
 
 def seat(step: Step, fighter_id: int, vehicle: Fighter | None, *, driving: bool) -> None:
-    """A new driver takes the wheel from the last."""
     if vehicle is None or vehicle.sheet.kind != "vehicle":
         raise RuleError("Name a vehicle. The GM adds one like `/init add name:Car`.")
-    for other in step.fight.fighters.values():
-        if driving and other.stance.riding == vehicle.id and other.stance.driving:
-            step.put(other.with_stance(driving=False))
-    step.put(step.fighter(fighter_id).with_stance(riding=vehicle.id, driving=driving))
+    vehicles.reseat(step, fighter_id, vehicle.id, driving=driving)
 
 
 def _get_out(step: Step, fighter: Fighter, _: str | None) -> str:
     if fighter.stance.riding is None:
         raise RuleError(f"{fighter.name} is in no vehicle.")
     budget.pay(step, fighter.id)
-    step.put(step.fighter(fighter.id).with_stance(riding=None, driving=False, belted=False))
+    vehicles.reseat(step, fighter.id, None)
     return "gets out"
 
 

@@ -180,7 +180,8 @@ class Wound(NamedTuple):
 
 def wound(victim: Fighter, blow: Blow, net: int, soaked: int, rules: Rules) -> Wound:
     harm, dv = blow.harm, blow.harm.dv + net
-    converts = not harm.stun and rules.stun_conversion == "on" and dv <= armor_against(victim, blow)
+    convertible = rules.stun_conversion == "on" and not (harm.stun or harm.stays_physical)
+    converts = convertible and dv <= armor_against(victim, blow)
     least = dv <= soaked and rules.minimum_stun == "on" and victim.person
     stun, boxes = harm.stun or converts or least, max(int(least), dv - soaked)
     return Wound(0 if stun and not victim.person else boxes, stun, converts, least)

@@ -1,6 +1,7 @@
 """`/damage`: boxes, special damage, falls and crashes."""
 
 import re
+from contextlib import suppress
 
 from engine.core import effects
 from engine.core.commands import Damage
@@ -10,7 +11,7 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.notes import Did, Then
 from engine.core.text import number, quote
-from engine.systems.sr4 import blows
+from engine.systems.sr4 import blows, vehicles
 from engine.systems.sr4.events import Standing, Stands
 from engine.systems.sr4.gear import Faces, Harm
 from engine.systems.sr4.modifiers import READY_MADE
@@ -52,8 +53,10 @@ def damage(step: Step, victim: Fighter, command: Damage) -> None:
     soaked = command.resist if command.resist is not None else bool(kind or command.armor or ap)
     victims = [victim]
     if kind == "crash":
+        if victim.stance.riding in _named(step, command.target):
+            return  # They are hit with their vehicle.
         text = text or str(CRASH)
-        victims += [f for f in step.fight.fighters.values() if f.stance.riding == victim.id]
+        victims += vehicles.aboard(step.fight, victim.id)
     dv, stun, rolled = _amount(step, text, command.amount, stun=kind == "electricity")
     for each in map(step.fighter, (f.id for f in victims)):
         belted = each.person and (each.stance.belted if belt is None else belt != "un")
@@ -65,15 +68,21 @@ def damage(step: Step, victim: Fighter, command: Damage) -> None:
             electric=kind == "electricity",
             floors=kind == "electricity",
         )
-        _deal(
-            step,
-            each,
-            harm,
-            f"{harm.code} {kind or 'damage'}{rolled}",
-            (kind or "").capitalize(),
-            soaked=soaked,
-        )
+        note = rolled
+        if kind == "crash" and each.sheet.kind == "vehicle":
+            note = "" if harm.code == f"{CRASH}P" else f"; {harm.code} is for those aboard{rolled}"
+            harm = harm.but(dv=CRASH, stun=False, stays_physical=True)
+        setting = f"{harm.code} {kind or 'damage'}{note}"
+        _deal(step, each, harm, setting, (kind or "").capitalize(), soaked=soaked)
         _lingers(step, each.id, kind, harm)
+
+
+def _named(step: Step, target: str) -> set[int]:
+    """Return the ids of all the fighters whom a command's `target` names."""
+    with suppress(RuleError):  # `party` is no fighter's name, and holds no vehicle.
+        names = step.fight.names_in(target, step.view)
+        return {f.id for name in names for f in step.fight.find_all(name, step.view)}
+    return set()
 
 
 def _armor(text: str | None) -> Faces | int:

@@ -8,7 +8,7 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.notes import Did
 from engine.core.text import flag, number
-from engine.systems.sr4 import actions, sheet_text
+from engine.systems.sr4 import actions, sheet_text, vehicles
 from engine.systems.sr4.events import Standing, Stands
 from engine.systems.sr4.gear import Weapon
 from engine.systems.sr4.sheet import LINKED, TRAITS
@@ -52,10 +52,11 @@ def _ammo(named: Weapon | None) -> Setter:
 def _seat(*, driving: bool) -> Setter:
     def put(step: Step, fighter: Fighter, value: str) -> Fighter:
         if value.lower() in ("none", "false"):
-            return fighter.with_stance(riding=None, driving=False)
-        if not fighter.person:
+            vehicles.reseat(step, fighter.id, None)
+        elif fighter.person:
+            actions.seat(step, fighter.id, step.find(value), driving=driving)
+        else:
             raise RuleError("`who` is the person, and `value` the vehicle.")
-        actions.seat(step, fighter.id, step.find(value), driving=driving)
         return step.fighter(fighter.id)
 
     return put

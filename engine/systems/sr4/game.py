@@ -1,5 +1,7 @@
 """Shadowrun 4, as the engine sees it."""
 
+from collections.abc import Sequence
+
 from pydantic import JsonValue
 
 from engine.core.game import Game, Preset, Reading
@@ -21,8 +23,9 @@ from engine.systems.sr4 import (
     rolls,
     sheet_text,
     tracker,
+    vehicles,
 )
-from engine.systems.sr4.state import Fight, Fighter, Question, Rules, Turn
+from engine.systems.sr4.state import Fight, Fighter, Question, Rules, Step, Turn
 
 PRESETS = {"sr4": Preset(title="Shadowrun 4, house rules", switches={})}
 OPTIONS = {
@@ -59,7 +62,6 @@ class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
     begin = staticmethod(initiative.begin)
     pass_turn = staticmethod(initiative.pass_turn)
     joined = staticmethod(initiative.joined)
-    left = staticmethod(initiative.left)
     ending = staticmethod(answers.ending)
     attack = staticmethod(attack.attack)
     act = staticmethod(actions.act)
@@ -93,6 +95,10 @@ class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
 
     def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
         return sheet_text.read(text, base.sheet if base else None)
+
+    def left(self, step: Step, fighters: Sequence[Fighter]) -> None:
+        vehicles.left(step, fighters)
+        initiative.left(step, fighters)
 
     def round(self, fight: Fight) -> int:
         return fight.turn.number

@@ -90,6 +90,8 @@ class Harm(Frozen):
     electric: bool = False
     floors: bool = False
     """Body counts 2 less against knockdown."""
+    stays_physical: bool = False
+    """Armor that it does not beat cannot make it Stun."""
 
     @property
     def code(self) -> str:
