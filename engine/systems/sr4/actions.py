@@ -34,7 +34,7 @@ def _change(how: str, **stance: bool) -> Callable[[Step, Fighter, str | None], s
             raise RuleError(f"That would change nothing for {fighter.name}.")
         budget.pay(step, fighter.id)
         step.put(step.fighter(fighter.id).with_stance(**stance))
-        return how + (f": {shorten(words, 150)}" if words else "")
+        return how + (f": {shorten(step.for_the_table(words), 150)}" if words else "")
 
     return do
 
@@ -113,7 +113,7 @@ def _put_out(step: Step, fighter: Fighter, name: str | None) -> str:
 
 
 def _speak(step: Step, fighter: Fighter, words: str | None) -> str:
-    return f"speaks: {shorten(words, 200)}" if words else "speaks"
+    return f"speaks: {shorten(step.for_the_table(words), 200)}" if words else "speaks"
 
 
 def _delay(step: Step, fighter: Fighter, _: str | None) -> None:

@@ -13,7 +13,7 @@ from engine.systems.sr4 import areas, blows, budget, modifiers, pools
 from engine.systems.sr4.dice import size
 from engine.systems.sr4.events import hits
 from engine.systems.sr4.pools import Rolls
-from engine.systems.sr4.state import Blast, Blow, Decision, Fight, Question, Step
+from engine.systems.sr4.state import Blast, Blow, Decision, Fight, Question, Step, as_now
 
 _LISTED = 6
 
@@ -46,16 +46,18 @@ def answer(step: Step, decision: Decision, command: Soak) -> None:
         [*mods.soak, *(() if defends else plain)],
     )
     step.settle(decision)
-    blows.resolve(
-        step, blow, Rolls(step, {"attack": blow.attack} if blow.attack else {}, blow.number), chosen
-    )
+    earlier = victim.stance.exchange
+    kept = earlier.rolls if earlier and earlier.number == blow.number else {}
+    if blow.attack:
+        kept = {"attack": blow.attack}
+    blows.resolve(step, blow, Rolls(step, kept, blow.number), chosen)
 
 
 def ending(step: Step) -> None:
     """Grenades that are still in the air go off on target."""
     for blast in step.turn.grenades:
         step.ask(None, Question(about=blast))
-    step.set_turn(step.turn.but(grenades=(), zones=()))
+    step.set_turn(step.turn.but(grenades=(), zones=(), closing=False))
     while step.fight.decisions:
         answer(step, step.fight.decisions[0], Soak())
 
@@ -64,9 +66,10 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
     oldest = waiting[0]
     if isinstance(blast := oldest.payload.about, Blast):
         target = fight.fighters.get(blast.target or 0)
+        thrower = view.name(as_now(fight, blast.thrower))
         at = f", thrown at {view.name(target)}" if target else ""
         return Card(
-            title=f"{view.name(blast.thrower)}'s {blast.weapon.name} goes off{at}",
+            title=f"{thrower}'s {blast.weapon.name} goes off{at}",
             lines=(f"GM: {blasts.HOW}",),
             tone="waiting",
             buttons=blasts.buttons(oldest.id, aimed=target is not None),

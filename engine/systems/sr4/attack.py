@@ -22,6 +22,7 @@ from engine.systems.sr4.gear import (
     USUAL_BULLETS,
     Band,
     Harm,
+    Mode,
     Weapon,
 )
 from engine.systems.sr4.modifiers import TABLE, Mods
@@ -75,8 +76,6 @@ def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> No
         elif aimed.shot.suppress:
             zone = areas.zone(fighter, roll.hits, aimed.harm)
             areas.suppress(step, zone, rolls, aimed.setting, *ids)
-            for caught in ids:
-                areas.caught(step, step.fighter(caught), fighter.name)
         else:
             target = step.fighter(ids[0]) if ids else None
             areas.throw(step, fighter, aimed.shot.weapon, target, rolls, aimed.setting)
@@ -93,6 +92,8 @@ def declare(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> It
     first, targets = shots[0], list(map(step.fighter, ids))
     area = first.suppress or first.weapon.kind == "grenade"
     _check_targets(step, fighter, targets, area=area)
+    if first.suppress and fighter.status != "up" and not targets:
+        raise RuleError("A last burst leaves no fire behind. Name whom it catches as `target`.")
     if command.pool or mods.flags - {"unaware"} or mods.ammunition:
         step.typed_numbers_of(fighter)
     _check_mods(first.weapon, mods, area=area)
@@ -212,7 +213,7 @@ def usual_bullets(owner: Fighter, weapon: Weapon, mode: str | None) -> int:
 
     Without a mode, a gun fires in its slowest.
     """
-    slowest = min(weapon.modes, key=BULLETS.__getitem__, default="SS")
+    slowest: Mode = min(weapon.modes, key=BULLETS.__getitem__) if weapon.modes else "SS"
     usual = USUAL_BULLETS[MODES.find(mode) if mode else slowest]
     return min(usual, owner.loaded(weapon) or usual)
 

@@ -9,7 +9,7 @@ from engine.systems.sr4.dice import Roll, Term, size
 from engine.systems.sr4.events import Standing, Struck
 from engine.systems.sr4.gear import Harm
 from engine.systems.sr4.pools import Rolls
-from engine.systems.sr4.state import Blow, Fight, Fighter, Outcome, Question, Rules, Step
+from engine.systems.sr4.state import Blow, Fight, Fighter, Outcome, Question, Rules, Step, as_now
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _has_a_choice(step: Step, victim: Fighter, blow: Blow) -> bool:
 
 def _struck(step: Step, blow: Blow, result: str, veiled: str | None = None) -> Struck:
     return Struck(
-        attacker=blow.attacker,
+        attacker=blow.attacker and as_now(step.fight, blow.attacker),
         victim=step.fighter(blow.victim).who,
         setting=blow.setting,
         cause=blow.cause,
@@ -168,7 +168,9 @@ def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
         _wound(step, blow, net, soak or defence, told.but(soak=soak))
     after = step.fighter(blow.victim)
     outcome = Outcome(after.id, before.boxes, before.stance.prone, after.boxes)
-    rolls.remember(blow, after.id, outcome=outcome)
+    # Acid may ruin the armor next, but Edge on this hit still meets it as it was.
+    harm = blow.harm.but(faces=before.armor(blow.harm.faces))
+    rolls.remember(blow.but(harm=harm), after.id, outcome=outcome)
 
 
 class Wound(NamedTuple):

@@ -9,9 +9,7 @@ from engine.systems.sr4.state import Fighter, Step
 def check_able(fighter: Fighter) -> None:
     if not fighter.person:
         raise RuleError(f"{fighter.name} is a {fighter.sheet.kind}, and takes no actions.")
-    if fighter.stance.free_action != "last":
-        can_buy = fighter.edge and not fighter.stance.triggered
-        fighter.check_standing(" `/spend what:trigger` buys one last action." if can_buy else "")
+    fighter.check_standing()
 
 
 def pay(step: Step, fighter_id: int) -> Fighter:
@@ -30,7 +28,7 @@ def pay(step: Step, fighter_id: int) -> Fighter:
             overrule(step, fighter, rule, "takes a second action")
         after = after.with_stance(acted=True)
     elif step.turn.number:
-        up = listing(dict.fromkeys(step.view.name(step.fighter(i)) for i in step.turn.up))
+        up = listing(step.view.names(map(step.fighter, step.turn.up)))
         rule = f"It is not {fighter.name}'s turn. Up now: {up or 'nobody'}. You will be pinged."
         overrule(step, fighter, rule, "acts out of turn")
     step.put(after)

@@ -1,5 +1,6 @@
 """Extended tests: runs, chases, rams, races and grapples."""
 
+from collections.abc import Mapping
 from typing import get_args
 
 from engine.core import commands
@@ -11,7 +12,7 @@ from engine.core.names import Names
 from engine.core.notes import Did
 from engine.core.text import items, number
 from engine.systems.sr4 import budget, modifiers, pools
-from engine.systems.sr4.dice import Term
+from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.events import Rolled, Side
 from engine.systems.sr4.pools import Rolls
 from engine.systems.sr4.state import Contest, ContestKind, Fight, Fighter, Step
@@ -96,6 +97,8 @@ def _start(step: Step, actor: Fighter | None, command: StartContest) -> None:
         raise NotAllowed(
             f"The {abandoned[0].what} is still on. Only a GM can replace it with that."
         )
+    for each in (*abandoned, new):
+        _close_rolls(step, each)
     lines = [f"The {each.what} is abandoned." for each in abandoned]
     lines.append(
         f"{threshold} {'hits' if kind in ('run', 'race') else 'net hits'} decide it."
@@ -178,7 +181,7 @@ def _roll(step: Step, contest: Contest, actor: Fighter, command: RollContest) ->
             *pools.hindrances(step.fight, fighter),
         ]
         rolls.roll(f"side {n}", fighter, terms, edge=rolling and pools.wants_edge(command.pool))
-    tally(step, contest, rolls)
+    tally(step, contest.but(rolled_in=now), rolls)
 
 
 def lead(contest: Contest) -> tuple[int, int]:
@@ -200,21 +203,24 @@ def standing(fight: Fight, contest: Contest, view: View) -> str:
     return f"{names[ahead]} {verb} {names[1 - ahead]} by {net}{goal}"
 
 
+def with_hits(contest: Contest, rolls: Mapping[str, Roll]) -> Contest:
+    """Add one exchange's hits to the tallies."""
+    sides = (rolls.get(f"side {n}") for n in range(len(contest.sides)))
+    gained = (roll.hits if roll else 0 for roll in sides)
+    return contest.but(hits=tuple(map(sum, zip(contest.hits, gained, strict=True))))
+
+
+def winner(contest: Contest) -> int | None:
+    """Return the fighter who has reached the threshold. A race that is level goes on."""
+    ahead, net = lead(contest)
+    level = len(set(contest.hits)) < len(contest.hits)
+    reached = contest.threshold is not None and net >= contest.threshold
+    return contest.sides[ahead] if reached and not level else None
+
+
 def tally(step: Step, before: Contest, rolls: Rolls) -> None:
-    gained = [
-        rolls.made[role].hits if (role := f"side {n}") in rolls.made else 0
-        for n in range(len(before.sides))
-    ]
-    after = before.but(
-        hits=tuple(old + new for old, new in zip(before.hits, gained, strict=True)),
-        rolled_in=(step.turn.number, step.turn.initiative_pass),
-    )
-    ahead, net = lead(after)
-    over = (
-        after.threshold is not None
-        and net >= after.threshold
-        and len(set(after.hits)) == len(after.hits)
-    )
+    after = with_hits(before, rolls.made)
+    ahead, over = lead(after)[0], winner(after) is not None
     others = [each for each in step.turn.contests if each.sides != before.sides]
     step.set_turn(step.turn.but(contests=(*others, *([] if over else [after]))))
     fighters = step.fight.fighters
@@ -232,10 +238,19 @@ def tally(step: Step, before: Contest, rolls: Rolls) -> None:
             lines=(line, *(["GM: `/damage` the vehicles with `amount:crash`."] if crash else [])),
         )
     )
-    rolls.remember(before)
+    rolls.remember(before, *before.sides)
+
+
+def _close_rolls(step: Step, contest: Contest) -> None:
+    """Keep Edge from bringing back a contest that these fighters have left behind."""
+    for fighter in step.fight.fighters.values():
+        last = fighter.stance.exchange.what if fighter.stance.exchange else None
+        if isinstance(last, Contest) and set(last.sides) & set(contest.sides):
+            step.put(fighter.with_stance(exchange=None))
 
 
 def _end(step: Step, contest: Contest) -> None:
     step.set_turn(step.turn.but(contests=tuple(c for c in step.turn.contests if c != contest)))
+    _close_rolls(step, contest)
     first, line = step.fighter(contest.sides[0]), standing(step.fight, contest, step.fight.view())
     step.emit(Did(who=first.who, how=f"'s {contest.what} ends", lines=(line,)))

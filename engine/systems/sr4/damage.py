@@ -11,7 +11,7 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.notes import Did, Then
 from engine.core.text import number, quote
-from engine.systems.sr4 import blows, vehicles
+from engine.systems.sr4 import blows, pools, vehicles
 from engine.systems.sr4.events import Standing, Stands
 from engine.systems.sr4.gear import Faces, Harm
 from engine.systems.sr4.modifiers import READY_MADE
@@ -120,7 +120,7 @@ def _deal(
         )
         return
     after, notes = blows.suffer(victim, harm.dv, harm)
-    step.put(after)
+    pools.mark_harm(step, after)
     step.emit(Did(who=victim.who, how=f"takes {setting}", veiled="takes damage", tone="harm"))
     for note in notes:
         step.emit(Then(who=victim.who, how=note))

@@ -33,6 +33,8 @@ class Roll(Frozen):
     again: tuple[int, ...] = ()
     """What the sixes gave when Edge let them roll again."""
     edge: EdgeUse | None = None
+    steady: bool = False
+    """It was no glitch before Edge was spent on it, so it is none afterwards."""
 
     @property
     def hits(self) -> int:
@@ -40,7 +42,8 @@ class Roll(Frozen):
 
     @property
     def glitch(self) -> bool:
-        return self.edge != "glitch" and is_glitch(self.faces.count(1), len(self.faces))
+        spared = self.steady or self.edge == "glitch"
+        return not spared and is_glitch(self.faces.count(1), len(self.faces))
 
     @property
     def critical(self) -> bool:
@@ -64,7 +67,8 @@ def roll(dice: Dice, by: int, terms: Iterable[Term], edge: int = 0) -> Roll:
 
 
 def with_edge(dice: Dice, old: Roll, use: EdgeUse, edge: int) -> Roll:
-    """Edge after the roll."""
+    """Apply Edge after the roll. It never brings a glitch of its own."""
+    old = old.but(steady=not old.glitch)
     if use == "reroll":
         kept = tuple(face for face in old.faces if face >= 5)
         return old.but(faces=kept + dice.roll(len(old.faces) - len(kept), 6), edge=use)

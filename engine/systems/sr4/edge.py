@@ -8,9 +8,11 @@ from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.names import Names
 from engine.core.notes import Did
 from engine.core.text import plural, shorten
-from engine.systems.sr4 import areas, blows, contests, dice, healing, initiative, pools
+from engine.systems.sr4 import areas, blows, budget, contests, dice, healing, initiative, pools
 from engine.systems.sr4 import rolls as plain
-from engine.systems.sr4.dice import EdgeUse, Roll
+from engine.systems.sr4.dice import EdgeUse
+from engine.systems.sr4.events import Standing, Stands
+from engine.systems.sr4.exchanges import helps, open_exchange
 from engine.systems.sr4.pools import Rolls
 from engine.systems.sr4.sheet_text import MOST_PASSES
 from engine.systems.sr4.state import Aid, Blow, Contest, Exchange, Fight, Fighter, Step, Zone
@@ -29,7 +31,10 @@ USES = {
     "go first": ("in this pass if it has not begun, else in your next", ["first", "seize"]),
     "extra pass": ("one more pass in this Combat Turn", ["pass", "buy pass"]),
     "initiative": ("Edge dice on your next initiative roll", []),
-    "dead man's trigger": ("one last action when you are down", ["trigger", "dmt", "last action"]),
+    "dead man's trigger": (
+        "one last action when you are down, even without Edge",
+        ["trigger", "dmt", "last action"],
+    ),
 }
 _NAMES: Names[str] = Names("use of Edge")
 for _name, (_, _aliases) in USES.items():
@@ -43,10 +48,14 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
     if not step.view.controls(fighter):
         raise NotAllowed(f"Only their player or a GM can spend {step.view.name(fighter)}'s Edge.")
     text = re.sub(r"^edge:? (?!dice)(?:to |on )?", "", command.what.lower())
-    role = re.search(r" (?:on |the )?(attack|defen[cs]e|soak)$", text)
+    role = re.search(r" (?:on |the )?(attack|defen[cs]e|soak|evasion)$", text)
     use = _NAMES.find(text[: role.start()] if role else text)
     if use in AFTER:
         _after_the_roll(step, fighter, AFTER[use], role[1].replace("nse", "nce") if role else None)
+    elif not step.fight.open:
+        raise RuleError("That use of Edge needs a fight.")
+    elif use == "dead man's trigger":
+        _trigger(step, fighter)
     else:
         how, changes = _on_the_turn(step, fighter, use)
         step.put(fighter := pools.pay_edge(step, fighter.id).with_stance(**changes))
@@ -65,20 +74,23 @@ def _default(step: Step) -> Fighter:
     raise RuleError("Whose Edge? Name a fighter with `as`, or `/init join` first.")
 
 
+def _trigger(step: Step, fighter: Fighter) -> None:
+    """Give one last action. It always works, and costs a point only of those who have one."""
+    if not fighter.can_trigger:
+        raise RuleError("Dead Man's Trigger is for someone who has just gone down, and works once.")
+    cost = f"1 Edge spent, {fighter.edge - 1} left" if fighter.edge else "It needs no Edge."
+    if fighter.edge:
+        pools.pay_edge(step, fighter.id)
+    pools.close_test(step, fighter.id)
+    step.put(step.fighter(fighter.id).with_stance(free_action="last", triggered=True))
+    how = "uses Dead Man's Trigger: one last action, now"
+    way = "Take it with `/attack` or `/action`."
+    step.emit(Did(who=fighter.who, how=how, lines=(way,), secret_lines=(cost,)))
+
+
 def _on_the_turn(step: Step, fighter: Fighter, use: str) -> tuple[str, dict[str, object]]:
     stance = fighter.stance
-    if not step.fight.open:
-        raise RuleError("That use of Edge needs a fight.")
-    if use == "dead man's trigger":
-        if fighter.status == "up" or stance.triggered:
-            raise RuleError(
-                "Dead Man's Trigger is for someone who has just gone down, and works once."
-            )
-        return "on Dead Man's Trigger: one last action, now", {
-            "free_action": "last",
-            "triggered": True,
-        }
-    fighter.check_standing()
+    budget.check_able(fighter.with_stance(free_action=None))
     field, how = {
         "go first": ("goes_first", "to go first"),
         "extra pass": ("extra_pass", "on one more pass in this Combat Turn"),
@@ -88,28 +100,16 @@ def _on_the_turn(step: Step, fighter: Fighter, use: str) -> tuple[str, dict[str,
         raise RuleError(f"{fighter.name} has already spent Edge {how}.")
     if use == "extra pass" and (not step.turn.number or fighter.passes >= MOST_PASSES):
         raise RuleError(f"A pass is bought during a Combat Turn, and {MOST_PASSES} is the most.")
-    if use == "extra pass" and fighter.passes + 1 < step.turn.initiative_pass:
-        raise RuleError(f"Pass {fighter.passes + 1} of this Combat Turn is already over.")
+    bought = fighter.with_stance(**{field: True})
+    if use == "extra pass" and not initiative.has_a_pass_left(step.fight, bought):
+        raise RuleError(f"Pass {bought.passes} of this Combat Turn is already over.")
+    if use == "extra pass" and not initiative.can_act(fighter):
+        raise RuleError(f"{fighter.name} is away or has no initiative left, so a pass is no use.")
+    if use == "initiative" and stance.fixed == "kept":
+        raise RuleError(f"The GM has set {fighter.name}'s initiative, so it is not rolled.")
+    if use == "go first" and fighter.id in step.turn.up:
+        how += " in their next pass"
     return how, {field: True}
-
-
-def open_exchange(fight: Fight, fighter: Fighter) -> Exchange | None:
-    """Their last test, for as long as nobody in it has rolled again or been hurt or healed."""
-    exchange = fighter.stance.exchange
-    if exchange is None or exchange.number != fighter.stance.last_test:
-        return None
-    for i, last in exchange.others.items():
-        if i not in fight.fighters or fight.fighters[i].stance.last_test != last:
-            return None
-    outcome = exchange.outcome
-    victim = fight.fighters.get(outcome.victim) if outcome else None
-    return None if outcome and (victim is None or victim.boxes != outcome.after) else exchange
-
-
-def _helps(roll: Roll, use: EdgeUse) -> bool:
-    if roll.edge:
-        return False
-    return {"reroll": any(face < 5 for face in roll.faces), "glitch": roll.glitch}.get(use, True)
 
 
 def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | None) -> None:
@@ -120,19 +120,20 @@ def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | No
     if (exchange := open_exchange(step.fight, fighter)) is None:
         raise Stale(
             f"{fighter.name} has no roll that is still open: "
-            "it closes when anyone in it rolls again."
+            "it closes when anyone in it rolls again, is hurt or is healed, "
+            "or when the fight moves past it."
         )
     own = [
         role
         for role, roll in exchange.rolls.items()
         if roll.by == fighter.id and wanted in (None, role)
     ]
-    if not (roles := [role for role in own if _helps(exchange.rolls[role], use)]):
+    if not (roles := [role for role in own if helps(step.fight, exchange, role, use)]):
         spent = any(exchange.rolls[role].edge for role in own)
         raise RuleError(
             "A test takes one point of Edge, and that one has had it."
             if spent
-            else "That would change nothing on that roll."
+            else "That could not improve the result of that roll, so no Edge is spent."
         )
     role = roles[-1]
     pools.pay_edge(step, fighter.id)
@@ -140,32 +141,35 @@ def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | No
     if outcome := exchange.outcome:
         victim = step.fighter(outcome.victim).with_condition(health=outcome.before)
         step.put(victim.with_stance(prone=outcome.was_prone))
-    _anew(step, exchange, Rolls(step, exchange.rolls | {role: better}, exchange.number))
+    _anew(step, exchange, role, Rolls(step, exchange.rolls | {role: better}, exchange.number))
 
 
-def _anew(step: Step, exchange: Exchange, rolls: Rolls) -> None:
+def _blow_anew(step: Step, blow: Blow, role: str, rolls: Rolls, *, resolved: bool) -> None:
+    for decision in step.fight.waiting_for(blow.victim):
+        if decision.payload.about.number == blow.number:
+            step.settle(decision)
+    if role == "evasion" and areas.evade_anew(step, blow, rolls):
+        rolls.made.pop("soak", None)
+        rolls.remember(blow)
+        if resolved:
+            step.emit(Stands(after=Standing.of(step.fighter(blow.victim))))
+    elif resolved:
+        blows.resolve(step, blow, rolls, blows.Answer())
+    else:
+        blows.land(step, blow, rolls)
+
+
+def _anew(step: Step, exchange: Exchange, role: str, rolls: Rolls) -> None:
     what = exchange.what
     if isinstance(what, Blow):
         blow = what.but(attack=rolls.made.get("attack"))
-        asked = (
-            d
-            for d in step.fight.decisions
-            if isinstance(b := d.payload.about, Blow) and b.number == blow.number
-        )
-        for decision in list(asked):
-            step.settle(decision)
-        if "evasion" in rolls.made and areas.gets_clear(step, blow, rolls):
-            step.put(step.fighter(blow.victim).with_stance(exchange=None))
-        elif exchange.outcome:
-            blows.resolve(step, blow, rolls, blows.Answer())
-        else:
-            blows.land(step, blow, rolls)
+        _blow_anew(step, blow, role, rolls, resolved=exchange.outcome is not None)
     elif isinstance(what, Aid):
         healing.give(step, what, rolls)
     elif isinstance(what, Contest):
         contests.tally(step, what, rolls)
     elif isinstance(what, Zone):
-        areas.suppress(step, what.but(hits=rolls.made["attack"].hits), rolls)
+        areas.suppress_anew(step, rolls)
     elif what == initiative.INITIATIVE:
         initiative.rerolled(step, rolls)
     else:
@@ -194,9 +198,9 @@ def options(fight: Fight, fighter: Fighter) -> list[Option]:
                 about=about.get(name, ""),
             )
             for name, use in AFTER.items()
-            if _helps(roll, use)
+            if exchange and helps(fight, exchange, role, use)
         ]
-    if fighter.status != "up" and fighter.edge and not fighter.stance.triggered:
+    if fighter.can_trigger and fight.open:
         found.append(Option(label="Dead Man's Trigger", value="trigger", about="one last action"))
     return found
 
@@ -206,7 +210,8 @@ def offer_card(fight: Fight, holder: Fighter) -> Card | None:
     private = exchange and getattr(exchange.what, "private", False)
     if private or not (found := options(fight, holder)):
         return None
-    prompt = f"{shorten(holder.name, 40)}: spend 1 Edge of {holder.edge}"
+    cost = f"spend 1 Edge of {holder.edge}" if holder.edge else "one last action"
+    prompt = f"{shorten(holder.name, 40)}: {cost}"
     return Card(
         title="",
         menus=(Menu(prompt=prompt, verb="spend", ticket=holder.offer, options=tuple(found)),),

@@ -8,7 +8,7 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.notes import Did
 from engine.core.text import flag, number
-from engine.systems.sr4 import actions, sheet_text, vehicles
+from engine.systems.sr4 import actions, pools, sheet_text, vehicles
 from engine.systems.sr4.events import Standing, Stands
 from engine.systems.sr4.gear import Weapon
 from engine.systems.sr4.sheet import LINKED, TRAITS
@@ -109,7 +109,10 @@ def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
     after = every[name](step, fighter, value)
     if not step.fight.open and after.stance != fighter.stance:
         raise RuleError(f"`{name}` lasts only for a fight, and none is open.")
-    step.put(after)
+    pools.mark_harm(step, after)
+    vehicle = step.fight.fighters.get(after.stance.riding or 0)
+    if name in ("driving", "riding") and vehicle:
+        value = step.fight.view().name(vehicle)
     if name == "unnoticed" and after.stance.free_action:
         step.emit(Did(who=fighter.who, how="has not been noticed, and gets one free action"))
     else:

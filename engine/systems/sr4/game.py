@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
+from engine.core.commands import Spend
 from engine.core.game import Game, Preset, Reading
 from engine.systems.sr4 import (
     actions,
     answers,
-    areas,
     attack,
     choices,
     contests,
@@ -23,6 +23,7 @@ from engine.systems.sr4 import (
     rolls,
     sheet_text,
     tracker,
+    turn_end,
     vehicles,
 )
 from engine.systems.sr4.state import Fight, Fighter, Question, Rules, Step, Turn
@@ -65,9 +66,8 @@ class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
     ending = staticmethod(answers.ending)
     attack = staticmethod(attack.attack)
     act = staticmethod(actions.act)
-    ruling = staticmethod(areas.ruling)
-    answer = staticmethod(answers.answer)
-    spend = staticmethod(edge.spend)
+    ruling = staticmethod(turn_end.ruling)
+    answer = staticmethod(turn_end.answer)
     contest = staticmethod(contests.contest)
     read_effect = staticmethod(modifiers.read_effect)
     damage = staticmethod(damage.damage)
@@ -78,6 +78,7 @@ class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
     set_field = staticmethod(fields.set_field)
     roll = staticmethod(rolls.roll)
     turn_card = staticmethod(tracker.turn_card)
+    advice = staticmethod(tracker.advice)
     progress = staticmethod(tracker.progress)
     decision_card = staticmethod(answers.decision_card)
     offer_card = staticmethod(edge.offer_card)
@@ -99,6 +100,11 @@ class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
     def left(self, step: Step, fighters: Sequence[Fighter]) -> None:
         vehicles.left(step, fighters)
         initiative.left(step, fighters)
+        turn_end.resume(step)
+
+    def spend(self, step: Step, holder: Fighter | None, command: Spend, /) -> None:
+        edge.spend(step, holder, command)
+        turn_end.resume(step)
 
     def round(self, fight: Fight) -> int:
         return fight.turn.number
@@ -107,8 +113,8 @@ class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
         return [fight.fighters[i] for i in fight.turn.up]
 
     def current(self, fight: Fight) -> Fighter | None:
-        """Of a group, the first who has not acted."""
-        return min(self.up(fight), key=_done, default=None)
+        """Of a group, return the first who has not acted; the hidden come last."""
+        return min(self.up(fight), key=lambda f: (_done(f), f.hidden), default=None)
 
     def actions_spent(self, fight: Fight) -> bool:
         return bool(fight.turn.up) and all(map(_done, self.up(fight)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from engine.core import effects
+from engine.core import blasts, effects
 from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.core.notes import Did, Skipped
@@ -28,10 +28,23 @@ def rank(fighter: Fighter) -> tuple[int, ...]:
 
 def due(fight: Fight, initiative_pass: int | None = None) -> list[Fighter]:
     """Who is still to act in this pass, or will act in a later one."""
+    if fight.turn.closing:
+        return []
     now = fight.turn.initiative_pass
     acted = fight.turn.acted if initiative_pass is None else ()
     able = (f for f in fight.fighters.values() if can_act(f) and f.id not in acted)
     return sorted((f for f in able if f.passes >= (initiative_pass or now)), key=rank)
+
+
+def has_a_pass_left(fight: Fight, fighter: Fighter) -> bool:
+    """Tell whether their score still bears on this Combat Turn."""
+    turn = fight.turn
+    done = fighter.id in turn.acted and fighter.id not in turn.up
+    return (
+        fighter.status == "up"
+        and not turn.closing
+        and fighter.passes >= turn.initiative_pass + done
+    )
 
 
 def begin(step: Step, surprised: Sequence[Fighter]) -> None:
@@ -45,11 +58,16 @@ def begin(step: Step, surprised: Sequence[Fighter]) -> None:
 def _new_turn(step: Step, ambushers: Collection[int] = ()) -> None:
     if step.turn.number:
         _end_turn(step)
-    step.set_turn(step.turn.but(number=step.turn.number + 1, initiative_pass=1, up=(), acted=()))
+    if step.fight.waiting_for(None):
+        step.set_turn(step.turn.but(closing=True, up=()))
+        return
+    number = step.turn.number + 1
+    step.set_turn(step.turn.but(number=number, initiative_pass=1, up=(), acted=(), closing=False))
     for fighter in list(step.fight.fighters.values()):
         stance = fighter.stance
         rolled = stance.rolled if stance.fixed else None
-        step.put(fighter.with_stance(extra_pass=False, rolled=rolled, free_action=None))
+        last = "last" if stance.free_action == "last" and fighter.status != "up" else None
+        step.put(fighter.with_stance(extra_pass=False, rolled=rolled, free_action=last))
     _roll(step, list(step.fight.fighters), f"Combat Turn {step.turn.number}", ambushers)
     if not _call_next(step):
         if any(map(can_act, step.fight.fighters.values())):
@@ -63,6 +81,8 @@ def _end_turn(step: Step) -> None:
     for blast in step.turn.grenades:
         step.ask(None, Question(about=blast))
     step.set_turn(step.turn.but(grenades=()))
+    if step.turn.closing:
+        return  # The rest was done when the wait for the grenades began.
     for fighter in [f for f in step.fight.fighters.values() if f.dying and not f.boxes.stable]:
         lost, turns = divmod(fighter.boxes.bleeding + 1, fighter.sheet.body)
         step.put(
@@ -78,9 +98,8 @@ def _roll(step: Step, ids: Sequence[int], title: str, ambushers: Collection[int]
     """In the order of joining. A group rolls once, as its quickest member."""
     units: dict[object, list[Fighter]] = {}
     for fighter in (f for f in map(step.fighter, ids) if f.person and f.status == "up"):
-        units.setdefault(
-            fighter.id if fighter.stance.fixed else fighter.group or fighter.id, []
-        ).append(fighter)
+        alone = fighter.stance.fixed or fighter.stance.edge_on_initiative or not fighter.group
+        units.setdefault(fighter.id if alone else fighter.group, []).append(fighter)
     places = []
     for unit in units.values():
         leader = max(unit, key=lambda fighter: fighter.sheet.initiative)
@@ -134,10 +153,13 @@ def rerolled(step: Step, rolls: pools.Rolls) -> None:
 def reconsider(step: Step) -> None:
     """If nothing has yet been done in this pass, whoever now comes first is up."""
     turn = step.turn
-    if turn.up and turn.acted == turn.up and not any(step.fighter(i).stance.acted for i in turn.up):
+    called = [step.fighter(i) for i in turn.acted if i in step.fight.fighters]
+    # A hidden fighter who has let their action go must make no difference.
+    idle = all(not f.stance.acted and (f.id in turn.up or f.hidden) for f in called)
+    if turn.up and idle:
         first = min([*map(step.fighter, turn.up), *due(step.fight)], key=rank)
         if first.id not in turn.up:
-            step.set_turn(turn.but(acted=()))
+            step.set_turn(turn.but(acted=tuple(i for i in turn.acted if i not in turn.up)))
             advance(step)
 
 
@@ -148,8 +170,8 @@ def advance(step: Step) -> None:
 
 def _call_next(step: Step) -> bool:
     for fighter in (step.fighter(i) for i in step.turn.up if i in step.turn.acted):
-        if fighter.stance.goes_first:
-            step.put(fighter.with_stance(goes_first=False))
+        if fighter.stance.went_first:
+            step.put(fighter.with_stance(goes_first=False, went_first=False))
     step.set_turn(step.turn.but(up=()))
     while True:
         if waiting := due(step.fight):
@@ -168,8 +190,10 @@ def _start(step: Step, unit: Sequence[Fighter]) -> bool:
     """Full defence that was taken in advance uses this action, and lasts until the next."""
     ids = [fighter.id for fighter in unit]
     for fighter in unit:
-        owed = fighter.stance.owes_action
-        step.put(fighter.with_stance(acted=False, owes_action=False, full_defence=owed))
+        owed, first = fighter.stance.owes_action, fighter.stance.goes_first
+        step.put(
+            fighter.with_stance(acted=False, owes_action=False, full_defence=owed, went_first=first)
+        )
         if owed:
             step.emit(Skipped(who=fighter.who, how="spends this action on full defence"))
     up = tuple(fighter.id for fighter in unit if not fighter.stance.owes_action)
@@ -182,6 +206,9 @@ def _start(step: Step, unit: Sequence[Fighter]) -> bool:
 
 
 def pass_turn(step: Step, to: str | None) -> None:
+    onward = to is None or key(to) in ("turn", "pass", "phase")
+    if onward and step.turn.closing and not step.turn.up and step.fight.waiting_for(None):
+        raise RuleError(f"A grenade has gone off. {blasts.HOW} `target:nobody` catches no one.")
     if to is None:
         advance(step)
     elif key(to) == "turn":

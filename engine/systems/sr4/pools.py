@@ -1,8 +1,11 @@
 """A fighter's dice for a test, and keeping its rolls for Edge."""
 
+from collections.abc import Iterable
+from zlib import crc32
+
 from engine.core.errors import RuleError
 from engine.core.text import number
-from engine.systems.sr4 import dice, modifiers
+from engine.systems.sr4 import dice, modifiers, vehicles
 from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.modifiers import TABLE, Mods
 from engine.systems.sr4.state import (
@@ -73,6 +76,36 @@ def pay_edge(step: Step, fighter_id: int) -> Fighter:
     return fighter
 
 
+def basis(fight: Fight, parties: Iterable[int]) -> int:
+    """Sum up all that a test between these fighters would be worked out from, but for its dice."""
+    rules = fight.rules
+    facts: list[object] = [rules.stun_conversion, rules.minimum_stun, rules.quick_npcs]
+    for fighter in (fight.fighters[i] for i in sorted(parties)):
+        stance = fighter.stance
+        facts += (fighter.sheet.model_dump_json(), fighter.boxes.model_dump_json())
+        facts += (stance.prone, stance.riding)
+        if not fighter.person:
+            crew = vehicles.aboard(fight, fighter.id)
+            facts += (f.id for f in crew if f.stance.driving and f.status == "up")
+    return crc32(repr(facts).encode())
+
+
+def close_test(step: Step, fighter_id: int) -> None:
+    """Put a fighter's last test beyond Edge, for everyone who was in it."""
+    number = step.new_id()
+    step.put(step.fighter(fighter_id).with_stance(last_test=number, exchange=None))
+
+
+def mark_harm(step: Step, after: Fighter) -> None:
+    """Store boxes that were marked without a roll, and offer a player who drops their trigger."""
+    dropped = step.fighter(after.id).status == "up" and after.status != "up"
+    step.put(after.with_stance(triggered=False) if dropped else after)
+    if dropped and step.fight.open and not after.npc:
+        close_test(step, after.id)
+        offer = step.new_id()
+        step.put(step.fighter(after.id).but(offer=offer))
+
+
 class Rolls:
     """The rolls of one test, by role. Those that were made before are kept."""
 
@@ -100,12 +133,20 @@ class Rolls:
         for i in self._rollers:
             step.put(step.fighter(i).with_stance(last_test=self.number))
         marks = {i: step.fighter(i).stance.last_test for i in sorted(parties)}
+        stood = basis(step.fight, parties | ({outcome.victim} if outcome else set()))
         for fighter in (step.fighter(i) for i, last in marks.items() if last == self.number):
             rest = {i: last for i, last in marks.items() if i != fighter.id}
             exchange = Exchange(
-                number=self.number, what=what, rolls=self.made, others=rest, outcome=outcome
+                number=self.number,
+                what=what,
+                rolls=self.made,
+                others=rest,
+                outcome=outcome,
+                basis=stood,
             )
-            offer = step.new_id() if fighter.edge and not fighter.npc else 0
+            offer = (
+                step.new_id() if (fighter.edge or fighter.can_trigger) and not fighter.npc else 0
+            )
             step.put(
                 fighter.with_stance(exchange=exchange if fighter.edge else None).but(offer=offer)
             )

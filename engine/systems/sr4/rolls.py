@@ -13,7 +13,7 @@ from engine.systems.sr4.dice import Term
 from engine.systems.sr4.events import Rolled, Side, hits
 from engine.systems.sr4.pools import Rolls
 from engine.systems.sr4.sheet import ATTRIBUTE_NAMES, LINKED, SKILL_NAMES, TRAITS
-from engine.systems.sr4.state import Fighter, Step, Test
+from engine.systems.sr4.state import Fighter, Step, Test, as_now
 
 
 def rollable(fighter: Fighter) -> list[str]:
@@ -108,9 +108,10 @@ def tell(step: Step, test: Test, rolls: Rolls) -> None:
     who, result = actor.who if actor else None, hits(own)
     sides = [Side(who=who, roll=own, label="" if who else "Pool")]
     if opposing:
+        against = test.against and as_now(step.fight, test.against)
         net = own.hits - opposing.hits
         result = f"{'wins' if net > 0 else 'loses'} by {abs(net)}" if net else "a tie"
-        sides.append(Side(who=test.against, roll=opposing, label="" if test.against else "Against"))
+        sides.append(Side(who=against, roll=opposing, label="" if against else "Against"))
     elif test.threshold:
         verdict = "success" if own.hits >= test.threshold else "failure"
         result = f"{verdict}, {result} of {test.threshold}"

@@ -73,6 +73,8 @@ class Blast(Frozen):
     thrower: Who
     weapon: Weapon
     target: int | None
+    number: int = 0
+    """That of the test that threw it."""
 
 
 class Test(Frozen):
@@ -102,6 +104,13 @@ class Contest(Frozen):
     """The Combat Turn and pass of the last exchange."""
 
 
+class Evasion(Frozen):
+    """A roll to get clear of suppressive fire."""
+
+    number: int
+    roll: Roll
+
+
 class Zone(Frozen):
     """Suppressive fire. It lasts until the shooter's next action."""
 
@@ -109,6 +118,7 @@ class Zone(Frozen):
     shooter: Who
     hits: int
     harm: Harm
+    evasions: tuple[Evasion, ...] = ()
 
 
 class Outcome(NamedTuple):
@@ -127,6 +137,8 @@ class Exchange(Frozen):
     others: dict[int, int]
     """Everyone else in it, and the number of their own last test at the time."""
     outcome: Outcome | None = None
+    basis: int | None = None
+    """A checksum of how those in it stood afterwards."""
 
 
 class Stance(Frozen):
@@ -137,6 +149,8 @@ class Stance(Frozen):
     fixed: Literal["once", "kept"] | None = None
     extra_pass: bool = False
     goes_first: bool = False
+    went_first: bool = False
+    """The action under way is the one that `goes_first` bought."""
     edge_on_initiative: bool = False
     acted: bool = False
     free_action: Literal["unnoticed", "last"] | None = None
@@ -181,6 +195,16 @@ class Fighter(fighters.Fighter):
             and self.status == "out"
             and self.boxes.physical >= self.sheet.physical_boxes
         )
+
+    @property
+    def can_trigger(self) -> bool:
+        """Tell whether they are down, and have yet to use Dead Man's Trigger."""
+        return self.person and self.status != "up" and not self.stance.triggered
+
+    def check_standing(self, hint: str = "") -> None:
+        if self.stance.free_action != "last":
+            trigger = " `/spend what:trigger` gives one last action." if self.can_trigger else ""
+            super().check_standing(hint or trigger)
 
     @property
     def status(self) -> Status:
@@ -269,6 +293,8 @@ class Turn(Frozen):
     grenades: tuple[Blast, ...] = ()
     zones: tuple[Zone, ...] = ()
     contests: tuple[Contest, ...] = ()
+    closing: bool = False
+    """It is over, and the next waits for its grenades to be resolved."""
 
 
 class Question(Frozen):
@@ -279,3 +305,8 @@ Fight = encounter.Encounter[Fighter, Turn, Question, Rules]
 Step = step.Step[Fighter, Turn, Question, Rules]
 Decision = encounter.Decision[Question]
 Typing = game.Typing[Fighter, Turn, Question, Rules]
+
+
+def as_now(fight: Fight, who: Who) -> Who:
+    """Bring a kept identity up to date: the fighter may have been hidden or revealed since."""
+    return fight.fighters[who.id].who if who.id in fight.fighters else who

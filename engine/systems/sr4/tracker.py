@@ -62,6 +62,8 @@ def monitor(fighter: Fighter) -> tuple[str, ...]:
 
 
 def _clock(fight: Fight) -> str:
+    if fight.turn.closing:
+        return f"End of Combat Turn {fight.turn.number}"
     return f"Combat Turn {fight.turn.number}, pass {fight.turn.initiative_pass}"
 
 
@@ -77,6 +79,7 @@ def _row(fight: Fight, fighter: Fighter, view: View) -> str:
         fighter.npc and view.knows(fighter) and totals(fighter),
         *(_posture(fighter) if fighter.npc else ()),
         vehicle is not None
+        and view.sees(vehicle)
         and f"{'drives' if fighter.stance.driving else 'in'} {view.name(vehicle)}",
         fighter.away and "away",
         fighter.hidden and "hidden",
@@ -92,12 +95,13 @@ def _scene(fight: Fight, view: View) -> list[str]:
             if any(view.sees(fight.fighters[i]) for i in c.sides)
         ),
         *(
-            f"🔥 {view.name(z.shooter)} is suppressing: threshold {z.hits}"
+            f"🔥 {view.name(fight.fighters[z.shooter.id])} is suppressing: threshold {z.hits}"
             for z in areas.live_zones(fight)
         ),
         *some_of(
             bool(turn.grenades)
-            and f"💣 {plural(len(turn.grenades), 'grenade')} at the end of this Combat Turn"
+            and f"💣 {plural(len(turn.grenades), 'grenade')} at the end of this Combat Turn",
+            turn.closing and f"💣 {advice(fight, view)}",
         ),
     ]
 
@@ -133,12 +137,31 @@ def tracker(fight: Fight, view: View) -> Card:
     return card.but(lines=tuple(lines))
 
 
-def turn_card(fight: Fight, view: View) -> Card:
+def advice(fight: Fight, view: View) -> str | None:
+    """Say what the next Combat Turn is waiting for, if anything."""
+    if not fight.turn.closing:
+        return None
+    if fight.waiting_for(None):
+        return "The next Combat Turn waits for the GM to say who is in the blast."
+    return (
+        "The blast can be soaked, and Edge spent on it, until the GM's Pass begins the next turn."
+    )
+
+
+def _shown_up(fight: Fight, view: View) -> list[Fighter]:
+    """List those who are up. Beside anyone who is seen, the hidden are left out."""
     up = [fight.fighters[i] for i in fight.turn.up]
+    return [fighter for fighter in up if view.sees(fighter)] or up
+
+
+def turn_card(fight: Fight, view: View) -> Card:
+    up = _shown_up(fight, view)
+    if not up and fight.turn.closing:
+        return Card(title=_clock(fight), lines=some_of(advice(fight, view)), tone="waiting")
     if not up:
         lines = ("The GM can `/pass` to roll the next Combat Turn, or `/init end`.",)
         return Card(title="Nobody can act", lines=lines)
-    names = dict.fromkeys(map(view.name, up))
+    names = view.names(up)
     following = next((f.name for f in initiative.due(fight) if view.sees(f)), None)
     return Card(
         title=f"{listing(names, most=4)} {'are' if len(names) > 1 else 'is'} up",
@@ -151,6 +174,8 @@ def turn_card(fight: Fight, view: View) -> Card:
 
 
 def progress(fight: Fight, view: View) -> str:
-    up = [fight.fighters[i] for i in fight.turn.up]
+    up = _shown_up(fight, view)
+    if len(up) == 1 and view.sees(up[0]) and up[0].stance.free_action == "last":
+        return f"{up[0].name} has one last action"
     done = len(up) == 1 and view.sees(up[0]) and (up[0].stance.acted or up[0].status != "up")
     return f"{up[0].name}'s action is used" if done else ""

@@ -1,0 +1,91 @@
+"""Whether Edge can still change a fighter's last test."""
+
+from engine.core.limits import MAX_NUMBER
+from engine.systems.sr4 import blows, contests, healing, initiative, pools
+from engine.systems.sr4.dice import EdgeUse
+from engine.systems.sr4.state import Aid, Blow, Contest, Exchange, Fight, Fighter, Zone
+
+__all__ = ["helps", "open_exchange"]
+
+_ANY, _NONE = range(1, MAX_NUMBER), range(0)
+
+
+def open_exchange(fight: Fight, fighter: Fighter) -> Exchange | None:
+    """Return their last test, unless the fight has moved past it."""
+    exchange = fighter.stance.exchange
+    if exchange is None or exchange.number != fighter.stance.last_test:
+        return None
+    for i, last in exchange.others.items():
+        if i not in fight.fighters or fight.fighters[i].stance.last_test != last:
+            return None
+    parties = {fighter.id, *exchange.others}
+    if outcome := exchange.outcome:
+        victim = fight.fighters.get(outcome.victim)
+        if victim is None or victim.boxes != outcome.after:
+            return None
+        parties.add(victim.id)
+    if exchange.basis not in (None, pools.basis(fight, parties)):
+        return None
+    return exchange if _still_counts(fight, fighter, exchange) else None
+
+
+def _still_counts(fight: Fight, fighter: Fighter, exchange: Exchange) -> bool:
+    if isinstance(exchange.what, Zone):
+        return any(zone.shooter.id == fighter.id for zone in fight.turn.zones)
+    if exchange.what == initiative.INITIATIVE:
+        as_rolled = fighter.sheet.initiative + exchange.rolls["test"].hits
+        untouched = fighter.stance.rolled == as_rolled and not fighter.stance.fixed
+        return untouched and initiative.has_a_pass_left(fight, fighter)
+    return True
+
+
+def helps(fight: Fight, exchange: Exchange, role: str, use: EdgeUse) -> bool:
+    """Tell whether this use of Edge could improve the result, if the dice fell well."""
+    roll = exchange.rolls[role]
+    if roll.edge:
+        return False
+    if use == "glitch":
+        return roll.glitch
+    useful = _useful_hits(fight, exchange, role)
+    best = len(roll.faces) if use == "reroll" else MAX_NUMBER
+    return max(roll.hits + 1, useful.start) <= min(best, useful.stop - 1)
+
+
+def _useful_hits(fight: Fight, exchange: Exchange, role: str) -> range:
+    """Return the numbers of hits that give a better result than one hit fewer."""
+    what, roller = exchange.what, fight.fighters[exchange.rolls[role].by]
+    if isinstance(what, Blow):
+        return _useful_in_a_blow(fight, exchange, what, role)
+    if isinstance(what, Aid) and exchange.outcome:
+        if what.stabilise:
+            return range(healing.THRESHOLD, healing.THRESHOLD + 1)
+        before = exchange.outcome.before
+        boxes = before.stun if what.stun else before.physical
+        most = min(boxes, roller.sheet.skills.get("first aid", 0))
+        return range(healing.THRESHOLD + 1, healing.THRESHOLD + most + 1)
+    if isinstance(what, Contest):
+        # A helper's hits became the leader's dice, which have been rolled.
+        helper = roller.id not in what.sides
+        won = contests.winner(contests.with_hits(what, exchange.rolls)) == roller.id
+        return _NONE if helper or won else _ANY
+    if isinstance(what, Zone) and roller.status != "up":
+        # A last burst leaves no fire behind, so it can only catch those who got clear of it.
+        zone = next(zone for zone in fight.turn.zones if zone.shooter.id == roller.id)
+        return _ANY if any(each.roll.hits >= zone.hits for each in zone.evasions) else _NONE
+    return _ANY
+
+
+def _useful_in_a_blow(fight: Fight, exchange: Exchange, blow: Blow, role: str) -> range:
+    hits = {name: roll.hits for name, roll in exchange.rolls.items()}
+    victim, attack = fight.fighters[blow.victim], hits.get("attack", 0)
+    quick = "defence" in hits and blows.is_quick(fight, victim)
+    dodged = 0 if quick else hits.get("defence", 0)
+    net = attack - dodged
+    if role == "evasion":
+        return range(blow.threshold, blow.threshold + 1)
+    if role == "attack":
+        return _NONE if blow.harm.stun and not victim.person else range(dodged + 1, MAX_NUMBER)
+    if (blow.attack and net <= 0) or blows.is_stopped(blow, net):
+        return _NONE
+    soaks = role == "soak" or quick
+    return range(1, (blow.harm.dv + net if soaks else attack) + 1)
