@@ -9,7 +9,7 @@ from engine.core.errors import RuleError
 from engine.core.names import Names
 from engine.core.notes import Did
 from engine.core.text import shorten
-from engine.systems.sr4 import areas, attack, budget
+from engine.systems.sr4 import areas, attack, budget, vehicles
 from engine.systems.sr4.gear import AMMUNITION
 from engine.systems.sr4.state import Fighter, Step
 
@@ -34,7 +34,7 @@ def _change(how: str, **stance: bool) -> Callable[[Step, Fighter, str | None], s
             raise RuleError(f"That would change nothing for {fighter.name}.")
         budget.pay(step, fighter.id)
         step.put(step.fighter(fighter.id).with_stance(**stance))
-        return how + (f": {shorten(words, 150)}" if words else "")
+        return how + (f": {shorten(step.for_the_table(words), 150)}" if words else "")
 
     return do
 
@@ -56,8 +56,7 @@ def _reload(step: Step, fighter: Fighter, words: str | None) -> str:
     )
     more = attack.mounted(step.fight, fighter)
     gun = fighter.weapon(" ".join(parts[:split_at]) or None, more)
-    owner = fighter.stance.riding if gun in more and fighter.stance.riding else fighter.id
-    holder = step.fighter(owner)
+    holder = attack.holder(step.fight, fighter, gun)
     old = holder.condition.loads.get(gun.name, gun.loaded_with)
     load = AMMUNITION.exact(" ".join(parts[split_at:])) or old
     if not gun.ammo or (holder.loaded(gun) == gun.ammo and load == old):
@@ -65,7 +64,7 @@ def _reload(step: Step, fighter: Fighter, words: str | None) -> str:
     if not gun.modes and (step.turn.number or load != old):
         raise RuleError(f"The {gun.name} is restocked between fights, or by the GM's `/init set`.")
     budget.pay(step, fighter.id)
-    holder = step.fighter(owner).with_loaded(gun, gun.ammo)
+    holder = step.fighter(holder.id).with_loaded(gun, gun.ammo)
     step.put(holder.with_condition(loads=holder.condition.loads | {gun.name: load}))
     return f"reloads the {gun.name}" + (f" with {load}" if load != old else "")
 
@@ -90,20 +89,16 @@ def _board(*, driving: bool) -> Callable[[Step, Fighter, str | None], None]:
 
 
 def seat(step: Step, fighter_id: int, vehicle: Fighter | None, *, driving: bool) -> None:
-    """A new driver takes the wheel from the last."""
     if vehicle is None or vehicle.sheet.kind != "vehicle":
         raise RuleError("Name a vehicle. The GM adds one like `/init add name:Car`.")
-    for other in step.fight.fighters.values():
-        if driving and other.stance.riding == vehicle.id and other.stance.driving:
-            step.put(other.with_stance(driving=False))
-    step.put(step.fighter(fighter_id).with_stance(riding=vehicle.id, driving=driving))
+    vehicles.reseat(step, fighter_id, vehicle.id, driving=driving)
 
 
 def _get_out(step: Step, fighter: Fighter, _: str | None) -> str:
     if fighter.stance.riding is None:
         raise RuleError(f"{fighter.name} is in no vehicle.")
     budget.pay(step, fighter.id)
-    step.put(step.fighter(fighter.id).with_stance(riding=None, driving=False, belted=False))
+    vehicles.reseat(step, fighter.id, None)
     return "gets out"
 
 
@@ -118,7 +113,7 @@ def _put_out(step: Step, fighter: Fighter, name: str | None) -> str:
 
 
 def _speak(step: Step, fighter: Fighter, words: str | None) -> str:
-    return f"speaks: {shorten(words, 200)}" if words else "speaks"
+    return f"speaks: {shorten(step.for_the_table(words), 200)}" if words else "speaks"
 
 
 def _delay(step: Step, fighter: Fighter, _: str | None) -> None:
