@@ -60,6 +60,8 @@ class Outcome:
     trackers: tuple[int, ...] = ()
     """Trackers that it changed without a step."""
     plays: tuple[Play, ...] = ()
+    traced: trace.Trace | None = None
+    """Its trace, if there is more to that than the difference between `before` and `after`."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,9 @@ def _store(scene: Scene, entry: int, command: Command, outcome: Outcome, dice: D
     tellings = tell(outcome.events, *views)
     before, after = outcome.before, outcome.after
     # An undo leaves no trace: those of the steps that it took back no longer count.
-    traced = trace.of(before, after, outcome.events) if outcome.undoable else trace.Trace()
+    traced = outcome.traced or (
+        trace.of(before, after, outcome.events) if outcome.undoable else trace.Trace()
+    )
     record = log.Record.of(call, command, dice.thrown, tellings, traced, outcome.plays)
     campaign = outcome.campaign.id if outcome.campaign else None
     log.append(sql, entry, call, campaign, after.id if after else None, record)

@@ -2,6 +2,8 @@
 ALTER TABLE log ADD COLUMN place INTEGER NOT NULL DEFAULT 0;
 -- It was written where there was no campaign, so no GM has a right to it.
 ALTER TABLE log ADD COLUMN before_campaign INTEGER NOT NULL DEFAULT 0;
+-- It is a reroll or a Fix, which takes the place of an earlier result.
+ALTER TABLE log ADD COLUMN replaces INTEGER NOT NULL DEFAULT 0;
 
 -- Older entries did not record their thread, but their fight did.
 UPDATE log SET
@@ -26,6 +28,7 @@ UPDATE log SET before_campaign = 1 WHERE id IN (
 DROP TABLE arrivals;
 
 CREATE INDEX log_by_place ON log (campaign, place, user);
+CREATE INDEX log_replacements ON log (encounter, id) WHERE replaces;
 
 -- An open edit form, or the preview of one. Each user has at most one in a campaign.
 CREATE TABLE edits (

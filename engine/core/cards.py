@@ -10,7 +10,7 @@ from typing import Literal
 from engine.core.model import Frozen
 
 BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
-ROLE, LINK = "\ue005", "\ue006"
+ROLE, LINK, STRIKE = "\ue005", "\ue006", "\ue007"
 HINT = " ⋯ "
 """Sets a choice's hint off from its value."""
 
@@ -55,6 +55,10 @@ Verb = Literal[
 
 def bold(text: str) -> str:
     return f"{BOLD}{text}{BOLD}" if text else ""
+
+
+def struck(text: str) -> str:
+    return f"{STRIKE}{text}{STRIKE}" if text else ""
 
 
 def user_link(user: int) -> str:
@@ -124,6 +128,19 @@ class Section(Frozen):
     lines: tuple[str, ...]
 
 
+class Tag(Frozen):
+    """Ties a card in the log to what it tells, so that a later result can be seen to replace it."""
+
+    step: int = 0
+    """On a card of a Fix: the entry that was played again."""
+    tests: tuple[int, ...] = ()
+    """The places of its tests among those of the step."""
+    rolls: tuple[int, ...] = ()
+    """The `Feat.key` of each roll on it."""
+    outcome: bool = False
+    """It tells what came of the tests, which any of their rolls can change."""
+
+
 class Card(Frozen):
     title: str
     lines: tuple[str, ...] = ()
@@ -133,6 +150,7 @@ class Card(Frozen):
     tone: Tone = "plain"
     buttons: tuple[Button, ...] = ()
     menus: tuple[Menu, ...] = ()
+    tag: Tag | None = None
 
 
 @dataclass(frozen=True)

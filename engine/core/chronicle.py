@@ -1,8 +1,12 @@
 """A campaign's log as one reader may know it, ready to be exported."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from engine.core.cards import Card
+
+Fate = Literal["stands", "replaced", "partly replaced"]
+"""What a later reroll or Fix made of a result."""
 
 
 @dataclass(frozen=True)
@@ -12,6 +16,13 @@ class Passage:
     command: str
     undone: bool
     cards: tuple[Card, ...]
+    fates: tuple[Fate, ...] = ()
+    """One for each card, or none if all stand."""
+
+    def judged(self) -> list[tuple[Card, Fate]]:
+        if not self.fates:
+            return [(card, "stands") for card in self.cards]
+        return list(zip(self.cards, self.fates, strict=True))
 
 
 @dataclass

@@ -65,6 +65,8 @@ class Encounter(Generic[F, T, P, R]):
     open: bool = True
     pools: Mapping[str, int] = field(default_factory=dict)
     """Points that the whole campaign shares, such as Story Points. An empty pool is left out."""
+    played: int | None = None
+    """The last round in which anyone acted or passed."""
 
     def but(self, **changes: object) -> Self:
         """As `dataclasses.replace`, without running `__init__`: every `put` makes a copy."""

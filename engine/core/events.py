@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, Literal, NamedTuple
+from zlib import crc32
 
-from engine.core.cards import Card
+from pydantic import Field
+
+from engine.core.cards import Card, Tag
 from engine.core.dice import Sum
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
@@ -14,6 +17,16 @@ class Wounding(NamedTuple):
     by: Who | None
     on: int
     amount: int
+    hit: bool = True
+    """False for harm that only adds to a hit already told."""
+
+
+Grade = Literal["failed", "passed", "perfect"]
+
+
+def grade(successes: int, dice: int, needed: int = 1) -> Grade:
+    """Grade a roll of a pool. It is perfect if it passed and every die counted."""
+    return "failed" if successes < needed else "perfect" if successes >= dice else "passed"
 
 
 class Feat(NamedTuple):
@@ -22,6 +35,16 @@ class Feat(NamedTuple):
     who: Who
     score: float
     words: str
+    grade: Grade | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.score > 0 if self.grade is None else self.grade != "failed"
+
+    @property
+    def key(self) -> int:
+        """Identify the roll within its test, without telling its numbers."""
+        return crc32(f"{self.who.id} {self.words}".encode())
 
 
 class Event(Frozen):
@@ -32,6 +55,9 @@ class Event(Frozen):
     """It is never cut down to its title, however many come together."""
     aside: ClassVar[Literal["before", "after"] | None] = None
     """It needs no card of its own, and is told on that of the next or the last event."""
+
+    tag: Tag | None = Field(default=None, exclude=True)
+    """Set by the step, and kept on the event's card."""
 
     @classmethod
     def kind(cls) -> str:
@@ -49,6 +75,10 @@ class Event(Frozen):
     def feats(self) -> Sequence[Feat]:
         """The rolls in it that the whole table saw."""
         return ()
+
+    def tests_told(self) -> int:
+        """Count the step's latest tests that it tells, if a reroll could make it untrue."""
+        return 0
 
 
 class RollEvent(Event):
@@ -115,11 +145,11 @@ def _runs(events: Sequence[Event]) -> Iterator[list[Event]]:
 
 
 def _card(run: Sequence[Event], view: View) -> Card | None:
-    if not run[1:]:
-        return run[0].tell(view)
     told = [(event, card) for event in run if (card := event.tell(view))]
     if not told:
         return None
-    main = next((card for event, card in told if not event.aside), told[0][1])
+    leader, main = next((each for each in told if not each[0].aside), told[0])
+    if len(told) == 1:
+        return main.but(tag=leader.tag) if leader.tag else main
     lines = [(card.lines if card is main else (card.title, *card.lines)) for _, card in told]
-    return main.but(lines=tuple(line for part in lines for line in part))
+    return main.but(lines=tuple(line for part in lines for line in part), tag=leader.tag)

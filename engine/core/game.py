@@ -84,6 +84,8 @@ class Game(ABC, Generic[F, T, P, R]):
     stock: Sequence[Stock]
     """The first that is marked `player` goes to a player who names none."""
     round_name: str
+    landed: str = "hit"
+    """What a recap calls an attack that did damage."""
     example_stats: str
     help_lines: Sequence[str]
     """How a turn goes in this game."""
@@ -127,7 +129,7 @@ class Game(ABC, Generic[F, T, P, R]):
 
     def rounds_played(self, fight: Encounter[F, T, P, R]) -> int:
         """Count the rounds for the fight's end, without one in which nobody has acted yet."""
-        return self.round(fight)
+        return self.round(fight) if fight.played is None else fight.played
 
     @abstractmethod
     def up(self, fight: Encounter[F, T, P, R]) -> Sequence[F]:

@@ -2,17 +2,27 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
+from engine.core.cards import Tag
 from engine.core.dice import Dice
 from engine.core.encounter import Decision, Encounter, F, P, R, T, filled
 from engine.core.errors import RuleError, UnknownName
-from engine.core.events import Event
+from engine.core.events import Event, Feat
 from engine.core.fighters import Fighter
 from engine.core.notes import PassedOver
 from engine.core.panels import SPEND_NOTHING
 from engine.core.switches import Rules
 from engine.core.veils import veil
+
+
+class Reworking(NamedTuple):
+    """A test that a step works out anew."""
+
+    test: int
+    old_rolls: tuple[Feat, ...]
+    restored: Encounter[Any, Any, Any, Any]
+    """The fight with the test's first outcome taken back."""
 
 
 class Step(Generic[F, T, P, R]):
@@ -26,6 +36,8 @@ class Step(Generic[F, T, P, R]):
         self.view = fight.view(user, gm=gm)
         self.events: list[Event] = []
         self.discreet = False
+        self.tests: tuple[int, ...] = ()
+        self.reworked: Reworking | None = None
 
     @property
     def rules(self) -> R:
@@ -77,11 +89,11 @@ class Step(Generic[F, T, P, R]):
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
         """For a part of the step whose refusal does not refuse the whole."""
-        fight, told = self.fight, len(self.events)
+        fight, tests, told = self.fight, self.tests, len(self.events)
         try:
             yield
         except RuleError:
-            self.fight = fight
+            self.fight, self.tests = fight, tests
             del self.events[told:]
             raise
 
@@ -99,7 +111,21 @@ class Step(Generic[F, T, P, R]):
             raise refusals[0]
 
     def emit(self, event: Event) -> None:
+        if count := min(event.tests_told(), len(self.tests)):
+            rolls = tuple(feat.key for feat in event.feats())
+            outcome = not rolls or any(blow.amount for blow in event.woundings())
+            places = tuple(range(len(self.tests) - count, len(self.tests)))
+            event = event.but(tag=Tag(tests=places, rolls=rolls, outcome=outcome))
         self.events.append(event)
+
+    def begin_test(self, number: int = 0) -> int:
+        """Note a test that a spend could later change, and return its number."""
+        self.tests += (number or self.new_id(),)
+        return self.tests[-1]
+
+    def rework(self, test: int, old_rolls: Sequence[Feat]) -> None:
+        """Note that a test's outcome has just been taken back, to be worked out anew."""
+        self.reworked = Reworking(test, tuple(old_rolls), self.fight)
 
     def new_id(self) -> int:
         self.fight = self.fight.but(counter=self.fight.counter + 1)

@@ -7,10 +7,14 @@ from dataclasses import replace
 
 from engine.core import mentions
 from engine.core.cards import BOLD, END, LINK, Card, File, bold
-from engine.core.chronicle import Chapter
+from engine.core.chronicle import Chapter, Fate, Passage
 
 MAX_BYTES = 8_000_000
 Writer = Callable[[str, Sequence[Chapter]], str]
+FATES: dict[Fate, str] = {
+    "replaced": "🔁 A later reroll or Fix replaced this.",
+    "partly replaced": "🔁 A later reroll replaced part of this.",
+}
 _ADDRESS = re.compile(f"{LINK}([^{END}]*){END}")
 _SPECIAL = re.compile(r"[\\`*_\[\]<>#|~&!]|:(?=//)")
 
@@ -35,9 +39,12 @@ def _escaped(text: str) -> str:
     return plain(re.sub(r"^([0-9]*)([-+.)=])", r"\1\\\2", "".join(parts)).replace(BOLD, "**"))
 
 
-def _listed(card: Card) -> Iterator[str]:
-    yield f"- **{_escaped(plain(card.title))}**"
-    yield from (f"  - {_escaped(line)}" for line in lines_of(card))
+def _listed(card: Card, fate: Fate = "stands") -> Iterator[str]:
+    strike = "~~" if fate == "replaced" else ""
+    yield f"- {strike}**{_escaped(plain(card.title))}**{strike}"
+    yield from (f"  - {strike}{_escaped(line)}{strike}" for line in lines_of(card))
+    if fate in FATES:
+        yield f"  - {FATES[fate]}"
 
 
 def as_markdown(title: str, chapters: Sequence[Chapter]) -> str:
@@ -47,7 +54,7 @@ def as_markdown(title: str, chapters: Sequence[Chapter]) -> str:
         out += ["", *_listed(chapter.recap)] if chapter.recap else []
         for passage in chapter.passages:
             stamp = f"{when(passage.at)} · {_escaped(passage.by)}{' · undone' * passage.undone}"
-            out += ["", stamp, "", *(line for card in passage.cards for line in _listed(card))]
+            out += ["", stamp, "", *(line for each in passage.judged() for line in _listed(*each))]
     return "\n".join(out) + "\n"
 
 
@@ -55,12 +62,17 @@ def as_json(title: str, chapters: Sequence[Chapter]) -> str:
     def told(card: Card) -> dict[str, object]:
         return {"title": plain(card.title), "lines": [plain(line) for line in lines_of(card)]}
 
+    def entry(passage: Passage) -> dict[str, object]:
+        cards = [told(card) | {"fate": fate} for card, fate in passage.judged()]
+        fields = {name: value for name, value in vars(passage).items() if name != "fates"}
+        return fields | {"cards": cards}
+
     written = [
         {
             "title": chapter.title,
             "recap": told(chapter.recap) if chapter.recap else None,
             "health": [vars(line) for line in chapter.lifelines],
-            "entries": [vars(p) | {"cards": list(map(told, p.cards))} for p in chapter.passages],
+            "entries": list(map(entry, chapter.passages)),
         }
         for chapter in chapters
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from engine.core.cards import BOLD, CHANNEL, END, LINK, ROLE, TIME, USER
+from engine.core.cards import BOLD, CHANNEL, END, LINK, ROLE, STRIKE, TIME, USER
 from engine.core.mentions import ANY_MARK, MARK, spelled
 
 _SPECIAL = re.compile(r"[\\*_~|\[\]<`]|:(?=//)")
@@ -36,7 +36,7 @@ def _escaped(text: str) -> str:
     parts[::2] = map(_literal, parts[::2])
     text = _STARTS_A_BLOCK.sub(lambda found: f"{found[1] or ''}\\", "".join(parts))
     text = re.sub("@(everyone|here)", "@\u200b\\1", MARK.sub(_live, text))
-    return ANY_MARK.sub("", text.replace(BOLD, "**"))
+    return ANY_MARK.sub("", text.replace(BOLD, "**").replace(STRIKE, "~~"))
 
 
 def _literal(text: str) -> str:

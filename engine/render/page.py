@@ -6,8 +6,8 @@ from html import escape
 from importlib.resources import files
 
 from engine.core.cards import BOLD, END, LINK, Card
-from engine.core.chronicle import Chapter, Lifeline
-from engine.render.exports import lines_of, plain, when
+from engine.core.chronicle import Chapter, Fate, Lifeline
+from engine.render.exports import FATES, lines_of, plain, when
 
 _WIDTH, _HEIGHT = 300, 30
 
@@ -18,9 +18,11 @@ def _text(text: str) -> str:
     return plain(re.sub("`([^`<]+)`", r"<code>\1</code>", marked))
 
 
-def _card(card: Card) -> str:
+def _card(card: Card, fate: Fate = "stands") -> str:
     lines = "".join(f"<p>{_text(line)}</p>" for line in lines_of(card))
-    return f'<div class="card {card.tone}"><h3>{_text(card.title)}</h3>{lines}</div>'
+    style = f"{card.tone} replaced" if fate == "replaced" else card.tone
+    note = f"<small>{FATES[fate]}</small>" if fate in FATES else ""
+    return f'<div class="card {style}"><h3>{_text(card.title)}</h3>{lines}{note}</div>'
 
 
 def _lifeline(line: Lifeline, passages: int) -> str:
@@ -47,7 +49,7 @@ def _chapter(number: int, chapter: Chapter) -> Iterator[str]:
         yield "</figure>"
     for passage in chapter.passages:
         stamp = f"{when(passage.at)} · {escape(passage.by)}{' · undone' * passage.undone}"
-        cards = "".join(map(_card, passage.cards))
+        cards = "".join(_card(*each) for each in passage.judged())
         style = "undone" if passage.undone else ""
         yield f'<article class="{style}"><small>{stamp}</small>{cards}</article>'
     yield "</section>"

@@ -90,13 +90,11 @@ async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:
             roster.add(game, step, addition)
     else:
         steps.apply(game, step, command)
+    traced, plays = trace.of_step(before, step), steps.plays(game, before, step, command)
     if isinstance(command, commands.End):
-        traces = (
-            *await log.traces(scene.sql, before.id),
-            trace.of(before, step.fight, step.events),
-        )
-        step.emit(Recapped(name=before.name, traces=traces))
-    outcome = replace(_outcome(scene, step), plays=steps.plays(game, before, step, command))
+        traces = (*await log.traces(scene.sql, before.id), traced)
+        step.emit(Recapped(name=before.name, traces=traces, landed=game.landed))
+    outcome = replace(_outcome(scene, step), plays=plays, traced=traced)
     if isinstance(command, Roll) and step.fight == before:
         # Anything else is a step even if it changed nothing, or undo would reach past it.
         return replace(outcome, after=before)

@@ -7,7 +7,8 @@ is one new step, which `/undo` takes back like any other.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.core.cards import Card, Form, Input, Option
+from engine.core import trace
+from engine.core.cards import Card, Form, Input, Option, Tag
 from engine.core.commands import Attack, Fix, Pass, Soak, Spend, typed
 from engine.core.dice import Dice
 from engine.core.encounter import AnyEncounter
@@ -35,10 +36,9 @@ _INSTEAD = "Use `/undo`, or set things right with `/damage` and `/heal`."
 class Fixed(Event):
     aside = "before"
     dropped: int
-    earlier: tuple[Wounding, ...]
+    earlier: tuple[Wounding, ...] = ()
 
     def woundings(self) -> Sequence[Wounding]:
-        """Whoever the first result hurt may now be hurt less."""
         return self.earlier
 
     def tell(self, view: View) -> Card:
@@ -48,7 +48,7 @@ class Fixed(Event):
         )
 
 
-async def _history(scene: Scene, wanted: int) -> tuple[AnyEncounter, list[Play], list[log.Entry]]:
+async def _history(scene: Scene, wanted: int) -> tuple[AnyEncounter, list[Play]]:
     """The fight before that entry, and the plays since as they now stand."""
     fight = access.fight_of(scene)
     access.check_gm(scene, "fix a result")
@@ -79,11 +79,11 @@ async def _history(scene: Scene, wanted: int) -> tuple[AnyEncounter, list[Play],
         raise Stale("That result has been undone.")
     for snapshot in (each for i, each in taken.items() if i >= start):
         fight = snapshot.restore(fight)
-    return fight, plays, entries
+    return fight, plays
 
 
 async def form(scene: Scene, entry: int) -> Form:
-    then, plays, _ = await _history(scene, entry)
+    then, plays = await _history(scene, entry)
     play = next(play for play in plays if play.entry == entry)
     inputs = _for_a_report(then) if play.slash == Pass.slash else _for_a_roll(then, play)
     return Form(title="Fix, keeping the dice", verb="fix", ticket=entry, inputs=inputs)
@@ -184,10 +184,11 @@ def _without_their_roll(
 
 
 async def fix(scene: Scene, dice: Dice, command: Fix) -> Outcome:
-    then, plays, entries = await _history(scene, command.entry)
+    then, plays = await _history(scene, command.entry)
     now = access.fight_of(scene)
     fight, events, kept = with_fresh_buttons(then, now), list[Event](), list[Play]()
     dropped, bereft = 0, set[int | None]()
+    replayed = {play.entry: trace.Trace() for play in plays}
     for play in plays:
         wanted = play.entry == command.entry
         changed = _amended(then, play, command.answers) if wanted else play
@@ -203,14 +204,15 @@ async def fix(scene: Scene, dice: Dice, command: Fix) -> Outcome:
                 raise
             dropped += 1
         else:
+            replayed[play.entry] = trace.of_step(fight, step)
             fight = step.fight
             dice.thrown += step.dice.thrown
-            events += step.events if play.entry >= command.entry else ()
+            if play.entry >= command.entry:
+                events += (e.but(tag=(e.tag or Tag()).but(step=play.entry)) for e in step.events)
         # Even one that fell away keeps its dice, in case a later Fix brings it back.
         kept.append(changed)
-    marks = (mark for entry in entries for mark in entry.record.trace.marks)
-    earlier = tuple(Wounding(by, mark.who.id, 0) for mark in marks for by, _ in mark.dealt)
-    fixed = Fixed(dropped=dropped, earlier=earlier)
-    outcome = Outcome(scene.campaign, [fixed, *events], now, fight, plays=tuple(kept))
+    traced = trace.Trace(replayed=tuple(replayed.items()), fixed=command.entry)
+    events.insert(0, Fixed(dropped=dropped))
+    outcome = Outcome(scene.campaign, events, now, fight, plays=tuple(kept), traced=traced)
     trackers = await keep_pools(scene, now, fight)
     return replace(outcome, open_table=now.view().open_table, trackers=trackers)

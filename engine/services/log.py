@@ -1,19 +1,23 @@
 """Reading the campaign log."""
 
 import re
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 
-from engine.core import mentions
-from engine.core.cards import BOLD, Button, Card, Menu, Option, Section, bold, timestamp
+from engine.core import mentions, timeline
+from engine.core.cards import BOLD, Button, Card, Menu, Option, Section, bold, struck, timestamp
+from engine.core.chronicle import Fate
 from engine.core.commands import Note
 from engine.core.errors import RuleError, Stale
 from engine.core.fighters import View
 from engine.core.names import Names, key
 from engine.core.text import dotted, plural, quote, some_of
-from engine.render.exports import lines_of
+from engine.core.trace import Trace
+from engine.render.exports import FATES, lines_of
 from engine.services import access, notes, readers, recap
 from engine.services.readers import Reader
 from engine.store import encounters, log
+from engine.systems import game_of
 from engine.table import Outcome, Scene
 
 PAGE = 15
@@ -49,13 +53,27 @@ def find_fight(known: Mapping[int, str], typed: str) -> int:
     return names.find(typed)
 
 
-def _fitting(found: Sequence[log.Entry], view: View, words: Sequence[str] = ()) -> list[Section]:
+def fates_of(
+    entry: log.Entry, cards: Sequence[Card], replacing: Sequence[tuple[int, Trace]]
+) -> tuple[Fate, ...]:
+    """Tell for each card whether a later reroll or Fix replaced it."""
+    later = replacing[bisect(replacing, entry.id, key=lambda each: each[0]) :]
+    if entry.undone_by is not None:
+        later = []
+    return tuple(timeline.fate(card, entry.id, entry.record.trace, later) for card in cards)
+
+
+async def _fitting(
+    scene: Scene, found: Sequence[log.Entry], view: View, words: Sequence[str] = ()
+) -> list[Section]:
     sections: list[Section] = []
+    fights = {entry.encounter for entry in found[:PAGE] if entry.encounter}
+    replacing = {fight: await log.replacements(scene.sql, fight) for fight in fights}
     for entry in found[:PAGE]:
         lines = [line for section in sections for line in section.lines]
         if len(lines) >= PAGE_LINES or sum(map(len, lines)) >= _PAGE_LETTERS:
             break
-        sections.append(_section(entry, view, words))
+        sections.append(_section(entry, view, words, replacing.get(entry.encounter or 0, [])))
     return sections
 
 
@@ -69,7 +87,7 @@ async def page(scene: Scene, before: int | None, fight: int | str | None = None)
     found = await log.page(
         scene.sql, scene.call, campaign, view, before or log.NEWEST, PAGE + 1, fight, reader.places
     )
-    shown = len(sections := _fitting(found, view))
+    shown = len(sections := await _fitting(scene, found, view))
     last = found[shown - 1].id if found[shown:] else 0
     older = Button(label="Older", verb="log", ticket=last, argument=str(fight or ""))
     options = tuple(Option(label=label, value=str(i)) for i, label in known.items())
@@ -94,7 +112,7 @@ async def search(scene: Scene, text: str) -> Card:
     campaign, words = access.campaign_of(scene).id, _words(text)
     reader = await readers.reader(scene)
     found = await log.search(scene.sql, campaign, reader.view, words, PAGE + 1, reader.places)
-    sections = _fitting(found, reader.view, words)
+    sections = await _fitting(scene, found, reader.view, words)
     more = bool(found[len(sections) :]) and "These are the newest. Add a word to find older ones."
     return Card(
         title=f"Search: {quote(text)}",
@@ -122,16 +140,21 @@ async def recap_of(scene: Scene, typed: str) -> Card:
     here = scene.latest.id if scene.latest and scene.latest.id in known else next(iter(known))
     fight = find_fight(known, typed) if typed else here
     name, view = known[fight].partition(". ")[2], View(scene.call.user, gm=scene.gm)
-    return recap.card(name, await log.traces(scene.sql, fight), view)
+    systems = await encounters.systems(scene.sql, access.campaign_of(scene).id)
+    traces = await log.traces(scene.sql, fight)
+    return recap.card(name, traces, view, landed=game_of(systems[fight]).landed)
 
 
 async def note(scene: Scene, command: Note) -> Outcome:
     return await notes.write(scene, command)
 
 
-def _section(entry: log.Entry, view: View, words: Sequence[str]) -> Section:
+def _section(
+    entry: log.Entry, view: View, words: Sequence[str], replacing: Sequence[tuple[int, Trace]]
+) -> Section:
     """Show an entry, with the words that were searched for in bold."""
     cards = notes.cards(entry, view) or (Card(title=f"/{entry.record.command}"),)
+    cards = tuple(map(_as_it_stands, cards, fates_of(entry, cards, replacing)))
     lines = [line for card in cards for line in (bold(card.title), *lines_of(card))][1:]
     starts = tuple(filter(None, map(key, words)))
     if left_out := max(0, len(lines) - PAGE_LINES):
@@ -146,6 +169,13 @@ def _section(entry: log.Entry, view: View, words: Sequence[str]) -> Section:
             *some_of(left_out > 0 and f"… and {plural(left_out, 'more line')}"),
         ),
     )
+
+
+def _as_it_stands(card: Card, fate: Fate) -> Card:
+    if fate == "stands":
+        return card
+    shown = struck if fate == "replaced" else str
+    return Card(title=shown(card.title), lines=(*map(shown, lines_of(card)), FATES[fate]))
 
 
 def _has_a_word(line: str, starts: tuple[str, ...]) -> bool:
@@ -170,8 +200,13 @@ async def details(scene: Scene, entry_id: int) -> tuple[Card, ...]:
     if entry is None or entry.campaign != access.campaign_of(scene).id:
         raise Stale("That result is not in this campaign's log.")
     stale = entry.undone_by is not None or await log.was_fixed(scene.sql, entry)
-    warning = [Card(title="⚠️ This result has since been fixed or undone")] * stale
-    return (*warning, *entry.cards(View(gm=True)), *_as_given(entry))
+    cards = entry.cards(View(gm=True))
+    if stale:
+        cards = (Card(title="⚠️ This result has since been fixed or undone"), *cards)
+    elif entry.encounter:
+        replacing = await log.replacements(scene.sql, entry.encounter)
+        cards = tuple(map(_as_it_stands, cards, fates_of(entry, cards, replacing)))
+    return (*cards, *_as_given(entry))
 
 
 def _as_given(entry: log.Entry) -> tuple[Card, ...]:

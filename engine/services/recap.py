@@ -6,47 +6,74 @@ from collections.abc import Iterator, Sequence
 from pydantic import Field
 
 from engine.core.cards import Card, bold
-from engine.core.events import Event
+from engine.core.events import Event, Feat
 from engine.core.fighters import View, Who
 from engine.core.text import dotted, listing, plural, some_of
 from engine.core.trace import Mark, Trace
 
 _ROWS = 12
+_Seen = Sequence[tuple[Mark, View]]
+"""The marks that a reader saw, each with what they could know at the time."""
 
 
 class Recapped(Event):
     name: str
     traces: tuple[Trace, ...] = Field(exclude=True)
     """The log holds them already."""
+    landed: str = "wound"
 
     def tell(self, view: View) -> Card | None:
-        eventful = any(t.feats or any(mark.taken for mark in t.marks) for t in self.traces)
-        return card(self.name, self.traces, view, standings=False) if eventful else None
+        lines = _lines(self.traces, view, self.landed, standings=False)
+        return Card(title=f"Recap: {self.name}", lines=lines) if lines else None
 
 
-def card(name: str, traces: Sequence[Trace], view: View, *, standings: bool = True) -> Card:
-    """`standings` is false under a card that has told them."""
-    marks = [mark for trace in traces for mark in trace.marks if view.sees(mark.who)]
-    feats = sorted((feat for trace in traces for feat in trace.feats), key=lambda f: f.score)
-    lines = some_of(
-        *_falls(marks, view),
-        *_tallies(marks, view, standings=standings),
-        bool(feats) and f"Best roll: {feats[-1].who.name}, {feats[-1].words}",
-        len({feat.score for feat in feats}) > 1
-        and f"Worst roll: {feats[0].who.name}, {feats[0].words}",
-    )
+def card(
+    name: str, traces: Sequence[Trace], view: View, *, standings: bool = True, landed: str = "wound"
+) -> Card:
+    """Sum a fight up. `standings` adds everyone's health, and `landed` names a hit that hurt."""
+    lines = _lines(traces, view, landed, standings=standings)
     return Card(title=f"Recap: {name}", lines=lines or ("Nothing has happened yet.",))
 
 
-def _falls(marks: Sequence[Mark], view: View) -> Iterator[str]:
-    down: dict[int, Mark] = {}
-    for mark in marks:
+def seen_marks(trace: Trace, reader: View) -> list[tuple[Mark, View]]:
+    """Return the marks that the reader could see then. A later `open_table` does not reach back."""
+    view = trace.view_for(reader)
+    return [(mark, view) for mark in trace.marks if view.sees(mark.who)]
+
+
+def _lines(traces: Sequence[Trace], view: View, landed: str, *, standings: bool) -> tuple[str, ...]:
+    seen = [each for trace in traces for each in seen_marks(trace, view)]
+    return (
+        *_falls(seen),
+        *_tallies(seen, landed, standings=standings),
+        *_rolls([feat for trace in traces for feat in trace.feats]),
+    )
+
+
+def _rolls(feats: Sequence[Feat]) -> tuple[str, ...]:
+    """Name the best roll that passed, and the worst that was neither that good nor perfect."""
+
+    def rank(feat: Feat) -> tuple[bool, float]:
+        return feat.passed, feat.score
+
+    best = max((feat for feat in reversed(feats) if feat.passed), key=rank, default=None)
+    poorer = (f for f in feats if f.grade != "perfect" and (best is None or rank(f) < rank(best)))
+    worst = min(poorer, key=rank, default=None)
+    return some_of(
+        best is not None and f"Best roll: {best.who.name}, {best.words}",
+        worst is not None and f"Worst roll: {worst.who.name}, {worst.words}",
+    )
+
+
+def _falls(seen: _Seen) -> Iterator[str]:
+    down: dict[int, tuple[Mark, View]] = {}
+    for mark, view in seen:
         if mark.fell:
-            down[mark.who.id] = mark
-        elif mark.status == "up" and mark.taken < 0:  # A reroll took the blow back.
+            down[mark.who.id] = mark, view
+        elif mark.status == "up" and mark.taken < 0:  # How schema 3 recorded a reroll.
             down.pop(mark.who.id, None)
     by: dict[str, list[str]] = {}
-    for mark in down.values():
+    for mark, view in down.values():
         blamed = f" to {view.name(mark.dealt[-1][0])}" if mark.dealt else ""
         by.setdefault(blamed, []).append(mark.who.name)
     yield from (f"{listing(names)} fell{blamed}" for blamed, names in list(by.items())[:_ROWS])
@@ -57,17 +84,19 @@ def _same(who: Who) -> object:
     return who.id if who.npc else who.name
 
 
-def _tallies(marks: Sequence[Mark], view: View, *, standings: bool) -> Iterator[str]:
-    """What was done to an NPC is one of its numbers, so players get a count of wounds instead."""
-    last = {_same(mark.who): mark for mark in marks}
-    taken, dealt, wounds = Counter[object](), Counter[object](), Counter[object]()
-    for mark in marks:
+def _tallies(seen: _Seen, landed: str, *, standings: bool) -> Iterator[str]:
+    """What was done to an NPC is one of its numbers, so players get a count of hits instead."""
+    last = {_same(mark.who): mark for mark, _ in seen}
+    secret = {_same(mark.who) for mark, view in seen if mark.taken and not view.knows(mark.who)}
+    taken, dealt, hits = Counter[object](), Counter[object](), Counter[object]()
+    for mark, view in seen:
+        if _same(mark.who) in secret:
+            hits.update(_same(by) for by in mark.hits_by if view.sees(by))
+            continue
         taken[_same(mark.who)] += mark.taken
         for by, amount in mark.dealt:
-            if view.sees(by) and view.knows(mark.who):
+            if view.sees(by):
                 dealt[_same(by)] += amount
-            elif view.sees(by):
-                wounds[_same(by)] += amount > 0
 
     def rank(who: Who) -> tuple[bool, int]:
         return who.npc, -dealt[_same(who)]
@@ -78,8 +107,8 @@ def _tallies(marks: Sequence[Mark], view: View, *, standings: bool) -> Iterator[
         told = dotted(
             standings and mark.health,
             dealt[_same(who)] > 0 and f"dealt {dealt[_same(who)]}",
-            wounds[_same(who)] > 0 and f"landed {plural(wounds[_same(who)], 'wound')}",
-            view.knows(who) and taken[_same(who)] > 0 and f"took {taken[_same(who)]}",
+            hits[_same(who)] > 0 and f"landed {plural(hits[_same(who)], landed)}",
+            taken[_same(who)] > 0 and f"took {taken[_same(who)]}",
         )
         lines += [f"{who.name if who.npc else bold(who.name)}: {told}"] if told else []
     yield from lines[:_ROWS]

@@ -28,7 +28,7 @@ def remember(game: AnyGame, step: AnyStep, actors: Sequence[Fighter], command: A
             options=options,
             in_hand=game.in_hand(actor),
             squad=command.actor if actors[1:] else None,
-            mods=command.mods or "",
+            mods=step.for_the_table(command.mods or ""),
         )
         step.put(actor.but(last_attack=last))
 

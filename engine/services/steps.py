@@ -34,6 +34,7 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
     commands.Roll: play.roll,
     commands.End: play.end,
 }
+_TURN_TAKING = (commands.Attack, commands.Act, commands.Cast, commands.Contest, commands.Pass)
 
 
 def apply(game: AnyGame, step: AnyStep, command: Command) -> None:
@@ -54,6 +55,8 @@ def apply(game: AnyGame, step: AnyStep, command: Command) -> None:
 
 
 def _apply(game: AnyGame, step: AnyStep, command: Command) -> None:
+    if isinstance(command, _TURN_TAKING) and (number := game.round(step.fight)):
+        step.fight = step.fight.but(played=number)
     STEPS[type(command)](game, step, command)
     answering.give_standing_answers(game, step)
 

@@ -32,6 +32,7 @@ class Header(Frozen, Generic[T, P]):
     decisions: tuple[Decision[P], ...]
     effects: tuple[Effect, ...] = ()
     moment: int
+    played: int | None = None
 
 
 _IN_THE_HEADER = tuple(Header.model_fields)
@@ -147,4 +148,10 @@ async def names(sql: Sql, campaign: int, *, only_open: bool = False) -> dict[int
         campaign,
         only_open,
     )
+    return {row[0]: row[1] for row in rows}
+
+
+async def systems(sql: Sql, campaign: int) -> dict[int, str]:
+    """Map each of the campaign's fights to its system."""
+    rows = await sql.rows("SELECT id, system FROM encounters WHERE campaign = ?", campaign)
     return {row[0]: row[1] for row in rows}

@@ -168,7 +168,8 @@ def _clean_entry(sql: Sql, row: Row, erasure: Erasure) -> Erasure:
     if not (own or str(user) in doc or '"SheetRead"' in doc):
         return erasure
     record = documents.load(log.Record, doc)
-    names = {mark.who.name for mark in record.trace.marks if mark.who.owner == user}
+    traces = (record.trace, *(trace for _, trace in record.trace.replayed))
+    names = {mark.who.name for trace in traces for mark in trace.marks if mark.who.owner == user}
     if own and record.command == Undo.slash:
         sql.later(
             "UPDATE log SET undone_by = ? WHERE encounter = ? AND id < ? AND undone_by = ?",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlite3 import Row
 from typing import Any
 
+from engine.core import timeline
 from engine.core.cards import Card
 from engine.core.commands import Call, Command
 from engine.core.dice import Throw
@@ -106,7 +107,8 @@ def append(
 ) -> None:
     sql.later(
         "INSERT INTO log (id, interaction, guild, home, campaign, encounter, user, at, for_table, "
-        "for_user, doc, place, before_campaign) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "for_user, doc, place, before_campaign, replaces) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         entry,
         call.id,
         call.guild,
@@ -120,6 +122,7 @@ def append(
         zipped(documents.dump(record)),
         call.place,
         campaign is None,
+        record.trace.replaces,
     )
     sql.later(
         "INSERT INTO log_search (rowid, for_table, for_user, for_gm) VALUES (?, ?, ?, ?)",
@@ -267,13 +270,22 @@ async def everything(
 
 
 async def traces(sql: Sql, encounter: int) -> list[Trace]:
-    """Of the steps that stand, in order."""
+    """Return what stands of a fight's steps, in order."""
+    return list(timeline.standing(await _traces(sql, encounter, "")).values())
+
+
+async def replacements(sql: Sql, encounter: int) -> list[tuple[int, Trace]]:
+    """Return a fight's entries that replaced an earlier result, each with its trace."""
+    return await _traces(sql, encounter, "AND replaces")
+
+
+async def _traces(sql: Sql, encounter: int, condition: str) -> list[tuple[int, Trace]]:
     rows = await sql.rows(
-        "SELECT json_extract(unzipped(doc), '$.data.trace') FROM log "
-        "WHERE encounter = ? AND undone_by IS NULL ORDER BY id",
+        "SELECT id, json_extract(unzipped(doc), '$.data.trace') FROM log "
+        f"WHERE encounter = ? {condition} AND undone_by IS NULL ORDER BY id",
         encounter,
     )
-    return [Trace.model_validate_json(row[0]) for row in rows if row[0]]
+    return [(entry, Trace.model_validate_json(text)) for entry, text in rows if text]
 
 
 async def last_outside_fights(sql: Sql, campaign: int, user: int, after: int) -> Entry | None:

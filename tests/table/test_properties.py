@@ -159,6 +159,8 @@ def test_a_fix_and_its_reverse_leave_the_fight_as_it_was(t, system, seed):
     if system == "mutant":
         t.run("gm", commands.SetRule(rule="resolve", value="live"))
     for _ in range(25):
+        if len(t.fight.fighters) < 2:
+            break
         who = play.random.sample([f.name for f in t.fight.fighters.values()], 2)
         reply = attempt(t, "gm", commands.Attack(actor=who[0], target=who[1]))
         if isinstance(reply, RuleError) or "Fix" not in Said(reply).labels:

@@ -46,6 +46,7 @@ INNOCENT = re.compile(
     r"d100: [^\n<]*|AK-97|\b[0-9]{2}( rounds?|/100)|0\.[0-9]+|<style>.*?</style>|<svg.*?</svg>",
     re.S,
 )
+FREE_TEXT = ("name", "target", "mods", "what", "orders", "modifier")
 COMPLETED = [
     (command.qualified_name, option.display_name)
     for cog in COGS
@@ -53,8 +54,6 @@ COMPLETED = [
     for option in getattr(command, "parameters", ())
     if option.autocomplete
 ]
-# These repeat the GM's own words, whatever they are.
-FREE_TEXT = (commands.Act, commands.Declare, commands.Spend, commands.AddEffect, commands.Roll)
 
 
 class Reader:
@@ -120,9 +119,19 @@ def t(tmp_path, seed):
     table.close()
 
 
+def with_the_name_in_its_words(command, random):
+    """Make the GM mention the hidden fighter in an option that may take free text."""
+    free = [name for name in FREE_TEXT if name in type(command).model_fields]
+    if not free or isinstance(command, commands.Add | commands.Start | commands.Join):
+        return command
+    name = random.choice(free)
+    words = random.choice([f"the glare of {SECRET} +1", f"at {SECRET.lower()}", f"{SECRET}'s gun"])
+    return command.model_copy(update={name: words})
+
+
 def gives_it_away(who, command):
     typed = command.model_dump_json(exclude={"actor"} if who == "gm" else None)
-    in_words = SECRET in typed and (who != "gm" or isinstance(command, FREE_TEXT))
+    in_words = SECRET in typed and who != "gm"
     drawn = SPARE in typed or (HIDDEN_GUN in typed and command.__dict__.get("actor") != SECRET)
     return in_words or drawn or isinstance(command, commands.End | commands.Undo)
 
@@ -151,6 +160,8 @@ def test_a_player_finds_no_secret_anywhere(t, system, seed):
     ]
     for n in range(STEPS):
         who, command = ("gm", forced.pop(0)) if forced else play.next()
+        if who == "gm" and n % 3 == 0:
+            command = with_the_name_in_its_words(command, play.random)
         if gives_it_away(who, command):
             continue
         if who != "gm":

@@ -21,7 +21,7 @@ DOWN_MARK = "💀"
 def _feat(who: Who, check: Check) -> Feat:
     result = check.result
     score = result.successes + result.triumphs - result.despairs + result.advantages / 2
-    return Feat(who, score, working.result_line(result))
+    return Feat(who, score, working.result_line(result), "passed" if result.passed else "failed")
 
 
 class Spent(Event):
@@ -30,10 +30,14 @@ class Spent(Event):
     what: str
     about: str
     on: Who | None = None
+    hits: tuple[int, ...] = ()
+    """The fighters on whom it lands a hit of its own."""
 
     def woundings(self) -> list[Wounding]:
         """What is bought on a hit may hurt its target further."""
-        return [Wounding(self.who, self.on.id, MAX_NUMBER)] if self.on else []
+        if self.hits or not self.on:
+            return [Wounding(self.who, i, MAX_NUMBER) for i in self.hits]
+        return [Wounding(self.who, self.on.id, MAX_NUMBER, hit=False)]
 
     def tell(self, view: View) -> Card:
         on = f" on {self.on.name}" if self.on and view.sees(self.on) else ""

@@ -76,6 +76,7 @@ class Plan(NamedTuple):
     on: Fighter | None = None
     covers: int = 1
     """How many of the wanted purchases it makes, each at that cost."""
+    hits: tuple[int, ...] = ()
 
 
 class Purchase(NamedTuple):

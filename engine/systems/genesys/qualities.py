@@ -109,7 +109,7 @@ def _another_hit(sale: Sale, name: str, weapon: Weapon, target: Fighter) -> Plan
         _mark(step, sale, name)
         strike.hit(step, sale.holder.id, target.id, weapon)
 
-    return Plan(COST, f"Another hit, for {damage} damage", do, target)
+    return Plan(COST, f"Another hit, for {damage} damage", do, target, hits=(target.id,))
 
 
 def _same_target(sale: Sale, what: str) -> Fighter:
@@ -179,9 +179,8 @@ def _blast(sale: Sale) -> Plan:
 
     table = sale.fight.view()
     seen = (f.name for f in map(sale.fight.fighters.__getitem__, caught) if table.sees(f))
-    return Plan(
-        COST if hit else ON_A_MISS, f"{damage} damage to {listing(seen) or 'those near'}", do
-    )
+    about = f"{damage} damage to {listing(seen) or 'those near'}"
+    return Plan(COST if hit else ON_A_MISS, about, do, hits=tuple(caught))
 
 
 def _on_a_hit(quality: Quality, sale: Sale) -> Plan:

@@ -245,6 +245,7 @@ def _pay(
             what=what,
             about=plan.about,
             on=plan.on.who if plan.on else None,
+            hits=plan.hits,
         )
     )
     plan.do(step)

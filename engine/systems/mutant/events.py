@@ -5,7 +5,7 @@ Every die is shown. An NPC's skills, AV and BP are not.
 
 from engine.core.cards import Card, bold
 from engine.core.dice import Sum
-from engine.core.events import Event, Feat, RollEvent, Wounding
+from engine.core.events import Event, Feat, Grade, RollEvent, Wounding
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
 from engine.core.text import dotted, listing, plural, some_of
@@ -125,7 +125,8 @@ class Carried(Event):
 
 
 def _feat(who: Who, test: Test) -> Feat:
-    return Feat(who, -test.face, f"{test.face} on the d20 for {test.name}")
+    grade: Grade = "perfect" if test.face == 1 else "passed" if test.passed else "failed"
+    return Feat(who, -test.face, f"{test.face} on the d20 for {test.name}", grade)
 
 
 class Tested(Event):

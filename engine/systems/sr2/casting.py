@@ -6,13 +6,12 @@ from engine.core.commands import Cast
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names
-from engine.core.notes import Did
 from engine.core.text import dotted, number, plural, quote
 from engine.systems.sr2 import budget, initiative, modifiers, pool, resistance, skills
 from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import DamageCode, Level
 from engine.systems.sr2.dice import LOWEST_TN, Term, target_number
-from engine.systems.sr2.events.harm import Harm, Healed, Resisted
+from engine.systems.sr2.events.harm import Harm, Healed, Resisted, Untouched
 from engine.systems.sr2.events.rolls import AreaTarget, Side, Tested
 from engine.systems.sr2.exchange import Tests
 from engine.systems.sr2.modifiers import Mods
@@ -188,7 +187,7 @@ def strike(step: Step, target: Fighter, hit: Hit, tests: Tests) -> None:
         step.emit(Healed(before=target.monitor, after=Harm.of(after)))
     elif not hit.successes:
         tests.hits.append((target.id, hit))
-        step.emit(Did(who=target.who, how="is untouched: the spell fails"))
+        step.emit(Untouched(who=target.who))
     elif result := resistance.land(step, target, hit, tests):
         step.emit(Resisted(resistance=result))
 

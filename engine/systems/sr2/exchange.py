@@ -46,7 +46,7 @@ class Tests:
 
     def __init__(self, step: Step, earlier: Exchange | None = None) -> None:
         self._step = step
-        self.number = earlier.number if earlier else step.new_id()
+        self.number = step.begin_test(earlier.number if earlier else 0)
         self.made = dict(earlier.tests) if earlier else {}
         self.hits: list[tuple[int, Hit]] = []
         self._before: dict[int, Monitor] = {}

@@ -49,6 +49,7 @@ class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
     options = OPTIONS
     stock = sheet_text.STOCK
     round_name = "Combat Turn"
+    landed = "wound"
     example_stats = sheet_text.EXAMPLE
     help_lines = (
         "An action holds one Free, and two Simple or one Complex.",

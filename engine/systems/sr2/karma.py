@@ -8,7 +8,7 @@ from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.names import Names, key
 from engine.core.notes import Did
 from engine.core.text import counted, listing, number, plural, shorten
-from engine.systems.sr2 import casting, dice, rework
+from engine.systems.sr2 import casting, dice, rework, working
 from engine.systems.sr2.damage import BOXES
 from engine.systems.sr2.dice import Test
 from engine.systems.sr2.events.harm import Harm, Stands
@@ -197,7 +197,7 @@ def _after_the_roll(
             sides=(_side(step, exchange, fighter, role, better),),
         )
     )
-    rework.apply(step, exchange, tests)
+    rework.apply(step, exchange, tests, working.feats(fighter.who, own[role]))
     tests.offer(exchange.name, private=exchange.private)
 
 

@@ -1,6 +1,9 @@
 """Working an exchange out again after Karma has changed one of its tests."""
 
+from collections.abc import Sequence
+
 from engine.core.dice import Dice
+from engine.core.events import Feat
 from engine.core.limits import MAX_DICE
 from engine.systems.sr2 import casting, grenades, healing, melee, pool, resistance
 from engine.systems.sr2.damage import Monitor
@@ -13,7 +16,7 @@ __all__ = ["apply", "can_improve"]
 _OUTCOME_ROLES = ("attack", "spell", "first aid")
 
 
-def apply(step: Step, exchange: Exchange, tests: Tests) -> None:
+def apply(step: Step, exchange: Exchange, tests: Tests, old_rolls: Sequence[Feat] = ()) -> None:
     """Take back what the exchange did, and resolve its hits from these tests."""
     waiting = [d for d in step.fight.decisions if d.payload.number == exchange.number]
     for decision in waiting:
@@ -23,6 +26,7 @@ def apply(step: Step, exchange: Exchange, tests: Tests) -> None:
             fighter = step.fighter(i).with_condition(monitor=before)
             wounded = fighter.harm < step.fighter(i).harm
             step.put(fighter.with_stance(last_wound=None) if wounded else fighter)
+    step.rework(exchange.number, old_rolls)
     for victim, hit in exchange.hits:
         _resolve(step, victim, resistance.with_attacker_now(step.fight, hit), tests)
     for decision in waiting:

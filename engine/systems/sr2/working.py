@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.core.cards import bold
-from engine.core.events import Feat
+from engine.core.events import Feat, grade
 from engine.core.fighters import Who
 from engine.core.text import dotted, plural
 from engine.systems.sr2.damage import BOXES, Level, Monitor
@@ -52,7 +52,8 @@ def feats(who: Who | None, test: Test) -> list[Feat]:
     """Of equal successes, the one with fewer dice is the better."""
     dice = len(test.own + test.pool)
     words = f"{successes(test.successes)} on {plural(dice, 'die', 'dice')}"
-    return [Feat(who, test.successes - dice / 1000, words)] if who and test.terms else []
+    score = test.successes - dice / 1000
+    return [Feat(who, score, words, grade(test.successes, dice))] if who and test.terms else []
 
 
 def dice_line(test: Test) -> str:

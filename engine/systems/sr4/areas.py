@@ -145,7 +145,7 @@ def gets_clear(step: Step, blow: Blow, rolls: Rolls) -> bool:
     roll, who = rolls.made["evasion"], step.fighter(blow.victim).who
     safe = roll.hits >= blow.threshold
     title = f"{{}} {'gets clear of' if safe else 'is hit by'} the suppressive fire"
-    side = Side(who=who, roll=roll, label=f"Needs {blow.threshold}")
+    side = Side(who=who, roll=roll, label=f"Needs {blow.threshold}", needed=blow.threshold)
     step.emit(Rolled(title=title, named=(who,), sides=(side,)))
     return safe
 

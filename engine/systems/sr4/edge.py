@@ -11,7 +11,7 @@ from engine.core.text import plural, shorten
 from engine.systems.sr4 import areas, blows, budget, contests, dice, healing, initiative, pools
 from engine.systems.sr4 import rolls as plain
 from engine.systems.sr4.dice import EdgeUse
-from engine.systems.sr4.events import Standing, Stands
+from engine.systems.sr4.events import Standing, Stands, feats
 from engine.systems.sr4.exchanges import helps, open_exchange
 from engine.systems.sr4.pools import Rolls
 from engine.systems.sr4.sheet_text import MOST_PASSES
@@ -141,6 +141,7 @@ def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | No
     if outcome := exchange.outcome:
         victim = step.fighter(outcome.victim).with_condition(health=outcome.before)
         step.put(victim.with_stance(prone=outcome.was_prone))
+    step.rework(exchange.number, feats(fighter.who, exchange.rolls[role]))
     _anew(step, exchange, role, Rolls(step, exchange.rolls | {role: better}, exchange.number))
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from engine.core.cards import Button, Card, bold
-from engine.core.events import Event, Feat, RollEvent, Wounding
+from engine.core.events import Event, Feat, RollEvent, Wounding, grade
 from engine.core.fighters import View, Who
+from engine.core.limits import MAX_NUMBER
 from engine.core.model import Frozen
 from engine.core.text import dotted, plural, some_of
 from engine.systems.sr4.dice import Roll, Term, size
@@ -51,11 +52,13 @@ def roll_lines(label: str, roll: Roll, *, known: bool) -> tuple[str, ...]:
     )
 
 
-def _feats(who: Who | None, roll: Roll | None) -> list[Feat]:
+def feats(who: Who | None, roll: Roll | None, needed: int = 1) -> list[Feat]:
+    """Rank a roll for the recap. It passed if it had the hits that it needed."""
     if who is None or roll is None:
         return []
     words = f"{plural(roll.hits, 'hit')} on {plural(len(roll.faces), 'die', 'dice')}"
-    return [Feat(who, roll.hits - roll.glitch / 2 - len(roll.faces) / 1000, words)]
+    score = roll.hits - roll.glitch / 2 - len(roll.faces) / 1000
+    return [Feat(who, score, words, grade(roll.hits, len(roll.faces), needed))]
 
 
 class Standing(Frozen):
@@ -109,7 +112,11 @@ class Struck(Event):
         return [Wounding(self.attacker, self.victim.id, int(boxes[0]) if boxes else 0)]
 
     def feats(self) -> list[Feat]:
-        return _feats(self.attacker, self.attack)
+        missed = self.attack is not None and self.result == "miss"
+        return feats(self.attacker, self.attack, MAX_NUMBER if missed else 1)
+
+    def tests_told(self) -> int:
+        return 1
 
     def tell(self, view: View) -> Card | None:
         by = self.attacker
@@ -150,6 +157,7 @@ class Side(Frozen):
     who: Who | None
     roll: Roll
     label: str = ""
+    needed: int = 1
 
 
 class Rolled(RollEvent):
@@ -163,7 +171,12 @@ class Rolled(RollEvent):
 
     def feats(self) -> list[Feat]:
         seen = not self.private and not any(who.hidden for who in self.named)
-        return [feat for side in self.sides if seen for feat in _feats(side.who, side.roll)]
+        return [
+            feat for side in self.sides if seen for feat in feats(side.who, side.roll, side.needed)
+        ]
+
+    def tests_told(self) -> int:
+        return 1
 
     def tell(self, view: View) -> Card | None:
         if self.kept_from(view):

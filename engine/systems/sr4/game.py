@@ -45,6 +45,7 @@ class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
     options = OPTIONS
     stock = sheet_text.STOCK
     round_name = "Combat Turn"
+    landed = "wound"
     example_stats = sheet_text.EXAMPLE
     help_lines = (
         "A pass holds one action, at one target. There is no delaying.",

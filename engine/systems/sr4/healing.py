@@ -99,11 +99,8 @@ def give(step: Step, aid: Aid, rolls: Rolls) -> None:
         after = healed(before, boxes * (not aid.stun), boxes * aid.stun).with_health(tended=True)
         title = f"{{}} gives first aid to {{}}: {'it helps' if boxes else 'no help'}"
     step.put(after)
-    step.emit(
-        Rolled(
-            title=title, named=(healer.who, before.who), sides=(Side(who=healer.who, roll=roll),)
-        )
-    )
+    side = Side(who=healer.who, roll=roll, needed=THRESHOLD if aid.stabilise else THRESHOLD + 1)
+    step.emit(Rolled(title=title, named=(healer.who, before.who), sides=(side,)))
     step.emit(Stands(after=Standing.of(after)))
     rolls.remember(aid, outcome=Outcome(before.id, before.boxes, before.stance.prone, after.boxes))
 

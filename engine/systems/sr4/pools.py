@@ -112,7 +112,7 @@ class Rolls:
     def __init__(self, step: Step, kept: dict[str, Roll] | None = None, number: int = 0) -> None:
         self._step = step
         self.made = dict(kept or {})
-        self.number = number or step.new_id()
+        self.number = step.begin_test(number)
         self._rollers: set[int] = set()
 
     def roll(self, role: str, fighter: Fighter, terms: list[Term], *, edge: bool = False) -> Roll:

@@ -106,12 +106,14 @@ def tell(step: Step, test: Test, rolls: Rolls) -> None:
     own, opposing = rolls.made["test"], rolls.made.get("opposing")
     actor = step.fight.fighters.get(own.by)
     who, result = actor.who if actor else None, hits(own)
-    sides = [Side(who=who, roll=own, label="" if who else "Pool")]
+    needed = opposing.hits + 1 if opposing else test.threshold or 1
+    sides = [Side(who=who, roll=own, label="" if who else "Pool", needed=needed)]
     if opposing:
         against = test.against and as_now(step.fight, test.against)
         net = own.hits - opposing.hits
         result = f"{'wins' if net > 0 else 'loses'} by {abs(net)}" if net else "a tie"
-        sides.append(Side(who=against, roll=opposing, label="" if against else "Against"))
+        label = "" if against else "Against"
+        sides.append(Side(who=against, roll=opposing, label=label, needed=own.hits + 1))
     elif test.threshold:
         verdict = "success" if own.hits >= test.threshold else "failure"
         result = f"{verdict}, {result} of {test.threshold}"

@@ -4,6 +4,7 @@ from engine.core.cards import Card, bold
 from engine.core.events import Event, Wounding
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
+from engine.core.notes import Did
 from engine.core.text import dotted, listing, plural, some_of
 from engine.systems.sr2 import working
 from engine.systems.sr2.damage import DamageCode, Level, Monitor, Track
@@ -99,6 +100,9 @@ class Resisted(Event):
     def woundings(self) -> list[Wounding]:
         return [self.resistance.wounding]
 
+    def tests_told(self) -> int:
+        return 1
+
     def tell(self, view: View) -> Card | None:
         result = self.resistance
         victim, attacker = result.after.who, result.hit.attacker
@@ -162,9 +166,21 @@ class Damaged(Event):
         return Card(title=f"{who.name} takes {boxes}", lines=lines, tone="harm")
 
 
+class Untouched(Did):
+    """A spell failed against this target."""
+
+    how: str = "is untouched: the spell fails"
+
+    def tests_told(self) -> int:
+        return 1
+
+
 class Healed(Event):
     before: Monitor
     after: Harm
+
+    def tests_told(self) -> int:
+        return 1
 
     def tell(self, view: View) -> Card | None:
         who, before, after = self.after.who, self.before, self.after.monitor

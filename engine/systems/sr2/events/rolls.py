@@ -17,6 +17,9 @@ class Rolled(RollEvent):
     def feats(self) -> list[Feat]:
         return [] if self.private else working.feats(self.who, self.test)
 
+    def tests_told(self) -> int:
+        return 1
+
     def tell(self, view: View) -> Card | None:
         if self.kept_from(view):
             return None
@@ -100,6 +103,9 @@ class Tested(RollEvent):
     def feats(self) -> list[Feat]:
         seen = not self.private and not any(who.hidden for who in self.named)
         return [feat for s in self.sides if seen for feat in working.feats(s.who, s.test)]
+
+    def tests_told(self) -> int:
+        return 1
 
     def tell(self, view: View) -> Card | None:
         if self.kept_from(view) or (self.named and not any(map(view.sees, self.named))):

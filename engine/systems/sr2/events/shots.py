@@ -103,6 +103,9 @@ class Fired(Event):
     def feats(self) -> list[Feat]:
         return [feat for shot in self.shots for feat in working.feats(shot.shooter, shot.test)]
 
+    def tests_told(self) -> int:
+        return len(self.shots)
+
     def tell(self, view: View) -> Card:
         first, *more = self.shots
         if not more:
