@@ -138,3 +138,25 @@ def test_a_fall_is_told_though_healed_and_who_rejoins_is_one_fighter(t):
     t("ann: /init join")
     told = t.ask("gm", "recap").private
     assert ("Tank fell to Razor" in told, told.count("Razor: ")) == (True, 1)
+
+
+def test_old_entries_keep_to_their_thread_and_their_author(t, tmp_path):
+    """Schema 3 recorded neither an entry's thread nor whether there was a campaign yet."""
+    alley = {"channel": 101, "home": 100}
+    t("bob: /log note text:diary private:true")
+    t("gm: /campaign create name:Seattle")
+    t("gm: /init start system:sr2 name:Alley", **alley)
+    t("ann: /init join character:Razor", **alley)
+    with closing(sqlite3.connect(tmp_path / "old.db", factory=Connection)) as old:
+        marks = f"PRAGMA user_version = 3; PRAGMA application_id = {APPLICATION_ID};"
+        old.executescript("".join(migrations()[:3]) + marks)
+        old.execute("ATTACH ? AS new", (str(t.path),))
+        for table in ("campaigns", "channels", "encounters", "fighters", "log"):
+            columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))
+            old.execute(f"INSERT INTO {table} SELECT {columns} FROM new.{table}")
+        old.commit()
+    with closing(Table(tmp_path / "old.db")) as upgraded:
+        pages = {who: upgraded.ask(who, "log").private for who in ("gm", "ann", "bob")}
+        assert [who for who, page in pages.items() if "Razor" in page] == ["gm", "ann"]
+        assert [who for who, page in pages.items() if "diary" in page] == ["bob"]
+        assert "Razor" in upgraded.ask("bob", "log", **alley).private

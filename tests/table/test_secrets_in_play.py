@@ -41,9 +41,9 @@ BLADES = {
 SECRETS = re.compile(
     rf"{SECRET}|{SPARE}|{HIDDEN_GUN}|(?<![0-9])(79|83|87|91|93|97|9[01][0-9])(?![0-9%])", re.I
 )
-# Where such a number can stand by right: a critical's die, a player's gun, and a chart.
+# Where such a number can stand by right: a critical's die, a player's gun, a chart, a checksum.
 INNOCENT = re.compile(
-    r"d100: [^\n<]*|AK-97|\b[0-9]{2}( rounds?|/100)|0\.[0-9]+|<style>.*?</style>|<svg.*?</svg>",
+    r"d100: [^\n<]*|AK-97|\b[0-9]{2}( rounds?|/100)|0\.[0-9]+|keep\|\S+|<style>.*?</style>|<svg.*?</svg>",
     re.S,
 )
 FREE_TEXT = ("name", "target", "mods", "what", "orders", "modifier")
