@@ -146,7 +146,7 @@ def test_old_entries_keep_to_their_thread_and_their_author(t, tmp_path):
     t("bob: /log note text:diary private:true")
     t("gm: /campaign create name:Seattle")
     t("gm: /init start system:sr2 name:Alley", **alley)
-    t("ann: /init join character:Razor", **alley)
+    t("ann: /init join character:Razor stats:Mercenary", **alley)
     with closing(sqlite3.connect(tmp_path / "old.db", factory=Connection)) as old:
         marks = f"PRAGMA user_version = 3; PRAGMA application_id = {APPLICATION_ID};"
         old.executescript("".join(migrations()[:3]) + marks)

@@ -41,7 +41,7 @@ BLADES = {
 SECRETS = re.compile(
     rf"{SECRET}|{SPARE}|{HIDDEN_GUN}|(?<![0-9])(79|83|87|91|93|97|9[01][0-9])(?![0-9%])", re.I
 )
-# Where such a number can stand by right: a critical's die, a player's gun, a chart, a checksum.
+# Where such a number is harmless: a critical's die, a player's gun, a chart, a checksum.
 INNOCENT = re.compile(
     r"d100: [^\n<]*|AK-97|\b[0-9]{2}( rounds?|/100)|0\.[0-9]+|keep\|\S+|<style>.*?</style>|<svg.*?</svg>",
     re.S,
