@@ -43,7 +43,8 @@ SECRETS = re.compile(
 )
 # Where such a number is harmless: a critical's die, a player's gun, a chart, a checksum.
 INNOCENT = re.compile(
-    r"d100: [^\n<]*|AK-97|\b[0-9]{2}( rounds?|/100)|0\.[0-9]+|keep\|\S+|<style>.*?</style>|<svg.*?</svg>",
+    r"d100: [^\n<]*|AK-97|\b[0-9]{2}( rounds?|/100)|0\.[0-9]+|keep\|\S+"
+    r"|<style>.*?</style>|<svg.*?</svg>",
     re.S,
 )
 FREE_TEXT = ("name", "target", "mods", "what", "orders", "modifier")
