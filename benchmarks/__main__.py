@@ -8,10 +8,11 @@ import sqlite3
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import history, idle, speed, steady, storage
+from benchmarks import chores, history, idle, speed, steady, storage
 from benchmarks.arena import Arena
 
-PARTS = ("latency", "throughput", "steady", "overload", "storage", "history", "idle")
+PARTS = ("latency", "throughput", "steady", "overload", "storage", "history", "idle", "chores")
+_WITHOUT_ARENA = {"idle", "chores", "reading"}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -26,13 +27,14 @@ def _parser() -> argparse.ArgumentParser:
     add("--fighters", nargs="+", type=int, default=[10, 60], help="in each fight; 10 or more")
     add("--runs", type=int, default=3, help="of latency and throughput")
     add("--entries", type=int, default=1_000_000, help="in the long log")
+    add("--chore-entries", type=int, default=100_000, help="in the log that is exported and erased")
     add("--encounters", type=int, default=400, help="idle ones to add")
     return parser
 
 
 async def _measure(args: argparse.Namespace, folder: Path) -> None:
     parts = set(args.only)
-    for fighters in dict.fromkeys(args.fighters) if parts - {"idle"} else ():
+    for fighters in dict.fromkeys(args.fighters) if parts - _WITHOUT_ARENA else ():
         arena, first = await Arena.prepare(folder, fighters), fighters == args.fighters[0]
         if parts & {"latency", "throughput"}:
             await speed.measure(arena, args.runs, throughput="throughput" in parts)
@@ -44,10 +46,12 @@ async def _measure(args: argparse.Namespace, folder: Path) -> None:
             await steady.overload(arena)
         if "history" in parts and first:
             await history.measure(arena, args.entries)
-        if not parts - {"overload", "history", "idle"}:
+        if not parts - {"overload", "history"} - _WITHOUT_ARENA:
             break
     if "idle" in parts:
         await idle.measure(folder, args.encounters)
+    if "chores" in parts:
+        await chores.measure(folder, args.chore_entries)
 
 
 def main() -> None:

@@ -18,6 +18,8 @@ from benchmarks.standin.world import Channel
 
 CHANNELS = 100
 FLOOR = "benchmarks.floor"
+# Each run starts the bot anew, and would begin with the backup that a host sees once a day.
+_NO_BACKUPS = {"FIREFIGHT_BACKUPS": "off"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ async def unpaced(database: Path) -> AsyncIterator[tuple[StandIn, Process]]:
     """For setting up: no rate limits, and trackers are posted at once."""
     async with (
         StandIn.running(Limits(a_second=10**6, bucket=10**6)) as stand_in,
-        Process.running(stand_in, database, FIREFIGHT_TRACKER_DELAY="0") as process,
+        Process.running(stand_in, database, FIREFIGHT_TRACKER_DELAY="0", **_NO_BACKUPS) as process,
     ):
         await process.ready()
         yield stand_in, process
@@ -67,7 +69,7 @@ class Arena:
                 shutil.copy(self.database, database)
             async with (
                 StandIn.running() as stand_in,
-                Process.running(stand_in, database, module=module) as process,
+                Process.running(stand_in, database, module=module, **_NO_BACKUPS) as process,
             ):
                 channels = copy.deepcopy(self.channels)
                 stand_in.rest.channels.update({channel.id: channel for channel in channels})

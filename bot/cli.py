@@ -7,16 +7,17 @@ import json
 import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
 import discord
 
-from bot import settings, sheet
+from bot import doctor, forgetting, settings, sheet
 from bot.lock import only_bot
 from bot.run import run
-from bot.settings import SettingsError
+from bot.settings import Settings, SettingsError
 from engine.services import Engine, StoreError, back_up, restore
 from engine.systems import GAMES
 
@@ -26,10 +27,10 @@ NEEDS_EXTRA = (
 )
 
 
-def _channel_id(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and int(text) < 2**63):
+def _id(kind: str, text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text) < 2**63):
         raise argparse.ArgumentTypeError(
-            f"{text!r} is no channel id; use Discord's Copy Channel ID"
+            f"{text!r} is no {kind} id; use Discord's Copy {kind.title()} ID"
         )
     return int(text)
 
@@ -49,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--system", choices=games, help=f"the sample fight's game ({games[0]})")
     play.add_argument("--no-browser", action="store_true", help="only print the address")
     show = commands.add_parser("show", help="print a channel's fight from the database, as JSON")
-    show.add_argument("channel", type=_channel_id, metavar="CHANNEL_ID")
+    show.add_argument("channel", type=partial(_id, "channel"), metavar="CHANNEL_ID")
     read = commands.add_parser("sheet", help="show what an import understands of a file")
     read.add_argument("file", metavar="FILE", help="a character's file (- is standard input)")
     read.add_argument("--system", metavar="S", help="the game that it must be for")
@@ -58,6 +59,10 @@ def _parser() -> argparse.ArgumentParser:
     backup.add_argument("file", type=Path, metavar="FILE", help="the copy; it must not exist yet")
     restoring = commands.add_parser("restore", help="go back to a backup, with the bot stopped")
     restoring.add_argument("file", type=Path, metavar="FILE", help="the backup; it stays as it is")
+    commands.add_parser("doctor", help="check the set-up, and say what to do about any fault")
+    forget = commands.add_parser("forget", help="erase one server's data, with the bot stopped")
+    forget.add_argument("server", type=partial(_id, "server"), metavar="SERVER_ID")
+    forget.add_argument("--yes", action="store_true", help="do not ask first")
     return parser
 
 
@@ -86,11 +91,15 @@ async def _dispatch(args: argparse.Namespace) -> int:
         return await _play(args)
     if args.command == "sheet":
         return sheet.show(args.file, args.system, as_json=args.json)
+    if args.command == "doctor":
+        return await doctor.examine()
+    if args.command == "forget":
+        return await forgetting.forget(_existing(), args.server, sure=args.yes)
     if args.command == "show":
         async with _reading() as engine:
             print(json.dumps(await engine.state(args.channel), indent=2))
     elif args.command == "backup":
-        await back_up(_existing(), args.file)
+        await back_up(_existing().database, args.file)
         print(f"Copied the database to {args.file}.")
     elif args.command == "restore":
         await _restore(args.file)
@@ -121,16 +130,17 @@ async def _restore(backup: Path) -> None:
     )
 
 
-def _existing() -> Path:
-    path = settings.load().database
-    if not path.is_file():
+def _existing() -> Settings:
+    """Return the settings, if their database exists."""
+    chosen = settings.load()
+    if not (path := chosen.database).is_file():
         raise StoreError(f"There is no database at {path}. Set FIREFIGHT_DATABASE to its file.")
-    return path
+    return chosen
 
 
 @asynccontextmanager
 async def _reading() -> AsyncIterator[Engine]:
-    engine = await Engine.open(_existing(), read_only=True)
+    engine = await Engine.open(_existing().database, read_only=True)
     try:
         yield engine
     finally:

@@ -14,9 +14,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import permissions
-from bot.delivery import deliver, whisper
+from bot.delivery import deliver, reset_menu, whisper
 from bot.logins import Logins
-from bot.publisher import Publisher
+from bot.places import Places
+from bot.publisher import OLD_EDIT_PATIENCE, Publisher
 from bot.server import DiscordServer, ThreadMembers
 from cogs import COGS
 from cogs.base import Question
@@ -45,7 +46,10 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
             help_command=None,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
+            max_ratelimit_timeout=OLD_EDIT_PATIENCE,
             shard_count=shard_count,
         )
         self.engine = engine
@@ -69,7 +73,11 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
         for cog in COGS:
             await self.add_cog(cog())
         self.add_dynamic_items(Pressed)
-        await self._sync_if_changed()
+        await self.add_cog(Places(self, self.engine, self.publisher))
+        try:
+            await self._sync_if_changed()
+        except discord.RateLimited:
+            log.warning("Discord takes no more commands today. Restart the bot tomorrow.")
         await self.publisher.catch_up()
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
@@ -160,14 +168,19 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
             unsaid = reply.repost or encounter not in self._warned
             if posted:
                 self._warned.discard(encounter)
-                if reply.repost and permissions.missing(interaction):
-                    warning = notice(permissions.warning(interaction, posted=True))
-                    await whisper(interaction, [warning])
+                await self._explain_no_pin(interaction, encounter, asked=reply.repost)
             elif unsaid:
                 self._warned.add(encounter)
                 warning = notice(permissions.warning(interaction, posted=False))
                 tracker = await self.engine.trackers.get(encounter)
                 await whisper(interaction, [warning, single(tracker.card)])
+
+    async def _explain_no_pin(
+        self, interaction: discord.Interaction, encounter: int, *, asked: bool
+    ) -> None:
+        full = self.publisher.refused_pin(encounter)
+        if full is not None or (asked and permissions.missing(interaction)):
+            await whisper(interaction, [notice(permissions.no_pin(interaction, full=bool(full)))])
 
     async def _on_command_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError
@@ -198,4 +211,5 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
                 f"The host can find the cause under reference `{reference}`."
             )
         self.dispatch("refusal", interaction)
+        await reset_menu(interaction)
         await whisper(interaction, [notice(text)])

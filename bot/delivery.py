@@ -5,20 +5,28 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 import aiohttp
 import discord
 
 from bot.permissions import can_post
-from engine.core.cards import File, Reply
+from engine.core.cards import File, Reply, SpooledFile
 from engine.render.forms import modal
 from engine.render.messages import Message, messages, notice
 
 log = logging.getLogger(__name__)
 
 # Discord said no, or the network failed. A timeout is an OSError.
-NOT_DELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
+NOT_DELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+_ALREADY_ANSWERED = 40060
+_MALFORMED = "malformed"
+_DONE = (
+    "Discord would not show the answer, but the command was done, so do not repeat it. "
+    "`/log show` has the result."
+)
+_NOT_DONE = "Discord would not show the answer. Nothing was done. The bot's log tells its host why."
 
 
 def arguments(message: Message) -> dict[str, Any]:
@@ -32,11 +40,24 @@ def arguments(message: Message) -> dict[str, Any]:
 
 
 async def deliver(interaction: discord.Interaction, reply: Reply) -> None:
+    """Send a reply. If Discord will not have part of it, say in plain words what came of it."""
+    await _deliver(interaction, reply)
+    if interaction.extras.pop(_MALFORMED, False):
+        await whisper(interaction, [notice(_DONE if reply.stored else _NOT_DONE)])
+
+
+def _failed(interaction: discord.Interaction, what: str, error: Exception) -> None:
+    log.warning("%s did not arrive: %s", what, error)
+    if isinstance(error, discord.HTTPException) and error.status == HTTPStatus.BAD_REQUEST:
+        interaction.extras[_MALFORMED] = error.code != _ALREADY_ANSWERED
+
+
+async def _deliver(interaction: discord.Interaction, reply: Reply) -> None:
     if reply.form:
         try:
             await interaction.response.send_modal(modal(reply.form))
         except NOT_DELIVERED as error:
-            log.warning("A form did not arrive: %s", error)
+            _failed(interaction, "A form", error)
         return
     public, private = messages(reply.public, reply.pings), messages(reply.private)
     if reply.in_place and interaction.message and interaction.message.flags.ephemeral:
@@ -64,7 +85,7 @@ async def _replace_panel(
         else:
             await interaction.response.defer()
     except NOT_DELIVERED as error:
-        log.warning("A panel was not redrawn: %s", error)
+        _failed(interaction, "A redrawn panel", error)
     for message in public:
         await _announce(interaction, message, apart=True)
     await whisper(interaction, private[1:])
@@ -73,7 +94,18 @@ async def _replace_panel(
             await interaction.delete_original_response()
 
 
-async def _hand_over(interaction: discord.Interaction, files: Sequence[File]) -> None:
+async def reset_menu(interaction: discord.Interaction) -> None:
+    """Clear a pick, which Discord would not send a second time until its message is edited."""
+    picked = interaction.type is discord.InteractionType.component and "values" in (
+        interaction.data or {}
+    )
+    if picked and interaction.message and not interaction.response.is_done():
+        # Sending its controls again could undo a newer edit of a tracker.
+        with suppress(*NOT_DELIVERED):
+            await interaction.response.edit_message(content=interaction.message.content or None)
+
+
+async def _hand_over(interaction: discord.Interaction, files: Sequence[File | SpooledFile]) -> None:
     """One to a message, since Discord's limit is on the whole of it."""
     for file in files:
         try:
@@ -89,7 +121,7 @@ async def whisper(interaction: discord.Interaction, private: Sequence[Message]) 
         for message in private:
             await _answer(interaction, message, ephemeral=True)
     except NOT_DELIVERED as error:
-        log.warning("A private reply did not arrive: %s", error)
+        _failed(interaction, "A private reply", error)
 
 
 async def _announce(interaction: discord.Interaction, message: Message, *, apart: bool) -> None:
@@ -102,7 +134,7 @@ async def _announce(interaction: discord.Interaction, message: Message, *, apart
         try:
             return await way()
         except NOT_DELIVERED as error:
-            log.warning("A public reply did not arrive: %s", error)
+            _failed(interaction, "A public reply", error)
     return None
 
 

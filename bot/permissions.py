@@ -25,9 +25,14 @@ def missing(interaction: discord.Interaction) -> list[str]:
     in_thread = isinstance(interaction.channel, discord.Thread)
     unused = ("attach_files", "send_messages" if in_thread else "send_messages_in_threads")
     granted = interaction.app_permissions
+    needed = NEEDED | {"connect": "Connect"} if in_voice_chat(interaction) else NEEDED
     return [
-        name for flag, name in NEEDED.items() if flag not in unused and not getattr(granted, flag)
+        name for flag, name in needed.items() if flag not in unused and not getattr(granted, flag)
     ]
+
+
+def in_voice_chat(interaction: discord.Interaction) -> bool:
+    return isinstance(interaction.channel, discord.VoiceChannel | discord.StageChannel)
 
 
 def can_post(interaction: discord.Interaction) -> bool:
@@ -41,3 +46,14 @@ def warning(interaction: discord.Interaction, *, posted: bool) -> str:
         f"The bot lacks {lacking} here, so the tracker cannot be {'pinned' if posted else 'posted'}"
         ". Play goes on. A server manager can grant that; then use `/init show`."
     )
+
+
+def no_pin(interaction: discord.Interaction, *, full: bool) -> str:
+    """Explain why Discord refused to pin the tracker."""
+    if in_voice_chat(interaction):
+        why = "A voice channel's chat has no pins"
+    elif missing(interaction):
+        return warning(interaction, posted=True)
+    else:
+        why = "This channel has all the pins that Discord allows" if full else "Discord refused"
+    return f"{why}, so the tracker is not pinned. Play goes on, and `/init show` fetches it."

@@ -24,10 +24,14 @@ YIELD = 4
 """How much slower trackers go while commands queue, since only those have a deadline."""
 RETRY_PAUSES = (2, 10, 60)
 """In tracker delays."""
-OLD_EDIT_PATIENCE = 2.0
+OLD_EDIT_PATIENCE = 30.0
+"""The longest rate limit that is sat out, in seconds. discord.py allows no less."""
+OLD_EDIT_GAP = 2.5
+"""Seconds between edits of a message over an hour old, of which Discord takes 3 in 6."""
 _OLD = timedelta(hours=1)
-_TOO_OLD_TO_EDIT = 30046
-_UNKNOWN_MESSAGE = 10008
+_UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE = 10003, 10008
+_TOO_MANY_PINS, _TOO_OLD_TO_EDIT, _ARCHIVED = 30003, 30046, 50083
+_NOTICES_SOUGHT = 10
 
 
 class Publisher:
@@ -42,6 +46,8 @@ class Publisher:
         """Left alone until someone asks for the tracker anew."""
         self.busy: Callable[[], bool] = lambda: False
         """Are commands queuing?"""
+        self._unpinned: dict[int, bool] = {}
+        """By encounter whose pin was refused and not yet explained: has the channel too many?"""
         self._pace = asyncio.Lock()
         self._gap = 1 / REQUESTS_A_SECOND if delay else 0
 
@@ -53,8 +59,9 @@ class Publisher:
         if encounter not in self._workers:
             self._workers[encounter] = asyncio.create_task(self._work(encounter))
 
-    async def catch_up(self) -> None:
-        for encounter in await self._trackers.behind():
+    async def catch_up(self, channel: int | None = None) -> None:
+        """Refresh the trackers that are behind, in one channel or in all."""
+        for encounter in await self._trackers.behind(channel):
             self.refresh(encounter)
 
     async def finish(self, patience: float) -> None:
@@ -73,6 +80,10 @@ class Publisher:
 
     def is_refused(self, encounter: int) -> bool:
         return encounter in self._refused
+
+    def refused_pin(self, encounter: int) -> bool | None:
+        """Tell, once, that a pin was refused: True if for the cap on pins. None if none was."""
+        return self._unpinned.pop(encounter, None)
 
     async def _work(self, encounter: int) -> None:
         pauses = list(RETRY_PAUSES)
@@ -103,19 +114,29 @@ class Publisher:
         tracker = await self._trackers.get(encounter)
         posted = tracker.posted
         digest = hashlib.sha256(tracker.card.model_dump_json().encode()).hexdigest()[:16]
+        pause = 0.0
         try:
             if repost or posted.digest != digest:
                 if repost or not await self._edit(tracker):
                     posted = await self._replace(encounter, tracker)
-                posted = replace(await self._pin(tracker, posted), digest=digest)
+                elif self._delay and _is_old(posted):
+                    pause = OLD_EDIT_GAP - self._delay
+                posted = replace(await self._pin(encounter, tracker, posted), digest=digest)
         except NOT_DELIVERED as error:
             log.warning("The tracker in channel %d is behind: %r", tracker.channel, error)
             if _passing(error):
                 return False
+            code = getattr(error, "code", 0)
+            if code == _ARCHIVED:
+                return True  # It stays on record as behind, until the thread is opened again.
+            if code == _UNKNOWN_CHANNEL:
+                self._client.dispatch("channel_gone", tracker.channel)
             # A refusal would only be repeated, and too many get the host's address banned.
             if isinstance(error, discord.Forbidden) and tracker.open:
                 self._refused.add(encounter)
         await self._trackers.note(encounter, replace(posted, revision=tracker.revision))
+        if pause > 0:
+            await asyncio.sleep(pause)
         return True
 
     async def _edit(self, tracker: Tracker) -> bool:
@@ -123,16 +144,11 @@ class Publisher:
         if tracker.posted.message is None:
             return False
         shown, message = single(tracker.card), self._message(tracker, tracker.posted.message)
-        # Discord caps edits of old messages with a 429, which discord.py would sit out.
-        old = discord.utils.utcnow() - message.created_at > _OLD
         try:
-            async with asyncio.timeout(OLD_EDIT_PATIENCE if old else None):
-                await message.edit(embeds=shown.embeds, view=shown.view())
-        except TimeoutError:
-            if not old:
+            await message.edit(embeds=shown.embeds, view=shown.view())
+        except discord.RateLimited:
+            if not _is_old(tracker.posted):
                 raise
-            # Cancelled while it sits out a global 429, discord.py would hold all requests for ever.
-            self._client.http._global_over.set()
             return False
         except discord.HTTPException as error:
             if error.code not in (_UNKNOWN_MESSAGE, _TOO_OLD_TO_EDIT):
@@ -162,7 +178,7 @@ class Publisher:
             await self._take_turn()
             await self._message(tracker, message).delete()
 
-    async def _pin(self, tracker: Tracker, posted: Posted) -> Posted:
+    async def _pin(self, encounter: int, tracker: Tracker, posted: Posted) -> Posted:
         """Pinned while the fight is open. A pin that is refused is not tried again."""
         if posted.message is None or posted.pinned == tracker.open:
             return posted
@@ -174,7 +190,21 @@ class Publisher:
             if _passing(error):
                 raise
             log.warning("The tracker's pin in channel %d failed: %s", tracker.channel, error)
+            if tracker.open:
+                self._unpinned[encounter] = error.code == _TOO_MANY_PINS
+        else:
+            if tracker.open:
+                await self._remove_pin_notices(tracker)
         return replace(posted, pinned=tracker.open)
+
+    async def _remove_pin_notices(self, tracker: Tracker) -> None:
+        """Delete the line that Discord posts in the bot's name for each pin."""
+        channel = self._client.get_partial_messageable(tracker.channel)
+        with suppress(*NOT_DELIVERED):
+            await self._take_turn()
+            async for each in channel.history(limit=_NOTICES_SOUGHT):
+                if each.type is discord.MessageType.pins_add and each.author == self._client.user:
+                    await self._delete(tracker, each.id)
 
     def _message(self, tracker: Tracker, message: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(tracker.channel).get_partial_message(message)
@@ -183,6 +213,10 @@ class Publisher:
         """Requests start at one pace for all channels, but none waits for another's answer."""
         async with self._pace:
             await asyncio.sleep(self._gap * (YIELD if self.busy() else 1))
+
+
+def _is_old(posted: Posted) -> bool:
+    return discord.utils.utcnow() - discord.utils.snowflake_time(posted.message or 0) > _OLD
 
 
 def _passing(error: Exception) -> bool:

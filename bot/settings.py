@@ -8,7 +8,15 @@ from pathlib import Path
 from dotenv import dotenv_values
 
 from engine.core.decoding import decode
-from engine.core.text import clean, unquote
+from engine.core.text import clean, unquote, yes_or_no
+
+_NAMES = {
+    "DISCORD_TOKEN",
+    "FIREFIGHT_BACKUPS",
+    "FIREFIGHT_DATABASE",
+    "FIREFIGHT_LOG",
+    "FIREFIGHT_TRACKER_DELAY",
+}
 
 
 class SettingsError(Exception):
@@ -22,6 +30,8 @@ class Settings:
     tracker_delay: float = 1.0
     """Seconds over which a burst of commands is merged into one tracker edit."""
     log: Path | None = None
+    backups: Path | None = None
+    """The folder for automatic backups, or None if they are off."""
 
 
 def load() -> Settings:
@@ -29,12 +39,21 @@ def load() -> Settings:
     values = _read(Path(".env")) | {name: value for name, value in os.environ.items() if value}
     token = unquote(clean(values.get("DISCORD_TOKEN", ""))).removeprefix("Bot ")
     delay = values.get("FIREFIGHT_TRACKER_DELAY")
+    database = _path(values.get("FIREFIGHT_DATABASE", "")) or Settings.database
+    backups = _path(values.get("FIREFIGHT_BACKUPS", "")) or Path(f"{database}-backups")
     return Settings(
         token=token,
-        database=_path(values.get("FIREFIGHT_DATABASE", "")) or Settings.database,
+        database=database,
+        backups=None if yes_or_no(str(backups)) is False else backups,
         tracker_delay=_seconds(delay) if delay else Settings.tracker_delay,
         log=_path(values.get("FIREFIGHT_LOG", "")),
     )
+
+
+def unknown_names() -> list[str]:
+    """List the names in `.env` or the environment that look like misspelt settings."""
+    ours = (name for name in os.environ if name.startswith("FIREFIGHT_"))
+    return sorted({*_read(Path(".env")), *ours} - _NAMES)
 
 
 def _path(text: str) -> Path | None:

@@ -11,12 +11,16 @@ from discord.ext import commands
 
 from engine.core.cards import Reply
 from engine.core.commands import Call, Command
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_TEXT
 from engine.render.markdown import clip, length
 from engine.services import Engine
 
 T = TypeVar("T")
 Question = Callable[[Engine, Call], Awaitable[Reply]]
 CHOICE = 100
+Text = app_commands.Range[str, None, MAX_TEXT]
+"""A text option. Discord's client stops the user at its length."""
 
 
 class Host(Protocol):
@@ -49,6 +53,13 @@ async def show_progress(interaction: discord.Interaction, text: str) -> None:
     """Tell how far a slow answer has come. The work goes on if Discord does not take it."""
     with suppress(discord.HTTPException, aiohttp.ClientError, OSError):
         await interaction.edit_original_response(content=text)
+
+
+async def download(file: discord.Attachment) -> bytes:
+    try:
+        return await file.read()
+    except (discord.HTTPException, aiohttp.ClientError, OSError):
+        raise RuleError("Discord did not hand that file over. Attach it again.") from None
 
 
 async def run(interaction: discord.Interaction, command: Command) -> None:

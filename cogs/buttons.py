@@ -7,7 +7,7 @@ from typing import Any, Self, cast
 
 import discord
 
-from cogs.base import Cog, ask, ask_slowly, run, show_progress
+from cogs.base import Cog, Question, ask, ask_slowly, run, show_progress
 from engine.core.cards import Reply, Verb
 from engine.core.commands import (
     Act,
@@ -40,14 +40,16 @@ class Pressed(discord.ui.DynamicItem[discord.ui.Item[Any]], template=CUSTOM_ID):
         return cls(item, match)
 
     async def callback(self, interaction: discord.Interaction) -> None:
-        if self._match["verb"] != "erase":
-            await ask(interaction, self._question)
-            return
         ticket, kind = int(self._match["ticket"]), self._match["argument"]
         progress = partial(show_progress, interaction)
-        await ask_slowly(
-            interaction, lambda engine, call: engine.erase(call, ticket, kind, progress)
-        )
+        slow: dict[str, Question] = {
+            "erase": lambda engine, call: engine.erase(call, ticket, kind, progress),
+            "restore": lambda engine, call: engine.imports.save(call, ticket, progress),
+        }
+        if question := slow.get(self._match["verb"]):
+            await ask_slowly(interaction, question)
+        else:
+            await ask(interaction, self._question)
 
     async def _question(self, engine: Engine, call: Call) -> Reply:
         verb, ticket = cast(Verb, self._match["verb"]), int(self._match["ticket"])
@@ -74,6 +76,8 @@ async def press(
             return await engine.ask_to_delete_note(call, int(picked))
         case "erase":
             return await engine.erase(call, ticket, argument)
+        case "restore":
+            return await engine.imports.save(call, ticket)
     if tap := _tap(engine, call, verb, ticket, argument, picked):
         return await tap()
     return await engine.run(call, _command(verb, ticket, argument, picked))

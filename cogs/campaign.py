@@ -2,10 +2,12 @@
 
 from typing import Literal
 
-from discord import Interaction, User, app_commands
+from discord import Attachment, Interaction, User, app_commands
 
-from cogs.base import Cog, ask, ask_slowly, completing, run
-from engine.core.commands import Appoint, CreateCampaign, Note, SetRule, UseCampaign
+from cogs.base import Cog, Text, ask, ask_slowly, completing, download, run
+from engine.core.cards import Reply
+from engine.core.commands import Appoint, Call, CreateCampaign, Note, SetRule, UseCampaign
+from engine.services import Engine
 
 FIGHT = "Which fight"
 
@@ -18,18 +20,29 @@ class Campaign(Cog):
     @campaign.command(description="Begin a campaign in this channel, as its GM")
     @app_commands.describe(name="Its name", system="Its game")
     @completing("system")
-    async def create(self, interaction: Interaction, name: str, system: str | None = None) -> None:
+    async def create(
+        self, interaction: Interaction, name: Text, system: Text | None = None
+    ) -> None:
         await run(interaction, CreateCampaign(name=name, system=system))
 
     @campaign.command(description="GM: play one of your campaigns in this channel")
     @app_commands.describe(name="Which one")
     @completing("name")
-    async def use(self, interaction: Interaction, name: str) -> None:
+    async def use(self, interaction: Interaction, name: Text) -> None:
         await run(interaction, UseCampaign(name=name))
 
     @campaign.command(description="GM: all that is stored about this campaign, to you alone")
     async def export(self, interaction: Interaction) -> None:
         await ask_slowly(interaction, lambda engine, call: engine.export_campaign(call))
+
+    @campaign.command(name="import", description="Restore a campaign here from its export")
+    @app_commands.describe(file="The export's jsonl file, or one of its parts")
+    async def import_(self, interaction: Interaction, file: Attachment) -> None:
+        async def question(engine: Engine, call: Call) -> Reply:
+            engine.imports.check_size(file.size)
+            return await engine.imports.preview(call, file.filename, await download(file))
+
+        await ask_slowly(interaction, question)
 
     @campaign.command(description="GM: delete this campaign for good; it asks first")
     async def delete(self, interaction: Interaction) -> None:
@@ -39,7 +52,7 @@ class Campaign(Cog):
     @app_commands.describe(rule="The switch", value="Its new value, or default")
     @completing("rule", "value")
     async def rules(
-        self, interaction: Interaction, rule: str | None = None, value: str | None = None
+        self, interaction: Interaction, rule: Text | None = None, value: Text | None = None
     ) -> None:
         if value is None:
             await ask(interaction, lambda engine, call: engine.rules(call, rule))
@@ -61,28 +74,28 @@ class Log(Cog):
     @log.command(description="Show what has happened, to you alone")
     @app_commands.describe(fight=FIGHT)
     @completing("fight")
-    async def show(self, interaction: Interaction, fight: str | None = None) -> None:
+    async def show(self, interaction: Interaction, fight: Text | None = None) -> None:
         await ask(interaction, lambda engine, call: engine.log(call, None, fight))
 
     @log.command(description="Find entries by their words")
     @app_commands.describe(text="Words that must all occur")
-    async def search(self, interaction: Interaction, text: str) -> None:
+    async def search(self, interaction: Interaction, text: Text) -> None:
         await ask(interaction, lambda engine, call: engine.search(call, text))
 
     @log.command(description="Write something into the log")
     @app_commands.describe(text="The note", private="Only you and the GMs see it")
-    async def note(self, interaction: Interaction, text: str, private: bool = False) -> None:
+    async def note(self, interaction: Interaction, text: Text, private: bool = False) -> None:
         await run(interaction, Note(text=text, private=private))
 
     @log.command(description="Delete a note of yours, or as GM anyone's; it asks first")
     @app_commands.describe(text="Words of the note. Without them, choose among the newest")
-    async def delete(self, interaction: Interaction, text: str | None = None) -> None:
+    async def delete(self, interaction: Interaction, text: Text | None = None) -> None:
         await ask(interaction, lambda engine, call: engine.ask_to_delete_note(call, text or ""))
 
     @log.command(description="A fight in a few lines, to you alone")
     @app_commands.describe(fight=f"{FIGHT} (the last)")
     @completing("fight")
-    async def recap(self, interaction: Interaction, fight: str | None = None) -> None:
+    async def recap(self, interaction: Interaction, fight: Text | None = None) -> None:
         await ask(interaction, lambda engine, call: engine.recap(call, fight))
 
     @log.command(description="The log as a file, to you alone")

@@ -1,13 +1,14 @@
 """`/character`."""
 
-from discord import Attachment, HTTPException, Interaction, app_commands
+from discord import Attachment, Interaction, app_commands
 
-from cogs.base import Cog, ask, ask_slowly, completing, run
+from cogs.base import Cog, Text, ask, ask_slowly, completing, download, run
 from engine.core.cards import Reply
 from engine.core.commands import Call, CreateCharacter, EditCharacter, SaveRoster
 from engine.core.errors import RuleError
 from engine.services import Engine
 
+MAX_PASTED = 6000
 NAME = "Which one (yours)"
 SYSTEM = "Its game, if not the one in play"
 NPC = "GM: keep it as an opponent (yes, for a GM)"
@@ -19,10 +20,7 @@ async def _content(engine: Engine, file: Attachment | None, text: str | None) ->
     if file is None or text:
         raise RuleError("Give either a `file` or pasted `text`.")
     engine.check_size(file.size)
-    try:
-        return await file.read()
-    except HTTPException:
-        raise RuleError("Discord did not hand that file over. Attach it again.") from None
+    return await download(file)
 
 
 class Characters(Cog):
@@ -38,9 +36,9 @@ class Characters(Cog):
     async def create(
         self,
         interaction: Interaction,
-        name: str,
-        stats: str,
-        system: str | None = None,
+        name: Text,
+        stats: Text,
+        system: Text | None = None,
         npc: bool | None = None,
     ) -> None:
         await run(interaction, CreateCharacter(name=name, stats=stats, system=system, npc=npc))
@@ -58,9 +56,9 @@ class Characters(Cog):
         self,
         interaction: Interaction,
         file: Attachment | None = None,
-        text: str | None = None,
-        name: str | None = None,
-        system: str | None = None,
+        text: app_commands.Range[str, None, MAX_PASTED] | None = None,
+        name: Text | None = None,
+        system: Text | None = None,
         npc: bool | None = None,
     ) -> None:
         async def question(engine: Engine, call: Call) -> Reply:
@@ -76,7 +74,7 @@ class Characters(Cog):
     @app_commands.describe(name=NAME, stats="The changes. Without them, a form opens")
     @completing("name")
     async def edit(
-        self, interaction: Interaction, name: str | None = None, stats: str | None = None
+        self, interaction: Interaction, name: Text | None = None, stats: Text | None = None
     ) -> None:
         if stats:
             await run(interaction, EditCharacter(name=name, stats=stats))
@@ -86,7 +84,7 @@ class Characters(Cog):
     @character.command(description="Show a sheet, to you alone")
     @app_commands.describe(name=NAME)
     @completing("name")
-    async def show(self, interaction: Interaction, name: str | None = None) -> None:
+    async def show(self, interaction: Interaction, name: Text | None = None) -> None:
         await ask(interaction, lambda engine, call: engine.character(call, name))
 
     @character.command(name="list", description="The campaign's characters")
@@ -96,18 +94,18 @@ class Characters(Cog):
     @character.command(description="A sheet as a text file that can be imported again")
     @app_commands.describe(name=NAME)
     @completing("name")
-    async def export(self, interaction: Interaction, name: str | None = None) -> None:
+    async def export(self, interaction: Interaction, name: Text | None = None) -> None:
         await ask(interaction, lambda engine, call: engine.export_character(call, name))
 
     @character.command(description="Delete a character, NPC or roster; it asks first")
     @app_commands.describe(name="Which one")
     @completing("name")
-    async def delete(self, interaction: Interaction, name: str) -> None:
+    async def delete(self, interaction: Interaction, name: Text) -> None:
         await ask(interaction, lambda engine, call: engine.ask_to_delete(call, name))
 
     @character.command(description="GM: save this fight's NPCs, to add them all again by one name")
     @app_commands.describe(name="The roster's name")
-    async def roster(self, interaction: Interaction, name: str) -> None:
+    async def roster(self, interaction: Interaction, name: Text) -> None:
         await run(interaction, SaveRoster(name=name))
 
     @character.command(description="Delete your characters and take your id out of the log")

@@ -2,7 +2,7 @@
 
 from discord import Interaction, app_commands
 
-from cogs.base import Cog, ask, completing, run
+from cogs.base import Cog, Text, ask, completing, run
 from engine.core.commands import Act, Attack, Cast, Damage, Declare, Heal, Pass, Soak, Spend
 
 AS = "Who does it: your fighter, or for a GM whoever is up"
@@ -32,15 +32,15 @@ class Combat(Cog):
     async def attack(
         self,
         interaction: Interaction,
-        target: str | None = None,
-        weapon: str | None = None,
-        mode: str | None = None,
-        rounds: str | None = None,
-        range: str | None = None,
-        pool: str | None = None,
-        mods: str | None = None,
+        target: Text | None = None,
+        weapon: Text | None = None,
+        mode: Text | None = None,
+        rounds: Text | None = None,
+        range: Text | None = None,
+        pool: Text | None = None,
+        mods: Text | None = None,
         times: int | None = None,
-        actor: str | None = None,
+        actor: Text | None = None,
     ) -> None:
         command = Attack(
             target=target,
@@ -67,9 +67,9 @@ class Combat(Cog):
     async def soak(
         self,
         interaction: Interaction,
-        pool: str | None = None,
-        mods: str | None = None,
-        actor: str | None = None,
+        pool: Text | None = None,
+        mods: Text | None = None,
+        actor: Text | None = None,
     ) -> None:
         await run(interaction, Soak(pool=pool, mods=mods, actor=actor))
 
@@ -86,11 +86,11 @@ class Combat(Cog):
     async def damage(
         self,
         interaction: Interaction,
-        target: str,
-        amount: str,
+        target: Text,
+        amount: Text,
         resist: bool | None = None,
-        armor: str | None = None,
-        location: str | None = None,
+        armor: Text | None = None,
+        location: Text | None = None,
     ) -> None:
         command = Damage(
             target=target, amount=amount, resist=resist, armor=armor, location=location
@@ -112,12 +112,12 @@ class Combat(Cog):
     async def heal(
         self,
         interaction: Interaction,
-        target: str,
-        amount: str | None = None,
-        method: str | None = None,
-        time: str | None = None,
-        mods: str | None = None,
-        actor: str | None = None,
+        target: Text,
+        amount: Text | None = None,
+        method: Text | None = None,
+        time: Text | None = None,
+        mods: Text | None = None,
+        actor: Text | None = None,
     ) -> None:
         command = Heal(
             target=target, amount=amount, method=method, time=time, mods=mods, actor=actor
@@ -140,13 +140,13 @@ class Combat(Cog):
     async def cast(
         self,
         interaction: Interaction,
-        spell: str,
-        target: str | None = None,
+        spell: Text,
+        target: Text | None = None,
         force: int | None = None,
-        pool: str | None = None,
-        drain_pool: str | None = None,
-        mods: str | None = None,
-        actor: str | None = None,
+        pool: Text | None = None,
+        drain_pool: Text | None = None,
+        mods: Text | None = None,
+        actor: Text | None = None,
     ) -> None:
         command = Cast(
             spell=spell,
@@ -171,9 +171,9 @@ class Combat(Cog):
     async def spend(
         self,
         interaction: Interaction,
-        what: str,
-        target: str | None = None,
-        actor: str | None = None,
+        what: Text,
+        target: Text | None = None,
+        actor: Text | None = None,
     ) -> None:
         await run(interaction, Spend(what=what, target=target, actor=actor))
 
@@ -181,7 +181,7 @@ class Combat(Cog):
     @app_commands.guild_only()
     @app_commands.describe(to="GM: jump to a fighter, the next phase or the next turn")
     @completing("to")
-    async def pass_turn(self, interaction: Interaction, to: str | None = None) -> None:
+    async def pass_turn(self, interaction: Interaction, to: Text | None = None) -> None:
         await run(interaction, Pass(to=to))
 
     @app_commands.command(description="Aim, reload, drop prone, or anything else")
@@ -192,9 +192,9 @@ class Combat(Cog):
     async def action(
         self,
         interaction: Interaction,
-        name: str,
-        target: str | None = None,
-        actor: str | None = None,
+        name: Text,
+        target: Text | None = None,
+        actor: Text | None = None,
     ) -> None:
         await run(interaction, Act(name=name, target=target, actor=actor))
 
@@ -207,7 +207,7 @@ class Combat(Cog):
     @app_commands.rename(actor="as")
     @completing("orders", "actor")
     async def declare(
-        self, interaction: Interaction, orders: str | None = None, actor: str | None = None
+        self, interaction: Interaction, orders: Text | None = None, actor: Text | None = None
     ) -> None:
         if orders is None:
             await ask(interaction, lambda engine, call: engine.orders_form(call, actor))

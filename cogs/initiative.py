@@ -4,7 +4,7 @@ from typing import Literal
 
 from discord import Interaction, app_commands
 
-from cogs.base import Cog, ask, completing, run
+from cogs.base import Cog, Text, ask, completing, run
 from engine.core.commands import Add, Begin, End, Join, Remove, Reveal, SetField, Start
 
 _STATS = "Ratings and gear, separated by commas; /help shows an example for this game"
@@ -16,14 +16,14 @@ class Initiative(Cog):
     @init.command(description="Open a fight in this channel or thread")
     @app_commands.describe(system="The game", name="What to call the fight")
     @completing("system")
-    async def start(self, interaction: Interaction, system: str, name: str | None = None) -> None:
+    async def start(self, interaction: Interaction, system: Text, name: Text | None = None) -> None:
         await run(interaction, Start(system=system, name=name))
 
     @init.command(description="Enter the fight with a saved, ready-made or new character")
     @app_commands.describe(character="Yours, a ready-made one, or a new name", stats=_STATS)
     @completing("character")
     async def join(
-        self, interaction: Interaction, character: str | None = None, stats: str | None = None
+        self, interaction: Interaction, character: Text | None = None, stats: Text | None = None
     ) -> None:
         await run(interaction, Join(character=character, stats=stats))
 
@@ -40,8 +40,8 @@ class Initiative(Cog):
     async def add(
         self,
         interaction: Interaction,
-        name: str,
-        stats: str | None = None,
+        name: Text,
+        stats: Text | None = None,
         count: int = 1,
         group: bool = False,
         side: Literal["enemy", "ally"] = "enemy",
@@ -53,7 +53,7 @@ class Initiative(Cog):
     @init.command(description="GM: roll initiative for everyone and begin")
     @app_commands.describe(surprised="Who is caught unawares: names, enemy or ally")
     @completing("surprised")
-    async def roll(self, interaction: Interaction, surprised: str | None = None) -> None:
+    async def roll(self, interaction: Interaction, surprised: Text | None = None) -> None:
         await run(interaction, Begin(surprised=surprised))
 
     @init.command(name="set", description="GM: set any of a fighter's numbers")
@@ -63,7 +63,9 @@ class Initiative(Cog):
         value="A number, true or false, or sheet text",
     )
     @completing("who", "field", "value")
-    async def set_field(self, interaction: Interaction, who: str, field: str, value: str) -> None:
+    async def set_field(
+        self, interaction: Interaction, who: Text, field: Text, value: Text
+    ) -> None:
         await run(interaction, SetField(who=who, field=field, value=value))
 
     @init.command(description="Bring the tracker to the bottom of the channel")
@@ -73,17 +75,17 @@ class Initiative(Cog):
     @init.command(description="GM: take a fighter out of the fight")
     @app_commands.describe(who="A fighter or a group")
     @completing("who")
-    async def remove(self, interaction: Interaction, who: str) -> None:
+    async def remove(self, interaction: Interaction, who: Text) -> None:
         await run(interaction, Remove(who=who))
 
     @init.command(description="GM: show a hidden fighter to the players")
     @app_commands.describe(who="A hidden fighter or group")
     @completing("who")
-    async def reveal(self, interaction: Interaction, who: str) -> None:
+    async def reveal(self, interaction: Interaction, who: Text) -> None:
         await run(interaction, Reveal(who=who))
 
     @init.command(description="GM: finish the fight, with a recap")
-    @app_commands.describe(of="A character, to end their fight in another thread from here")
+    @app_commands.describe(of="A fight in another channel or thread, or a character who is in it")
     @completing("of")
-    async def end(self, interaction: Interaction, of: str | None = None) -> None:
+    async def end(self, interaction: Interaction, of: Text | None = None) -> None:
         await run(interaction, End(of=of))

@@ -2,7 +2,7 @@
 
 from discord import Interaction, app_commands
 
-from cogs.base import Cog, ask_slowly, completing
+from cogs.base import Cog, Text, ask_slowly, completing
 from cogs.combat import AS, HOW, MODS, POOL
 from engine.core.cards import Reply
 from engine.core.commands import Attack, Call, Roll
@@ -42,18 +42,18 @@ class Odds(Cog):
     async def odds(
         self,
         interaction: Interaction,
-        target: str | None = None,
-        weapon: str | None = None,
-        mode: str | None = None,
-        rounds: str | None = None,
-        range: str | None = None,
+        target: Text | None = None,
+        weapon: Text | None = None,
+        mode: Text | None = None,
+        rounds: Text | None = None,
+        range: Text | None = None,
         times: int | None = None,
-        what: str | None = None,
-        tn: str | None = None,
-        vs: str | None = None,
-        pool: str | None = None,
-        mods: str | None = None,
-        actor: str | None = None,
+        what: Text | None = None,
+        tn: Text | None = None,
+        vs: Text | None = None,
+        pool: Text | None = None,
+        mods: Text | None = None,
+        actor: Text | None = None,
     ) -> None:
         attack = {
             "target": target,

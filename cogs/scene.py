@@ -2,7 +2,7 @@
 
 from discord import Interaction, app_commands
 
-from cogs.base import Cog, completing, run
+from cogs.base import Cog, Text, completing, run
 from cogs.combat import AS, MODS
 from engine.core.commands import AddEffect, EndContest, RemoveEffect, RollContest, StartContest
 
@@ -25,12 +25,12 @@ class Effects(Cog):
     async def add(
         self,
         interaction: Interaction,
-        name: str,
-        target: str | None = None,
-        modifier: str | None = None,
+        name: Text,
+        target: Text | None = None,
+        modifier: Text | None = None,
         initiative: int | None = None,
         duration: int | None = None,
-        damage: str | None = None,
+        damage: Text | None = None,
     ) -> None:
         command = AddEffect(
             name=name,
@@ -45,7 +45,9 @@ class Effects(Cog):
     @effect.command(description="GM: end a condition")
     @app_commands.describe(name="Which", target="For whom (wherever it is)")
     @completing("name", "target")
-    async def remove(self, interaction: Interaction, name: str, target: str | None = None) -> None:
+    async def remove(
+        self, interaction: Interaction, name: Text, target: Text | None = None
+    ) -> None:
         await run(interaction, RemoveEffect(name=name, target=target))
 
 
@@ -66,11 +68,11 @@ class Contests(Cog):
     async def start(
         self,
         interaction: Interaction,
-        kind: str,
-        who: str | None = None,
-        against: str | None = None,
+        kind: Text,
+        who: Text | None = None,
+        against: Text | None = None,
         threshold: int | None = None,
-        mods: str | None = None,
+        mods: Text | None = None,
     ) -> None:
         command = StartContest(
             kind=kind, actor=who, against=against, threshold=threshold, mods=mods
@@ -89,15 +91,15 @@ class Contests(Cog):
     async def roll(
         self,
         interaction: Interaction,
-        mods: str | None = None,
-        pool: str | None = None,
-        helpers: str | None = None,
-        actor: str | None = None,
+        mods: Text | None = None,
+        pool: Text | None = None,
+        helpers: Text | None = None,
+        actor: Text | None = None,
     ) -> None:
         await run(interaction, RollContest(mods=mods, pool=pool, helpers=helpers, actor=actor))
 
     @contest.command(description="End a contest as it stands")
     @app_commands.describe(who="Anyone in it, if there are several")
     @completing("who")
-    async def end(self, interaction: Interaction, who: str | None = None) -> None:
+    async def end(self, interaction: Interaction, who: Text | None = None) -> None:
         await run(interaction, EndContest(actor=who))

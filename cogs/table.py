@@ -2,7 +2,7 @@
 
 from discord import Interaction, app_commands
 
-from cogs.base import Cog, ask, completing, run
+from cogs.base import Cog, Text, ask, completing, run
 from cogs.combat import AS, MODS, POOL
 from engine.core.commands import Roll, Undo
 
@@ -12,7 +12,7 @@ class Table(Cog):
     @app_commands.guild_only()
     @app_commands.describe(who="Whose: your fighter's, or for a GM whoever is up")
     @completing("who")
-    async def status(self, interaction: Interaction, who: str | None = None) -> None:
+    async def status(self, interaction: Interaction, who: Text | None = None) -> None:
         await ask(interaction, lambda engine, call: engine.status(call, who))
 
     @app_commands.command(description="Roll a skill, an attribute or bare dice")
@@ -31,13 +31,13 @@ class Table(Cog):
     async def roll(
         self,
         interaction: Interaction,
-        what: str,
-        tn: str | None = None,
-        pool: str | None = None,
-        mods: str | None = None,
-        vs: str | None = None,
+        what: Text,
+        tn: Text | None = None,
+        pool: Text | None = None,
+        mods: Text | None = None,
+        vs: Text | None = None,
         private: bool = False,
-        actor: str | None = None,
+        actor: Text | None = None,
     ) -> None:
         command = Roll(what=what, tn=tn, pool=pool, mods=mods, vs=vs, private=private, actor=actor)
         await run(interaction, command)

@@ -32,6 +32,8 @@ class Gateway:
         self.url = ""
         self.token = TOKEN
         self.shards = 1
+        self.guilds: list[int] = []
+        """The servers that a login is told of."""
         self.logins = 0
         self.resumes = 0
         self._sessions: dict[int, _Session] = {}
@@ -76,7 +78,7 @@ class Gateway:
             "session_id": session.id,
             "resume_gateway_url": self.url,
             "user": payloads.user(APPLICATION),
-            "guilds": [],
+            "guilds": [{"id": str(guild), "unavailable": True} for guild in self.guilds],
             "shard": shard,
         }
         await session.dispatch("READY", ready)

@@ -27,6 +27,10 @@ def application() -> Json:
     }
 
 
+def guild(number: int) -> Json:
+    return {"id": str(number), "name": "Table", "member_count": 1}
+
+
 def message(channel: Channel, sent: Json) -> Json:
     return {
         "id": str(snowflake(channel.backdate)),
@@ -66,7 +70,7 @@ def interaction(number: int, kind: int, channel: Channel, member: int, data: Jso
         "token": f"interaction-token-{number}",
         "version": 1,
         "guild_id": str(channel.guild),
-        "channel": _channel(channel),
+        "channel": channel_of(channel),
         "member": {"user": user(member), "roles": [], "flags": 0, "permissions": "0"},
         "app_permissions": str(channel.permissions.value),
         "attachment_size_limit": 10 * 2**20,
@@ -74,8 +78,10 @@ def interaction(number: int, kind: int, channel: Channel, member: int, data: Jso
     }
 
 
-def _channel(channel: Channel) -> Json:
-    common = {"id": str(channel.id), "name": "combat"}
+def channel_of(channel: Channel) -> Json:
+    common = {"id": str(channel.id), "guild_id": str(channel.guild), "name": "combat"}
+    if channel.voice:
+        return common | {"type": 2, "position": 0, "bitrate": 64000, "user_limit": 0}
     if channel.parent is None:
         return common | {"type": 0, "position": 0}
     return common | {

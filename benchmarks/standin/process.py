@@ -54,6 +54,7 @@ class Process:
             *arguments,
             cwd=database.parent,
             env=inherited | ours | {"PYTHONPATH": str(ROOT)} | settings,
+            stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
         )

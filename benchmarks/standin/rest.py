@@ -7,9 +7,10 @@ from aiohttp import web
 from benchmarks.standin import payloads
 from benchmarks.standin.gateway import Gateway
 from benchmarks.standin.responses import error, ok
-from benchmarks.standin.world import APPLICATION, Channel, Interaction, Json
+from benchmarks.standin.world import APPLICATION, EPHEMERAL, Channel, Interaction, Json
 
 _MESSAGE, _CHOICES = 4, 8
+_PIN_NOTICE = 6
 
 
 class Rest:
@@ -30,6 +31,8 @@ class Rest:
             web.put("/applications/{application}/commands", self.register),
             web.post("/interactions/{id}/{token}/callback", self.answer),
             web.post("/webhooks/{application}/{token}", self.follow_up),
+            web.patch("/webhooks/{application}/{token}/messages/@original", self.edit_answer),
+            web.get(messages, self.history),
             web.post(messages, self.post),
             web.patch(messages + "/{message}", self.edit),
             web.delete(messages + "/{message}", self.delete),
@@ -68,6 +71,7 @@ class Rest:
         if interaction.expired:
             return error(404, 10062, "Unknown interaction")
         interaction.latency = time.perf_counter() - interaction.sent
+        interaction.first_answer = sent
         resource = {"type": sent["type"]}
         if sent["type"] == _MESSAGE:
             resource["message"] = payloads.message(interaction.channel, sent["data"])
@@ -80,8 +84,21 @@ class Rest:
         interaction = self.interactions[request.match_info["token"]]
         if interaction.latency is None:
             return error(404, 10015, "Unknown Webhook")
-        interaction.messages.append(payloads.message(interaction.channel, await request.json()))
+        sent: Json = {"flags": EPHEMERAL}
+        if request.content_type == "application/json":
+            sent = await request.json()
+        else:
+            interaction.uploads.append(len(await request.read()))
+        interaction.messages.append(payloads.message(interaction.channel, sent))
         return ok(interaction.messages[-1])
+
+    async def edit_answer(self, request: web.Request) -> web.Response:
+        interaction = self.interactions[request.match_info["token"]]
+        return ok(payloads.message(interaction.channel, await request.json()))
+
+    async def history(self, request: web.Request) -> web.Response:
+        channel = self.channels[int(request.match_info["channel"])]
+        return ok([*reversed(channel.messages.values())][: int(request.query["limit"])])
 
     async def post(self, request: web.Request) -> web.Response:
         channel = self.channels[int(request.match_info["channel"])]
@@ -115,6 +132,9 @@ class Rest:
         if not channel.permissions.pin_messages:
             return error(403, 50013, "Missing Permissions")
         channel.messages[number]["pinned"] = request.method == "PUT"
+        if request.method == "PUT":
+            notice = payloads.message(channel, {}) | {"type": _PIN_NOTICE}
+            channel.messages[int(notice["id"])] = notice
         return web.Response(status=204)
 
     def _place(self, request: web.Request) -> tuple[Channel, int]:

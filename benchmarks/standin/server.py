@@ -33,7 +33,7 @@ class StandIn:
     @asynccontextmanager
     async def running(cls, limits: Limits | None = None) -> AsyncIterator["StandIn"]:
         self = cls(limits or Limits())
-        app = web.Application(middlewares=[self._serve])
+        app = web.Application(middlewares=[self._serve], client_max_size=10 * 2**20)
         app.add_routes([web.get("/", self.gateway.serve), *self.rest.routes()])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()

@@ -41,6 +41,7 @@ class Channel:
     """Makes it a thread."""
     permissions: discord.Permissions = field(default_factory=discord.Permissions.all)
     archived: bool = False
+    voice: bool = False
     backdate: float = 0
     """Seconds by which new messages seem old."""
     messages: dict[int, Json] = field(default_factory=dict)
@@ -62,6 +63,9 @@ class Interaction:
     """None unless it was answered in time."""
     messages: list[Json] = field(default_factory=list)
     choices: list[Json] = field(default_factory=list)
+    first_answer: Json = field(default_factory=dict)
+    uploads: list[int] = field(default_factory=list)
+    """The size of each request that carried a file."""
     attempts: int = 0
     attempted: asyncio.Event = field(default_factory=asyncio.Event)
 

@@ -15,10 +15,16 @@ def texts(bodies: Iterable[Any]) -> tuple[str, str]:
         message = body.get("data", body) if isinstance(body, dict) else {}
         if "custom_id" in message:
             seen[True].append(_form(message))
+        elif _only_clears_a_pick(body):
+            continue
         elif text := "\n".join(part for part in _parts(message) if part):
             private = body.get("type") == _REDRAW or message.get("flags", 0) & _EPHEMERAL
             seen[bool(private)].append(text)
     return "\n\n".join(seen[False]), "\n\n".join(seen[True])
+
+
+def _only_clears_a_pick(body: Any) -> bool:
+    return isinstance(body, dict) and body.get("type") == _REDRAW and "embeds" not in body["data"]
 
 
 def _parts(message: dict[str, Any]) -> Iterator[str | None]:

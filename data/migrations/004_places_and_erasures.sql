@@ -44,3 +44,21 @@ CREATE TABLE erasures (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     doc TEXT NOT NULL
 );
+
+CREATE INDEX log_between_fights ON log (campaign, id) WHERE encounter IS NULL;
+
+-- Servers that removed the bot, and when. Their data is erased unless it returns in time.
+CREATE TABLE departures (
+    guild INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL
+);
+
+-- The files of a campaign import, compressed, until it is saved. Each user has one import at most.
+CREATE TABLE uploads (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    guild INTEGER NOT NULL,
+    user INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    doc TEXT NOT NULL,
+    data BLOB NOT NULL
+);

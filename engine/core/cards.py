@@ -4,8 +4,11 @@ A card's text is plain, and the renderer escapes all of it. The only markup is `
 the marks below, none of which survives `text.clean`, so users' text always stays text.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from tempfile import TemporaryFile
 from typing import Literal
+from weakref import finalize
 
 from engine.core.model import Frozen
 
@@ -32,6 +35,7 @@ Verb = Literal[
     "erase",
     "unnote",
     "keep",
+    "restore",
     "panel",
     "dial",
     "fire",
@@ -172,6 +176,21 @@ class File:
     data: bytes
 
 
+class SpooledFile:
+    """A file that waits on the disk, and is removed with the last reference to it."""
+
+    def __init__(self, name: str, pieces: Iterable[bytes]) -> None:
+        self.name = name
+        self._file = TemporaryFile()  # noqa: SIM115
+        finalize(self, self._file.close)
+        self._file.writelines(pieces)
+
+    @property
+    def data(self) -> bytes:
+        self._file.seek(0)
+        return self._file.read()
+
+
 @dataclass(frozen=True)
 class Reply:
     public: tuple[Card, ...] = ()
@@ -185,7 +204,9 @@ class Reply:
     """Those trackers move to the bottom of their channels."""
     form: Form | None = None
     """Shown in place of any message."""
-    files: tuple[File, ...] = ()
+    files: tuple[File | SpooledFile, ...] = ()
     """For the caller alone."""
     in_place: bool = False
     """If a private message's control was used, the private part takes that message's place."""
+    stored: bool = False
+    """The command changed something."""

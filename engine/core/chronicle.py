@@ -42,3 +42,5 @@ class Chapter:
     passages: tuple[Passage, ...]
     lifelines: tuple[Lifeline, ...] = ()
     recap: Card | None = None
+    length: int = 0
+    """How many passages it has, where they are written one by one instead of held here."""

@@ -111,7 +111,7 @@ class Reveal(Command):
 class End(Command):
     slash, gm_only = "init end", True
     of: str | None = None
-    """A character, for ending their fight from another channel: theirs may be deleted."""
+    """A fight in another channel, which may be deleted, or a character in it."""
 
 
 class Attack(Command):
@@ -316,6 +316,10 @@ class CreateCampaign(Command):
     slash = "campaign create"
     name: str
     system: str | None = None
+
+
+class ImportCampaign(Command):
+    slash = "campaign import"
 
 
 class UseCampaign(Command):

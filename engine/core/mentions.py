@@ -19,6 +19,10 @@ _TYPED = re.compile(
     r"|<(?P<command>/[\w -]{1,100}):[0-9]{1,19}>"
     r"|(?<!\S)<?(?P<address>https?://[^\s<>\"\\]{0,499}[\w/=#])>?"
 )
+_SOUND = re.compile(
+    f"{BOLD}|[{USER}{ROLE}{CHANNEL}][0-9]{{1,19}}(?: [^{BOLD}-{STRIKE}]{{0,200}})?{END}"
+    f'|{TIME}[0-9]{{1,10}}{END}|{LINK}https?://[^\\s<>"\\\\{BOLD}-{STRIKE}]{{0,500}}{END}'
+)
 _KINDS = {"@": USER, "@!": USER, "@&": ROLE, "#": CHANNEL}
 _NAMELESS = {USER: "@someone", ROLE: "@a role", CHANNEL: "#a channel"}
 
@@ -42,6 +46,11 @@ def marked(text: str, name_of: Callable[[int], str | None] = lambda _: None) -> 
         return found["emoji"] or found["command"]
 
     return _TYPED.sub(mark, text)
+
+
+def without_sound_marks(text: str) -> str:
+    """Remove bold, and each mark that `marked` or a card's own links could have made."""
+    return _SOUND.sub("", text)
 
 
 def when(seconds: int) -> str:

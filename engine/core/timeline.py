@@ -9,6 +9,7 @@ from engine.core.trace import Mark, Rework, Trace
 
 Steps = Iterable[tuple[int, Trace]]
 """Log entries that were not undone, oldest first, each with its trace."""
+_STILL_OPEN = 500
 
 
 def standing(steps: Steps) -> dict[int, Trace]:
@@ -23,6 +24,26 @@ def standing(steps: Steps) -> dict[int, Trace]:
             _take_back(traces, rework)
         traces.append(played[entry])
     return dict(zip(order, traces, strict=True))
+
+
+class Settling:
+    """`standing` for a fight of any length. It holds only the steps that may yet be replaced."""
+
+    def __init__(self) -> None:
+        self._played: dict[int, Trace] = {}
+
+    def add(self, steps: Steps) -> dict[int, Trace]:
+        """Take further steps, and return those that are now beyond any reroll or Fix."""
+        for entry, trace in steps:
+            self._played |= dict(trace.replayed) or {entry: trace}
+        if len(self._played) < 2 * _STILL_OPEN:
+            return {}
+        settled = dict(list(self.rest().items())[:-_STILL_OPEN])
+        self._played = {i: trace for i, trace in self._played.items() if i not in settled}
+        return settled
+
+    def rest(self) -> dict[int, Trace]:
+        return standing(self._played.items())
 
 
 def _take_back(traces: list[Trace], rework: Rework) -> None:
@@ -75,7 +96,8 @@ def fate(card: Card, entry: int, trace: Trace, later: Steps) -> Fate:
             if step >= its_trace.fixed and step in dict(its_trace.replayed):
                 return "replaced"
             played |= dict(its_trace.replayed) or {other: its_trace}
-    tests = {played[step].tests[place] for place in tag.tests}
+    numbers = played[step].tests if step in played else ()
+    tests = {number for place, number in enumerate(numbers) if place in tag.tests}
     reworked = {
         rework.test
         for i, each in played.items()

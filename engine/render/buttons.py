@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from secrets import token_hex
 from typing import Any, get_args
 
 import discord
@@ -11,7 +12,8 @@ from engine.core.cards import Button, Form, Menu, Option, Verb
 from engine.render.markdown import clip, length
 
 CUSTOM_ID = re.compile(
-    rf"ff:(?P<verb>{'|'.join(get_args(Verb))}):(?P<ticket>[0-9]{{1,18}}):(?P<argument>.*)"
+    rf"ff(?:-[0-9a-f]+)?:(?P<verb>{'|'.join(get_args(Verb))}):"
+    r"(?P<ticket>[0-9]{1,18}):(?P<argument>.*)"
 )
 Component = dict[str, Any]
 ROW, ROWS, OPTIONS, OPTION = 5, 5, 25, 100
@@ -21,8 +23,19 @@ def custom_id(button: Button | Menu | Form) -> str:
     return f"ff:{button.verb}:{button.ticket}:{button.argument}"
 
 
+def fresh_id(form: Form) -> str:
+    """Make an id for one opening of a form. For an id it has met, iOS shows the old contents."""
+    return custom_id(form).replace(":", f"-{token_hex(4)}:", 1)
+
+
 def _fitting(offered: Sequence[Option]) -> list[Option]:
-    return [option for option in offered if length(option.value) <= OPTION][:OPTIONS]
+    """Keep the options that Discord takes. It refuses a whole message over a repeated value."""
+    by_value: dict[str, Option] = {}
+    for option in (each for each in offered if 0 < length(each.value) <= OPTION):
+        first = by_value.setdefault(option.value, option)
+        if option.chosen and not first.chosen:
+            by_value[option.value] = first.but(chosen=True)
+    return list(by_value.values())[:OPTIONS]
 
 
 def _option(option: Option) -> discord.SelectOption:
@@ -82,4 +95,11 @@ class _Controls(discord.ui.View):
 
 def view(menus: Sequence[Menu], rows: Sequence[Sequence[Button]]) -> discord.ui.View:
     selects = ([select] for select in map(_select, menus) if select["options"])
-    return _Controls([*selects, *([_button(button) for button in row] for row in rows)])
+    drawn, used = [], set[str]()
+    for row in (*selects, *([_button(button) for button in row] for row in rows)):
+        # Controls with one id mean the same, and Discord takes each id once in a message.
+        new = {each["custom_id"]: each for each in row if each["custom_id"] not in used}
+        used.update(new)
+        if new:
+            drawn.append(list(new.values()))
+    return _Controls(drawn)

@@ -1,4 +1,4 @@
-"""The log as Markdown and JSON, and cutting an export into files that Discord takes."""
+"""The log as Markdown and JSON."""
 
 import json
 import re
@@ -8,6 +8,7 @@ from dataclasses import replace
 from engine.core import mentions
 from engine.core.cards import BOLD, END, LINK, Card, File, bold
 from engine.core.chronicle import Chapter, Fate, Passage
+from engine.render.parts import Layout, LineParts, file_names
 
 MAX_BYTES = 8_000_000
 Writer = Callable[[str, Sequence[Chapter]], str]
@@ -47,37 +48,64 @@ def _listed(card: Card, fate: Fate = "stands") -> Iterator[str]:
         yield f"  - {FATES[fate]}"
 
 
+def _paragraph(*lines: str) -> str:
+    return "\n" + "".join(f"{line}\n" for line in lines)
+
+
+def _markdown_opening(_: int, chapter: Chapter) -> str:
+    recap = _paragraph(*_listed(chapter.recap)) if chapter.recap else ""
+    return _paragraph(f"## {_escaped(chapter.title)}") + recap
+
+
+def _markdown_passage(passage: Passage) -> str:
+    stamp = f"{when(passage.at)} · {_escaped(passage.by)}{' · undone' * passage.undone}"
+    lines = (line for card, fate in passage.judged() for line in _listed(card, fate))
+    return _paragraph(stamp) + _paragraph(*lines)
+
+
+MARKDOWN = Layout(
+    "md", lambda title, _: f"# {_escaped(title)}\n", _markdown_opening, _markdown_passage
+)
+
+
+def _told(card: Card) -> dict[str, object]:
+    return {"title": plain(card.title), "lines": [plain(line) for line in lines_of(card)]}
+
+
+def _left_open(fields: dict[str, object], last: str) -> str:
+    """Write the start of an object, up to the opening bracket of a last field that is a list."""
+    return json.dumps(fields | {last: []}, ensure_ascii=False).removesuffix("]}") + "\n"
+
+
+def _json_opening(_: int, chapter: Chapter) -> str:
+    recap = _told(chapter.recap) if chapter.recap else None
+    health = [vars(line) for line in chapter.lifelines]
+    return _left_open({"title": chapter.title, "recap": recap, "health": health}, "entries")
+
+
+def _json_passage(passage: Passage) -> str:
+    cards = [_told(card) | {"fate": fate} for card, fate in passage.judged()]
+    fields = {name: value for name, value in vars(passage).items() if name != "fates"}
+    return json.dumps(fields | {"cards": cards}, ensure_ascii=False)
+
+
+JSON = Layout(
+    "json",
+    lambda title, _: _left_open({"format": 1, "campaign": title}, "chapters"),
+    _json_opening,
+    _json_passage,
+    closing="\n]}",
+    foot="\n]}\n",
+    between=",\n",
+)
+
+
 def as_markdown(title: str, chapters: Sequence[Chapter]) -> str:
-    out = [f"# {_escaped(title)}"]
-    for chapter in chapters:
-        out += ["", f"## {_escaped(chapter.title)}"]
-        out += ["", *_listed(chapter.recap)] if chapter.recap else []
-        for passage in chapter.passages:
-            stamp = f"{when(passage.at)} · {_escaped(passage.by)}{' · undone' * passage.undone}"
-            out += ["", stamp, "", *(line for each in passage.judged() for line in _listed(*each))]
-    return "\n".join(out) + "\n"
+    return MARKDOWN.whole(title, chapters)
 
 
 def as_json(title: str, chapters: Sequence[Chapter]) -> str:
-    def told(card: Card) -> dict[str, object]:
-        return {"title": plain(card.title), "lines": [plain(line) for line in lines_of(card)]}
-
-    def entry(passage: Passage) -> dict[str, object]:
-        cards = [told(card) | {"fate": fate} for card, fate in passage.judged()]
-        fields = {name: value for name, value in vars(passage).items() if name != "fates"}
-        return fields | {"cards": cards}
-
-    written = [
-        {
-            "title": chapter.title,
-            "recap": told(chapter.recap) if chapter.recap else None,
-            "health": [vars(line) for line in chapter.lifelines],
-            "entries": list(map(entry, chapter.passages)),
-        }
-        for chapter in chapters
-    ]
-    whole = {"format": 1, "campaign": title, "chapters": written}
-    return json.dumps(whole, ensure_ascii=False, indent=1)
+    return JSON.whole(title, chapters)
 
 
 def _parts(write: Writer, title: str, chapters: Sequence[Chapter], most: int) -> Iterator[bytes]:
@@ -95,21 +123,14 @@ def _parts(write: Writer, title: str, chapters: Sequence[Chapter], most: int) ->
     yield from _parts(write, title, chapters[half:], most)
 
 
-def _named(name: str, suffix: str, parts: Sequence[bytes]) -> tuple[File, ...]:
-    stem = re.sub(r"\W+", "-", name.lower()).strip("-")[:60] or "firefight"
-    numbers = [f"-{n + 1}-of-{len(parts)}" if parts[1:] else "" for n in range(len(parts))]
-    return tuple(File(f"{stem}{n}.{suffix}", data) for n, data in zip(numbers, parts, strict=True))
-
-
 def files(write: Writer, suffix: str, title: str, chapters: Sequence[Chapter]) -> tuple[File, ...]:
-    return _named(title, suffix, list(_parts(write, title, chapters, MAX_BYTES)))
+    """Write chapters that are all in memory. `LogParts` takes a log of any size."""
+    parts = list(_parts(write, title, chapters, MAX_BYTES))
+    return tuple(map(File, file_names(title, suffix, len(parts)), parts))
 
 
 def files_of_lines(name: str, suffix: str, lines: Sequence[str]) -> tuple[File, ...]:
     """No line is cut in two."""
-    parts: list[bytearray] = []
-    for line in (f"{each}\n".encode() for each in lines):
-        if not parts or len(parts[-1]) + len(line) > MAX_BYTES:
-            parts.append(bytearray())
-        parts[-1] += line
-    return _named(name, suffix, [bytes(part) for part in parts])
+    parts = LineParts(MAX_BYTES)
+    parts.add(lines)
+    return tuple(File(each.name, each.data) for each in parts.files(name, suffix))

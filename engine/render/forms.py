@@ -14,7 +14,7 @@ LABEL = 45
 
 
 def modal(form: Form) -> discord.ui.Modal:
-    built = discord.ui.Modal(title=clip(form.title, LABEL), custom_id=buttons.custom_id(form))
+    built = discord.ui.Modal(title=clip(form.title, LABEL), custom_id=buttons.fresh_id(form))
     for each in form.inputs:
         about = clip(each.about, buttons.OPTION) or None
         label = clip(each.label, LABEL)

@@ -67,6 +67,7 @@ def notice(text: str) -> Message:
 
 def messages(cards: Iterable[Card], pings: Sequence[int] = ()) -> list[Message]:
     """Everything on the cards, over as many messages as it takes."""
+    cards = list(cards)
     laid: list[Message] = []
     for card in cards:
         embeds = list(_embeds(card))
@@ -79,8 +80,16 @@ def messages(cards: Iterable[Card], pings: Sequence[int] = ()) -> list[Message]:
             laid[-1].add_rows(rows)
     if laid and pings:
         laid[0].pings = pings[:50]
-        laid[0].content = " ".join(f"<@{user}>" for user in laid[0].pings)
+        called = " ".join(f"<@{user}>" for user in laid[0].pings)
+        laid[0].content = f"{called} {_reason(cards)}"
     return laid
+
+
+def _reason(cards: Sequence[Card]) -> str:
+    """Say what a ping is for, since a phone's notification shows no embeds."""
+    asking = [card for card in cards if card.tone in ("turn", "waiting") and card.title]
+    titles = [card.title for card in asking] or [c.title for c in cards if c.title][-1:]
+    return clip(" · ".join(map(markdown, titles)), TITLE)
 
 
 def single(card: Card) -> Message:

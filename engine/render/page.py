@@ -1,13 +1,15 @@
 """The log as one HTML page that needs nothing else, and runs nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 from html import escape
 from importlib.resources import files
 
 from engine.core.cards import BOLD, END, LINK, Card
-from engine.core.chronicle import Chapter, Fate, Lifeline
+from engine.core.chronicle import Chapter, Fate, Lifeline, Passage
 from engine.render.exports import FATES, lines_of, plain, when
+from engine.render.parts import Layout
 
 _WIDTH, _HEIGHT = 300, 30
 
@@ -38,35 +40,46 @@ def _lifeline(line: Lifeline, passages: int) -> str:
     )
 
 
-def _chapter(number: int, chapter: Chapter) -> Iterator[str]:
-    yield f'<section id="c{number}"><h2>{escape(chapter.title)}</h2>'
+def _opening(number: int, chapter: Chapter) -> str:
+    parts = [f'<section id="c{number}"><h2>{escape(chapter.title)}</h2>']
     if chapter.recap:
-        yield _card(chapter.recap)
-    if chapter.lifelines:
-        yield "<figure><figcaption>Health, from the start of the fight to its end</figcaption>"
-        length = max(len(chapter.passages), *(c.points[-1][0] + 1 for c in chapter.lifelines))
-        yield from (_lifeline(line, length) for line in chapter.lifelines)
-        yield "</figure>"
-    for passage in chapter.passages:
-        stamp = f"{when(passage.at)} · {escape(passage.by)}{' · undone' * passage.undone}"
-        cards = "".join(_card(*each) for each in passage.judged())
-        style = "undone" if passage.undone else ""
-        yield f'<article class="{style}"><small>{stamp}</small>{cards}</article>'
-    yield "</section>"
+        parts.append(_card(chapter.recap))
+    if lines := chapter.lifelines:
+        length = max(chapter.length, len(chapter.passages), *(c.points[-1][0] + 1 for c in lines))
+        parts += [
+            "<figure><figcaption>Health, from the start of the fight to its end</figcaption>",
+            *(_lifeline(line, length) for line in lines),
+            "</figure>",
+        ]
+    return "\n".join(parts) + "\n"
+
+
+def _passage(passage: Passage) -> str:
+    stamp = f"{when(passage.at)} · {escape(passage.by)}{' · undone' * passage.undone}"
+    cards = "".join(_card(*each) for each in passage.judged())
+    style = "undone" if passage.undone else ""
+    return f'<article class="{style}"><small>{stamp}</small>{cards}</article>\n'
+
+
+@cache
+def _style() -> str:
+    return (files("data") / "log" / "page.css").read_text(encoding="utf-8")
+
+
+def _head(title: str, chapters: Sequence[str]) -> str:
+    links = (f'<li><a href="#c{n}">{escape(each)}</a></li>' for n, each in enumerate(chapters))
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        '<meta http-equiv="Content-Security-Policy" '
+        "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+        f"<title>{escape(title)}</title><style>{_style()}</style>\n"
+        f"<h1>{escape(title)}</h1><nav><ul>{''.join(links)}</ul></nav>\n"
+    )
+
+
+HTML = Layout("html", _head, _opening, _passage, closing="</section>\n", foot="</html>")
 
 
 def as_html(title: str, chapters: Sequence[Chapter]) -> str:
-    style = (files("data") / "log" / "page.css").read_text(encoding="utf-8")
-    links = (f'<li><a href="#c{n}">{escape(c.title)}</a></li>' for n, c in enumerate(chapters))
-    return "\n".join(
-        (
-            '<!doctype html><html lang="en"><meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            '<meta http-equiv="Content-Security-Policy" '
-            "content=\"default-src 'none'; style-src 'unsafe-inline'\">",
-            f"<title>{escape(title)}</title><style>{style}</style>",
-            f"<h1>{escape(title)}</h1><nav><ul>{''.join(links)}</ul></nav>",
-            *(part for n, chapter in enumerate(chapters) for part in _chapter(n, chapter)),
-            "</html>",
-        )
-    )
+    return HTML.whole(title, chapters)

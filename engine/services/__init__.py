@@ -1,7 +1,8 @@
 """What the cogs call."""
 
 from engine.services.engine import Engine
-from engine.store.backups import back_up, restore
+from engine.store.backups import back_up, is_outdated, restore, verify
+from engine.store.database import check_sqlite
 from engine.store.sql import StoreError
 
-__all__ = ["Engine", "StoreError", "back_up", "restore"]
+__all__ = ["Engine", "StoreError", "back_up", "check_sqlite", "is_outdated", "restore", "verify"]

@@ -22,14 +22,23 @@ MAX_GMS = 25
 
 async def check_at_peace(scene: Scene) -> None:
     if fights := await encounters.names(scene.sql, access.campaign_of(scene).id, only_open=True):
-        raise RuleError(f"First `/init end` what is still open: {listing(fights.values())}.")
+        raise RuleError(
+            f"First `/init end` what is still open: {listing(fights.values())}. "
+            "Its option `of` ends a fight in another channel or thread."
+        )
 
 
-async def _leave(scene: Scene) -> tuple[str, ...]:
+async def check_may_leave(scene: Scene) -> None:
+    if scene.campaign:
+        access.check_gm(scene, "change this channel's campaign")
+        await check_at_peace(scene)
+
+
+async def leave(scene: Scene) -> tuple[str, ...]:
+    """Prepare the channel for another campaign, and return what to say of the present one."""
     if scene.campaign is None:
         return ()
-    access.check_gm(scene, "change this channel's campaign")
-    await check_at_peace(scene)
+    await check_may_leave(scene)
     # Or `/undo` would reopen one of its fights under another campaign.
     await snapshots.drop_all(scene.sql, scene.campaign.id)
     return (f"{scene.campaign.name} is kept, and `/campaign use` goes back to it.",)
@@ -49,7 +58,7 @@ async def create(scene: Scene, command: CreateCampaign) -> Outcome:
         await campaigns.save(scene.sql, named)
         lines = ("It keeps its characters and its log. Create another to start afresh.",)
         return Outcome(named, [Announced(title=f"This campaign is now {name}", lines=lines)])
-    left = await _leave(scene)
+    left = await leave(scene)
     settings = Settings(gms=(call.user,), system=system, switches={}, name=name)
     campaign = await campaigns.create(scene.sql, call.guild, call.home, settings)
     about = (f"{presets()[system].title} · GM {call.user_name}", "Players: `/character import`")
@@ -66,7 +75,7 @@ async def use(scene: Scene, command: UseCampaign) -> Outcome:
     campaign = Names.of("campaign of yours called", mine).find(command.name)
     if scene.campaign == campaign:
         raise RuleError(f"This channel plays {campaign.name} already.")
-    left = await _leave(scene)
+    left = await leave(scene)
     await campaigns.bind(scene.sql, scene.call.guild, scene.call.home, campaign.id)
     return Outcome(campaign, [Announced(title=f"This channel plays {campaign.name}", lines=left)])
 

@@ -27,7 +27,7 @@ def add(game: AnyGame, step: AnyStep, command: AddEffect) -> None:
         raise RuleError(f"`modifier` and `damage` take at most {MAX_NAME} characters.")
     effect = Effect(
         name=step.for_the_table(valid_name(command.name)),
-        mods=command.modifier or "",
+        mods=step.for_the_table(command.modifier or ""),
         initiative=number(command.initiative or 0, "`initiative`", -10, min(10, MAX_DICE)),
         damage=command.damage or "",
         turns=None if command.duration is None else number(command.duration, "`duration`", 1),

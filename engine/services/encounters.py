@@ -6,7 +6,6 @@ from engine.core import commands, trace
 from engine.core.campaign import Campaign, Settings
 from engine.core.commands import (
     Act,
-    Call,
     Command,
     Damage,
     Heal,
@@ -67,14 +66,6 @@ async def start(scene: Scene, command: Start) -> Outcome:
     founder = None if scene.campaign else call.user_name
     event = Started(name=name, system=presets()[system].title, founder=founder)
     return Outcome(campaign, [event], after=fight, trackers=(fight.id,))
-
-
-async def call_at(scene: Scene, character: str) -> Call:
-    """Return the call as if it were made where that character is fighting."""
-    channel = await characters.channel_fought_in(scene, character)
-    fight = await encounters.latest(scene.sql, channel)
-    places = await log.places_of_fights(scene.sql, access.campaign_of(scene).id)
-    return replace(scene.call, channel=channel, shown_in=places.get(fight.id) if fight else None)
 
 
 async def take_step(scene: Scene, dice: Dice, command: Command) -> Outcome:

@@ -12,9 +12,11 @@ from engine.core import commands
 from engine.core.cards import Card, Choice, Reply
 from engine.core.commands import Call, Command, End, typed
 from engine.core.dice import Dice, FairSource, Source
+from engine.core.errors import Stale
 from engine.services import (
     access,
     campaigns,
+    elsewhere,
     encounters,
     erasure,
     exports,
@@ -30,15 +32,17 @@ from engine.services import (
     shelf,
     suggestions,
 )
+from engine.services.campaign_import import CampaignImports
 from engine.services.editing import Editor
 from engine.services.notes import write as write_note
+from engine.services.servers import Servers
 from engine.services.taps import Guard, Taps
-from engine.services.trackers import Trackers
+from engine.services.trackers import Posted, Trackers
 from engine.services.undo import undo
 from engine.sheets import check_size
 from engine.store import erasures, library, notes
 from engine.store.database import Database
-from engine.store.encounters import latest
+from engine.store.encounters import latest, venues
 from engine.table import Outcome, Scene, Table
 
 # The commands that are no step of a fight.
@@ -68,6 +72,9 @@ class Engine:
         self.clock = table.clock
         self.trackers = Trackers(table.database, table.recent)
         self.taps = Taps(table, self.run)
+        self.servers = Servers(table)
+        self.imports = CampaignImports(table)
+        self._exports = exports.Queue()
         self.editor = Editor(table, self.run)
 
     @classmethod
@@ -103,13 +110,31 @@ class Engine:
 
         command.check_length()
         if isinstance(command, End) and command.of:
-            there = await encounters.call_at(await self._table.look(call), command.of)
-            reply = await self._table.run(there, command, work, replies.reply)
-            if there.place in (call.place, call.home):
-                return reply
-            # The people here may not be those who could see that fight.
-            return replace(reply, public=(), private=(*reply.public, *reply.private))
+            return await self._end_elsewhere(call, command.of)
         return await self._table.run(call, command, work, replies.reply)
+
+    async def _end_elsewhere(self, call: Call, name: str) -> Reply:
+        there, encounter = await elsewhere.call_at(await self._table.look(call), name)
+
+        async def still_open(scene: Scene) -> None:
+            if scene.fight is None or scene.fight.id != encounter:
+                raise Stale("That fight has just ended.")
+
+        reply = await self.run(there, End(), still_open)
+        if there.place in (call.place, call.home):
+            return reply
+        # The people here may not be those who could see that fight.
+        return replace(reply, public=(), private=(*reply.public, *reply.private))
+
+    async def end_fights_in(self, channel: int, at: int) -> list[int]:
+        """End the fights of a deleted channel and its threads. Returns trackers that changed."""
+        changed: list[int] = []
+        for venue in await venues(self._database.reads, channel=channel):
+            reply = await self.run(elsewhere.own_call(venue, at, self.clock()), End())
+            tracker = await self.trackers.get(venue.encounter)
+            await self.trackers.note(venue.encounter, Posted(revision=tracker.revision))
+            changed += (each for each in reply.trackers if each != venue.encounter)
+        return changed
 
     async def show(self, call: Call) -> Reply:
         """Ask for the tracker anew. A GM also gets it privately, with the secrets."""
@@ -148,10 +173,12 @@ class Engine:
         )
 
     async def export_log(self, call: Call, kind: str) -> Reply:
-        return await exports.of_log(await self._table.look(call), typed(kind))
+        async with self._exports.turn(call.user):
+            return await exports.of_log(await self._table.look(call), typed(kind))
 
     async def export_campaign(self, call: Call) -> Reply:
-        return await exports.of_campaign(await self._table.look(call))
+        async with self._exports.turn(call.user):
+            return await exports.of_campaign(await self._table.look(call))
 
     async def character(self, call: Call, name: str | None = None) -> Reply:
         return await shelf.show(await self._table.look(call), typed(name or ""))
@@ -209,7 +236,7 @@ class Engine:
         for erasure_id in begun:
             await erasure.finish(self._table, erasure_id, progress)
         await self._database.scrub()
-        return Reply(private=(card,))
+        return Reply(private=(card,), stored=True)
 
     async def finish_erasures(self) -> None:
         """See through the erasures that a stop cut short."""

@@ -52,6 +52,7 @@ class SheetRead(Event):
     warnings: tuple[str, ...]
     kept: bool = False
     """It is a sheet of the campaign's, rather than of this fight."""
+    owner: int | None = None
 
     def tell(self, view: View) -> Card | None:
         if not view.shares_secrets_of(self.user):

@@ -1,28 +1,53 @@
-"""`/log export` and `/campaign export`. The writing is done off the event loop."""
+"""`/log export` and `/campaign export`, read a page at a time and written off the event loop."""
 
 import asyncio
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+from sqlite3 import Row
 
-from engine.core import timeline
-from engine.core.cards import Card, File, Reply
+from engine.core.cards import Card, Reply
 from engine.core.chronicle import Chapter, Lifeline, Passage
+from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.core.names import Names
+from engine.core.timeline import Settling
 from engine.core.trace import Mark, Trace
 from engine.render import exports, page
+from engine.render.parts import Layout, LineParts, LogParts
 from engine.services import access, notes, readers, recap, shelf
 from engine.services.log import fates_of, fight_names
 from engine.store import custody, encounters, log
 from engine.systems import game_of
 from engine.table import Scene
 
-FORMATS: Names[tuple[exports.Writer, str]] = Names("format")
-FORMATS.add("html", (page.as_html, "html"))
-FORMATS.add("markdown", (exports.as_markdown, "md"), ["md"])
-FORMATS.add("json", (exports.as_json, "json"))
+FORMATS: Names[Layout] = Names("format")
+FORMATS.add("html", page.HTML)
+FORMATS.add("markdown", exports.MARKDOWN, ["md"])
+FORMATS.add("json", exports.JSON)
 # All that a player's chart can say of an NPC is its word.
 _BY_WORD = {"unhurt": 1.0, "intact": 1.0, "lightly hurt": 0.75, "badly hurt": 0.25}
+_MOST_POINTS = 600
+_BETWEEN = "Between fights"
+
+
+class Queue:
+    """Lets one export run at a time, and each member wait with one."""
+
+    def __init__(self) -> None:
+        self._members: set[int] = set()
+        self._running = asyncio.Lock()
+
+    @asynccontextmanager
+    async def turn(self, member: int) -> AsyncIterator[None]:
+        if member in self._members:
+            raise RuleError("Your last export is still being written. Wait for it to arrive.")
+        self._members.add(member)
+        try:
+            async with self._running:
+                yield
+        finally:
+            self._members.discard(member)
 
 
 def _vigour(mark: Mark, view: View) -> float:
@@ -31,75 +56,98 @@ def _vigour(mark: Mark, view: View) -> float:
     return 1.0 if mark.health.endswith("strong") else _BY_WORD.get(mark.health, 0.5)
 
 
-def _chapter(name: str | None, landed: str, entries: Sequence[log.Entry], reader: View) -> Chapter:
-    passages: list[Passage] = []
-    lines: dict[int, Lifeline] = {}
-    steps = [(entry.id, entry.record.trace) for entry in entries if entry.undone_by is None]
-    traces = timeline.standing(steps)
-    replacing = [(entry, trace) for entry, trace in steps if trace.replaces]
-    for entry in entries:
-        for mark, view in recap.seen_marks(traces.get(entry.id, Trace()), reader):
-            line = lines.setdefault(mark.who.id, Lifeline(mark.who.name, mark.who.npc))
-            line.name, line.health = mark.who.name, mark.health
-            if not line.points or line.points[-1][1] != _vigour(mark, view):
-                line.points.append((len(passages), _vigour(mark, view)))
-        if cards := notes.cards(entry, reader):
+class _Overview:
+    """Works a fight's recap and chart out from its rows."""
+
+    def __init__(self, reader: View) -> None:
+        self._reader = reader
+        self._settling = Settling()
+        self._tally = recap.Tally(reader)
+        self._lines: dict[int, Lifeline] = {}
+        self._passages = 0
+        self._places: dict[int, int] = {}
+        """By entry that has not settled: how many passages come before it."""
+
+    def add(self, rows: Sequence[Row]) -> None:
+        for row in rows:
+            if row["trace"]:
+                self._places[row["id"]] = self._passages
+            self._passages += bool(row["told"])
+        self._count(self._settling.add(log.read_traces(rows)))
+
+    def _count(self, traces: Mapping[int, Trace]) -> None:
+        for entry, trace in traces.items():
+            self._tally.add(trace)
+            place = self._places.pop(entry, self._passages)
+            for mark, view in recap.seen_marks(trace, self._reader):
+                line = self._lines.setdefault(mark.who.id, Lifeline(mark.who.name, mark.who.npc))
+                line.name, line.health = mark.who.name, mark.health
+                if len(line.points) == _MOST_POINTS:
+                    del line.points[1:-1:2]
+                if not line.points or line.points[-1][1] != _vigour(mark, view):
+                    line.points.append((place, _vigour(mark, view)))
+
+    def chapter(self, name: str, landed: str) -> Chapter:
+        self._count(self._settling.rest())
+        lines = tuple(sorted(self._lines.values(), key=lambda line: line.npc))
+        return Chapter(name, (), lines, self._tally.card(name, landed), self._passages)
+
+
+def _write(
+    parts: LogParts, rows: Sequence[Row], replacing: Sequence[tuple[int, Trace]], view: View
+) -> None:
+    for entry in map(log.read, rows):
+        if cards := notes.cards(entry, view):
             record, undone = entry.record, entry.undone_by is not None
             fates = fates_of(entry, cards, replacing)
-            passages.append(Passage(entry.at, record.by, record.command, undone, cards, fates))
-    ranked = tuple(sorted(lines.values(), key=lambda line: line.npc))
-    told = recap.card(name, list(traces.values()), reader, landed=landed) if name else None
-    return Chapter(name or "Between fights", tuple(passages), ranked, told)
-
-
-def _chapters(
-    entries: Sequence[log.Entry], names: Mapping[int, str], systems: Mapping[int, str], view: View
-) -> Iterator[Chapter]:
-    """A fight stays in one piece, whatever else went on meanwhile."""
-    starts: dict[int, int] = {}
-    ordered = sorted(
-        entries, key=lambda e: starts.setdefault(e.encounter, e.id) if e.encounter else e.id
-    )
-    for fight, run in groupby(ordered, key=lambda entry: entry.encounter or 0):
-        landed = game_of(systems[fight]).landed if fight in systems else ""
-        if (chapter := _chapter(names.get(fight), landed, list(run), view)).passages:
-            yield chapter
+            parts.add(Passage(entry.at, record.by, record.command, undone, cards, fates))
 
 
 async def of_log(scene: Scene, kind: str) -> Reply:
-    campaign, (write, suffix) = access.campaign_of(scene), FORMATS.find(kind)
+    """A fight stays in one piece, whatever else went on meanwhile."""
+    campaign, sql = access.campaign_of(scene), scene.sql
+    parts = LogParts(FORMATS.find(kind), campaign.name, exports.MAX_BYTES)
     reader = await readers.reader(scene)
-    rows = await log.everything(scene.sql, campaign.id, reader.view, reader.places)
-    names = await fight_names(scene, reader)
-    systems = await encounters.systems(scene.sql, campaign.id)
-
-    def build() -> tuple[File, ...]:
-        chapters = list(_chapters([log.read(row) for row in rows], names, systems, reader.view))
-        return exports.files(write, suffix, campaign.name, chapters)
-
+    names, systems = await fight_names(scene, reader), await encounters.systems(sql, campaign.id)
+    parts.begin(Chapter(_BETWEEN, ()))
+    for stretch in await log.stretches(sql, campaign.id):
+        pages = partial(log.pages, sql, campaign.id, stretch, reader.view, reader.places)
+        if (fight := stretch.encounter or 0) in names:
+            overview = _Overview(reader.view)
+            async for rows in pages(only_traces=True):
+                await asyncio.to_thread(overview.add, rows)
+            landed = game_of(systems[fight]).landed
+            parts.begin(await asyncio.to_thread(overview.chapter, names[fight], landed))
+        async for rows in pages():
+            reach = log.PAGE + log.REPLACEMENTS
+            replacing = await log.replacements(sql, stretch.encounter, rows[0]["id"], reach)
+            await asyncio.to_thread(_write, parts, rows, replacing, reader.view)
+        if fight in names:
+            parts.begin(Chapter(_BETWEEN, ()))
     whose = "It holds the GM's secrets." if scene.gm else "It holds what you have seen."
     card = Card(title=f"The log of {campaign.name}", lines=(whose,))
-    return Reply(private=(card,), files=await asyncio.to_thread(build))
+    return Reply(private=(card,), files=await asyncio.to_thread(parts.files))
 
 
 async def of_campaign(scene: Scene) -> Reply:
     access.check_gm(scene, "export the campaign")
     campaign = access.campaign_of(scene)
-    rows = await custody.rows(scene.sql, campaign.id)
     places, user = (await readers.reader(scene)).places, scene.call.user
-    rows["log"] = [
-        row
-        for row in rows["log"]
-        if not row["before_campaign"]
-        or row["user"] == user
-        or (row["for_table"] and row["place"] in places)
-    ]
+
+    def may_read(row: Row) -> bool:
+        """A GM has no right to what was private before there was a campaign."""
+        seen = row["user"] == user or (row["for_table"] and row["place"] in places)
+        return bool(seen or not row["before_campaign"])
+
+    data, sheets = LineParts(exports.MAX_BYTES), LineParts(exports.MAX_BYTES)
+    async for table, rows in custody.pages(scene.sql, campaign.id):
+        allowed = list(filter(may_read, rows)) if table == "log" else rows
+        await asyncio.to_thread(data.add, custody.as_json_lines({table: allowed}))
     items = await shelf.everything(scene)
-
-    def build() -> tuple[File, ...]:
-        data = exports.files_of_lines(campaign.name, "jsonl", list(custody.as_json_lines(rows)))
-        sheets = [text for item in items for text in shelf.exported(item)]
-        return data + exports.files_of_lines(f"{campaign.name} sheets", "txt", sheets)
-
-    card = Card(title=f"All of {campaign.name}", lines=("It holds secrets, and players' ids.",))
-    return Reply(private=(card,), files=await asyncio.to_thread(build))
+    await asyncio.to_thread(sheets.add, (text for item in items for text in shelf.exported(item)))
+    lines = (
+        "It holds secrets, and players' ids.",
+        "`/campaign import` restores it from the `jsonl` file, or from each of its parts in turn.",
+    )
+    files = data.files(campaign.name, "jsonl") + sheets.files(f"{campaign.name} sheets", "txt")
+    return Reply(private=(Card(title=f"All of {campaign.name}", lines=lines),), files=files)

@@ -21,7 +21,7 @@ _GM = (
     "`/init set` any number · `/heal` · `/undo` any step",
     "`/init add`, `remove`, `reveal`, `end`",
     "`/pass to` a fighter, `phase` or `turn`",
-    "`/campaign rules` and `/campaign gm`",
+    "`/campaign rules`, `gm`, `export` and `import`",
 )
 
 

@@ -57,9 +57,8 @@ def fates_of(
     entry: log.Entry, cards: Sequence[Card], replacing: Sequence[tuple[int, Trace]]
 ) -> tuple[Fate, ...]:
     """Tell for each card whether a later reroll or Fix replaced it."""
-    later = replacing[bisect(replacing, entry.id, key=lambda each: each[0]) :]
-    if entry.undone_by is not None:
-        later = []
+    first = bisect(replacing, entry.id, key=lambda each: each[0])
+    later = replacing[first : first + log.REPLACEMENTS] if entry.undone_by is None else []
     return tuple(timeline.fate(card, entry.id, entry.record.trace, later) for card in cards)
 
 
@@ -67,13 +66,12 @@ async def _fitting(
     scene: Scene, found: Sequence[log.Entry], view: View, words: Sequence[str] = ()
 ) -> list[Section]:
     sections: list[Section] = []
-    fights = {entry.encounter for entry in found[:PAGE] if entry.encounter}
-    replacing = {fight: await log.replacements(scene.sql, fight) for fight in fights}
     for entry in found[:PAGE]:
         lines = [line for section in sections for line in section.lines]
         if len(lines) >= PAGE_LINES or sum(map(len, lines)) >= _PAGE_LETTERS:
             break
-        sections.append(_section(entry, view, words, replacing.get(entry.encounter or 0, [])))
+        replacing = await log.replacements(scene.sql, entry.encounter, entry.id)
+        sections.append(_section(entry, view, words, replacing))
     return sections
 
 
@@ -126,11 +124,16 @@ async def deletable_notes(scene: Scene, text: str) -> list[log.Entry]:
     """Return the newest notes that have these words, and that the caller may delete."""
     author = "" if scene.gm or text else scene.call.user_name
     words = [*_WORD.findall(notes.title(author)), *(_words(text) if text else ())]
-    campaign, reader = access.campaign_of(scene).id, await readers.reader(scene)
-    found = await log.search(
-        scene.sql, campaign, reader.view, words, _NOTES_SEARCHED, reader.places
-    )
-    return [entry for entry in found if notes.may_delete(scene, entry)]
+    reader = await readers.reader(scene)
+    if scene.campaign:
+        found = await log.search(
+            scene.sql, scene.campaign.id, reader.view, words, _NOTES_SEARCHED, reader.places
+        )
+        return [entry for entry in found if notes.may_delete(scene, entry)]
+    found = await log.page(scene.sql, scene.call, None, reader.view, log.NEWEST, _NOTES_SEARCHED)
+    starts = [(key(word),) for word in (_words(text) if text else ())]
+    own = (entry for entry in found if notes.may_delete(scene, entry))
+    return [each for each in own if all(_has_a_word(notes.text_of(each), s) for s in starts)]
 
 
 async def recap_of(scene: Scene, typed: str) -> Card:
@@ -204,7 +207,7 @@ async def details(scene: Scene, entry_id: int) -> tuple[Card, ...]:
     if stale:
         cards = (Card(title="⚠️ This result has since been fixed or undone"), *cards)
     elif entry.encounter:
-        replacing = await log.replacements(scene.sql, entry.encounter)
+        replacing = await log.replacements(scene.sql, entry.encounter, entry.id)
         cards = tuple(map(_as_it_stands, cards, fates_of(entry, cards, replacing)))
     return (*cards, *_as_given(entry))
 

@@ -1,5 +1,6 @@
 """The private panel on which an attack or a spell is set up."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -61,7 +62,7 @@ def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
 def _who(fight: AnyEncounter, view: View, now: str) -> Dial:
     """A GM chooses among those who are up."""
     up = [f for f in game_of(fight.system).up(fight) if f.status == "up" and view.gm]
-    groups = dict.fromkeys(f.group for f in up if f.group)
+    groups = [name for name, size in Counter(f.group for f in up).items() if name and size > 1]
     picks = [Pick(group, {"actor": group}, "all of them") for group in groups]
     picks += (Pick(f.name, {"actor": f.name}, dotted(f.health, f.hidden and "hidden")) for f in up)
     return Dial("actor", now, picks)

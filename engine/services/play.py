@@ -200,8 +200,6 @@ def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:
 
 
 def end(game: AnyGame, step: AnyStep, command: End) -> None:
-    if command.of:
-        step.fight.find(command.of, step.view)  # It was looked up before the lock was taken.
     game.ending(step)
     rounds = game.rounds_played(step.fight)
     step.emit(

@@ -1,7 +1,8 @@
 """A fight in a few lines, from the traces of its steps."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from pydantic import Field
 
@@ -12,8 +13,6 @@ from engine.core.text import dotted, listing, plural, some_of
 from engine.core.trace import Mark, Trace
 
 _ROWS = 12
-_Seen = Sequence[tuple[Mark, View]]
-"""The marks that a reader saw, each with what they could know at the time."""
 
 
 class Recapped(Event):
@@ -23,7 +22,7 @@ class Recapped(Event):
     landed: str = "wound"
 
     def tell(self, view: View) -> Card | None:
-        lines = _lines(self.traces, view, self.landed, standings=False)
+        lines = Tally(view, self.traces).lines(self.landed, standings=False)
         return Card(title=f"Recap: {self.name}", lines=lines) if lines else None
 
 
@@ -31,8 +30,7 @@ def card(
     name: str, traces: Sequence[Trace], view: View, *, standings: bool = True, landed: str = "wound"
 ) -> Card:
     """Sum a fight up. `standings` adds everyone's health, and `landed` names a hit that hurt."""
-    lines = _lines(traces, view, landed, standings=standings)
-    return Card(title=f"Recap: {name}", lines=lines or ("Nothing has happened yet.",))
+    return Tally(view, traces).card(name, landed, standings=standings)
 
 
 def seen_marks(trace: Trace, reader: View) -> list[tuple[Mark, View]]:
@@ -41,76 +39,106 @@ def seen_marks(trace: Trace, reader: View) -> list[tuple[Mark, View]]:
     return [(mark, view) for mark in trace.marks if view.sees(mark.who)]
 
 
-def _lines(traces: Sequence[Trace], view: View, landed: str, *, standings: bool) -> tuple[str, ...]:
-    seen = [each for trace in traces for each in seen_marks(trace, view)]
-    return (
-        *_falls(seen),
-        *_tallies(seen, landed, standings=standings),
-        *_rolls([feat for trace in traces for feat in trace.feats]),
-    )
+@dataclass
+class _Suffered:
+    """What one fighter has taken, and from whom."""
+
+    last: Mark
+    taken: int = 0
+    secret: bool = False
+    """Some of it is among numbers that the reader may not know."""
+    amounts: Counter[object] = field(default_factory=Counter)
+    hits: Counter[object] = field(default_factory=Counter)
 
 
-def _rolls(feats: Sequence[Feat]) -> tuple[str, ...]:
-    """Name the best roll that passed, and the worst that was neither that good nor perfect."""
+class Tally:
+    """Adds a fight's traces up for one reader."""
 
-    def rank(feat: Feat) -> tuple[bool, float]:
-        return feat.passed, feat.score
+    def __init__(self, reader: View, traces: Iterable[Trace] = ()) -> None:
+        self._reader = reader
+        self._suffered: dict[object, _Suffered] = {}
+        self._fallen: dict[int, tuple[str, str]] = {}
+        """By fighter: their name, and the words for who felled them."""
+        self._best: Feat | None = None
+        self._worst: Feat | None = None
+        for trace in traces:
+            self.add(trace)
 
-    best = max((feat for feat in reversed(feats) if feat.passed), key=rank, default=None)
-    poorer = (f for f in feats if f.grade != "perfect" and (best is None or rank(f) < rank(best)))
-    worst = min(poorer, key=rank, default=None)
-    return some_of(
-        best is not None and f"Best roll: {best.who.name}, {best.words}",
-        worst is not None and f"Worst roll: {worst.who.name}, {worst.words}",
-    )
+    def add(self, trace: Trace) -> None:
+        for mark, view in seen_marks(trace, self._reader):
+            self._add_mark(mark, view)
+        for feat in trace.feats:
+            if feat.passed and (self._best is None or _rank(feat) >= _rank(self._best)):
+                self._best = feat
+            poorer = self._worst is None or _rank(feat) < _rank(self._worst)
+            if poorer and feat.grade != "perfect":
+                self._worst = feat
 
-
-def _falls(seen: _Seen) -> Iterator[str]:
-    down: dict[int, tuple[Mark, View]] = {}
-    for mark, view in seen:
+    def _add_mark(self, mark: Mark, view: View) -> None:
         if mark.fell:
-            down[mark.who.id] = mark, view
+            blamed = f" to {view.name(mark.dealt[-1][0])}" if mark.dealt else ""
+            self._fallen[mark.who.id] = mark.who.name, blamed
         elif mark.status == "up" and mark.taken < 0:  # How schema 3 recorded a reroll.
-            down.pop(mark.who.id, None)
-    by: dict[str, list[str]] = {}
-    for mark, view in down.values():
-        blamed = f" to {view.name(mark.dealt[-1][0])}" if mark.dealt else ""
-        by.setdefault(blamed, []).append(mark.who.name)
-    yield from (f"{listing(names)} fell{blamed}" for blamed, names in list(by.items())[:_ROWS])
+            self._fallen.pop(mark.who.id, None)
+        suffered = self._suffered.setdefault(_same(mark.who), _Suffered(mark))
+        suffered.last = mark
+        suffered.taken += mark.taken
+        suffered.secret |= bool(mark.taken) and not view.knows(mark.who)
+        suffered.hits.update(_same(by) for by in mark.hits_by if view.sees(by))
+        for by, amount in mark.dealt:
+            if view.sees(by):
+                suffered.amounts[_same(by)] += amount
+
+    def card(self, name: str, landed: str, *, standings: bool = True) -> Card:
+        lines = self.lines(landed, standings=standings)
+        return Card(title=f"Recap: {name}", lines=lines or ("Nothing has happened yet.",))
+
+    def lines(self, landed: str, *, standings: bool) -> tuple[str, ...]:
+        return (*self._falls(), *self._tallies(landed, standings=standings), *self._rolls())
+
+    def _falls(self) -> list[str]:
+        by: dict[str, list[str]] = {}
+        for name, blamed in self._fallen.values():
+            by.setdefault(blamed, []).append(name)
+        return [f"{listing(names)} fell{blamed}" for blamed, names in by.items()][:_ROWS]
+
+    def _tallies(self, landed: str, *, standings: bool) -> tuple[str, ...]:
+        """What was done to an NPC is one of its numbers, so players get a count of hits instead."""
+        dealt, hits = Counter[object](), Counter[object]()
+        for suffered in self._suffered.values():
+            if suffered.secret:
+                hits.update(suffered.hits)
+            else:
+                dealt.update(suffered.amounts)
+        lines = []
+        ranked = sorted(self._suffered, key=lambda i: (self._suffered[i].last.who.npc, -dealt[i]))
+        for i in ranked:
+            suffered = self._suffered[i]
+            who = suffered.last.who
+            if told := dotted(
+                standings and suffered.last.health,
+                dealt[i] > 0 and f"dealt {dealt[i]}",
+                hits[i] > 0 and f"landed {plural(hits[i], landed)}",
+                suffered.taken > 0 and not suffered.secret and f"took {suffered.taken}",
+            ):
+                lines.append(f"{who.name if who.npc else bold(who.name)}: {told}")
+        return some_of(*lines[:_ROWS], len(lines) > _ROWS and f"and {len(lines) - _ROWS} more")
+
+    def _rolls(self) -> tuple[str, ...]:
+        """Name the best roll that passed, and the worst that was neither that good nor perfect."""
+        best, worst = self._best, self._worst
+        if best and worst and _rank(worst) >= _rank(best):
+            worst = None
+        return some_of(
+            best is not None and f"Best roll: {best.who.name}, {best.words}",
+            worst is not None and f"Worst roll: {worst.who.name}, {worst.words}",
+        )
+
+
+def _rank(feat: Feat) -> tuple[bool, float]:
+    return feat.passed, feat.score
 
 
 def _same(who: Who) -> object:
     """A character who leaves and joins again has a new id."""
     return who.id if who.npc else who.name
-
-
-def _tallies(seen: _Seen, landed: str, *, standings: bool) -> Iterator[str]:
-    """What was done to an NPC is one of its numbers, so players get a count of hits instead."""
-    last = {_same(mark.who): mark for mark, _ in seen}
-    secret = {_same(mark.who) for mark, view in seen if mark.taken and not view.knows(mark.who)}
-    taken, dealt, hits = Counter[object](), Counter[object](), Counter[object]()
-    for mark, view in seen:
-        if _same(mark.who) in secret:
-            hits.update(_same(by) for by in mark.hits_by if view.sees(by))
-            continue
-        taken[_same(mark.who)] += mark.taken
-        for by, amount in mark.dealt:
-            if view.sees(by):
-                dealt[_same(by)] += amount
-
-    def rank(who: Who) -> tuple[bool, int]:
-        return who.npc, -dealt[_same(who)]
-
-    lines = []
-    for mark in sorted(last.values(), key=lambda mark: rank(mark.who)):
-        who = mark.who
-        told = dotted(
-            standings and mark.health,
-            dealt[_same(who)] > 0 and f"dealt {dealt[_same(who)]}",
-            hits[_same(who)] > 0 and f"landed {plural(hits[_same(who)], landed)}",
-            taken[_same(who)] > 0 and f"took {taken[_same(who)]}",
-        )
-        lines += [f"{who.name if who.npc else bold(who.name)}: {told}"] if told else []
-    yield from lines[:_ROWS]
-    if lines[_ROWS:]:
-        yield f"and {len(lines) - _ROWS} more"

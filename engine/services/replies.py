@@ -56,6 +56,7 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         discreet=outcome.discreet,
         trackers=(*changed, *outcome.trackers),
         repost=isinstance(command, Start),
+        stored=True,
     )
 
 

@@ -53,7 +53,12 @@ def report_sheet(game: AnyGame, step: AnyStep, name: str, fighter: Fighter, read
     lines = game.sheet_lines(fighter)
     step.emit(
         SheetRead(
-            user=step.user, name=name, lines=lines, assumed=read.assumed, warnings=read.warnings
+            user=step.user,
+            name=name,
+            lines=lines,
+            assumed=read.assumed,
+            warnings=read.warnings,
+            owner=fighter.owner,
         )
     )
 

@@ -92,6 +92,7 @@ def _reported(scene: Scene, done: Outcome, game: AnyGame, new: Fighter, read: Re
         assumed=read.assumed,
         warnings=read.warnings,
         kept=True,
+        owner=new.owner,
     )
     return replace(done, events=[*done.events, report])
 

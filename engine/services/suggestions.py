@@ -8,7 +8,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.game import AnyGame, Typing
 from engine.core.names import key
-from engine.services import access, campaigns, characters, log, roster, shelf
+from engine.services import access, campaigns, characters, elsewhere, log, roster, shelf
 from engine.systems import game_of, presets
 from engine.table import Scene
 
@@ -76,7 +76,7 @@ async def _offered(
             ready = sorted(game.stock, key=lambda s: s.player)
             return [*mine, *(Choice(s.name, s.about) for s in ready)]
         case "init end", _:
-            return [Choice(c.fighter.name) for c in await characters.fighting(scene)]
+            return [Choice(name) for name in await elsewhere.open_fights(scene)]
         case "campaign rules", "rule":
             return [Choice(s.name, s.meaning) for s in game.rules_type.switches()]
         case "campaign rules", _:

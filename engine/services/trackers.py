@@ -37,5 +37,5 @@ class Trackers:
         async with self._database.transaction() as sql:
             await trackers.save(sql, encounter, posted)
 
-    async def behind(self) -> list[int]:
-        return await trackers.behind(self._database.reads)
+    async def behind(self, channel: int | None = None) -> list[int]:
+        return await trackers.behind(self._database.reads, channel)

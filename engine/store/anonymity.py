@@ -37,12 +37,20 @@ def without_id(doc: str, user: int) -> str:
 def without_name(record: Record, user: int, characters: Collection[str], *, own: bool) -> Record:
     """Return an entry without the user's name and sheets. `own` says that it is their command."""
     for kind, event in record.events:
-        typed_it = own and record.command != Add.slash
-        if kind == "SheetRead" and (typed_it or event["name"] in characters):
+        if kind == "SheetRead" and _is_theirs(event, record, user, characters, own=own):
             record = _without_sheet(record, event)
         elif kind == "Appointed" and event["user"] == user:
             record = _renamed(record, event["name"])
     return _unsigned(record) if own else record
+
+
+def _is_theirs(
+    sheet: Fields, record: Record, user: int, characters: Collection[str], *, own: bool
+) -> bool:
+    if "owner" in sheet:
+        return bool(sheet["owner"] == user)
+    # Schema 3 did not record whose sheet it was.
+    return (own and record.command != Add.slash) or sheet["name"] in characters
 
 
 def _without_sheet(record: Record, read: Fields) -> Record:

@@ -1,7 +1,9 @@
-"""Putting a backup in the database's place."""
+"""Making a backup, checking one, and putting one in the database's place."""
 
 import asyncio
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from engine.store.database import Database
@@ -11,13 +13,31 @@ from engine.store.sql import StoreError
 _PARTS = ("", "-wal", "-shm")
 
 
-async def back_up(database: Path, copy: Path) -> None:
-    """Of any version up to ours, so that it can be made before an upgrade."""
-    opened = await Database.open(database, read_only=True, any_age=True)
+@asynccontextmanager
+async def _reading(path: Path) -> AsyncIterator[Database]:
+    opened = await Database.open(path, read_only=True, any_age=True)
     try:
-        await opened.back_up(copy)
+        yield opened
     finally:
         await opened.close()
+
+
+async def back_up(database: Path, copy: Path) -> None:
+    """Of any version up to ours, so that it can be made before an upgrade."""
+    async with _reading(database) as opened:
+        await opened.back_up(copy)
+
+
+async def verify(path: Path) -> None:
+    """Refuse a file that is no whole Firefight database."""
+    async with _reading(path) as opened:
+        await opened.verify()
+
+
+async def is_outdated(path: Path) -> bool:
+    """Tell whether opening this database would migrate it."""
+    async with _reading(path) as opened:
+        return await opened.is_outdated()
 
 
 async def restore(backup: Path, database: Path) -> Path | None:
@@ -42,7 +62,7 @@ async def _retire_buttons(path: Path) -> None:
     try:
         async with database.transaction() as sql:
             sql.later("UPDATE encounters SET counter = max(counter + 1, ?)", beyond)
-            for table in ("log", "panels", "imports"):
+            for table in ("log", "panels", "imports", "edits", "uploads"):
                 sql.later("DELETE FROM sqlite_sequence WHERE name = ?", table)
                 sql.later("INSERT INTO sqlite_sequence VALUES (?, ?)", table, beyond)
             sql.later(

@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,12 +15,30 @@ from engine.store.writer import Writer
 APPLICATION_ID = 0x46464754
 # Seconds to wait for another program's lock. Discord allows three for the answer.
 LOCK_PATIENCE = 1.0
+OLDEST_SQLITE = (3, 34)
+_PARTS = {"FTS5": "CREATE VIRTUAL TABLE words USING fts5(word)", "JSON": "SELECT json('1')"}
 
 
 def migrations() -> list[str]:
     folder = files("data") / "migrations"
     scripts = sorted((f for f in folder.iterdir() if f.name.endswith(".sql")), key=lambda f: f.name)
     return [script.read_text(encoding="utf-8") for script in scripts]
+
+
+def check_sqlite() -> None:
+    """Refuse a SQLite that is too old, or was built without a part that the store needs."""
+    cure = "Install a newer Python, such as python.org's, or use the Dockerfile."
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        oldest = ".".join(map(str, OLDEST_SQLITE))
+        raise StoreError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Firefight needs {oldest}. {cure}"
+        )
+    with closing(sqlite3.connect(":memory:")) as trial:
+        for part, statement in _PARTS.items():
+            try:
+                trial.execute(statement)
+            except sqlite3.OperationalError:
+                raise StoreError(f"This Python's SQLite was built without {part}. {cure}") from None
 
 
 class Database:
@@ -38,6 +56,7 @@ class Database:
     async def open(
         cls, path: Path, *, read_only: bool = False, any_age: bool = False
     ) -> "Database":
+        check_sqlite()
         try:
             async with AsyncExitStack() as stack:
                 writer = await stack.enter_async_context(_connect(path, read_only=read_only))
@@ -73,6 +92,16 @@ class Database:
             await asyncio.to_thread(path.unlink)
             raise StoreError(f"Cannot write {path}. {fault(error) or error}") from error
 
+    async def is_outdated(self) -> bool:
+        [[version]] = await self.reads.rows("PRAGMA user_version")
+        return bool(version < len(migrations()))
+
+    async def verify(self) -> None:
+        """Read the whole file, and refuse it if anything in it is damaged."""
+        [[verdict], *_] = await self.reads.rows("PRAGMA integrity_check(1)")
+        if verdict != "ok":
+            raise StoreError(f"The database is damaged: {verdict}")
+
     def transaction(self) -> AbstractAsyncContextManager[Sql]:
         return self.writes.transaction()
 
@@ -106,8 +135,9 @@ async def _prepare(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
         "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
     )
-    for number, script in enumerate(scripts[version:], start=version + 1):
+    if due := "\n".join(scripts[version:]):
+        # One transaction, so that a failure leaves a file that the old release still opens.
         await connection.executescript(
-            f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {number};"
+            f"BEGIN IMMEDIATE;\n{due}\nPRAGMA user_version = {len(scripts)};"
             f"PRAGMA application_id = {APPLICATION_ID}; COMMIT;"
         )

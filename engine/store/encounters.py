@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from sqlite3 import Row
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from engine.core.campaign import Settings
 from engine.core.encounter import AnyEncounter, Decision, Effect, Encounter, P, T
@@ -122,7 +122,7 @@ def save(sql: Sql, before: AnyEncounter, after: AnyEncounter, changed: Iterable[
         if fighter := after.fighters.get(i):
             sql.later(
                 "INSERT INTO fighters VALUES (?, ?, ?) "
-                "ON CONFLICT DO UPDATE SET doc = excluded.doc",
+                "ON CONFLICT (encounter, id) DO UPDATE SET doc = excluded.doc",
                 after.id,
                 i,
                 documents.dump(fighter),
@@ -149,6 +149,31 @@ async def names(sql: Sql, campaign: int, *, only_open: bool = False) -> dict[int
         only_open,
     )
     return {row[0]: row[1] for row in rows}
+
+
+class Venue(NamedTuple):
+    """Where an open fight is played."""
+
+    encounter: int
+    guild: int
+    channel: int
+    home: int
+    place: int
+    gm: int
+    """The campaign's first."""
+
+
+async def venues(sql: Sql, *, campaign: int = 0, channel: int = 0) -> list[Venue]:
+    """List the open fights of a campaign, or those in a channel and its threads."""
+    rows = await sql.rows(
+        "SELECT e.id, e.guild, channel, home, place, json_extract(c.doc, '$.data.gms[0]') "
+        "FROM encounters e JOIN campaigns c ON c.id = e.campaign "
+        "JOIN log ON log.id = (SELECT min(id) FROM log WHERE encounter = e.id) "
+        "WHERE open AND (e.campaign = ?1 OR ?2 IN (channel, home)) ORDER BY e.id",
+        campaign,
+        channel,
+    )
+    return [Venue(*row) for row in rows]
 
 
 async def systems(sql: Sql, campaign: int) -> dict[int, str]:

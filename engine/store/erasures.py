@@ -19,13 +19,16 @@ ENTRIES = 60
 _INDEX_PAGES = 100
 _IN_ITS_FIGHTS = "encounter IN (SELECT id FROM encounters WHERE campaign = ?1)"
 
-Stage = Literal["clean fights", "clean log", "drop log", "drop fights", "drop rest", "index"]
+Stage = Literal[
+    "clean fights", "clean log", "drop log", "drop rolls", "drop fights", "drop rest", "index"
+]
 
 
 class Erasure(Frozen):
     stages: tuple[Stage, ...]
     """What is left to do."""
     campaign: int = 0
+    guild: int = 0
     user: int = 0
     characters: tuple[str, ...] = ()
     last_entry: int = 0
@@ -53,6 +56,15 @@ async def begin_campaign(sql: Sql, campaign: int) -> None:
     await _begin(sql, Erasure(stages=stages, campaign=campaign))
 
 
+async def begin_server(sql: Sql, guild: int) -> None:
+    """Erase a server's campaigns, and the rolls that were made outside any."""
+    for [campaign] in await sql.rows("SELECT id FROM campaigns WHERE guild = ?", guild):
+        await begin_campaign(sql, campaign)
+    for table in ("uploads", "departures"):
+        sql.later(f"DELETE FROM {table} WHERE guild = ?", guild)
+    await _begin(sql, Erasure(stages=("drop rolls", "index"), guild=guild))
+
+
 async def begin_player(sql: Sql, campaign: int, user: int, own: Sequence[int]) -> None:
     """Delete their characters, and clean the open fights, which play may change at any moment."""
     names = await sql.rows(
@@ -64,6 +76,12 @@ async def begin_player(sql: Sql, campaign: int, user: int, own: Sequence[int]) -
     await characters.delete(sql, own)
     for table in ("imports", "edits"):
         sql.later(f"DELETE FROM {table} WHERE campaign = ? AND user = ?", campaign, user)
+    sql.later(
+        "DELETE FROM edits WHERE campaign = ? AND json_extract(doc, '$.data.kind') = 'character' "
+        "AND json_extract(doc, '$.data.ticket') NOT IN (SELECT id FROM characters)",
+        campaign,
+    )
+    sql.later("DELETE FROM uploads WHERE user = ?", user)
     sql.later(f"DELETE FROM panels WHERE {_IN_ITS_FIGHTS} AND user = ?2", campaign, user)
     await _clean_rows(sql, "campaigns", "id", campaign, user)
     for table in ("characters", "library"):
@@ -167,6 +185,9 @@ def _clean_entry(sql: Sql, row: Row, erasure: Erasure) -> Erasure:
     own = row["user"] == user
     if not (own or str(user) in doc or '"SheetRead"' in doc):
         return erasure
+    if own and row["before_campaign"] and not row["for_table"]:
+        sql.later("DELETE FROM log WHERE id = ?", row["id"])  # Nobody else may read it.
+        return erasure
     record = documents.load(log.Record, doc)
     traces = (record.trace, *(trace for _, trace in record.trace.replayed))
     names = {mark.who.name for trace in traces for mark in trace.marks if mark.who.owner == user}
@@ -198,6 +219,13 @@ async def _drop_log(sql: Sql, erasure: Erasure) -> Erasure | None:
     return erasure.but(entries_done=erasure.entries_done + deleted) if deleted else None
 
 
+async def _drop_rolls(sql: Sql, erasure: Erasure) -> Erasure | None:
+    some = "SELECT id FROM log WHERE campaign IS NULL AND guild = ? LIMIT ?"
+    sql.later(f"DELETE FROM log WHERE id IN ({some})", erasure.guild, 4 * ENTRIES)
+    [[deleted]] = await sql.rows("SELECT changes()")
+    return erasure if deleted else None
+
+
 async def _drop_fights(sql: Sql, erasure: Erasure) -> Erasure | None:
     return erasure if await _drop(sql, "encounters", erasure.campaign, 5) else None
 
@@ -222,6 +250,7 @@ _STAGES: dict[Stage, Callable[[Sql, Erasure], Awaitable[Erasure | None]]] = {
     "clean fights": _clean_fights,
     "clean log": _clean_log,
     "drop log": _drop_log,
+    "drop rolls": _drop_rolls,
     "drop fights": _drop_fights,
     "drop rest": _drop_rest,
     "index": _merge_index,

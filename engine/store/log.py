@@ -1,10 +1,10 @@
 """The campaign log: one entry for each command."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from sqlite3 import Row
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.core import timeline
 from engine.core.cards import Card
@@ -20,6 +20,12 @@ from engine.store import documents
 from engine.store.sql import Sql, zipped
 
 NEWEST = 2**63 - 1
+PAGE = 100
+"""How many rows an export reads at a time."""
+REPLACEMENTS = 30
+"""How many of a fight's next rerolls and Fixes can still be about one result."""
+_TRACE = "json_extract(unzipped(doc), '$.data.trace')"
+_TRACES = f"SELECT id, {_TRACE} AS trace FROM log WHERE encounter = ? AND undone_by IS NULL"
 # These take the reader as `_reader` gives them.
 _AS_GM = "(?1 AND NOT before_campaign)"
 _THERE = "(user = ?2 OR ?3 IS NULL OR place IN (SELECT value FROM json_each(?3)))"
@@ -124,6 +130,10 @@ def append(
         campaign is None,
         record.trace.replaces,
     )
+    index(sql, entry, record)
+
+
+def index(sql: Sql, entry: int, record: Record) -> None:
     sql.later(
         "INSERT INTO log_search (rowid, for_table, for_user, for_gm) VALUES (?, ?, ?, ?)",
         entry,
@@ -271,21 +281,74 @@ async def everything(
 
 async def traces(sql: Sql, encounter: int) -> list[Trace]:
     """Return what stands of a fight's steps, in order."""
-    return list(timeline.standing(await _traces(sql, encounter, "")).values())
+    rows = await sql.rows(f"{_TRACES} ORDER BY id", encounter)
+    return list(timeline.standing(read_traces(rows)).values())
 
 
-async def replacements(sql: Sql, encounter: int) -> list[tuple[int, Trace]]:
-    """Return a fight's entries that replaced an earlier result, each with its trace."""
-    return await _traces(sql, encounter, "AND replaces")
+async def replacements(
+    sql: Sql, encounter: int | None, after: int, count: int = REPLACEMENTS
+) -> list[tuple[int, Trace]]:
+    """Return the fight's next entries that replaced an earlier result, each with its trace."""
+    query = f"{_TRACES} AND replaces AND id > ? ORDER BY id LIMIT ?"
+    return read_traces(await sql.rows(query, encounter, after, count)) if encounter else []
 
 
-async def _traces(sql: Sql, encounter: int, condition: str) -> list[tuple[int, Trace]]:
-    rows = await sql.rows(
-        "SELECT id, json_extract(unzipped(doc), '$.data.trace') FROM log "
-        f"WHERE encounter = ? {condition} AND undone_by IS NULL ORDER BY id",
-        encounter,
+def read_traces(rows: Iterable[Row]) -> list[tuple[int, Trace]]:
+    return [(row["id"], Trace.model_validate_json(row["trace"])) for row in rows if row["trace"]]
+
+
+class Stretch(NamedTuple):
+    """A fight's entries, or those outside any fight between two ids."""
+
+    encounter: int | None
+    after: int
+    before: int
+
+
+async def stretches(sql: Sql, campaign: int) -> list[Stretch]:
+    """Divide the log, as it is now, into its fights and what lies between their starts."""
+    [[end]] = await sql.rows("SELECT coalesce(max(id), 0) + 1 FROM log")
+    starts = await sql.rows(
+        "SELECT id, (SELECT min(id) FROM log WHERE encounter = e.id) AS first FROM encounters e "
+        "WHERE campaign = ? AND first < ? ORDER BY first",
+        campaign,
+        end,
     )
-    return [(entry, Trace.model_validate_json(text)) for entry, text in rows if text]
+    found, after = [], 0
+    for fight, first in starts:
+        found += [Stretch(None, after, first), Stretch(fight, 0, end)]
+        after = first
+    return [*found, Stretch(None, after, end)]
+
+
+async def pages(
+    sql: Sql,
+    campaign: int,
+    stretch: Stretch,
+    view: View,
+    places: Collection[int],
+    *,
+    only_traces: bool = False,
+) -> AsyncIterator[list[Row]]:
+    """Yield the stretch's rows from the reader's places, a few at a time."""
+    columns = "log.*"
+    if only_traces:
+        told = f"{_AS_GM} OR for_table OR (for_user AND user = ?2)"
+        columns = f"id, {told} AS told, CASE WHEN undone_by IS NULL THEN {_TRACE} END AS trace"
+    which = "encounter = ?5" if stretch.encounter else "encounter IS NULL AND campaign = ?4"
+    after = stretch.after
+    while rows := await sql.rows(
+        f"SELECT {columns}, {_AS_GM} OR {_THERE} AS there FROM log "
+        f"WHERE {which} AND id > ?6 AND id < ?7 ORDER BY id LIMIT {PAGE}",
+        *_reader(view, places),
+        campaign,
+        stretch.encounter,
+        after,
+        stretch.before,
+    ):
+        after = rows[-1]["id"]
+        if seen := [row for row in rows if row["there"]]:
+            yield seen
 
 
 async def last_outside_fights(sql: Sql, campaign: int, user: int, after: int) -> Entry | None:

@@ -31,9 +31,11 @@ async def save(sql: Sql, encounter: int, posted: Posted) -> None:
     sql.later(statement, encounter, *astuple(posted))
 
 
-async def behind(sql: Sql) -> list[int]:
+async def behind(sql: Sql, channel: int | None = None) -> list[int]:
+    where, keys = ("AND channel = ?", [channel]) if channel else ("AND channel", [])
     rows = await sql.rows(
         "SELECT id FROM encounters e LEFT JOIN trackers t ON t.encounter = e.id "
-        "WHERE t.revision IS NOT e.revision"
+        f"WHERE t.revision IS NOT e.revision {where}",
+        *keys,
     )
     return [row["id"] for row in rows]

@@ -39,3 +39,21 @@ async def test_a_script_attaches_a_file_by_its_path(server, tmp_path, monkeypatc
     assert "Understood" in (await server("ann: /character import file:'my razor.txt'")).private
     missing = await server("ann: /character import file:gone.txt")
     assert (missing.ok, "gone.txt" in missing.private) == (False, True)
+
+
+async def test_each_opening_of_a_form_has_a_new_id(server):
+    await server("gm: /campaign create name:Seattle system:sr2")
+    ann = server.member("ann")
+    forms = [await ann.slash(server.channel, "character import") for _ in range(2)]
+    assert forms[0].modal["custom_id"] != forms[1].modal["custom_id"]
+
+
+async def test_a_campaign_is_exported_deleted_and_restored(duel, tmp_path):
+    await duel("gm: /damage target:Razor amount:3\ngm: /init end\ngm: /campaign export")
+    history = duel.channel.history(viewer=duel.member("gm"))
+    [file] = [a for m in history for a in m.attachments if a.filename.endswith("jsonl")]
+    (tmp_path / file.filename).write_bytes(await file.read())
+    await duel("gm: /campaign delete\ngm: click Delete for good")
+    assert "Razor" in (await duel(f"gm: /campaign import file:{tmp_path / file.filename}")).private
+    assert "is restored" in (await duel("gm: click Save")).public
+    assert "Physical 3" in (await duel("ann: /status")).private

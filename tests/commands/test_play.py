@@ -277,3 +277,23 @@ async def test_orders_are_given_privately_and_a_form_outlives_a_restart(server):
     assert "kick the door" in result.private
     assert "burst" not in result.public
     assert "Combat report" in (await server("gm: click Pass")).public
+
+
+async def test_a_ping_says_what_it_is_for(duel):
+    [ping] = [message for message in duel.channel.history() if message.content]
+    assert ping.content == f"<@{duel.member('ann').id}> Razor is up"
+
+
+async def test_a_refused_pick_is_cleared_by_an_edit(duel):
+    start = len(duel.env.http_requests)
+    refused = await duel("bob: pick Aim")
+    assert (refused.ok, refused.public, "⚠️" in refused.private) == (False, "", True)
+    assert "Razor is up" not in refused.private
+    assert duel.env.http_requests[start].json["type"] == 7
+    assert (await duel("ann: pick Aim")).ok
+
+
+async def test_the_panel_of_a_group_of_one_is_shown(server):
+    lines = "gm: /init start system:genesys\ngm: /init add name:Ganger count:3 group:true"
+    await server(f"{lines}\ngm: /init roll\nann: /init join")
+    assert "attacks Ann" in (await server("gm: /attack")).private

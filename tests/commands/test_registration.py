@@ -99,3 +99,18 @@ async def test_requests_are_held_to_discords_schema(duel):
     too_long = HttpLogEntry("POST", "/channels/1/messages", {}, {"content": "x" * 4001}, None)
     with pytest.raises(ValidationError):
         check_request(too_long)
+
+
+async def test_commands_are_for_servers_that_installed_the_bot(server):
+    [sync] = syncs(server)
+    assert {(*c["contexts"], "and", *c["integration_types"]) for c in sync.json} == {(0, "and", 0)}
+
+
+async def test_every_text_option_states_its_length(server):
+    def options(node):
+        for option in node.get("options", ()):
+            yield from (option, *options(option))
+
+    [sync] = syncs(server)
+    typed = [o for c in sync.json for o in options(c) if o["type"] == 3 and not o.get("choices")]
+    assert {option.get("max_length") for option in typed} == {4000, 6000}

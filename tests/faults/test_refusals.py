@@ -1,7 +1,11 @@
 """Discord says no, or not now. Play goes on."""
 
-import discord
+import asyncio
 
+import discord
+import pytest
+
+from benchmarks.standin import payloads, stored
 from benchmarks.standin.process import until
 from benchmarks.standin.responses import error, too_many
 
@@ -50,14 +54,14 @@ async def test_a_deleted_tracker_comes_back_pinned(live):
     await live.hurt(channel)
     await until(lambda: channel.pinned)
     await live.tracker_shows(channel, "Physical 1")
-    assert len(channel.messages) == 1
+    await until(lambda: len(channel.messages) == 1)
 
 
 async def test_a_tracker_over_an_hour_old_is_replaced_when_discord_will_not_edit_it(live):
     channels = [await live.fight(live.channel(backdate=7200)) for _ in range(2)]
     await live.caught_up()
     await until(lambda: all(channel.pinned for channel in channels))
-    # Giving an edit up while the limit on all requests is in force must not leave it in force.
+    # Giving an edit up must not leave discord.py's limit on all requests in force.
     for channel, everywhere in zip(channels, (False, True), strict=True):
         channel.backdate, [old] = 0, channel.pinned
         capped = lambda _, e=everywhere: too_many(600, code=30046, everywhere=e)  # noqa: E731
@@ -68,17 +72,71 @@ async def test_a_tracker_over_an_hour_old_is_replaced_when_discord_will_not_edit
         assert int(old["id"]) not in channel.messages
 
 
-async def test_an_archived_thread_catches_up_when_play_returns(live):
+async def test_edits_of_an_old_tracker_are_spaced_and_it_stays(live):
+    channel = await live.fight(live.channel(backdate=7200))
+    await until(lambda: channel.pinned)
+    [old], start = channel.pinned, live.discord.served("PATCH *")
+    for _ in range(8):
+        await live.hurt(channel)
+        await asyncio.sleep(0.1)
+    await live.tracker_shows(channel, "Physical 8")
+    assert live.discord.served("PATCH *") - start <= 3
+    live.discord.fail("PATCH *", lambda _: too_many(2.5, code=30046), times=1)
+    await live.hurt(channel)
+    await live.tracker_shows(channel, "Physical 9")
+    assert channel.pinned == [old]
+
+
+async def test_an_archived_thread_catches_up_when_it_is_opened(live):
     thread = await live.fight(live.channel(parent=99))
     await live.caught_up()
     await until(lambda: thread.pinned)
+    await live.discord.gateway.dispatch(thread.guild, "GUILD_CREATE", payloads.guild(thread.guild))
     thread.archived = True
     await live.hurt(thread)
-    await until(lambda: live.discord.served("PATCH * 400"))
+    await until(lambda: "is behind" in live.bot.output)
+    behind = "SELECT e.revision > t.revision FROM encounters e, trackers t"
+    assert stored.query(live.database, behind) == [1]
     thread.archived = False
-    await live.hurt(thread)
-    await live.tracker_shows(thread, "Physical 2")
-    assert live.discord.served("* 400") == 1
+    await live.discord.gateway.dispatch(thread.guild, "THREAD_UPDATE", payloads.channel_of(thread))
+    await live.tracker_shows(thread, "Physical 1")
+
+
+async def test_the_notice_of_a_pin_is_removed_and_nobody_elses(live):
+    channel = live.channel()
+    theirs = payloads.message(channel, {}) | {"type": 6, "author": payloads.user(2)}
+    channel.messages[int(theirs["id"])] = theirs
+    await live.fight(channel)
+    await until(lambda: live.discord.served("DELETE * 204"))
+    assert list(channel.messages.values()) == [theirs, *channel.pinned]
+
+
+@pytest.mark.parametrize(
+    ("voice", "code", "words"), [(True, 50019, "has no pins"), (False, 30003, "all the pins")]
+)
+async def test_a_pin_that_is_impossible_is_explained_once(live, voice, code, words):
+    refused = live.discord.fail("PUT */pins/*", lambda _: error(400, code))
+    channel = await live.fight(live.channel(voice=voice))
+    await live.hurt(channel)
+    await live.tracker_shows(channel, "Physical 1")
+    await live.bot.stop()
+    assert (live.told(words), refused.hits) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "words"),
+    [
+        ("damage", {"target": "Razor", "amount": "1"}, "the command was done"),
+        ("status", {"who": "Razor"}, "Nothing was done"),
+        ("character edit", {"name": "Razor"}, "Nothing was done"),
+    ],
+)
+async def test_a_refused_answer_is_followed_by_a_plain_one(live, name, options, words):
+    channel = await live.fight()
+    live.discord.fail("POST /interactions/*", lambda _: error(400, 50035), times=1)
+    answer = await live.say(channel, name, **options)
+    assert words in answer.private
+    assert answer.messages[0]["embeds"] == []
 
 
 async def test_a_right_that_is_missing_from_the_start_is_named_once(live):

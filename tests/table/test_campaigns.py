@@ -1,5 +1,6 @@
 """Several campaigns, and a group's say over its data."""
 
+import asyncio
 import json
 
 import pytest
@@ -62,3 +63,28 @@ def test_a_player_is_forgotten(t, monkeypatch):
     assert t.query("SELECT * FROM log WHERE user = 812345678901234567") == []
     assert "Razor" not in t.ask("gm", "characters").private
     assert "A player" in t.ask("gm", "log").private
+
+
+def test_a_fight_without_players_is_ended_by_its_name_from_elsewhere(t):
+    for channel, name in ((101, "Alley"), (102, "Docks")):
+        t(f"gm: /init start system:sr2 name:{name}", channel=channel)
+        t("gm: /init add name:Guard", channel=channel)
+    offered = t.ask("gm", "suggest", "init end", "of", "", {})
+    assert [choice.value for choice in offered] == ["1. Alley", "2. Docks"]
+    t.refused("ann: /init end of:Alley", "Only a GM")
+    assert "Alley ends" in t("gm: /init end of:alley").private
+    t.refused("gm: /init end of:Alley", "2. Docks")
+    assert "Docks ends" in t("gm: /init end of:'2. Docks'").private
+
+
+def test_a_member_has_one_export_at_a_time(t):
+    t.duel()
+
+    async def at_once():
+        asked = (t.engine.export_log(t.call(who), "html") for who in ("ann", "ann", "bob"))
+        return await asyncio.gather(*asked, return_exceptions=True)
+
+    first, second, other = t.wait(at_once())
+    assert (bool(first.files), bool(other.files)) == (True, True)
+    assert "still being written" in str(second)
+    assert t.ask("ann", "export_log", "html").reply.files

@@ -118,3 +118,35 @@ def test_an_erasure_that_is_cut_short_is_finished_after_a_restart(t, monkeypatch
     assert NAME.lower() in everything(t)
     t.wait(t.engine.finish_erasures())
     assert [word for word in (str(ID), NAME.lower()) if word in everything(t)] == []
+
+
+def test_no_sheet_is_left_in_the_gms_form_or_of_a_deleted_character(t):
+    t("gm: /campaign create name:C system:sr2")
+    t("wilhelmina: /character create name:Razor stats:Mercenary")
+    t(f"gm: /character edit name:Razor stats:'weapon {HEIRLOOM} ({BLADES['sr2']})'")
+    t.ask("gm", "edit_form", "Razor")
+    t.tap("wilhelmina", t.ask("wilhelmina", "ask_to_delete", "Razor"), DELETE)
+    forget(t)
+    assert HEIRLOOM.lower() not in everything(t)
+
+
+def test_another_players_namesake_keeps_its_sheet(t):
+    t("gm: /campaign create name:C system:sr2")
+    t("wilhelmina: /character create name:Razor stats:Mercenary")
+    t("bob: /character create name:Razor stats:'agility 4, pistols 3' system:sr4")
+    forget(t)
+    assert "Razor's sheet" in t.ask("bob", "search", "Razor sheet").private
+
+
+def test_a_private_note_that_nobody_could_read_any_more_goes(t):
+    t("wilhelmina: /log note text:heron private:true")
+    t("gm: /campaign create name:C system:sr2")
+    forget(t)
+    assert "heron" not in everything(t)
+
+
+def test_a_note_is_deleted_where_there_is_no_campaign(t):
+    t("wilhelmina: /log note text:heron")
+    t("wilhelmina: /log note text:egret")
+    t.tap("wilhelmina", t.ask("wilhelmina", "ask_to_delete_note", "hero"), DELETE)
+    assert ("heron" in everything(t), "egret" in everything(t)) == (False, True)

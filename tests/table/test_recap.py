@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from engine.core import commands
+from engine.core import commands, timeline
 from engine.core.errors import RuleError
 from engine.store import log
 from engine.systems import presets
@@ -210,3 +210,16 @@ def test_the_recap_agrees_with_the_monitors(tmp_path, system, seed):
     assert exported(t, "html")
     t.close()
     assert reworked or play.game.key == "mutant"
+
+
+def test_a_long_fight_is_summed_up_page_by_page_as_it_is_whole(t, monkeypatch):
+    monkeypatch.setattr(timeline, "_STILL_OPEN", 3)
+    monkeypatch.setattr(log, "PAGE", 2)
+    t.duel("karma 20")
+    for _ in range(7):
+        t("gm: /attack as:Razor target:Tank", "1 1 1 1 2 5  1 1 1 1 2")
+        t("ann: /spend what:reroll", "5 5 2 2 2")
+        t("gm: /heal target:Tank")
+    [chapter] = json.loads(exported(t, "json", "gm"))["chapters"]
+    assert "Razor: unhurt · dealt 42" in chapter["recap"]["lines"], "seven Serious wounds"
+    assert len(fates(t)) == 7
