@@ -179,7 +179,8 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
         self, interaction: discord.Interaction, encounter: int, *, asked: bool
     ) -> None:
         full = self.publisher.refused_pin(encounter)
-        if full is not None or (asked and permissions.missing(interaction)):
+        foreseen = permissions.missing(interaction) or permissions.in_voice_chat(interaction)
+        if asked if foreseen else full is not None:
             await whisper(interaction, [notice(permissions.no_pin(interaction, full=bool(full)))])
 
     async def _on_command_error(

@@ -31,7 +31,7 @@ async def test_the_next_player_is_pinged_and_nobody_else_can_be(duel):
     await duel('gm: /init add name:"@everyone <@1>" stats:"reaction 1"\ngm: /pass to:Razor')
     sent = next(r.json["data"] for r in reversed(duel.env.http_requests) if "callback" in r.path)
     ann = duel.member("ann")
-    assert sent["content"] == ann.mention
+    assert sent["content"] == f"{ann.mention} Razor is up"
     assert sent["allowed_mentions"] == {"parse": [], "users": [ann.id]}
 
 
@@ -294,6 +294,6 @@ async def test_a_refused_pick_is_cleared_by_an_edit(duel):
 
 
 async def test_the_panel_of_a_group_of_one_is_shown(server):
-    lines = "gm: /init start system:genesys\ngm: /init add name:Ganger count:3 group:true"
+    lines = "gm: /init start system:genesys\ngm: /init add name:Thug count:3 group:true"
     await server(f"{lines}\ngm: /init roll\nann: /init join")
     assert "attacks Ann" in (await server("gm: /attack")).private

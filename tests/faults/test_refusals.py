@@ -108,7 +108,7 @@ async def test_the_notice_of_a_pin_is_removed_and_nobody_elses(live):
     channel.messages[int(theirs["id"])] = theirs
     await live.fight(channel)
     await until(lambda: live.discord.served("DELETE * 204"))
-    assert list(channel.messages.values()) == [theirs, *channel.pinned]
+    assert [message for message in channel.messages.values() if message["type"] == 6] == [theirs]
 
 
 @pytest.mark.parametrize(

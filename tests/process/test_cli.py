@@ -98,13 +98,15 @@ async def test_play_serves_a_page_on_loopback_and_stops_cleanly(tmp_path):
 
 
 def test_a_wheel_holds_everything_and_plays_from_another_folder(firefight, tmp_path):
-    source, packages = tmp_path / "source", ("bot", "cogs", "engine", "data")
-    for package in packages:
+    """It is built from just what the Dockerfile is given."""
+    source, rules = tmp_path / "source", (ROOT / ".dockerignore").read_text().splitlines()
+    given = [rule[1:] for rule in rules if rule.startswith("!")]
+    for package in (name for name in given if (ROOT / name).is_dir()):
         shutil.copytree(
             ROOT / package, source / package, ignore=shutil.ignore_patterns("__pycache__")
         )
     wanted = {path.relative_to(source).as_posix() for path in source.rglob("*") if path.is_file()}
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in (name for name in given if (ROOT / name).is_file()):
         shutil.copy(ROOT / name, source)
     build = [
         sys.executable,
@@ -125,6 +127,18 @@ def test_a_wheel_holds_everything_and_plays_from_another_folder(firefight, tmp_p
         "play", "--script", "-", stdin=script, PYTHONPATH=str(tmp_path / "site")
     )
     assert (code, "Guard joins" in out) == (0, True)
+
+
+def test_the_image_runs_without_root_and_keeps_its_data_in_a_volume():
+    lines = (ROOT / "Dockerfile").read_text().splitlines()
+    steps = dict(line.split(" ", 1) for line in lines if line[:1].isupper())
+    compose, rules = ((ROOT / name).read_text() for name in ("compose.yaml", ".dockerignore"))
+    assert steps["USER"] != "root"
+    assert f"-o {steps['USER']} {steps['WORKDIR']}" in steps["RUN"], "the user owns the folder"
+    assert steps["VOLUME"] == steps["WORKDIR"]
+    assert f"- data:{steps['VOLUME']}\n" in compose
+    assert steps["ENTRYPOINT"] == '["firefight"]', "in this form, the bot itself gets SIGTERM"
+    assert ("\n*\n" in rules, ".env" in rules) == (True, False)
 
 
 def test_what_is_read_just_after_a_stall_is_dated_from_its_start():

@@ -1,12 +1,15 @@
 """Seeded random play, legal and not, for every registered game."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from math import ceil
 
 import pytest
 
 from engine.core import commands
+from engine.core.cards import Button
 from engine.core.errors import RuleError
 from engine.core.notes import Interrupted, Skipped
 from engine.render.messages import messages, notice, single
@@ -175,3 +178,19 @@ def test_a_fix_and_its_reverse_leave_the_fight_as_it_was(t, system, seed):
             fixed += 1
         attempt(t, "gm", commands.Heal(target=who[1]))
     assert fixed > 3
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("system", presets())
+def test_every_private_panel_is_one_that_discord_takes(t, system, seed):
+    play, shown = Play(t, system, seed, rulings=False), 0
+    t.run("gm", commands.Add(name="Lone", stats=play.game.stock[-1].name, group=True))
+    for _ in range(30):
+        attempt(t, *play.next())
+        for who, verb in product(("gm", "ann"), ("panel", "actions", "screen", "mine", "ways")):
+            with suppress(RuleError):
+                reply = t.press(who, Button(label="", verb=verb, ticket=0)).reply
+                for message in messages(reply.private):
+                    check_message(message)
+                    shown += 1
+    assert shown > 60

@@ -220,6 +220,7 @@ def test_a_long_fight_is_summed_up_page_by_page_as_it_is_whole(t, monkeypatch):
         t("gm: /attack as:Razor target:Tank", "1 1 1 1 2 5  1 1 1 1 2")
         t("ann: /spend what:reroll", "5 5 2 2 2")
         t("gm: /heal target:Tank")
+        t("gm: /pass to:turn")
     [chapter] = json.loads(exported(t, "json", "gm"))["chapters"]
     assert "Razor: unhurt · dealt 42" in chapter["recap"]["lines"], "seven Serious wounds"
     assert len(fates(t)) == 7

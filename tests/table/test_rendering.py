@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.core.cards import BOLD, USER, Card, Section
+from engine.core.cards import BOLD, USER, Button, Card, Menu, Option, Section
 from engine.core.text import clean
 from engine.render.markdown import markdown
 from engine.render.messages import messages, single
@@ -86,3 +86,13 @@ def test_a_flood_of_results_is_condensed(t):
     said = t("gm: /damage target:Guard amount:1")
     assert len(messages(said.reply.public)) == 1
     assert said.public.count("takes damage") == 100
+
+
+def test_no_menu_holds_a_value_twice_and_no_message_an_id():
+    options = (Option(label="All", value="a"), Option(label="One", value="a", chosen=True))
+    twins = tuple(Button(label=label, verb="pass", ticket=1) for label in ("Pass", "Done"))
+    menu = Menu(prompt="Who", verb="dial", ticket=1, options=options)
+    [message] = messages([Card(title="Panel", menus=(menu,), buttons=twins)])
+    [select], [button] = (row["components"] for row in message.view().to_components())
+    assert [(option["value"], option["default"]) for option in select["options"]] == [("a", True)]
+    assert button["label"] == "Pass"
