@@ -36,12 +36,25 @@ def chase_lead(t):
     return lead
 
 
+def severity(t, name):
+    return ("up", "out", "dead").index(named(t, name).status)
+
+
 def unhurt(t):
-    return -harm(t, "Razor"), not t.of("Razor")["prone"], -len(t.state["waiting"])
+    prone, waiting = t.of("Razor")["prone"], len(t.state["waiting"])
+    return -severity(t, "Razor"), -harm(t, "Razor"), not prone, -waiting
 
 
 def dealt(t):
-    return (harm(t, "Guard"),)
+    return severity(t, "Guard"), harm(t, "Guard")
+
+
+def dazed(name):
+    """Return the lines after which one net hit deals Stun that drops them, and two Physical."""
+    return [
+        f"gm: /init set who:{name} field:stats value:'body 6, reaction 6, armor 6/6'",
+        f"gm: /init set who:{name} field:stun value:9",
+    ]
 
 
 def suppressed(t):
@@ -57,6 +70,9 @@ KINDS = {
     "attack through a barrier": ([f"{SHOOT} mods:'through heavy'"], "", dealt),
     "defence": ([BACK, "ann: /soak"], " defence", unhurt),
     "soak": ([BACK, "ann: /soak"], " soak", unhurt),
+    "attack on the dazed": ([*dazed("Guard"), SHOOT], "", dealt),
+    "defence when dazed": ([*dazed("Razor"), BACK, "ann: /soak"], " defence", unhurt),
+    "soak when dazed": ([*dazed("Razor"), BACK, "ann: /soak"], " soak", unhurt),
     "acid": (["gm: /damage target:Razor amount:'4P acid'", "ann: /soak"], "", unhurt),
     "suppressing": ([SUPPRESS], "", suppressed),
     "suppressed": ([f"{BACK} mode:suppress"], "", lambda t: (-len(t.state["waiting"]),)),
@@ -179,6 +195,93 @@ def test_edge_never_undoes_what_the_gm_has_done_since(ring, kind):
 def test_edge_after_the_roll_brings_no_glitch(t, use):
     t.duel()("ann: /roll what:body", "5 1 2")
     assert "glitch" not in t(f"ann: /spend what:'{use}'", "1 1").public
+
+
+def test_a_reroll_does_not_stand_up_a_target_who_was_knocked_out(t):
+    t.duel(guard="armor 6/6")("gm: /init set who:Guard field:stun value:5")
+    t(SHOOT, hits(1, 6) + hits(0, 2) + hits(0, 9))
+    assert t.boxes("Guard") == (1, 10)  # 6 Stun; a second hit would make it 7 Physical.
+    said = t("ann: /spend what:reroll", hits(1, 5))
+    assert "the earlier result stands" in said.public
+    assert (t.boxes("Guard"), t.of("Razor")["edge"]) == ((1, 10), 1)
+
+
+def test_a_reroll_that_kills_or_drops_by_physical_damage_counts(t):
+    t.duel(guard="armor 6/6")("gm: /init set who:Guard field:stun value:5")
+    t(SHOOT, hits(1, 6) + hits(0, 2) + hits(0, 9))
+    assert "stands" not in t("ann: /spend what:reroll", hits(4, 5)).public
+    assert t.boxes("Guard") == (10, 5)
+
+
+@pytest.mark.parametrize(
+    ("role", "soaked", "dice", "boxes"),
+    [("defence", 1, hits(1, 2), 6), ("soak", 6, hits(1, 3), 1)],
+)
+def test_a_reroll_does_not_knock_out_a_spender_who_was_up(t, role, soaked, dice, boxes):
+    t.duel("reaction 5, armor 6/6")("gm: /init set who:Razor field:stun value:9")
+    t(BACK, hits(2, 6))
+    t("ann: /soak", hits(0, 2) + hits(soaked, 9))
+    assert "the earlier result stands" in t(f"ann: /spend what:'reroll {role}'", dice).public
+    assert t.boxes("Razor") == (boxes, 9)
+
+
+def test_hits_that_did_not_count_stay_out_when_the_other_side_spends_edge(t):
+    t.duel(guard="armor 6/6, edge 2")("gm: /init set who:Guard field:stun value:5")
+    t(SHOOT, hits(1, 6) + hits(0, 2) + hits(0, 9))
+    t("ann: /spend what:reroll", hits(1, 5))
+    t("gm: /spend what:'reroll soak' as:Guard", hits(0, 9))
+    assert t.boxes("Guard") == (1, 10)
+
+
+def test_edge_is_refused_on_a_soak_that_is_down_to_one_stun(t):
+    t.duel("armor 6/6")(BACK, hits(1, 6))
+    t("ann: /soak", hits(0, 3) + hits(5, 9))
+    for use in ("reroll", "edge dice"):
+        t.refused(f"ann: /spend what:'{use} soak'", "could not improve")
+    t("ann: /spend what:'reroll defence'", hits(1, 3))
+    assert t.boxes("Razor") == (0, 0)
+
+
+def test_a_reroll_is_refused_on_a_defence_that_can_neither_dodge_nor_lessen_the_hit(t):
+    t.duel("body 6, armor 9/9")(BACK, hits(4, 6))
+    t("ann: /soak", hits(0, 3) + hits(9, 15))
+    t.refused("ann: /spend what:'reroll defence'", "could not improve")
+
+
+@pytest.mark.parametrize(
+    ("kind", "theirs", "saves"),
+    [("foot", 8, True), ("foot", 9, False), ("race", 6, True), ("race", 7, False)],
+)
+def test_the_loser_of_a_contest_rerolls_only_if_it_could_go_on(t, kind, theirs, saves):
+    t.duel("running 3", "running 6")(CHASE[0].replace("foot", kind))
+    t(CHASE[1], hits(0, 6) + hits(theirs, 9))
+    if saves:
+        t("ann: /spend what:reroll", hits(6, 6))
+        assert t.fight.turn.contests
+    else:
+        t.refused("ann: /spend what:reroll", "could not improve")
+
+
+@pytest.mark.parametrize(("mods", "dice"), [("+0", 3), ("blind fire", 1)])
+def test_a_last_attack_ignores_overflow_and_has_at_least_one_die(t, mods, dice):
+    t.duel()("gm: /damage target:Razor amount:18P")
+    t("ann: /spend what:trigger")
+    assert t.counts(f"{SHOOT} mods:'{mods}'")[0] == dice
+
+
+def test_a_last_action_in_a_contest_has_at_least_one_die(t):
+    t.duel(guard="running 3")(CHASE[0])
+    t("gm: /damage target:Razor amount:10")
+    t("ann: /spend what:trigger")
+    assert t.counts(CHASE[1]) == [1, 6]
+
+
+@pytest.mark.parametrize("edge", [0, 1])
+def test_edge_is_suggested_for_an_empty_pool_only_to_one_who_has_some(t, edge):
+    t.duel()(f"gm: /init set who:Razor field:edge value:{edge}")
+    with pytest.raises(RuleError, match="no dice") as refusal:
+        t(f"{SHOOT} mods:'blind fire'")
+    assert ("pool:1" in str(refusal.value)) == bool(edge)
 
 
 def test_edge_on_suppression_catches_whoever_had_got_clear(t):

@@ -105,13 +105,14 @@ def declare(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> It
         ranged = _range(step, fighter, shot.weapon, target, command.range)
         terms += ranged[:1] if named_cover else ranged
         reach, its_reach = _reach(fighter, shot.weapon, target)
+        terms += [reach, *pools.last_die(fighter, [*terms, reach])]
         edge = pools.wants_edge(command.pool) and not n
-        if not size([*terms, reach]) and not edge:
+        if not size(terms) and not edge:
             recoils = any(term.label == "recoil" and term.dice for term in terms)
             fewer = " Fewer `rounds` have less recoil." if recoils else ""
-            raise RuleError(
-                f"The modifiers leave {fighter.name} no dice.{fewer} `pool:1` rolls Edge alone."
-            )
+            # Edge before the roll goes to the first weapon only.
+            alone = " `pool:1` rolls Edge alone." if fighter.edge and not n else ""
+            raise RuleError(f"The modifiers leave {fighter.name} no dice.{fewer}{alone}")
         harm, setting = _use(step, fighter, shot, mods)
         blow = None
         if target and not area:
@@ -126,7 +127,7 @@ def declare(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> It
                 defence=_on_the_defence(shot, target, mods, its_reach),
                 barrier=mods.barrier,
             )
-        yield Aimed(shot, [*terms, reach], edge, harm, setting, blow)
+        yield Aimed(shot, terms, edge, harm, setting, blow)
 
 
 def _on_the_defence(shot: Shot, target: Fighter, mods: Mods, reach: Term) -> tuple[Term, ...]:

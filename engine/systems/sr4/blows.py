@@ -1,5 +1,6 @@
 """Defending against an attack, soaking it, and marking the boxes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -187,6 +188,20 @@ def wound(victim: Fighter, blow: Blow, net: int, soaked: int, rules: Rules) -> W
     least = dv <= soaked and rules.minimum_stun == "on" and victim.person
     stun, boxes = harm.stun or converts or least, max(int(least), dv - soaked)
     return Wound(0 if stun and not victim.person else boxes, stun, converts, least)
+
+
+def damage_at(fight: Fight, blow: Blow, hits: Mapping[str, int]) -> tuple[int, bool]:
+    """Return the boxes that these hits, by role, would deal, and whether they are Stun.
+
+    A roll that has not been made counts as no hits.
+    """
+    victim, defence = fight.fighters[blow.victim], hits.get("defence", 0)
+    quick = "defence" in hits and is_quick(fight, victim)
+    net = hits.get("attack", 0) - (0 if quick else defence)
+    if (blow.attack and net <= 0) or is_stopped(blow, net):
+        return 0, False
+    dealt = wound(victim, blow, net, defence if quick else hits.get("soak", 0), fight.rules)
+    return dealt.boxes, dealt.stun and dealt.boxes > 0
 
 
 def _wound(step: Step, blow: Blow, net: int, soak: Roll | None, told: Struck) -> None:

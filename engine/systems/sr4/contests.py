@@ -151,7 +151,8 @@ def _roll(step: Step, contest: Contest, actor: Fighter, command: RollContest) ->
     if step.turn.number and contest.rolled_in == now:
         rule = "That contest has had its exchange in this pass."
         budget.overrule(step, actor, rule, "rolls a second exchange in this pass")
-    if actor.id in step.turn.up or not step.gm:
+    last_action = actor.stance.free_action == "last"
+    if actor.id in step.turn.up or last_action or not step.gm:
         budget.pay(step, actor.id)
     helpers = list({f.id: f for f in map(step.find, items(command.helpers, "helpers"))}.values())
     fighters, rolls = list(map(step.fighter, contest.sides)), Rolls(step)
@@ -163,9 +164,9 @@ def _roll(step: Step, contest: Contest, actor: Fighter, command: RollContest) ->
     split_by_side = len({fighter.side for fighter in fighters}) > 1
     for n, fighter in enumerate(fighters):
         late = contest.what != "grapple" and fighter.id != actor.id and fighter.passes < now[1]
-        if late or fighter.status != "up":
-            continue
         skill, rolling = _skill(step.fight, contest, fighter), fighter.id == actor.id
+        if late or (fighter.status != "up" and not (rolling and last_action)):
+            continue
         own = [h for h in helpers if (h.side == fighter.side if split_by_side else rolling)]
         aid = sum(
             rolls.roll(
@@ -180,6 +181,8 @@ def _roll(step: Step, contest: Contest, actor: Fighter, command: RollContest) ->
             *(mods.terms + pools.sight(fighter, mods.visibility) if rolling else ()),
             *pools.hindrances(step.fight, fighter),
         ]
+        if rolling:
+            terms += pools.last_die(actor, terms)
         rolls.roll(f"side {n}", fighter, terms, edge=rolling and pools.wants_edge(command.pool))
     tally(step, contest.but(rolled_in=now), rolls)
 

@@ -35,10 +35,12 @@ class Roll(Frozen):
     edge: EdgeUse | None = None
     steady: bool = False
     """It was no glitch before Edge was spent on it, so it is none afterwards."""
+    waived: int = 0
+    """Hits from Edge that do not count, because they would leave the spender worse off."""
 
     @property
     def hits(self) -> int:
-        return sum(face >= 5 for face in self.faces + self.again)
+        return sum(face >= 5 for face in self.faces + self.again) - self.waived
 
     @property
     def glitch(self) -> bool:

@@ -10,7 +10,7 @@ from engine.core.notes import Did
 from engine.core.text import plural, shorten
 from engine.systems.sr4 import areas, blows, budget, contests, dice, healing, initiative, pools
 from engine.systems.sr4 import rolls as plain
-from engine.systems.sr4.dice import EdgeUse
+from engine.systems.sr4.dice import EdgeUse, Roll
 from engine.systems.sr4.events import Standing, Stands, feats
 from engine.systems.sr4.exchanges import helps, open_exchange
 from engine.systems.sr4.pools import Rolls
@@ -36,6 +36,7 @@ USES = {
         ["trigger", "dmt", "last action"],
     ),
 }
+_SEVERITY = {"up": 0, "out": 1, "dead": 2}
 _NAMES: Names[str] = Names("use of Edge")
 for _name, (_, _aliases) in USES.items():
     _NAMES.add(_name, _name, _aliases)
@@ -138,11 +139,29 @@ def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | No
     role = roles[-1]
     pools.pay_edge(step, fighter.id)
     better = dice.with_edge(step.dice, exchange.rolls[role], use, fighter.sheet.attribute("edge"))
+    if _backfires(step.fight, exchange, role, better):
+        better = better.but(waived=better.hits - exchange.rolls[role].hits)
     if outcome := exchange.outcome:
         victim = step.fighter(outcome.victim).with_condition(health=outcome.before)
         step.put(victim.with_stance(prone=outcome.was_prone))
     step.rework(exchange.number, feats(fighter.who, exchange.rolls[role]))
     _anew(step, exchange, role, Rolls(step, exchange.rolls | {role: better}, exchange.number))
+
+
+def _backfires(fight: Fight, exchange: Exchange, role: str, better: Roll) -> bool:
+    """Tell whether more hits would leave the victim in a state that is worse for the spender.
+
+    One hit can move the damage between Stun and Physical, and either track may be nearly full.
+    """
+    blow, outcome = exchange.what, exchange.outcome
+    if not isinstance(blow, Blow) or outcome is None:
+        return False
+    hits = {name: roll.hits for name, roll in (exchange.rolls | {role: better}).items()}
+    boxes, stun = blows.damage_at(fight, blow, hits)
+    victim = fight.fighters[outcome.victim]
+    anew = blows.hurt(victim.with_condition(health=outcome.before), boxes, stun=stun)
+    change = _SEVERITY[anew.status] - _SEVERITY[victim.status]
+    return change < 0 if role == "attack" else change > 0
 
 
 def _blow_anew(step: Step, blow: Blow, role: str, rolls: Rolls, *, resolved: bool) -> None:

@@ -41,14 +41,19 @@ def pool_line(terms: Sequence[Term]) -> str:
 
 def roll_lines(label: str, roll: Roll, *, known: bool) -> tuple[str, ...]:
     edge = f" ({_EDGE[roll.edge]})" if roll.edge else ""
+    rolled = plural(roll.hits + roll.waived, "hit")
+    stands = some_of(
+        roll.waived > 0 and f"Edge gave {rolled}, which would do worse: the earlier result stands."
+    )
     if not known:
         parts = _parts(term for term in roll.terms if term.plain_to_see)
-        return (f"{label}: {hits(roll)}{edge}" + (f" ({parts})" if parts else ""),)
+        return (f"{label}: {hits(roll)}{edge}" + (f" ({parts})" if parts else ""), *stands)
     faces = sorted(roll.faces + roll.again, reverse=True)
     good, bad = (" ".join(str(f) for f in faces if (f >= 5) == wanted) for wanted in (True, False))
     return (
         f"{label}: {pool_line(roll.terms)}",
         f"{bold(good)} {bad} → {hits(roll)}{edge}".strip(),
+        *stands,
     )
 
 

@@ -2,7 +2,7 @@
 
 from engine.core.limits import MAX_NUMBER
 from engine.systems.sr4 import blows, contests, healing, initiative, pools
-from engine.systems.sr4.dice import EdgeUse
+from engine.systems.sr4.dice import EdgeUse, Roll
 from engine.systems.sr4.state import Aid, Blow, Contest, Exchange, Fight, Fighter, Zone
 
 __all__ = ["helps", "open_exchange"]
@@ -46,8 +46,10 @@ def helps(fight: Fight, exchange: Exchange, role: str, use: EdgeUse) -> bool:
         return False
     if use == "glitch":
         return roll.glitch
-    useful = _useful_hits(fight, exchange, role)
     best = len(roll.faces) if use == "reroll" else MAX_NUMBER
+    if isinstance(exchange.what, Blow) and role != "evasion":
+        return _changes_the_damage(fight, exchange, exchange.what, role, best)
+    useful = _useful_hits(fight, exchange, role)
     return max(roll.hits + 1, useful.start) <= min(best, useful.stop - 1)
 
 
@@ -55,7 +57,8 @@ def _useful_hits(fight: Fight, exchange: Exchange, role: str) -> range:
     """Return the numbers of hits that give a better result than one hit fewer."""
     what, roller = exchange.what, fight.fighters[exchange.rolls[role].by]
     if isinstance(what, Blow):
-        return _useful_in_a_blow(fight, exchange, what, role)
+        # Only an evasion comes here: the other rolls of a blow are judged by its damage.
+        return range(what.threshold, what.threshold + 1)
     if isinstance(what, Aid) and exchange.outcome:
         if what.stabilise:
             return range(healing.THRESHOLD, healing.THRESHOLD + 1)
@@ -64,10 +67,7 @@ def _useful_hits(fight: Fight, exchange: Exchange, role: str) -> range:
         most = min(boxes, roller.sheet.skills.get("first aid", 0))
         return range(healing.THRESHOLD + 1, healing.THRESHOLD + most + 1)
     if isinstance(what, Contest):
-        # A helper's hits became the leader's dice, which have been rolled.
-        helper = roller.id not in what.sides
-        won = contests.winner(contests.with_hits(what, exchange.rolls)) == roller.id
-        return _NONE if helper or won else _ANY
+        return _useful_in_a_contest(contests.with_hits(what, exchange.rolls), exchange.rolls[role])
     if isinstance(what, Zone) and roller.status != "up":
         # A last burst leaves no fire behind, so it can only catch those who got clear of it.
         zone = next(zone for zone in fight.turn.zones if zone.shooter.id == roller.id)
@@ -75,17 +75,20 @@ def _useful_hits(fight: Fight, exchange: Exchange, role: str) -> range:
     return _ANY
 
 
-def _useful_in_a_blow(fight: Fight, exchange: Exchange, blow: Blow, role: str) -> range:
-    hits = {name: roll.hits for name, roll in exchange.rolls.items()}
-    victim, attack = fight.fighters[blow.victim], hits.get("attack", 0)
-    quick = "defence" in hits and blows.is_quick(fight, victim)
-    dodged = 0 if quick else hits.get("defence", 0)
-    net = attack - dodged
-    if role == "evasion":
-        return range(blow.threshold, blow.threshold + 1)
-    if role == "attack":
-        return _NONE if blow.harm.stun and not victim.person else range(dodged + 1, MAX_NUMBER)
-    if (blow.attack and net <= 0) or blows.is_stopped(blow, net):
+def _useful_in_a_contest(after: Contest, roll: Roll) -> range:
+    """Return the hits that help. One who has lost needs enough to keep the contest going."""
+    winner = contests.winner(after)
+    # A helper's hits became the leader's dice, which have been rolled.
+    if roll.by not in after.sides or winner == roll.by:
         return _NONE
-    soaks = role == "soak" or quick
-    return range(1, (blow.harm.dv + net if soaks else attack) + 1)
+    if winner is None or after.threshold is None:
+        return _ANY
+    behind = max(after.hits) - min(after.hits)
+    needed = behind if after.what == "race" else behind - after.threshold + 1
+    return range(roll.hits + needed, MAX_NUMBER)
+
+
+def _changes_the_damage(fight: Fight, exchange: Exchange, blow: Blow, role: str, best: int) -> bool:
+    """Tell whether the most hits that a roll could reach would deal other boxes than it does."""
+    hits = {name: roll.hits for name, roll in exchange.rolls.items()}
+    return blows.damage_at(fight, blow, hits | {role: best}) != blows.damage_at(fight, blow, hits)

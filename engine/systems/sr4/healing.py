@@ -73,7 +73,8 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
     healer = budget.pay(step, healer.id)
     terms = [*pools.skill(healer, "first aid"), *mods.terms, *pools.sight(healer, mods.visibility)]
     rolls = Rolls(step)
-    rolls.roll("test", healer, [*terms, *pools.hindrances(step.fight, healer)], edge=edge)
+    terms += pools.hindrances(step.fight, healer)
+    rolls.roll("test", healer, [*terms, *pools.last_die(healer, terms)], edge=edge)
     give(step, aid, rolls)
 
 

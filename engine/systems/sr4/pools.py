@@ -49,6 +49,13 @@ def hindrances(fight: Fight, fighter: Fighter) -> list[Term]:
     ]
 
 
+def last_die(fighter: Fighter, terms: Iterable[Term]) -> list[Term]:
+    """Return the term that brings a last action up to one die: Dead Man's Trigger always works."""
+    short = 1 - sum(term.dice for term in terms)
+    last = fighter.stance.free_action == "last"
+    return [Term("last action", short)] if last and short > 0 else []
+
+
 def visibility(fight: Fight, fighter: Fighter, mods: Mods) -> list[str]:
     laid = (modifiers.read(effect.mods) for effect in fight.effects_on(fighter.id))
     return list(dict.fromkeys((*mods.visibility, *(n for each in laid for n in each.visibility))))

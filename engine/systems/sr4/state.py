@@ -240,8 +240,9 @@ class Fighter(fighters.Fighter):
 
     @property
     def wounds(self) -> int:
-        """A die for every three full boxes on each track."""
-        return -(self.boxes.physical // 3 + self.boxes.stun // 3)
+        """Count a die off for every three full boxes on each track. Overflow is on neither."""
+        physical = min(self.boxes.physical, self.sheet.physical_boxes)
+        return -(physical // 3 + self.boxes.stun // 3)
 
     @property
     def score(self) -> int:
