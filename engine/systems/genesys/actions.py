@@ -8,7 +8,7 @@ from engine.core.commands import Act
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.names import Names, key
 from engine.core.notes import Did, Then
-from engine.core.text import listing, shorten
+from engine.core.text import listing, shorten, some_of
 from engine.systems.genesys import budget, checks, distance, healing, initiative, manoeuvres
 from engine.systems.genesys.events import Checked
 from engine.systems.genesys.gear import Weapon
@@ -63,14 +63,49 @@ def _claim(doing: Doing) -> None:
         raise NotAllowed(budget.why_not(step, fighter) + jump)
 
 
-def _aim(doing: Doing) -> str:
+def _with_note(doing: Doing, told: str, note: str) -> None:
+    """Tell of a manoeuvre, with a note for those who know the fighter's numbers."""
+    other = doing.other.who if doing.other else None
+    doing.step.emit(Did(who=doing.fighter.who, how=told, other=other, secret_lines=some_of(note)))
+
+
+def _boost_note(fighter: Fighter) -> str:
+    if fighter.has("no boost"):
+        return "The boost counts only once the critical injury that forbids it is healed."
+    return "" if fighter.status == "up" else "The boost counts only if they get up again."
+
+
+def _defence_note(fighter: Fighter, *, melee: bool) -> str:
+    if fighter.own_defence(melee=melee):
+        return "It adds no defence: the sheet gives as much, and only the best source counts."
+    return ""
+
+
+def _take_cover(doing: Doing) -> None:
+    told = manoeuvres.take_cover(doing.step, doing.fighter)
+    _with_note(doing, told, _defence_note(doing.fighter, melee=False))
+
+
+def _guard(doing: Doing) -> None:
+    told = manoeuvres.guard(doing.step, doing.fighter)
+    _with_note(doing, told, _defence_note(doing.fighter, melee=True))
+
+
+def _assist(doing: Doing) -> None:
+    told = manoeuvres.assist(doing.step, doing.fighter, doing.whom)
+    _with_note(doing, told, _boost_note(doing.whom) if doing.step.view.knows(doing.whom) else "")
+
+
+def _aim(doing: Doing) -> str | None:
     """Any `target` but a fighter is a spot on them."""
     fighters = Names.of("", ((f.name, f) for f in doing.step.fight.visible(doing.step.view)))
     try:
         doing.step.involve(*([fighters.find(doing.words)] if doing.words else []))
     except RuleError:
         return _aim_at_location(doing)
-    return manoeuvres.aim(doing.step, doing.fighter.id, at_location=False)
+    told = manoeuvres.aim(doing.step, doing.fighter.id, at_location=False)
+    _with_note(doing, told, _boost_note(doing.fighter))
+    return None
 
 
 def _aim_at_location(doing: Doing) -> str:
@@ -90,13 +125,13 @@ def _engage(doing: Doing) -> str:
 
 def _disengage(doing: Doing) -> str:
     step, fighter, other = doing.step, doing.fighter, doing.other
-    if other is None and not distance.in_melee_with(step.fight, fighter, step.view):
-        raise RuleError(
-            f"{fighter.name} is not known to be engaged with anyone who is standing. "
-            "If they are, name that fighter as `target`. To change position, use `move`."
+    if other is None and not any(map(step.view.sees, distance.engaged_with(step.fight, fighter))):
+        manoeuvres.refuse_idle(
+            step,
+            fighter,
+            f"{fighter.name} is not known to be engaged with anyone. "
+            "If they are, name that fighter as `target`. To change position, use `move`.",
         )
-    if other and other.status != "up":
-        raise RuleError(f"{other.name} is {other.health}, and holds nobody. Use `move away`.")
     if other and other.id != fighter.id and distance.between(fighter, other) is None:
         distance.place(step, fighter.id, other.id, distance.at("engaged"))
     elif other and other not in distance.engaged_with(step.fight, fighter):
@@ -107,7 +142,9 @@ def _disengage(doing: Doing) -> str:
 
 def _ready(doing: Doing) -> str:
     fighter = doing.fighter
-    weapon = doing.weapon(lambda weapon: weapon not in fighter.in_hand)
+    # Until something is drawn, a bare `ready` means the first weapon and not the next.
+    drawn = fighter.stance.held or ()
+    weapon = doing.weapon(lambda weapon: weapon.name not in drawn and fighter.usable(weapon))
     if weapon.rating("prepare") and weapon in fighter.in_hand:
         return manoeuvres.prepare(doing.step, fighter, weapon)
     return manoeuvres.ready(doing.step, fighter, weapon)
@@ -214,18 +251,18 @@ ALL = (
     Action(
         "take cover",
         "manoeuvre: ranged defence 1",
-        lambda d: manoeuvres.take_cover(d.step, d.fighter),
+        _take_cover,
         aliases=("cover",),
     ),
     Action(
         "guarded stance",
         "manoeuvre: melee defence 1, 1 setback on attacks",
-        lambda d: manoeuvres.guard(d.step, d.fighter),
+        _guard,
     ),
     Action(
         "assist",
         "manoeuvre: 1 boost for an ally",
-        lambda d: manoeuvres.assist(d.step, d.fighter, d.whom),
+        _assist,
         "fighter",
         ("help",),
     ),

@@ -167,9 +167,11 @@ def painkiller(step: Step, giver: Fighter | None, patient: Fighter) -> None:
             f"A painkiller would do nothing for {patient.name}, who is {patient.health}."
         )
     if giver and step.turn.round and patient.condition.painkillers >= len(PAINKILLERS):
-        raise RuleError(
+        manoeuvres.refuse_idle(
+            step,
+            giver,
             f"{patient.name} has had {len(PAINKILLERS)} painkillers, "
-            "and another heals nothing until after a night's rest."
+            "and another heals nothing until after a night's rest.",
         )
     if giver:
         manoeuvres.pay(step, giver.id)

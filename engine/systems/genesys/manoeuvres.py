@@ -3,7 +3,7 @@
 from engine.core.errors import RuleError
 from engine.core.text import plural
 from engine.systems.genesys import budget, distance, harm
-from engine.systems.genesys.gear import UNARMED, WEAR, Weapon
+from engine.systems.genesys.gear import WEAR, Weapon
 from engine.systems.genesys.state import Effect, Fighter, Step
 
 MOST_AIMS = 2
@@ -16,20 +16,9 @@ def pay(step: Step, fighter_id: int, only_if_free: str = "") -> Fighter:
     return fighter
 
 
-def check_boost_counts(fighter: Fighter) -> None:
-    if fighter.has("no boost"):
-        raise RuleError(
-            f"{fighter.name} gets no boost dice until a critical injury is healed, "
-            "so that would do nothing."
-        )
-
-
-def _check_defence_gained(fighter: Fighter, *, melee: bool) -> None:
-    if fighter.own_defence(melee=melee):
-        raise RuleError(
-            f"{fighter.name} has {'melee' if melee else 'ranged'} defence already, and only the "
-            "best source counts. To do it for the story, use `/action name:manoeuvre`."
-        )
+def refuse_idle(step: Step, fighter: Fighter, why: str) -> None:
+    """Refuse a player a manoeuvre that does nothing. For a GM it is only noted."""
+    budget.overrule(step, fighter, why, "makes a manoeuvre that changes nothing")
 
 
 def aim(step: Step, fighter_id: int, *, at_location: bool) -> str:
@@ -39,8 +28,6 @@ def aim(step: Step, fighter_id: int, *, at_location: bool) -> str:
     aims = 1 + (stance.aims if stance.aims_at_location == at_location else 0)
     if aims > MOST_AIMS:
         raise RuleError(f"{fighter.name} has aimed twice. A third aim adds nothing.")
-    if not at_location:
-        check_boost_counts(fighter)
     step.put(fighter.with_stance(aims=aims, aims_at_location=at_location))
     again = " again" if aims > 1 else ""
     if at_location:
@@ -51,9 +38,8 @@ def aim(step: Step, fighter_id: int, *, at_location: bool) -> str:
 def assist(step: Step, fighter: Fighter, ally: Fighter) -> str:
     if ally.id == fighter.id or ally.side != fighter.side:
         raise RuleError(f"{fighter.name} can assist only someone else on the same side.")
-    if ally.status != "up":
-        raise RuleError(f"{ally.name} is {ally.health}, and has no action to assist.")
-    check_boost_counts(ally)
+    if ally.status == "dead":
+        refuse_idle(step, fighter, f"{ally.name} is {ally.health}, and has no action to assist.")
     effect = Effect(name="assist", amount=fighter.id)
     if effect in ally.stance.effects:
         raise RuleError(f"{fighter.name} is already assisting {ally.name}.")
@@ -70,7 +56,6 @@ def change_posture(step: Step, fighter: Fighter, *, prone: bool) -> str:
 
 
 def guard(step: Step, fighter: Fighter) -> str:
-    _check_defence_gained(fighter, melee=True)
     pay(step, fighter.id)
     if step.fighter(fighter.id).effect("guarded stance"):
         raise RuleError(f"{fighter.name} is already in a guarded stance. It does not stack.")
@@ -81,7 +66,6 @@ def guard(step: Step, fighter: Fighter) -> str:
 def take_cover(step: Step, fighter: Fighter) -> str:
     if fighter.stance.cover:
         raise RuleError(f"{fighter.name} is already in cover.")
-    _check_defence_gained(fighter, melee=False)
     step.put(pay(step, fighter.id).with_stance(cover=True))
     return "takes cover: ranged defence 1 until they move"
 
@@ -108,19 +92,23 @@ def move(
     return f"moves {'toward' if by < 0 else 'away from'} {{}}: {then.band} range{half}"
 
 
+def _unusable(fighter: Fighter, weapon: Weapon) -> str:
+    state = WEAR[fighter.condition.wear[weapon.name]]
+    return f"The {weapon.name} cannot be used until the GM mends it: {state}."
+
+
 def check_usable(fighter: Fighter, weapon: Weapon) -> None:
     if not fighter.usable(weapon):
-        state = WEAR[fighter.condition.wear[weapon.name]]
-        raise RuleError(f"The {weapon.name} cannot be used until the GM mends it: {state}.")
+        raise RuleError(_unusable(fighter, weapon))
 
 
 def ready(step: Step, fighter: Fighter, weapon: Weapon, only_if_free: str = "") -> str:
     """A second one-handed weapon can join the first; anything else takes its place."""
     check_usable(fighter, weapon)
-    if weapon == UNARMED:
-        raise RuleError("Bare hands need no readying. Attack with `weapon:Unarmed`.")
-    if weapon in fighter.in_hand:
+    if weapon.name in (fighter.stance.held or ()):
         raise RuleError(f"{fighter.name} is already holding the {weapon.name}.")
+    if weapon in fighter.in_hand:
+        return _keep_in_hand(step, fighter, weapon)
     kept = [w.name for w in fighter.in_hand if not (w.two_handed or weapon.two_handed)]
     held = (*(name for name in kept[-1:] if name != weapon.name), weapon.name)
     fighter = pay(step, fighter.id, only_if_free)
@@ -128,8 +116,19 @@ def ready(step: Step, fighter: Fighter, weapon: Weapon, only_if_free: str = "") 
     return f"readies the {weapon.name}"
 
 
+def _keep_in_hand(step: Step, fighter: Fighter, weapon: Weapon) -> str:
+    """Ready the weapon that a fighter starts with, which takes no manoeuvre."""
+    budget.check_up(fighter)
+    if step.turn.round and not fighter.effect("opening"):
+        budget.take_turn(step, fighter.id)
+    names = (weapon.name,)
+    step.put(step.fighter(fighter.id).with_stance(held=names, last_weapons=names))
+    return f"readies the {weapon.name}: it was in hand, so that takes no manoeuvre"
+
+
 def prepare(step: Step, fighter: Fighter, weapon: Weapon, only_if_free: str = "") -> str:
-    check_usable(fighter, weapon)
+    if not fighter.usable(weapon):
+        refuse_idle(step, fighter, _unusable(fighter, weapon))
     done, needed = fighter.stance.prepared.get(weapon.name, 0) + 1, weapon.rating("prepare")
     if done > needed:
         raise RuleError(f"The {weapon.name} needs no {'more ' if needed else ''}preparing.")
@@ -141,7 +140,7 @@ def prepare(step: Step, fighter: Fighter, weapon: Weapon, only_if_free: str = ""
 
 def reload(step: Step, fighter: Fighter, weapon: Weapon) -> str:
     if not fighter.needs_reloading(weapon):
-        raise RuleError(f"The {weapon.name} needs no reloading.")
+        refuse_idle(step, fighter, f"The {weapon.name} needs no reloading.")
     fighter = pay(step, fighter.id)
     ammo = {name: left for name, left in fighter.condition.ammo.items() if name != weapon.name}
     step.put(fighter.with_condition(ammo=ammo))

@@ -41,9 +41,9 @@ def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
     able = {
         **dict.fromkeys(("manoeuvre", *_WITH_SOMEONE), moves),
         "aim": moves and not aimed and not fighter.has("no boost"),
-        "guarded stance": moves and not guarding and not fighter.own_defence(melee=True),
+        "guarded stance": moves and not guarding,
         "disengage": moves and bool(distance.in_melee_with(fight, fighter, fight.view())),
-        "take cover": moves and not stance.cover and not fighter.own_defence(melee=False),
+        "take cover": moves and not stance.cover,
         "drop prone": moves and not stance.prone,
         "stand up": moves and stance.prone,
         "reload": moves and any(map(fighter.needs_reloading, fighter.sheet.weapons)),
