@@ -99,7 +99,8 @@ def test_attacks_take_the_targets_in_turn_and_only_shots_take_the_range(t):
         ({}, "Pick an action"),
         ({"targets": ["Thug", "At long range"], "first": ["Attack: Knife"]}, "does not reach"),
         ({"targets": ["At long range", "At short range"], "first": ["Move"]}, "one range"),
-        ({"first": ["Move"], "words": "dance"}, "is no order"),
+        ({"first": ["Move"], "words": "shoot Thug, dance"}, "is no order"),
+        ({"words": "kick the door open"}, "pick Special action"),
     ],
 )
 def test_a_form_that_cannot_be_followed_is_refused(t, picks, words):
@@ -136,6 +137,92 @@ def test_the_same_as_last_round_keeps_its_targets_unless_others_are_picked(t):
     assert orders_of(t) == "attack Guard 2 (Gun, long range); attack Thug (Gun, -3); move"
     submit(t, form, first=same, targets=["Guard 1"])
     assert orders_of(t) == "attack Guard 1 (Gun); attack Guard 1 (Gun, -3)"
+
+
+@pytest.mark.parametrize(
+    ("standing", "change", "orders"),
+    [
+        (
+            "shoot Thug long, stab Guard 2",
+            {"targets": ["Guard 1", "Guard 2", "At long range"]},
+            "attack Guard 1 (Gun, long range); attack Guard 2 (Knife)",
+        ),
+        (
+            "shoot Thug long, shoot Guard 1 medium",
+            {"targets": ["Thug", "Guard 1", "Guard 2"], "third": ["Burst: Gun"]},
+            "attack Thug (Gun, long range); attack Guard 1 (Gun, medium range); "
+            "attack Guard 2 (Gun, burst)",
+        ),
+        (
+            "volley 3 Thug long, stab Guard 2",
+            {"targets": ["Guard 1", "Guard 2"]},
+            "attack Guard 1 (Gun, volley of 3); attack Guard 2 (Knife)",
+        ),
+        (
+            "volley 3 Thug long and Guard 1 medium",
+            {"targets": ["Thug", "Guard 2"]},
+            "attack Thug and Guard 2 (Gun, volley of 3, long range)",
+        ),
+        (
+            "spray Thug long",
+            {"targets": ["Thug", "Guard 2", "At long range"]},
+            "attack Thug and Guard 2 (Gun, spray, long range)",
+        ),
+    ],
+)
+def test_a_kept_attack_stays_on_a_target_that_is_still_picked(t, standing, change, orders):
+    squad(t)(f'ann: /declare orders:"{standing}"')
+    submit(t, opened(t), **change)
+    assert orders_of(t) == orders
+
+
+def test_a_picked_target_that_no_attack_uses_is_named(t):
+    assert "No attack" not in submit(t, opened(squad(t)), first=["Move"]).private
+    t('ann: /declare orders:"shoot Thug long, stab Guard 2"')
+    with pytest.raises(RuleError, match="No attack is left for Guard 1"):
+        submit(t, opened(t), targets=["Thug", "Guard 1", "Guard 2"])
+    said = submit(t, opened(t), second=["Move"])
+    assert "No attack is aimed at Guard 2" in said.private
+    assert "Guard 2" not in said.public
+
+
+def test_in_live_play_a_picked_target_that_no_attack_uses_is_named(t):
+    squad(t)("gm: /campaign rules rule:resolve value:live")
+    said = submit(t, opened(t, "gm", "Kara"), "gm", targets=["Guard 2"], first=["Move"])
+    assert "Guard 2 was picked, but not attacked" in said.public
+
+
+def test_in_a_group_only_those_whose_target_was_unpicked_turn_to_the_new_one(t):
+    squad(t)('gm: /declare as:Guard orders:"shoot Kara long and Bob medium"')
+    before = orders_of(t, "gm", "Guard 2")
+    submit(t, opened(t, "gm", "Guard"), "gm", targets=["Bob", "Thug"])
+    assert orders_of(t, "gm", "Guard 1").startswith("attack Thug")
+    assert orders_of(t, "gm", "Guard 2") == before
+
+
+def test_the_same_as_last_round_turns_to_one_of_its_own_targets_when_that_is_picked(t):
+    squad(t)('ann: /declare orders:"shoot Guard 2 long, shoot Thug medium"')
+    t("gm: /pass", "19 19")
+    form, same = opened(t), ["The same as last round"]
+    assert picked(form, "targets") == ["Guard 2"]
+    submit(t, form, first=same, targets=["Thug"])
+    assert orders_of(t) == "attack Thug (Gun, medium range); attack Thug (Gun, medium range)"
+    submit(t, form, first=same)
+    assert orders_of(t) == "attack Guard 2 (Gun, long range); attack Thug (Gun, medium range)"
+
+
+@pytest.mark.parametrize(
+    ("words", "orders"),
+    [
+        ("pull the lever", "pull the lever"),
+        ("pull the lever\nwave", "pull the lever; wave"),
+        ("pull the lever, then shoot Thug", "pull the lever; attack Thug (Gun)"),
+    ],
+)
+def test_a_line_that_is_no_order_is_a_special_action(t, words, orders):
+    squad(t)('ann: /declare orders:"special: open door"')
+    submit(t, opened(t), words=words)
+    assert orders_of(t) == f"open door; {orders}"
 
 
 def test_orders_that_changed_under_an_open_form_are_not_overwritten(t):

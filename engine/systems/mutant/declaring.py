@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, cycle, islice, repeat
 
 from engine.core.commands import Act, Attack, Declare
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.limits import MAX_LIST
 from engine.core.names import key
+from engine.core.notes import Then
 from engine.core.text import items, listing, number
 from engine.systems.mutant import form_answers, initiative, order_text, orders, rounds
 from engine.systems.mutant.dice import read_modifiers
@@ -24,7 +26,7 @@ def declare(step: Step, actors: Sequence[Fighter], command: Declare) -> None:
         raise Stale("That form was for an earlier round. Open a new one with `/declare`.")
     if command.answers is not None:
         answers = form_answers.read(step, actors, command.answers)
-        _give(step, actors, lambda actor: answers.drafts(step, actor), anew=True)
+        _give(step, actors, partial(answers.drafts, step), anew=True, picked=answers.expected)
         return
     text = command.orders or ""
 
@@ -78,12 +80,14 @@ def act(step: Step, actor: Fighter, command: Act) -> None:
     _give(step, [actor], lambda fighter: order_text.read(step, fighter, text), anew=False)
 
 
-def _give(step: Step, actors: Sequence[Fighter], drafts: Drafts, *, anew: bool) -> None:
-    """All or nothing: a refusal leaves everyone's earlier orders standing."""
+def _give(
+    step: Step, actors: Sequence[Fighter], drafts: Drafts, *, anew: bool, picked: Sequence[int] = ()
+) -> None:
+    """Give orders to all or to none, and name the `picked` targets that nobody attacks."""
     orders.check_begun(step.fight)
     live, asked = step.rules.resolve == "live", _awaited_in_sight(step)
     step.discreet |= not live
-    plans = []
+    plans, attacked = [], set[int]()
     # The hidden take their share of the targets last, so that they shift nobody else's.
     for n, actor in enumerate(step.fighter(f.id) for f in sorted(actors, key=lambda f: f.hidden)):
         actor.check_standing()
@@ -92,6 +96,7 @@ def _give(step: Step, actors: Sequence[Fighter], drafts: Drafts, *, anew: bool) 
         kept = actor.stance.done if live else () if anew else actor.stance.orders
         try:
             given = drafts(actor)
+            new: Sequence[Order] = actor.stance.orders
             # Orders that stand are not judged again: the GM may have allowed more than the rules.
             if live or not anew or tuple(given) != actor.stance.orders:
                 new = _orders(step, actor, given, n, kept)
@@ -100,10 +105,15 @@ def _give(step: Step, actors: Sequence[Fighter], drafts: Drafts, *, anew: bool) 
             whose = f"{actor.name}: " if len(actors) > 1 else ""
             stand = " The earlier orders stand." if actor.stance.orders and not live else ""
             raise type(error)(f"{whose}{error}{stand}") from None
+        attacked.update(at.target for order in new for at in order.at)
         plans.append(_plan(step, step.fighter(actor.id), new=not actor.stance.orders))
+    spared = tuple(step.fighter(i).who for i in picked if i not in attacked)
     if live:
+        for who in spared:
+            if not who.hidden:
+                step.emit(Then(who=who, how="was picked, but not attacked"))
         return
-    step.emit(Declared(plans=tuple(plans)))
+    step.emit(Declared(plans=tuple(plans), spared=spared))
     if asked and asked.isdisjoint(_awaited_in_sight(step)):
         step.new_moment()
 

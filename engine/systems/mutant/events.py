@@ -59,6 +59,8 @@ class Declared(Event):
     """Orders are for their owner and the GMs, unless they are given in the open."""
 
     plans: tuple[Plan, ...]
+    spared: tuple[Who, ...] = ()
+    """Those who were picked in the form, and whom no order attacks."""
 
     def tell(self, view: View) -> Card | None:
         seen = [plan for plan in self.plans if view.sees(plan.who)]
@@ -79,6 +81,9 @@ class Declared(Event):
             if plan.orders and plan.orders[-1].text == "aim":
                 lines.append("⚠️ The aim is wasted unless an attack follows.")
             lines.append(f"{plan.used} of {plural(plan.actions, 'action')}{over}")
+        spared = [who.name for who in self.spared if view.sees(who)]
+        if spared and all(view.controls(plan.who) for plan in self.plans):
+            lines.append(f"⚠️ No attack is aimed at {listing(spared, 'or', most=4)}.")
         return Card(title=f"Orders for {names}", lines=tuple(lines))
 
 

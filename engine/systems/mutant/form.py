@@ -23,7 +23,6 @@ _MOST_TARGETS = _MOST_OPTIONS - len(METRES) - 1
 
 _AIM = Option(label="Aim", value="aim", about="1 action; the next must be the attack")
 _RELOAD = Option(label="Reload", value="reload", about="1 action")
-_SAME = Option(label="The same as last round", value="same")
 _PLAIN = (
     Option(label="Move", value="move", about="1 action"),
     Option(label="Move with every action left", value="move|all actions", about="1 action each"),
@@ -68,6 +67,17 @@ def _likely_targets(actors: Sequence[Fighter], foes: Sequence[Fighter]) -> list[
     last = (i for actor in actors for order in actor.stance.last_orders for i, _ in order.at)
     again = [foe for i in last for foe in foes if foe.id == i]
     return (again or [foe for foe in foes if not foe.hidden])[:1]
+
+
+def ticks_mark(values: Iterable[str]) -> str:
+    """Sum up the targets among the values of the first menu, to tell whether they were touched."""
+    targets = sorted(value for value in values if not value.startswith("range|"))
+    return f"{crc32(repr(targets).encode()):x}"
+
+
+def opening_ticks(step: Step, actors: Sequence[Fighter]) -> list[str]:
+    """Return the values that the first menu opens on: the standing orders', or else a guess."""
+    return [option.value for option in _targets(step, actors).options if option.chosen]
 
 
 def _targets(step: Step, actors: Sequence[Fighter]) -> Input:
@@ -171,7 +181,9 @@ def orders_form(step: Step, actors: Sequence[Fighter]) -> Form:
     actor, alone = actors[0], len(actors) == 1
     actor.check_standing()
     offered, kept = _actions(step, actors), _kept(step, actors)
-    same = [_SAME] if actor.stance.last_orders else []
+    # The fight may move on while the form is open, so the option carries what it opened on.
+    again = f"same|{ticks_mark(opening_ticks(step, actors))}"
+    same = [Option(label="The same as last round", value=again)] if actor.stance.last_orders else []
     left = actor.loaded(actor.weapon())
     inputs = (
         _targets(step, actors),
@@ -194,7 +206,7 @@ def orders_form(step: Step, actors: Sequence[Fighter]) -> Form:
         Input(
             name="words",
             label="Special action, or more orders",
-            about="A line for each special action that you picked. Other lines are typed orders",
+            about="A line for each special action, like: pull the lever. Typed orders work too",
         ),
     )
     whose = actor.name if alone else plural(len(actors), "NPC")
