@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from engine.core.cards import BOLD, CHANNEL, END, LINK, ROLE, STRIKE, TIME, USER
 
 MARK = re.compile(
-    f"(?P<kind>[{USER}{ROLE}{CHANNEL}{TIME}{LINK}])(?P<to>[^ {END}]*) ?(?P<name>[^{END}]*){END}"
+    f"(?P<kind>[{USER}{ROLE}{CHANNEL}{TIME}{LINK}])(?P<to>[^ {END}]*+) ?(?P<name>[^{END}]*){END}"
 )
 """What is pointed to, such as an id or an address, and then its name if that is known."""
 ANY_MARK = re.compile(f"[{BOLD}-{STRIKE}]")

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import accumulate, takewhile
 from typing import Generic, TypeVar
 
 from engine.core.errors import AmbiguousName, RuleError, UnknownName
@@ -24,6 +25,12 @@ def key(name: str) -> str:
 def stem(name: str) -> str:
     """`Guard` of `Guard 2`."""
     return re.sub(" [0-9]+$", "", name)
+
+
+def words_in_reach(words: Iterable[str]) -> int:
+    """Count the leading words that could still be one name, however loosely it is typed."""
+    lengths = accumulate(len(word) + 1 for word in words)
+    return sum(1 for _ in takewhile(lambda length: length <= 2 * MAX_NAME, lengths))
 
 
 def valid_name(text: str) -> str:

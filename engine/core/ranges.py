@@ -15,7 +15,7 @@ FARTHEST = 99_999
 def read_band(text: str, reach: Mapping[B, int], what: str = "That") -> B:
     """`reach` gives the metres at which each band ends."""
     if metres := re.fullmatch(
-        r"([+-]?[0-9]+)(\.[0-9]*[1-9][0-9]*)?(?:\.0*)? ?(?:m|metres?|meters?)?", text.lower()
+        r"([+-]?[0-9]+)(\.0*[1-9][0-9]*)?(?:\.0*)? ?(?:m|metres?|meters?)?", text.lower()
     ):
         length = number(metres[1], "`range` in metres", 0, FARTHEST) + bool(metres[2])
         if band := next((band for band, most in reach.items() if length <= most), None):

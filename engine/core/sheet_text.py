@@ -16,12 +16,13 @@ S = TypeVar("S", bound=Frozen)
 W = TypeVar("W", bound=Frozen)
 
 MAX_ENTRY = 200
+MAX_ENTRIES = 500
 _MOST = {"guns": 20, "weapons": 20, "skills": 50, "spells": 50, "notes": 30}
 
 _DECORATION = re.compile(
     r"^[-*•] |\*\*|\.$|^(?:attributes|skills|cyberware|gear) ?:", re.IGNORECASE
 )
-_RATED = re.compile(r"[^\W\d_][^\d:=(]*[:=]? ?[0-9]+(?:/[0-9]+)?(?: ?\([0-9]+\))?")
+_RATED = re.compile(r"[^\W\d_][^\d:=(]*+[:=]? ?[0-9]+(?:/[0-9]+)?(?: ?\([0-9]+\))?")
 
 
 class _Stocks(Frozen):
@@ -63,17 +64,23 @@ class Reader(Generic[S, W]):
 
     def carry(self, weapon: Any) -> None:
         """A second weapon of one name is numbered."""
-        if weapon:
-            [name] = free_names(weapon.name, 1, (dict(other)["name"] for other in self.weapons))
-            self.weapons.append(weapon.but(name=name))
+        if not weapon:
+            return
+        # Numbering looks at every other weapon, and a sheet with more than these is refused.
+        if len(self.weapons) <= _MOST["weapons"]:
+            [name] = free_names(weapon.name, 1, (vars(other)["name"] for other in self.weapons))
+            weapon = weapon.but(name=name)
+        self.weapons.append(weapon)
 
     def _carried(self) -> dict[str, W]:
         return {key(weapon.name): weapon for weapon in dict(self.sheet)["weapons"]}
 
     def _dropped(self, entry: str) -> bool:
         """`no Sword` takes it off a sheet that exists."""
-        found, carried = re.fullmatch(r"no (?:weapon )?(.+)", entry, re.IGNORECASE), self._carried()
-        if not found or carried.pop(key(found[1]), None) is None:
+        if not (found := re.fullmatch(r"no (?:weapon )?(.+)", entry, re.IGNORECASE)):
+            return False
+        carried = self._carried()
+        if carried.pop(key(found[1]), None) is None:
             return False
         self.set(weapons=tuple(carried.values()))
         return True
@@ -123,6 +130,8 @@ def entries(
             pairs = _RATED.findall(entry)
             run_on = len(pairs) > 1 and " ".join(pairs) == entry and not keep_whole(entry)
             found += pairs if run_on else [entry]
+        if len(found) > MAX_ENTRIES:
+            raise RuleError(f"A sheet holds at most {MAX_ENTRIES} entries. Leave some out.")
     return base, found
 
 

@@ -10,6 +10,7 @@ from engine.core.encounter import Decision, Encounter, F, P, R, T, filled
 from engine.core.errors import RuleError, UnknownName
 from engine.core.events import Event, Feat
 from engine.core.fighters import Fighter
+from engine.core.names import words_in_reach
 from engine.core.notes import PassedOver
 from engine.core.panels import SPEND_NOTHING
 from engine.core.switches import Rules
@@ -62,7 +63,7 @@ class Step(Generic[F, T, P, R]):
 
     def find_leading(self, words: Sequence[str]) -> tuple[F, str]:
         """`Guard 2 perception` is a fighter, and the words after the name."""
-        for n in range(len(words), 1, -1):
+        for n in range(words_in_reach(words), 1, -1):
             with suppress(UnknownName):
                 return self.find(" ".join(words[:n]).removesuffix("'s")), " ".join(words[n:])
         return self.find("".join(words[:1]).removesuffix("'s").rstrip(",:")), " ".join(words[1:])

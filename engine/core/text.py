@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import groupby, islice
 
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_LIST, MAX_NUMBER
@@ -17,6 +18,8 @@ _PLAIN = str.maketrans(
 _ALREADY_CLEAN = re.compile("[A-Za-z0-9]+( [A-Za-z0-9]+)*")
 _INVISIBLE = {"Cc", "Cf", "Co", "Cs"}
 _EMOJI_JOINER = "\u200d"
+_MOST_ACCENTS = 30
+_MAYBE_STACKED = re.compile(rf"[^\x00-\u02ff]{{{_MOST_ACCENTS},}}")
 _MINUTES = {"min": 1, "minute": 1, "h": 60, "hour": 60, "w": 7 * 1440, "week": 7 * 1440}
 _MINUTES |= dict.fromkeys(("", "d", "day", "night", "overnight"), 1440)
 
@@ -25,12 +28,19 @@ def clean(text: str) -> str:
     """Plain quotes, dashes and spaces, and nothing that could pass for a card's markup."""
     if _ALREADY_CLEAN.fullmatch(text):
         return text
+    text = _MAYBE_STACKED.sub(_unstacked, text)
     text = unicodedata.normalize("NFC", text).translate(_PLAIN)
     text = re.sub(r"[^\S\n]", " ", text)
     kept = (
         c for c in text if c in ("\n", _EMOJI_JOINER) or unicodedata.category(c) not in _INVISIBLE
     )
     return re.sub(" +", " ", "".join(kept)).strip()
+
+
+def _unstacked(found: re.Match[str]) -> str:
+    """Cut piles of accents short, since normalizing sorts each pile in quadratic time."""
+    runs = groupby(found[0], lambda char: unicodedata.category(char).startswith("M"))
+    return "".join("".join(islice(run, _MOST_ACCENTS if marks else None)) for marks, run in runs)
 
 
 def unquote(text: str) -> str:
@@ -41,14 +51,13 @@ def unquote(text: str) -> str:
 
 def split(text: str) -> list[str]:
     """Entries separated by commas, semicolons or lines. Brackets keep theirs."""
-    entries, depth = [""], 0
-    for char in text:
+    entries, start, depth = [], 0, 0
+    for n, char in enumerate(text):
         depth = max(0, depth + (char in "([") - (char in ")]"))
         if char == "\n" or (char in ",;" and depth == 0):
-            entries.append("")
-            depth = 0
-        else:
-            entries[-1] += char
+            entries.append(text[start:n])
+            start, depth = n + 1, 0
+    entries.append(text[start:])
     return [entry.strip() for entry in entries if entry.strip()]
 
 

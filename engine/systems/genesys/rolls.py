@@ -5,7 +5,7 @@ from contextlib import suppress
 from engine.core.commands import Roll
 from engine.core.dice import Sum
 from engine.core.errors import AmbiguousName, RuleError, UnknownName
-from engine.core.names import Names
+from engine.core.names import Names, words_in_reach
 from engine.core.text import quote
 from engine.systems.genesys import checks, dice, modifiers, pool_text, skills, story
 from engine.systems.genesys.dice import Change, Term
@@ -66,7 +66,7 @@ def _difficulty(counts: dict[Change, int]) -> list[Term]:
 def _read(actor: Fighter | None, text: str) -> tuple[str | None, dict[Change, int]]:
     """A skill, a pool, or a skill and then its difficulty."""
     names, words = rollable(actor), skills.plain(text).split()
-    for n in range(len(words), 0, -1):
+    for n in range(words_in_reach(words), 0, -1):
         if skill := names.exact(" ".join(words[:n])):
             rest = " ".join(words[n:])
             return skill, pool_text.read_difficulty(rest) if rest else {}

@@ -11,7 +11,7 @@ from engine.core.commands import Spend
 from engine.core.errors import NotAllowed, RuleError, UnknownName
 from engine.core.fighters import View
 from engine.core.limits import MAX_LIST
-from engine.core.names import Names, key
+from engine.core.names import Names, key, words_in_reach
 from engine.core.text import counted, items, listing, quote, shorten
 from engine.systems.genesys import budget, purchases, qualities, slots, story, working
 from engine.systems.genesys.dice import Symbol
@@ -98,7 +98,7 @@ def _purchase_in(step: Step, text: str) -> tuple[str, str] | None:
     text = re.sub(r"(?i)^(?:(?:on|for|to|an?|the|buy|activate) )+", "", text)
     words = re.sub(r"(?i)^(recover|suffer) ([0-9]+) strain", r"\1 strain x\2", text).split()
     visible = Names.of("", ((f.name, f) for f in step.fight.visible(step.view)))
-    for n in range(len(words), 0, -1):
+    for n in range(words_in_reach(words), 0, -1):
         head = " ".join(words[:n])
         whom = re.sub(r"(?i)^(?:to|on|for) ", "", " ".join(words[n:]))
         if key(counted(head.lower())[0]) in _SPELLINGS and (not whom or visible.exact(whom)):

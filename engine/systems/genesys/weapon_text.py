@@ -25,7 +25,7 @@ class ReadWeapon(NamedTuple):
 
 def is_weapon(entry: str) -> bool:
     """It says `weapon`, has a damage or crit rating in brackets, or is a stock weapon's name."""
-    rated = re.search(r"\(.*\b(?:crit|critical|damage)\b", entry, re.IGNORECASE)
+    rated = re.match(r"[^(]*\(.*\b(?:crit|critical|damage)\b", entry, re.IGNORECASE)
     return bool(_SAYS_WEAPON.fullmatch(entry) or rated or WEAPONS.exact(entry.split("(")[0]))
 
 

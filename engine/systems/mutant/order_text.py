@@ -1,11 +1,11 @@
 """Orders as people type them: `aim, burst at Guard 2 at long range, move to the door`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.core.errors import RuleError, UnknownName
-from engine.core.limits import MAX_LIST, MAX_RATING
+from engine.core.limits import MAX_LIST, MAX_NAME, MAX_RATING
 from engine.core.names import key
 from engine.core.ranges import FARTHEST, read_band
 from engine.core.text import number, quote, shorten, split
@@ -44,7 +44,10 @@ _BAND = r"(?i)\b(?:short|medium|long|extreme|[0-9]+ ?m)\b"
 _MARK = "\ue010"
 # `Guard 7` is not Guard, but `Guard 3 shots` is.
 _NAME_ENDS = rf"(?![\w{_MARK}]| [0-9]+\b(?! ?(?:shots?|rounds?|m|times)\b))"
-_WITH = rf"(?:with|using) (?:the |my |an? )?([^\W\d][^|{_MARK}]*?)(?= *(?:\||$|{_MARK}|at |on ))"
+_WITH = (
+    rf"(?:with|using) (?:the |my |an? )?([^\W\d][^|{_MARK}]{{0,{2 * MAX_NAME}}}?)"
+    rf"(?= *(?:\||$|{_MARK}|at |on ))"
+)
 
 
 class NoOrder(RuleError):
@@ -93,11 +96,20 @@ class _Words:
     text: str
     names: list[Fighter] = field(default_factory=list)
 
-    def take(self, pattern: str) -> re.Match[str] | None:
-        found = re.search(rf"(?<![\w{_MARK}-])(?:{pattern})(?![\w{_MARK}-])", self.text, re.I)
+    def take(self, pattern: str, start: int = 0) -> re.Match[str] | None:
+        phrase = re.compile(rf"(?<![\w{_MARK}-])(?:{pattern})(?![\w{_MARK}-])", re.I)
+        found = phrase.search(self.text, start)
         if found:
             self.text = f"{self.text[: found.start()]} | {self.text[found.end() :]}"
         return found
+
+    def take_each(self, pattern: str) -> Iterator[re.Match[str]]:
+        """Take out one match after another, without searching the same words again."""
+        start = 0
+        while found := self.take(pattern, start):
+            yield found
+            # One step back, since the `+` of `+at` stands alone once `at` is gone.
+            start = max(0, found.start() - 1)
 
 
 def band(text: str) -> Band:
@@ -108,7 +120,7 @@ def read(step: Step, actor: Fighter, text: str) -> list[Draft]:
     """Whole names are set aside first, since they may hold commas, numbers or any of our words."""
     named = sorted(step.fight.visible(step.view), key=lambda fighter: -len(fighter.name))
     marked = re.sub(
-        r"(?i)(\w+) ([0-9]+) (?:and|&) ([0-9]+)\b(?! ?(?:shot|round|time))",
+        r"(?i)\b(\w+) ([0-9]+) (?:and|&) ([0-9]+)\b(?! ?(?:shot|round|time))",
         r"\1 \2 and \1 \3",
         text,
     )
@@ -121,6 +133,8 @@ def read(step: Step, actor: Fighter, text: str) -> list[Draft]:
     for entry in split(re.sub(_NEXT_ORDER, ", ", re.sub(r"(?i) (?:and )?then |\. ", ", ", marked))):
         entry = re.sub(r"(?i)^(?:then|i|[0-9]+[.)]) |\.$", "", entry)
         _add(step, actor, _Words(entry, named), drafts)
+        if len(drafts) > MAX_LIST:
+            break
     if not 0 < len(drafts) <= MAX_LIST:
         raise RuleError(f"Give 1 to {MAX_LIST} orders, like `aim, attack Guard, move`.")
     return drafts
@@ -216,7 +230,7 @@ def manner(words: _Words, draft: Draft) -> Draft:
     if len(styles) > 1 or len(modes) > 1:
         raise RuleError(f"An attack is made one way, not {' and '.join(styles + modes)}.")
     modifier = draft.modifier
-    while found := words.take(r"[+-][0-9]+"):
+    for found in words.take_each(r"[+-][0-9]+"):
         modifier += number(found[0], "A modifier", -MAX_RATING, MAX_RATING)
     return replace(
         draft,
@@ -250,17 +264,15 @@ def attack(step: Step, actor: Fighter, words: _Words, typed: str) -> Draft:
         weapon = "Unarmed"
     before = words.text
     draft = manner(words, Draft("attack", times=_times(words)))
-    shots = []
-    while found := words.take(r"([0-9]+) ?(?:shots?|rounds?|bullets?)"):
-        shots.append(found[1])
+    shots = [found[1] for found in words.take_each(r"([0-9]+) ?(?:shots?|rounds?|bullets?)")]
     is_attack = words.text != before or weapon is not None
     blow, shot = (re.search(rf"(?i)\b(?:{verbs})\b", before) for verbs in (_BLOWS, _SHOTS))
-    while words.take(_ATTACKS):
+    for _ in words.take_each(_ATTACKS):
         is_attack = True
     if not is_attack:
         raise NoOrder(f"{quote(typed)} is no order. {_KINDS}")
     bands = []
-    while found := words.take(
+    for found in words.take_each(
         "point[ -]blank|short|medium|long|extreme|[0-9]+ ?(?:m|metres?|meters?)"
     ):
         bands.append(band("short" if found[0].lower().startswith("point") else found[0]))
@@ -272,7 +284,7 @@ def attack(step: Step, actor: Fighter, words: _Words, typed: str) -> Draft:
         shots, words.text = [counted[1]], words.text.replace(counted[0], " | ", 1)
     if named := words.take(_WITH):
         weapon = weapon or named[1]
-    while words.take(_FILLER):
+    for _ in words.take_each(_FILLER):
         pass
     return replace(
         draft,

@@ -27,7 +27,7 @@ GEAR = tables.load("mutant", "gear", _Gear)
 
 
 def is_weapon(entry: str) -> bool:
-    dice = re.search(r"\(.*d[0-9]", entry, re.IGNORECASE)
+    dice = re.match(r"[^(]*\(.*d[0-9]", entry, re.IGNORECASE)
     said = _SAYS_WEAPON.fullmatch(entry) and not re.match(r"weapons? ?[:=]? ?hand\b", entry.lower())
     return bool(said or dice or WEAPONS.exact(entry.split("(")[0]))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.core import effects
 from engine.core.commands import Act
 from engine.core.errors import RuleError
-from engine.core.names import Names
+from engine.core.names import Names, words_in_reach
 from engine.core.notes import Did
 from engine.core.text import shorten
 from engine.systems.sr4 import areas, attack, budget, vehicles
@@ -51,8 +51,10 @@ def _aim(step: Step, fighter: Fighter, _: str | None) -> str:
 def _reload(step: Step, fighter: Fighter, words: str | None) -> str:
     """`target` names the gun, the ammunition, or both: `Predator APDS`."""
     parts = (words or "").replace(",", " ").replace(" with ", " ").split()
+    earliest = len(parts) - words_in_reach(reversed(parts))
     split_at = next(
-        (n for n in range(len(parts)) if AMMUNITION.exact(" ".join(parts[n:]))), len(parts)
+        (n for n in range(earliest, len(parts)) if AMMUNITION.exact(" ".join(parts[n:]))),
+        len(parts),
     )
     more = attack.mounted(step.fight, fighter)
     gun = fighter.weapon(" ".join(parts[:split_at]) or None, more)

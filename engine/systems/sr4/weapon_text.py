@@ -25,7 +25,7 @@ _RATED = {
 
 
 def is_weapon(entry: str) -> bool:
-    coded = re.search(r"[(\[].*\b(?:[0-9]+ ?[ps]\b|str ?/ ?2)", entry, re.IGNORECASE)
+    coded = re.match(r"[^(\[]*[(\[].*\b(?:[0-9]+ ?[ps]\b|str ?/ ?2)", entry, re.IGNORECASE)
     return bool(_SAYS_WEAPON.fullmatch(entry) or coded or WEAPONS.exact(entry.split("(")[0]))
 
 
