@@ -1,15 +1,14 @@
 """Text files as people save them."""
 
-import codecs
+from charset_normalizer import from_bytes
+
+# What Windows' editors and shells save. Among all encodings, a short file is often misread.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 def decode(raw: bytes) -> str:
-    """Windows' editors and shells save UTF-16, a byte-order mark, or Windows-1252."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    if b"\0" in raw[:2]:
-        return raw.decode("utf-16-be" if raw.startswith(b"\0") else "utf-16-le")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
+    """Return the text of a file, or raise `UnicodeError` if it holds none."""
+    match = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if match is None:
+        raise UnicodeError("it is not text in UTF-8, UTF-16 or Windows-1252")
+    return str(match)

@@ -13,6 +13,8 @@ from engine.systems.sr4.gear import CLASSES, MODES
 from engine.systems.sr4.sheet import ATTRIBUTE_NAMES, SKILL_NAMES, TRAITS
 
 MAX_DEPTH = 60
+# The parser copies a namespace into the name of every element in it.
+_LONG_NAMESPACE = re.compile(r"""xmlns(?::[^\s=:]*+)?\s*+=\s*+(?:"[^"]{200}|'[^']{200})""")
 _CLASSES = {
     "holdouts": "hold-out",
     "sports rifles": "sport rifle",
@@ -39,6 +41,8 @@ def _on(node: Element, path: str) -> bool:
 
 
 def _parsed(text: str) -> Element:
+    if _LONG_NAMESPACE.search(text):
+        raise NotASheet("That XML is no Chummer character: it declares too long a namespace.")
     try:
         root = fromstring(re.sub(r"^<\?xml.*?\?>", "", text, flags=re.DOTALL), forbid_dtd=True)
     except DefusedXmlException:
@@ -78,7 +82,7 @@ def read(text: str) -> Draft:
     _traits(root, draft, rated)
     for skill in root.iterfind("skills/skill"):
         _skill(skill, draft, rated)
-    gear = {_text(item, "guid"): item for item in root.iter("gear")}
+    gear = {_text(item, "guid"): _weapon_bonus(item) for item in root.iter("gear")}
     for weapon in root.iterfind("weapons/weapon"):
         _weapon(weapon, gear.get(_text(weapon, "ammoloaded")), draft, rated.get("STR") or 3)
     draft.taken = {
@@ -171,18 +175,24 @@ def _damage(text: str, strength: int) -> tuple[str, int, str] | None:
     return "Str/2" if found[1] else "", base + int(found[4] or 0), found[5] + "(e)" * bool(found[6])
 
 
-def _weapon(weapon: Element, ammo: Element | None, draft: Draft, strength: int) -> None:
+def _weapon_bonus(ammo: Element) -> dict[str, str]:
+    """Read what ammunition changes, once for all the weapons that are loaded with it."""
+    bonus = ammo.find("weaponbonus")
+    return {} if bonus is None else {node.tag: words(node.text) for node in reversed(bonus)}
+
+
+def _weapon(weapon: Element, bonus: dict[str, str] | None, draft: Draft, strength: int) -> None:
     name, code = label(_text(weapon, "name")), _text(weapon, "damage")
     if (damage := _damage(code, strength)) is None:
         draft.warnings.append(f"{quote(name)} is skipped: its damage is {quote(code)}.")
         return
     by_strength, dv, track = damage
     ap = whole(_text(weapon, "ap").split("/")[0]) or 0
-    if (bonus := None if ammo is None else ammo.find("weaponbonus")) is not None:
-        dv, ap = dv + _number(bonus, "damage"), ap + _number(bonus, "ap")
-        track = _text(bonus, "damagetype") or track
-        if replaced := _damage(_text(bonus, "damagereplace"), strength):
-            (_, dv, track), ap = replaced, whole(_text(bonus, "apreplace")) or 0
+    if bonus:
+        dv, ap = dv + (whole(bonus.get("damage")) or 0), ap + (whole(bonus.get("ap")) or 0)
+        track = bonus.get("damagetype") or track
+        if replaced := _damage(bonus.get("damagereplace", ""), strength):
+            (_, dv, track), ap = replaced, whole(bonus.get("apreplace")) or 0
     details = (
         f"Str/2{dv:+} {track}" if by_strength else f"{dv}{track}",
         f"AP {ap:+}",

@@ -9,6 +9,10 @@ from engine.core.fighters import Fighter
 from engine.core.limits import MAX_NAME
 from engine.core.text import clean
 
+MAX_CHARACTERS = 2000
+# No name, code or number in a file is this long; descriptions and pictures are not read.
+_LONGEST_VALUE = 500
+
 
 @dataclass
 class Draft:
@@ -47,13 +51,19 @@ class NotASheet(RuleError):
     """The input holds no character that can be read."""
 
 
+def check_count(characters: int) -> None:
+    """Refuse a file that lists more characters than one import takes."""
+    if characters > MAX_CHARACTERS:
+        raise NotASheet(f"That list has {characters} entries, and the most is {MAX_CHARACTERS}.")
+
+
 def whole(value: object) -> int | None:
-    found = re.fullmatch(r"([+-]?[0-9]{1,6})(?:\.0+)?", clean(str(value)))
+    found = re.fullmatch(r"([+-]?[0-9]{1,6})(?:\.0+)?", words(str(value)))
     return int(found[1]) if found else None
 
 
 def words(value: object) -> str:
-    return " ".join(clean(value).split()) if isinstance(value, str) else ""
+    return " ".join(clean(value[:_LONGEST_VALUE]).split()) if isinstance(value, str) else ""
 
 
 def label(value: object) -> str:

@@ -133,7 +133,8 @@ def _item(draft: Draft, item: object, *, minion: bool) -> None:
     elif kind == "weapon":
         adds, base = words(at(data, "damageCharacteristic")).lower(), count(data, "baseDamage")
         if adds in skills.CHARACTERISTICS[1:]:
-            base += next((int(e.split()[1]) for e in draft.entries if e.startswith(f"{adds} ")), 0)
+            rated = draft.entries[: 1 + len(skills.CHARACTERISTICS)]  # The kind may come first.
+            base += next((int(e.split()[1]) for e in rated if e.startswith(f"{adds} ")), 0)
         qualities = (
             _quality(at(q, "name"), count(q, "rating")) for q in rows(at(data, "qualities"))
         )

@@ -4,12 +4,12 @@ import re
 
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
-from engine.sheets.draft import Draft, NotASheet
+from engine.sheets.draft import Draft, NotASheet, check_count, words
 from engine.systems import find_system, game_of
 
 VERSION = 1
 _TOP = re.compile(
-    r"^\s*Firefight character,? format ([0-9]{1,4})\s*$", re.IGNORECASE | re.MULTILINE
+    r"^[^\S\n]*+Firefight character,? format ([0-9]{1,4})[^\S\n]*+$", re.IGNORECASE | re.MULTILINE
 )
 _HEADED = re.compile(r"(name|system|condition)\s*:\s*(.*)", re.IGNORECASE)
 
@@ -28,6 +28,7 @@ def write(game: AnyGame, fighter: Fighter) -> str:
 def read(text: str) -> list[Draft]:
     """Nothing, if it is not such an export."""
     _, *parts = _TOP.split(text)
+    check_count(len(parts) // 2)
     drafts = []
     for version, body in zip(parts[::2], parts[1::2], strict=True):
         if int(version) > VERSION:
@@ -37,6 +38,6 @@ def read(text: str) -> list[Draft]:
         if "system" not in head:
             raise NotASheet("That export is cut short: it names no system.")
         entries = [line for line in lines if not _HEADED.fullmatch(line)]
-        game = game_of(find_system(head["system"])).key
+        game = game_of(find_system(words(head["system"]))).key
         drafts.append(Draft(game, head.get("name", ""), entries, condition=head.get("condition")))
     return drafts

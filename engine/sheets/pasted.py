@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from engine.core.errors import RuleError
 from engine.core.names import key
+from engine.core.sheet_text import MAX_ENTRIES
 from engine.core.text import clean, quote
-from engine.sheets.draft import Draft, NotASheet
+from engine.sheets.draft import Draft, NotASheet, check_count, words
 from engine.systems import game_of
 
 MAX_TEXT = 30_000
@@ -30,13 +31,16 @@ _HEADING = re.compile(
 )
 _RATING = r"[0-9]+(?:[.,/][0-9]+)?(?: ?\([0-9]+\))?(?:\+[0-9]d6)?|-"
 _FIRST_RATING = re.compile(
-    r"(?i)\b(?:body|bod|brawn|mst)\b[*:| ]*[0-9]|^\W*b\W+[qa]\W+[sr]\b", re.M
+    r"(?i)\b(?:body|bod|brawn|mst)\b[*:| ]*[0-9]|^[^\w\n]*b\W+[qa]\W+[sr]\b", re.M
 )
 _RUN_ON = re.compile(
     r"(?i)(?<=[0-9)\]\"]) (?=(?:skills|talents|equipment|gear|weapons|armor) ?:"
     r"|(?:body|brawn|agility|cunning|presence|intellect|willpower|soak|wound|strain|m/r)\b)"
 )
-_BRACKETED = re.compile(r"([A-Za-z][A-Za-z ]*?):? ([0-9]+) ?\((?:[A-Za-z][A-Za-z ]* )?[0-9]+\)")
+# The second branch passes over other words, or each of their letters would begin a new search.
+_BRACKETED = re.compile(
+    r"([A-Za-z][A-Za-z ]*?):? ([0-9]+) ?\((?:[A-Za-z][A-Za-z ]* )?[0-9]+\)|[A-Za-z][A-Za-z ]*"
+)
 _TIDYING = (
     (r"(?<=[0-9]) ?\[([0-9]+)\]", r" (\1)"),
     (r"\b([1-4]) ?ip\b", r"passes \1"),
@@ -47,12 +51,12 @@ _TIDYING = (
     (r"\boffensive bonus", "damage bonus"),
     (r"\bactions ?(?:/|per) ?round", "actions"),
     (r"\bavoid ?/ ?parry:? ?([0-9]+)(?! ?/|[0-9])", r"avoid \1, parry \1"),
-    (r"\b(adversary [0-9]) ?\([^)]*\)", r"\1"),
+    (r"\b(adversary [0-9]) ?\([^)]{0,500}+\)", r"\1"),
     (r"(?<=essence)(:? ?[0-9]),([0-9])", r"\1.\2"),
     (r"\(b/i\)", ""),
     (r"\b(essence|magic|resonance|mag):? ?(?:n/a|none|-)(?!\w)", ""),
     (r"(?<=[a-z]) ?\((?!light\)|heavy\))[a-z][a-z -]*\)(?=:? ?[0-9])", ""),
-    (r"(?<=[0-9]) ?\([0-9]+ [a-z][^)]*\)", ""),
+    (r"(?<=[0-9]) ?\([0-9]+ [a-z][^)]{0,500}+\)", ""),
     (
         r"\b(body|quickness|strength|charisma|intelligence|willpower|reaction|agility)"
         r"(:? ?)([0-9]+)/([0-9]+)",
@@ -71,14 +75,15 @@ def read(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
     if "\n" not in text:
         text = re.sub(r"^([^0-9]*[^0-9,; ]) (?=(?:Body|Brawn|MST):? ?[0-9])", r"\1\n", text)
         text = _RUN_ON.sub("\n", text)
-    return [_block(block, wanted, likely) for block in _blocks(text)]
+    check_count(len(blocks := _blocks(text)))
+    return [_block(block, wanted, likely) for block in blocks]
 
 
 def _blocks(text: str) -> list[str]:
     """A rating that every sheet has once begins another character, with the title above it."""
     blocks: list[list[str]] = [[]]
     for paragraph in re.split(r"\n\s*\n", text):
-        if len(found := [key(each) for each in _FIRST_RATING.findall(paragraph)]) > 1:
+        if len(found := [key(words(each)) for each in _FIRST_RATING.findall(paragraph)]) > 1:
             raise NotASheet(
                 f"That text rates {found[0].rstrip('0123456789')} more than once. "
                 "Put an empty line between characters."
@@ -93,7 +98,7 @@ def _blocks(text: str) -> list[str]:
 def _base_skill(found: re.Match[str], draft: Draft) -> str:
     """After a skill, a number in brackets may be a pool, a specialisation or a bonus."""
     game, base = game_of(draft.game), f"{found[1]} {found[2]}"
-    if not _understood(draft.game, base, sure=False):
+    if not found[1] or not _understood(draft.game, base, sure=False):
         return found[0]
     fighter = game.fighter_type(id=1, name="Anyone", sheet=game.read_sheet(base).sheet)
     if not game.sheet_facts(fighter)["skills"]:
@@ -104,6 +109,8 @@ def _base_skill(found: re.Match[str], draft: Draft) -> str:
 
 def _block(text: str, wanted: str | None, likely: str | None) -> Draft:
     lines = list(_lines(text))
+    if len(lines) > MAX_ENTRIES:
+        raise NotASheet("That text has too many lines to be a stat block.")
     lowered = "\n".join(lines).lower()
     if _OTHER_EDITION.search(lowered):
         raise NotASheet("That stat block is for another edition of Shadowrun.")
@@ -118,10 +125,10 @@ def _block(text: str, wanted: str | None, likely: str | None) -> Draft:
         for line in lines[:rated]
         if not _HEADING.fullmatch(line) and not _understood(game, line)
     ]
-    draft.name = _name(titles, draft)
+    draft.name, above = _name(titles, draft), set(titles)
     entries = [
         _BRACKETED.sub(lambda found: _base_skill(found, draft), entry)
-        for line in _rows([each for each in lines if each not in titles])
+        for line in _rows([each for each in lines if each not in above])
         if (entry := _tidy(line))
     ]
     if not any(_understood(game, entry, sure=False) for entry in entries[:40]):
@@ -194,7 +201,8 @@ def _rows(lines: list[str]) -> Iterator[str]:
         elif numbers and len(values) == len(labels) > 2 and not re.search("[0-9]", line):
             skip = True
             # In Shadowrun 2's row, E is Essence; in Shadowrun 4's it is Edge.
-            labels = ["Essence" if name == "E" and "Q" in labels else name for name in labels]
+            if "Q" in labels:
+                labels = ["Essence" if name == "E" else name for name in labels]
             yield from (
                 f"{name} {value}"
                 for name, value in zip(labels, values, strict=True)

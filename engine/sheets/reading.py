@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 from pydantic import ValidationError
 
@@ -12,19 +14,22 @@ from engine.core.dice import Dice, FairSource
 from engine.core.encounter import AnyEncounter, Encounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter
-from engine.core.game import AnyGame
+from engine.core.game import AnyGame, Reading
 from engine.core.limits import MAX_NAME
 from engine.core.names import key, valid_name
 from engine.core.step import Step
 from engine.core.text import quote
 from engine.sheets import chummer, genesys, own, pasted, sr2
-from engine.sheets.draft import Draft, Imported, NotASheet, at, rows
+from engine.sheets.draft import Draft, Imported, NotASheet, at, check_count, rows, words
 from engine.systems import game_of, presets
 
 MAX_FILE = 8 * 1024 * 1024
 MAX_DEPTH = 60
-MAX_CHARACTERS = 2000
+_MOST_SHEET_TEXT = 2_000_000
 _MOST_EXTRAS = 70
+_MOST_TRIMMED = 10
+# A terminal's colour codes, in one or two bytes a character. They would not pass for text.
+_COLOURS = re.compile(rb"\x1b(\0?)\[\1(?:[0-9;]\1){0,40}m\1")
 _STRINGS = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
 
 
@@ -37,16 +42,19 @@ def read(raw: bytes, wanted: str | None = None, *, likely: str | None = None) ->
     """`wanted` is the game that it must be. `likely` serves for text that could be any."""
     check_size(len(raw))
     try:
-        text = decode(raw).lstrip("\ufeff \t\r\n")
+        text = decode(_COLOURS.sub(b"", raw)).lstrip("\ufeff \t\r\n")
     except UnicodeError:
         raise NotASheet("That file is not text, or is cut short.") from None
-    found, skipped = [], []
-    for draft in (drafts := _drafts(text, wanted, likely)):
+    found, skipped, trimmed = [], [], count()
+    drafts = _drafts(text, wanted, likely)
+    if sum(len("\n".join((*d.entries, *d.extras))) for d in drafts) > _MOST_SHEET_TEXT:
+        raise NotASheet("That file holds too much for one import. Split it into smaller files.")
+    for draft in drafts:
         if wanted and draft.game != wanted:
             titles = (presets()[game].title for game in (draft.game, wanted))
             raise NotASheet("That is a sheet for {}, not for {}.".format(*titles))
         try:
-            found.append(_finish(draft))
+            found.append(_finish(draft, trimmed))
         except RuleError as error:
             if len(drafts) == 1:
                 raise
@@ -84,8 +92,7 @@ def _parsed(text: str) -> object:
 
 def _from_json(data: object) -> list[Draft]:
     entries = rows(data) or [data]
-    if len(entries) > MAX_CHARACTERS:
-        raise NotASheet(f"That list has {len(entries)} entries, and the most is {MAX_CHARACTERS}.")
+    check_count(len(entries))
     if drafts := [draft for entry in entries if (draft := _entry(entry))]:
         if len(drafts) < len(entries):
             drafts[0].warnings.append(f"{len(entries) - len(drafts)} entries are no characters.")
@@ -111,35 +118,56 @@ def _entry(data: object) -> Draft | None:
     return sr2.generator(data) if at(data, "edition") and at(data, "attributes") else None
 
 
-def _finish(draft: Draft) -> Imported:
-    game, warnings = game_of(draft.game), list(draft.warnings)
+def _finish(draft: Draft, trimmed: Iterator[int]) -> Imported:
+    game = game_of(draft.game)
     if not draft.entries:
         raise NotASheet("It has no ratings.")
-    try:
-        reading = game.read_sheet("\n".join((*draft.entries, *draft.extras)))
-    except RuleError:
-        reading = game.read_sheet("\n".join(_readable(game, draft, warnings)))
+    reading, warnings = _read_sheet(game, draft, trimmed)
     name = valid_name(draft.name[:MAX_NAME]) if key(draft.name[:MAX_NAME]) else "Unnamed"
     fighter = game.fighter_type(id=1, name=name, sheet=reading.sheet)
     fighter = _with_condition(game, fighter, draft, warnings)
     return Imported(
-        game.key, fighter, bool(key(draft.name)), reading.assumed, (*warnings, *reading.warnings)
+        game.key,
+        fighter,
+        bool(key(words(draft.name))),
+        reading.assumed,
+        (*warnings, *reading.warnings),
     )
 
 
-def _readable(game: AnyGame, draft: Draft, warnings: list[str]) -> list[str]:
-    """The entries, and as many of the extras as the game takes."""
-    entries = list(draft.entries)
-    game.read_sheet("\n".join(entries))
+def _read_sheet(game: AnyGame, draft: Draft, trimmed: Iterator[int]) -> tuple[Reading, list[str]]:
+    """Read the entries and as many extras as the game takes, and return the warnings too.
+
+    Trimming a sheet to the game's limits reads it again for each extra, so only the first few
+    sheets of a file get that; `trimmed` counts them.
+    """
+    try:
+        return game.read_sheet("\n".join((*draft.entries, *draft.extras))), list(draft.warnings)
+    except RuleError:
+        if not draft.extras:
+            raise
+    game.read_sheet("\n".join(draft.entries))
+    try:
+        return _without_refused(game, draft, together=False)
+    except RuleError:
+        if next(trimmed) >= _MOST_TRIMMED:
+            raise
+    return _without_refused(game, draft, together=True)
+
+
+def _without_refused(game: AnyGame, draft: Draft, *, together: bool) -> tuple[Reading, list[str]]:
+    """Leave out the extras that the game refuses: alone, or together with those before them."""
+    entries, warnings = list(draft.entries), list(draft.warnings)
     for extra in draft.extras[:_MOST_EXTRAS]:
         try:
-            game.read_sheet("\n".join((*entries, extra)))
+            # One rating stays, since text without any is refused.
+            game.read_sheet("\n".join((*(entries if together else entries[:1]), extra)))
             entries.append(extra)
         except RuleError as error:
             warnings.append(f"{quote(extra)} is skipped: {error}")
     if more := len(draft.extras[_MOST_EXTRAS:]):
         warnings.append(f"{more} more entries are skipped.")
-    return entries
+    return game.read_sheet("\n".join(entries)), warnings
 
 
 def _with_condition(game: AnyGame, fighter: Fighter, draft: Draft, warnings: list[str]) -> Fighter:

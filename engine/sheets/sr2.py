@@ -58,7 +58,9 @@ def _skill(draft: Draft, name: object, rating: int, bonus: int = 0) -> None:
 def _spell(
     draft: Draft, name: object, force: int, drain: object, *, mana: bool, sustained: bool
 ) -> None:
-    code = re.search(r"([+-] ?[0-9]+)?[\])]* ?([LMSD])\b", words(drain).split("2", 1)[-1].upper())
+    code = re.search(
+        r"([+-] ?[0-9]+)?[\])]{0,9} ?([LMSD])\b", words(drain).split("2", 1)[-1].upper()
+    )
     details = some_of(
         "mana" if mana else "physical",
         sustained and "sustained",
@@ -192,6 +194,10 @@ def _foundry_item(
         _weapon(draft, name, at(data, "damageCode"), details, stun=at(data, "damageType") == "stun")
 
 
+def _is_helmet(item: object) -> bool:
+    return "helmet" in label(at(item, "name")).lower()
+
+
 def generator(data: object) -> Draft:
     if (edition := words(at(data, "edition")).upper()) != "SR2":
         raise NotASheet(
@@ -211,9 +217,10 @@ def generator(data: object) -> Draft:
     if rows(at(data, "spells")):
         draft.rate("magic", at(data, "attributes", "magic"))
     gear = [*rows(at(data, "weapons")), *rows(at(data, "gear"))]
-    helmets = [each for each in gear if "helmet" in label(at(each, "name")).lower()]
+    helmets = [each for each in gear if _is_helmet(each)]
+    others = [each for each in gear if not _is_helmet(each)]
     ballistic, impact = (
-        max((count(each, side) for each in gear if each not in helmets), default=0)
+        max((count(each, side) for each in others), default=0)
         + max((count(each, side) for each in helmets), default=0)
         + added(*spellings)
         for side, spellings in (("Ballistic", ("Ballastic", "Ballistic")), ("Impact", ("Impact",)))
