@@ -8,10 +8,20 @@ import sqlite3
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import chores, history, idle, speed, steady, storage
+from benchmarks import chores, history, idle, reading, speed, steady, storage
 from benchmarks.arena import Arena
 
-PARTS = ("latency", "throughput", "steady", "overload", "storage", "history", "idle", "chores")
+PARTS = (
+    "latency",
+    "throughput",
+    "steady",
+    "overload",
+    "storage",
+    "history",
+    "idle",
+    "chores",
+    "reading",
+)
 _WITHOUT_ARENA = {"idle", "chores", "reading"}
 
 
@@ -52,6 +62,8 @@ async def _measure(args: argparse.Namespace, folder: Path) -> None:
         await idle.measure(folder, args.encounters)
     if "chores" in parts:
         await chores.measure(folder, args.chore_entries)
+    if "reading" in parts:
+        reading.measure()
 
 
 def main() -> None:

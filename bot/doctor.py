@@ -92,7 +92,7 @@ async def _database(chosen: Settings) -> str:
 
 
 async def _backups(chosen: Settings) -> str:
-    if (folder := chosen.backups) is None:
+    if (folder := chosen.backup_folder) is None:
         raise _Advice("They are off. Unset FIREFIGHT_BACKUPS, or use `firefight backup` yourself.")
     _check_writable(folder / "backup", "FIREFIGHT_BACKUPS", made_with_parents=True)
     if not (copies := Backups(chosen.database, folder).existing()):

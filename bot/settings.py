@@ -31,7 +31,14 @@ class Settings:
     """Seconds over which a burst of commands is merged into one tracker edit."""
     log: Path | None = None
     backups: Path | None = None
-    """The folder for automatic backups, or None if they are off."""
+    """Where FIREFIGHT_BACKUPS puts them, or `off`."""
+
+    @property
+    def backup_folder(self) -> Path | None:
+        """Return the folder for automatic backups, or None if they are off."""
+        if self.backups is None:
+            return Path(f"{self.database}-backups")
+        return None if yes_or_no(str(self.backups)) is False else self.backups
 
 
 def load() -> Settings:
@@ -39,12 +46,10 @@ def load() -> Settings:
     values = _read(Path(".env")) | {name: value for name, value in os.environ.items() if value}
     token = unquote(clean(values.get("DISCORD_TOKEN", ""))).removeprefix("Bot ")
     delay = values.get("FIREFIGHT_TRACKER_DELAY")
-    database = _path(values.get("FIREFIGHT_DATABASE", "")) or Settings.database
-    backups = _path(values.get("FIREFIGHT_BACKUPS", "")) or Path(f"{database}-backups")
     return Settings(
         token=token,
-        database=database,
-        backups=None if yes_or_no(str(backups)) is False else backups,
+        database=_path(values.get("FIREFIGHT_DATABASE", "")) or Settings.database,
+        backups=_path(values.get("FIREFIGHT_BACKUPS", "")),
         tracker_delay=_seconds(delay) if delay else Settings.tracker_delay,
         log=_path(values.get("FIREFIGHT_LOG", "")),
     )

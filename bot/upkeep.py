@@ -18,7 +18,8 @@ log = logging.getLogger(__name__)
 
 
 def backups_of(settings: Settings) -> Backups | None:
-    return Backups(settings.database, settings.backups) if settings.backups else None
+    folder = settings.backup_folder
+    return Backups(settings.database, folder) if folder else None
 
 
 async def open_engine(settings: Settings) -> Engine:

@@ -143,7 +143,7 @@ class Forms(Cog):
             return
         ticket, argument, given = int(match["ticket"]), match["argument"], answers(data)
         if match["verb"] == "import":
-            raw, name = given.get("text", "").encode(errors="replace"), given.get("name")
+            raw, name = given.get("text", "").encode("utf-8-sig", "replace"), given.get("name")
             await ask_slowly(
                 interaction, lambda engine, call: engine.preview_import(call, raw, name)
             )

@@ -16,7 +16,7 @@ NPC = "GM: keep it as an opponent (yes, for a GM)"
 
 async def _content(engine: Engine, file: Attachment | None, text: str | None) -> bytes:
     if file is None and text:
-        return text.encode(errors="replace")
+        return text.encode("utf-8-sig", "replace")  # With the mark, the encoding is certain.
     if file is None or text:
         raise RuleError("Give either a `file` or pasted `text`.")
     engine.check_size(file.size)

@@ -17,11 +17,13 @@ _TYPED = re.compile(
     r"|<t:(?P<time>[0-9]{1,10})(?::[a-zA-Z])?>"
     r"|<a?(?P<emoji>:\w{1,32}:)[0-9]{1,19}>"
     r"|<(?P<command>/[\w -]{1,100}):[0-9]{1,19}>"
-    r"|(?<!\S)<?(?P<address>https?://[^\s<>\"\\]{0,499}[\w/=#])>?"
+    # A closing bracket belongs to an address only if the address opened it.
+    r"|(?<![^\s(\[])<?(?P<address>https?://(?:[^\s<>\"\\()]|\([^\s<>\"\\()]{0,99}\)){1,499}"
+    r"(?<=[\w/=#)]))>?"
 )
 _SOUND = re.compile(
     f"{BOLD}|[{USER}{ROLE}{CHANNEL}][0-9]{{1,19}}(?: [^{BOLD}-{STRIKE}]{{0,200}})?{END}"
-    f'|{TIME}[0-9]{{1,10}}{END}|{LINK}https?://[^\\s<>"\\\\{BOLD}-{STRIKE}]{{0,500}}{END}'
+    f'|{TIME}[0-9]{{1,10}}{END}|{LINK}https?://[^\\s<>"\\\\{BOLD}-{STRIKE}]*{END}'
 )
 _KINDS = {"@": USER, "@!": USER, "@&": ROLE, "#": CHANNEL}
 _NAMELESS = {USER: "@someone", ROLE: "@a role", CHANNEL: "#a channel"}

@@ -98,8 +98,11 @@ def view(menus: Sequence[Menu], rows: Sequence[Sequence[Button]]) -> discord.ui.
     drawn, used = [], set[str]()
     for row in (*selects, *([_button(button) for button in row] for row in rows)):
         # Controls with one id mean the same, and Discord takes each id once in a message.
-        new = {each["custom_id"]: each for each in row if each["custom_id"] not in used}
-        used.update(new)
+        new = []
+        for control in row:
+            if control["custom_id"] not in used:
+                used.add(control["custom_id"])
+                new.append(control)
         if new:
-            drawn.append(list(new.values()))
+            drawn.append(new)
     return _Controls(drawn)

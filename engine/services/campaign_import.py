@@ -1,6 +1,7 @@
 """`/campaign import`: a preview of an export's files, and its Save button."""
 
 import asyncio
+import json
 import re
 import zlib
 from collections import Counter
@@ -12,7 +13,6 @@ from typing import get_args
 from engine.core.campaign import Campaign, Settings
 from engine.core.cards import Button, Card, Reply
 from engine.core.commands import Call, ImportCampaign
-from engine.core.decoding import decode
 from engine.core.dice import Dice
 from engine.core.errors import RuleError, Stale
 from engine.core.names import free_names
@@ -20,6 +20,7 @@ from engine.core.text import dotted, listing, plural, some_of
 from engine.services import campaigns, replies
 from engine.services.erasure import Progress
 from engine.services.events import Announced
+from engine.services.queues import STILL_READING, Queue
 from engine.services.sheets import MAX_LIBRARY
 from engine.store import campaigns as stored
 from engine.store import erasures, exported, restoring
@@ -41,6 +42,7 @@ class CampaignImports:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._database = table.database
+        self._reading = Queue(STILL_READING)
         self._building: dict[int, Builder] = {}
         """By the member who pressed Save."""
 
@@ -54,7 +56,8 @@ class CampaignImports:
         self.check_size(len(raw))
         self._check_idle(call)
         await campaigns.check_may_leave(await self._table.look(call))
-        upload, packed = await asyncio.to_thread(_read, name, raw)
+        async with self._reading.turn(call.user):
+            upload, packed = await asyncio.to_thread(_read, name, raw)
         async with self._table.unlogged(call) as scene:
             earlier = await restoring.held(scene.sql, call.guild, call.user)
             kept = {i: each for i, each in earlier.items() if _goes_with(each, upload)}
@@ -138,7 +141,7 @@ class CampaignImports:
 def _read(name: str, raw: bytes) -> tuple[Upload, bytes]:
     """Check every row of a file, and return what it holds, and its text compressed."""
     try:
-        text = decode(raw)
+        text = raw.decode(json.detect_encoding(raw))
         data = text.encode()
     except UnicodeError:
         raise RuleError("That file is not text. Attach the export's `jsonl` file.") from None

@@ -26,13 +26,17 @@ def add(game: AnyGame, step: AnyStep, command: AddEffect) -> None:
     if max(len(command.modifier or ""), len(command.damage or "")) > MAX_NAME:
         raise RuleError(f"`modifier` and `damage` take at most {MAX_NAME} characters.")
     effect = Effect(
-        name=step.for_the_table(valid_name(command.name)),
+        name=valid_name(command.name),
         mods=step.for_the_table(command.modifier or ""),
         initiative=number(command.initiative or 0, "`initiative`", -10, min(10, MAX_DICE)),
         damage=command.damage or "",
         turns=None if command.duration is None else number(command.duration, "`duration`", 1),
     )
-    effect = game.read_effect(effect)
+    # A name that the game knows, such as smoke, is no fighter's.
+    if (known := game.read_effect(effect)) == effect:
+        effect = effect.but(name=step.for_the_table(effect.name))
+    else:
+        effect = known.but(name=step.for_the_table(known.name)) if command.modifier else known
     _check_damage(game, step, effect.damage)
     for fighter in _places(step, command.target):
         effects.add(step, effect.but(on=fighter.id if fighter else None))

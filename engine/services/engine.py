@@ -35,6 +35,7 @@ from engine.services import (
 from engine.services.campaign_import import CampaignImports
 from engine.services.editing import Editor
 from engine.services.notes import write as write_note
+from engine.services.queues import STILL_READING, Queue
 from engine.services.servers import Servers
 from engine.services.taps import Guard, Taps
 from engine.services.trackers import Posted, Trackers
@@ -74,7 +75,8 @@ class Engine:
         self.taps = Taps(table, self.run)
         self.servers = Servers(table)
         self.imports = CampaignImports(table)
-        self._exports = exports.Queue()
+        self._exports = Queue("Your last export is still being written. Wait for it to arrive.")
+        self._reading = Queue(STILL_READING)
         self.editor = Editor(table, self.run)
 
     @classmethod
@@ -205,9 +207,10 @@ class Engine:
         npc: bool | None = None,
     ) -> Reply:
         scene = await self._table.look(call)
-        pending, card = await importing.understand(
-            scene, raw, typed(name or ""), typed(system or ""), npc
-        )
+        async with self._reading.turn(call.user):
+            pending, card = await importing.understand(
+                scene, raw, typed(name or ""), typed(system or ""), npc
+            )
         async with self._table.unlogged(call) as scene:
             ticket = await library.hold(scene.sql, access.campaign_of(scene).id, call.user, pending)
         return Reply(private=(importing.offering(card, ticket),))

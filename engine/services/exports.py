@@ -1,14 +1,12 @@
 """`/log export` and `/campaign export`, read a page at a time and written off the event loop."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Mapping, Sequence
 from functools import partial
 from sqlite3 import Row
 
 from engine.core.cards import Card, Reply
 from engine.core.chronicle import Chapter, Lifeline, Passage
-from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.core.names import Names
 from engine.core.timeline import Settling
@@ -29,25 +27,6 @@ FORMATS.add("json", exports.JSON)
 _BY_WORD = {"unhurt": 1.0, "intact": 1.0, "lightly hurt": 0.75, "badly hurt": 0.25}
 _MOST_POINTS = 600
 _BETWEEN = "Between fights"
-
-
-class Queue:
-    """Lets one export run at a time, and each member wait with one."""
-
-    def __init__(self) -> None:
-        self._members: set[int] = set()
-        self._running = asyncio.Lock()
-
-    @asynccontextmanager
-    async def turn(self, member: int) -> AsyncIterator[None]:
-        if member in self._members:
-            raise RuleError("Your last export is still being written. Wait for it to arrive.")
-        self._members.add(member)
-        try:
-            async with self._running:
-                yield
-        finally:
-            self._members.discard(member)
 
 
 def _vigour(mark: Mark, view: View) -> float:

@@ -115,7 +115,7 @@ async def save_import(scene: Scene, command: SaveImport) -> Outcome:
     if not (pending := await library.take(scene.sql, campaign.id, scene.call.user, command.ticket)):
         raise Stale("That import is saved already, or a newer one has replaced it.")
     if not pending.npc:
-        [only] = sheets.read(pending.sheets[0].encode())
+        [only] = sheets.read(pending.sheets[0].encode("utf-8-sig"))
         return await keep_character(scene, game_of(only.game), only.fighter)
     drafts = [draft for text in pending.sheets for draft in own.read(text)]
     members = [(d.game, Member(name=d.name, stats="\n".join(d.entries))) for d in drafts]

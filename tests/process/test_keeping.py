@@ -60,7 +60,7 @@ def test_the_folder_is_a_setting(monkeypatch, tmp_path, value, folder):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("FIREFIGHT_DATABASE", "a.db")
     monkeypatch.setenv("FIREFIGHT_BACKUPS", value)
-    assert settings.load().backups == (folder and Path(folder))
+    assert settings.load().backup_folder == (folder and Path(folder))
 
 
 async def test_a_migration_over_several_versions_is_all_or_nothing(tmp_path, monkeypatch):

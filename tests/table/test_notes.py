@@ -81,3 +81,15 @@ def test_the_log_offers_to_delete_only_the_readers_own_notes(t):
     assert len(t.ask("gm", "ask_to_delete_note").offered) == 2
     with pytest.raises(RuleError, match="No note of yours"):
         t.ask("ann", "ask_to_delete_note", "flute")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("see https://a.example/b_(c).", "see <https://a.example/b_(c)>."),
+        ("(https://a.example/x_y)", "(<https://a.example/x_y>)"),
+        ("[map](https://a.example/m)", "\\[map\\](<https://a.example/m>)"),
+    ],
+)
+def test_brackets_in_and_around_a_link(t, text, shown):
+    assert on_screen(t.run("ann", Note(text=text))) == shown

@@ -206,6 +206,7 @@ class TestVersions:
 
     async def test_a_migration_that_fails_leaves_the_last_version(self, tmp_path, monkeypatch):
         path, scripts = tmp_path / "a.db", database.migrations()
+        await (await Engine.open(path)).close()
         monkeypatch.setattr(
             database, "migrations", lambda: [*scripts, "CREATE TABLE half (x); OOPS;"]
         )
