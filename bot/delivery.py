@@ -1,6 +1,5 @@
 """Getting a reply to the people who may read it."""
 
-import io
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
@@ -109,7 +108,7 @@ async def _hand_over(interaction: discord.Interaction, files: Sequence[File | Sp
     """One to a message, since Discord's limit is on the whole of it."""
     for file in files:
         try:
-            attachment = discord.File(io.BytesIO(file.data), filename=file.name)
+            attachment = discord.File(file.stream(), filename=file.name)
             await interaction.followup.send(file=attachment, ephemeral=True)
         except NOT_DELIVERED as error:
             log.warning("A file did not arrive: %s", error)

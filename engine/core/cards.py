@@ -6,6 +6,7 @@ the marks below, none of which survives `text.clean`, so users' text always stay
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from io import BufferedIOBase, BytesIO
 from tempfile import TemporaryFile
 from typing import Literal
 from weakref import finalize
@@ -175,6 +176,9 @@ class File:
     name: str
     data: bytes
 
+    def stream(self) -> BufferedIOBase:
+        return BytesIO(self.data)
+
 
 class SpooledFile:
     """A file that waits on the disk, and is removed with the last reference to it."""
@@ -187,8 +191,12 @@ class SpooledFile:
 
     @property
     def data(self) -> bytes:
+        return self.stream().read()
+
+    def stream(self) -> BufferedIOBase:
+        """Return the file at its start, to be read but not closed."""
         self._file.seek(0)
-        return self._file.read()
+        return self._file
 
 
 @dataclass(frozen=True)

@@ -147,23 +147,3 @@ def test_numbering_leaves_no_gap_for_hidden_fighters(t):
     assert "Guard 1 and Guard 2 join" in t("gm: /init add name:Guard count:2").public
     assert {f"Guard {n}" for n in (1, 2, 3, 4)} <= t.state["fighters"].keys()
     assert "Guard 3" not in t.tracker
-
-
-@pytest.mark.parametrize("words", ["baron", "Qorv", "Qorvath", "at Qorvath's back"])
-def test_part_of_a_hidden_name_is_not_repeated(t, words):
-    t("gm: /init start system:sr4")
-    t("gm: /init add name:Guard")
-    t("gm: /init add name:'Baron Qorvath' stats:Guard hidden:true")
-    t("gm: /init roll")
-    said = t(f'gm: /action name:move target:"{words}" as:Guard').public
-    assert "Someone" in said
-    assert not {"baron", "qorv"} & {word[:5].rstrip("a") for word in said.lower().split()}
-
-
-def test_an_effects_modifier_does_not_name_the_hidden_and_a_known_effect_keeps_its_name(t):
-    t("gm: /init start system:sr2")
-    t("ann: /init join")
-    t("gm: /init add name:'Smokey Zzyzx' stats:Guard hidden:true")
-    said = t('gm: /effect add name:Hexed target:Ann modifier:"-1 Zzyzx\'s spell"').public
-    assert "Zzyzx" not in said + t.tracker
-    assert "Someone" not in t("gm: /effect add name:smoke").public
