@@ -44,10 +44,12 @@ def veil(text: str, fighters: Iterable[Fighter], view: View) -> str:
 
 
 def _short_for_the_hidden(text: str, fighters: Sequence[Fighter], view: View) -> bool:
-    """Tell whether the whole text begins a name or is a word of it, and only of hidden ones."""
+    """Tell whether the whole text begins a name or a word of it, and only of hidden ones."""
     typed = key(text)
     meant = [
-        f for f in fighters if key(f.name).startswith(typed) or typed in map(key, f.name.split())
+        f
+        for f in fighters
+        if any(key(part).startswith(typed) for part in (f.name, *f.name.split()))
     ]
     return len(typed) >= _SHORTEST and bool(meant) and not any(map(view.sees, meant))
 
