@@ -12,8 +12,8 @@ from engine.core.decoding import decode
 from engine.core.dice import Dice, FairSource
 from engine.core.encounter import AnyEncounter, Encounter
 from engine.core.errors import RuleError
-from engine.core.ranges import read_band
 from engine.core.step import Step
+from engine.kit.ranges import read_band
 from engine.systems import game_of
 from engine.systems.genesys import spending
 from engine.systems.mutant import order_text

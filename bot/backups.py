@@ -1,9 +1,11 @@
 """Automatic backups: a week of days, and a month of weeks."""
 
 import asyncio
+import filecmp
 import logging
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -45,7 +47,16 @@ class Backups:
         except StoreError:
             return  # There is none yet, or opening it will say what is wrong.
         if outdated:
+            earlier = await asyncio.to_thread(self.existing)
             await self._make()
+            await asyncio.to_thread(self._drop_repeat, earlier)
+
+    def _drop_repeat(self, earlier: dict[datetime, Path]) -> None:
+        """An upgrade that fails at every restart must not fill the disk with equal copies."""
+        with suppress(OSError):
+            old, new = list(earlier.values())[-1:], list(self.existing().values())[-1:]
+            if old and new != old and filecmp.cmp(old[0], new[0], shallow=False):
+                old[0].unlink()
 
     async def daily(self) -> None:
         """Make a copy if the newest is a day old."""

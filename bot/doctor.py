@@ -61,6 +61,8 @@ async def _sqlite() -> str:
 
 
 def _check_writable(path: Path, setting: str, *, made_with_parents: bool = False) -> None:
+    if path.is_dir():
+        raise SettingsError(f"{path} is a folder, and {setting} must name a file.")
     folder = path.resolve().parent
     while made_with_parents and not folder.exists():
         folder = folder.parent
@@ -77,10 +79,20 @@ async def _settings(chosen: Settings) -> str:
     return "all are understood"
 
 
+def _is_empty(path: Path) -> bool:
+    return not path.exists() or not path.stat().st_size
+
+
 async def _database(chosen: Settings) -> str:
     path = chosen.database
     _check_writable(path, "FIREFIGHT_DATABASE")
-    if not await asyncio.to_thread(path.exists):
+    if await asyncio.to_thread(_is_empty, path):
+        folder = chosen.backup_folder
+        if copies := Backups(path, folder).existing() if folder else {}:
+            raise StoreError(
+                f"{path} is missing or empty, though it has backups. To get it back, use "
+                f"`firefight restore {copies[max(copies)]}`."
+            )
         raise _Advice(f"There is none at {path} yet. The bot makes one when it starts.")
     try:
         await verify(path)
@@ -94,7 +106,7 @@ async def _database(chosen: Settings) -> str:
 async def _backups(chosen: Settings) -> str:
     if (folder := chosen.backup_folder) is None:
         raise _Advice("They are off. Unset FIREFIGHT_BACKUPS, or use `firefight backup` yourself.")
-    _check_writable(folder / "backup", "FIREFIGHT_BACKUPS", made_with_parents=True)
+    _check_writable(folder / "a backup", "FIREFIGHT_BACKUPS", made_with_parents=True)
     if not (copies := Backups(chosen.database, folder).existing()):
         raise _Advice(f"There is none in {folder} yet. The bot makes one when it starts.")
     newest = max(copies)

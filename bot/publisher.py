@@ -13,7 +13,7 @@ import discord
 from bot.delivery import NOT_DELIVERED, arguments
 from engine.render.messages import single
 from engine.services import StoreError
-from engine.services.trackers import Posted, Tracker, Trackers
+from engine.services.encounter.trackers import Posted, Tracker, Trackers
 
 log = logging.getLogger(__name__)
 

@@ -63,7 +63,10 @@ def unknown_names() -> list[str]:
 
 def _path(text: str) -> Path | None:
     text = text.strip().strip("\u201c\u201d\u2018\u2019")
-    return Path(text).expanduser() if text else None
+    try:
+        return Path(text).expanduser() if text else None
+    except RuntimeError:
+        raise SettingsError(f"{text} names no user's home folder. For yours, write ~/…") from None
 
 
 def _read(path: Path) -> dict[str, str]:

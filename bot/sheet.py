@@ -7,7 +7,7 @@ from pathlib import Path
 from engine import sheets
 from engine.core.errors import RuleError
 from engine.render.exports import lines_of, plain
-from engine.services.importing import preview
+from engine.services.library.importing import preview
 from engine.systems import find_system, game_of
 
 

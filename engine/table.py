@@ -27,7 +27,7 @@ HEAD_START = 0.2
 
 
 @dataclass(frozen=True)
-class Scene:
+class CommandContext:
     """How things stand where a command was given."""
 
     call: Call
@@ -72,7 +72,7 @@ class Receipt:
     rolled: bool = False
 
 
-Work = Callable[[Scene, Dice], Awaitable[Outcome]]
+Work = Callable[[CommandContext, Dice], Awaitable[Outcome]]
 Answer = Callable[[Call, Command, Receipt], Reply]
 
 
@@ -93,13 +93,13 @@ class Table:
         """Make the next command in each channel ask the database how things stand."""
         self._known.clear()
 
-    async def look(self, call: Call) -> Scene:
+    async def look(self, call: Call) -> CommandContext:
         """For reading only: takes no lock."""
         sql = self.database.reads
         return _scene(call, sql, await places.of(sql, self.recent, call))
 
     @asynccontextmanager
-    async def unlogged(self, call: Call) -> AsyncIterator[Scene]:
+    async def unlogged(self, call: Call) -> AsyncIterator[CommandContext]:
         """For a change that must leave no entry in the log."""
         async with self.database.transaction() as sql:
             self._known.clear()
@@ -137,11 +137,13 @@ class Table:
             raise TooLate("The bot was too busy to answer in time, so nothing was done. Try again.")
 
 
-def _scene(call: Call, sql: Sql, place: Place) -> Scene:
-    return Scene(call, sql, place.campaign, place.latest)
+def _scene(call: Call, sql: Sql, place: Place) -> CommandContext:
+    return CommandContext(call, sql, place.campaign, place.latest)
 
 
-def _store(scene: Scene, entry: int, command: Command, outcome: Outcome, dice: Dice) -> Receipt:
+def _store(
+    scene: CommandContext, entry: int, command: Command, outcome: Outcome, dice: Dice
+) -> Receipt:
     sql, call = scene.sql, scene.call
     views = (
         View(open_table=outcome.open_table),

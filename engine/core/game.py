@@ -27,7 +27,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.model import Frozen
 from engine.core.odds import Odds, Way
-from engine.core.panels import ATTACK, Dial, Doable
+from engine.core.panels import ATTACK, AvailableAction, PanelField
 from engine.core.step import Step
 from engine.core.switches import Rules
 
@@ -267,19 +267,19 @@ class Game(ABC, Generic[F, T, P, R]):
 
     # Tapping
 
-    def doable(self, fight: Encounter[F, T, P, R], fighter: F, /) -> Sequence[Doable]:
+    def doable(self, fight: Encounter[F, T, P, R], fighter: F, /) -> Sequence[AvailableAction]:
         """What one who is up can still do."""
         return [ATTACK]
 
     def dials(
         self, fight: Encounter[F, T, P, R], fighter: F, target: F | None, command: Attack, /
-    ) -> Sequence[Dial]:
+    ) -> Sequence[PanelField]:
         """The attack panel's settings. One named `target` says only that it takes several."""
         return ()
 
     def spell_dials(
         self, fight: Encounter[F, T, P, R], caster: F, command: Cast, /
-    ) -> Sequence[Dial]:
+    ) -> Sequence[PanelField]:
         """The first picks the spell."""
         return ()
 

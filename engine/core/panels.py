@@ -17,7 +17,7 @@ class Pick(NamedTuple):
     about: str = ""
 
 
-class Dial(NamedTuple):
+class PanelField(NamedTuple):
     """One setting on a panel."""
 
     name: str
@@ -27,23 +27,25 @@ class Dial(NamedTuple):
     """It sets the option of its name to a list."""
 
 
-def dial(name: str, now: str, choices: Iterable[Choice], *, many: bool = False) -> Dial:
+def dial(name: str, now: str, choices: Iterable[Choice], *, many: bool = False) -> PanelField:
     picks = [Pick(choice.value, {name: choice.value}, choice.hint) for choice in choices]
-    return Dial(name, now, picks, many)
+    return PanelField(name, now, picks, many)
 
 
-def pool_dial(now: str | None, most: int) -> Dial:
+def pool_dial(now: str | None, most: int) -> PanelField:
     picks = (Pick(f"{n} pool", {"pool": str(n)}) for n in range(1, most + 1))
-    return Dial("pool", f"{now} pool" if now else "none", [Pick("none", {"pool": ""}), *picks])
+    return PanelField(
+        "pool", f"{now} pool" if now else "none", [Pick("none", {"pool": ""}), *picks]
+    )
 
 
-def point_dial(now: str | None, point: str, left: int) -> Dial:
+def point_dial(now: str | None, point: str, left: int) -> PanelField:
     """For a game whose `pool` is one point or none."""
     picks = [Pick("none", {"pool": ""}), Pick(point, {"pool": "1"}, f"{left} left")]
-    return Dial("pool", point if now not in (None, "0") else "none", picks[: 1 + bool(left)])
+    return PanelField("pool", point if now not in (None, "0") else "none", picks[: 1 + bool(left)])
 
 
-class Doable(NamedTuple):
+class AvailableAction(NamedTuple):
     """An `/action` that a fighter can take now; or `attack` or `cast`, which open a panel."""
 
     name: str
@@ -53,7 +55,7 @@ class Doable(NamedTuple):
     """It needs a fighter as its target."""
 
 
-ATTACK, CAST = Doable("attack"), Doable("cast")
+ATTACK, CAST = AvailableAction("attack"), AvailableAction("cast")
 
 
 def soak_all(fight: Encounter[F, T, P, R], waiting: Sequence[Decision[P]]) -> Button:

@@ -60,8 +60,12 @@ class LineParts:
                 self._end_part()
             self._part += line
 
-    def files(self, name: str, suffix: str) -> tuple[SpooledFile, ...]:
+    def files(self, name: str, suffix: str, *, numbered: bool = False) -> tuple[SpooledFile, ...]:
+        """With `numbered`, the JSON object that begins each file says which part of how many."""
         self._end_part()
+        for n, file in enumerate(self._files if numbered else ()):
+            start = f'{{"part": {n + 1}, "parts": {len(self._files)}, '.encode()
+            self._files[n] = SpooledFile("", [start, file.data[1:]])
         return _named(self._files, name, suffix)
 
     def _end_part(self) -> None:

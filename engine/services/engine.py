@@ -12,50 +12,37 @@ from engine.core import commands
 from engine.core.cards import Card, Choice, Reply
 from engine.core.commands import Call, Command, End, typed
 from engine.core.dice import Dice, FairSource, Source
-from engine.core.errors import Stale
-from engine.services import (
-    access,
-    campaigns,
-    elsewhere,
-    encounters,
-    erasure,
-    exports,
-    fixing,
-    help,
-    importing,
-    log,
-    orders,
-    queries,
-    replies,
-    rosters,
-    sheets,
-    shelf,
-    suggestions,
-)
-from engine.services.campaign_import import CampaignImports
-from engine.services.editing import Editor
-from engine.services.notes import write as write_note
+from engine.core.errors import RuleError, Stale
+from engine.services import access
+from engine.services.campaign import deletion, export, settings
+from engine.services.campaign.restore import CampaignImports
+from engine.services.campaign.servers import Servers
+from engine.services.encounter import fix, lifecycle, remote_end
+from engine.services.encounter.trackers import Posted, Trackers
+from engine.services.encounter.undo import undo
+from engine.services.history import exports, log
+from engine.services.history.notes import write as write_note
+from engine.services.library import importing, lookup, rosters, saving
+from engine.services.library.edit_form import Editor
 from engine.services.queues import STILL_READING, Queue
-from engine.services.servers import Servers
-from engine.services.taps import Guard, Taps
-from engine.services.trackers import Posted, Trackers
-from engine.services.undo import undo
+from engine.services.ui import autocomplete, help, orders_form, replies, status
+from engine.services.ui.taps import Guard, Taps
 from engine.sheets import check_size
 from engine.store import erasures, library, notes
 from engine.store.database import Database
 from engine.store.encounters import latest, venues
-from engine.table import Outcome, Scene, Table
+from engine.table import CommandContext, Outcome, Table
 
 # The commands that are no step of a fight.
-SERVICES: dict[type[Command], Callable[[Scene, Any], Awaitable[Outcome]]] = {
-    commands.Start: encounters.start,
+SERVICES: dict[type[Command], Callable[[CommandContext, Any], Awaitable[Outcome]]] = {
+    commands.Start: lifecycle.start,
     commands.Undo: undo,
-    commands.SetRule: campaigns.set_rule,
-    commands.Appoint: campaigns.appoint,
-    commands.CreateCampaign: campaigns.create,
-    commands.UseCampaign: campaigns.use,
-    commands.CreateCharacter: sheets.create,
-    commands.EditCharacter: sheets.edit,
+    commands.SetRule: settings.set_rule,
+    commands.Appoint: settings.appoint,
+    commands.CreateCampaign: settings.create,
+    commands.UseCampaign: settings.use,
+    commands.CreateCharacter: saving.create,
+    commands.EditCharacter: saving.edit,
     commands.SaveImport: importing.save_import,
     commands.SaveRoster: rosters.save_roster,
     commands.Note: write_note,
@@ -100,29 +87,31 @@ class Engine:
 
     async def run(self, call: Call, command: Command, guard: Guard | None = None) -> Reply:
         """Carry a command out. When this returns, all that the reply shows is stored."""
-
-        async def work(scene: Scene, dice: Dice) -> Outcome:
-            if guard:
-                await guard(scene)
-            if isinstance(command, commands.Fix):
-                return await fixing.fix(scene, dice, command)
-            if service := SERVICES.get(type(command)):
-                return await service(scene, command)
-            return await encounters.take_step(scene, dice, command)
-
         command.check_length()
         if isinstance(command, End) and command.of:
             return await self._end_elsewhere(call, command.of)
+        return await self._run_here(call, command, guard)
+
+    async def _run_here(self, call: Call, command: Command, guard: Guard | None) -> Reply:
+        async def work(scene: CommandContext, dice: Dice) -> Outcome:
+            if guard:
+                await guard(scene)
+            if isinstance(command, commands.Fix):
+                return await fix.fix(scene, dice, command)
+            if service := SERVICES.get(type(command)):
+                return await service(scene, command)
+            return await lifecycle.take_step(scene, dice, command)
+
         return await self._table.run(call, command, work, replies.reply)
 
     async def _end_elsewhere(self, call: Call, name: str) -> Reply:
-        there, encounter = await elsewhere.call_at(await self._table.look(call), name)
+        there, encounter = await remote_end.call_at(await self._table.look(call), name)
 
-        async def still_open(scene: Scene) -> None:
+        async def still_open(scene: CommandContext) -> None:
             if scene.fight is None or scene.fight.id != encounter:
                 raise Stale("That fight has just ended.")
 
-        reply = await self.run(there, End(), still_open)
+        reply = await self._run_here(there, End(of=name), still_open)
         if there.place in (call.place, call.home):
             return reply
         # The people here may not be those who could see that fight.
@@ -132,7 +121,7 @@ class Engine:
         """End the fights of a deleted channel and its threads. Returns trackers that changed."""
         changed: list[int] = []
         for venue in await venues(self._database.reads, channel=channel):
-            reply = await self.run(elsewhere.own_call(venue, at, self.clock()), End())
+            reply = await self.run(remote_end.own_call(venue, at, self.clock()), End())
             tracker = await self.trackers.get(venue.encounter)
             await self.trackers.note(venue.encounter, Posted(revision=tracker.revision))
             changed += (each for each in reply.trackers if each != venue.encounter)
@@ -142,8 +131,8 @@ class Engine:
         """Ask for the tracker anew. A GM also gets it privately, with the secrets."""
         scene = await self._table.look(call)
         fight = access.fight_of(scene)
-        card = queries.tracker(fight, fight.view(call.user, gm=scene.gm))
-        if card == queries.tracker(fight, fight.view()):
+        card = status.tracker(fight, fight.view(call.user, gm=scene.gm))
+        if card == status.tracker(fight, fight.view()):
             card = Card(title="Bringing the tracker to the bottom")
         else:
             card = card.but(title=f"{card.title}: the GM's view", buttons=(), menus=())
@@ -151,11 +140,11 @@ class Engine:
 
     async def status(self, call: Call, who: str | None) -> Reply:
         scene = await self._table.look(call)
-        return Reply(private=tuple(await queries.status(scene, typed(who or ""))))
+        return Reply(private=tuple(await status.status(scene, typed(who or ""))))
 
     async def rules(self, call: Call, rule: str | None) -> Reply:
         return Reply(
-            private=(campaigns.rules_card(await self._table.look(call), typed(rule or "")),)
+            private=(settings.rules_card(await self._table.look(call), typed(rule or "")),)
         )
 
     async def log(
@@ -180,16 +169,16 @@ class Engine:
 
     async def export_campaign(self, call: Call) -> Reply:
         async with self._exports.turn(call.user):
-            return await exports.of_campaign(await self._table.look(call))
+            return await export.of_campaign(await self._table.look(call))
 
     async def character(self, call: Call, name: str | None = None) -> Reply:
-        return await shelf.show(await self._table.look(call), typed(name or ""))
+        return await lookup.show(await self._table.look(call), typed(name or ""))
 
     async def characters(self, call: Call) -> Reply:
-        return await shelf.listed(await self._table.look(call))
+        return await lookup.listed(await self._table.look(call))
 
     async def export_character(self, call: Call, name: str | None = None) -> Reply:
-        return await shelf.export(await self._table.look(call), typed(name or ""))
+        return await lookup.export(await self._table.look(call), typed(name or ""))
 
     async def edit_form(self, call: Call, name: str | None = None) -> Reply:
         return await self.editor.open(call, typed(name or ""))
@@ -216,35 +205,38 @@ class Engine:
         return Reply(private=(importing.offering(card, ticket),))
 
     async def ask_to_delete(self, call: Call, name: str) -> Reply:
-        return Reply(private=(await erasure.ask_sheet(await self._table.look(call), typed(name)),))
+        return Reply(private=(await deletion.ask_sheet(await self._table.look(call), typed(name)),))
 
     async def ask_to_forget(self, call: Call) -> Reply:
-        return Reply(private=(await erasure.ask_player(await self._table.look(call)),))
+        return Reply(private=(await deletion.ask_player(await self._table.look(call)),))
 
     async def ask_to_delete_campaign(self, call: Call) -> Reply:
-        return Reply(private=(await erasure.ask_campaign(await self._table.look(call)),))
+        return Reply(private=(await deletion.ask_campaign(await self._table.look(call)),))
 
     async def ask_to_delete_note(self, call: Call, which: int | str = "") -> Reply:
         """`which` is the note's entry, or words of it."""
         wanted = typed(which) if isinstance(which, str) else which
-        return Reply(private=(await erasure.ask_note(await self._table.look(call), wanted),))
+        return Reply(private=(await deletion.ask_note(await self._table.look(call), wanted),))
 
     async def erase(
-        self, call: Call, ticket: int, kind: str, progress: erasure.Progress | None = None
+        self, call: Call, ticket: int, kind: str, progress: deletion.Progress | None = None
     ) -> Reply:
         async with self._table.unlogged(call) as scene:
+            gms = scene.campaign.settings.gms if scene.campaign else ()
+            if kind == "campaign" and any(map(self._exports.is_waiting, gms)):
+                raise RuleError("An export is being written. Press again once it has arrived.")
             others = await erasures.waiting(scene.sql)
-            card = await erasure.begin(scene, ticket, kind)
+            card = await deletion.begin(scene, ticket, kind)
             begun = [i for i in await erasures.waiting(scene.sql) if i not in others]
         for erasure_id in begun:
-            await erasure.finish(self._table, erasure_id, progress)
+            await deletion.finish(self._table, erasure_id, progress)
         await self._database.scrub()
         return Reply(private=(card,), stored=True)
 
     async def finish_erasures(self) -> None:
         """See through the erasures that a stop cut short."""
         for erasure_id in await erasures.waiting(self._database.reads):
-            await erasure.finish(self._table, erasure_id)
+            await deletion.finish(self._table, erasure_id)
             await self._database.scrub()
 
     async def back_up(self, path: Path) -> None:
@@ -254,10 +246,10 @@ class Engine:
         return Reply(private=await log.details(await self._table.look(call), entry))
 
     async def orders_form(self, call: Call, actor: str | None) -> Reply:
-        return orders.form(await self._table.look(call), typed(actor) if actor else None)
+        return orders_form.form(await self._table.look(call), typed(actor) if actor else None)
 
     async def nudge(self, call: Call) -> Reply:
-        return orders.nudge(await self._table.look(call))
+        return orders_form.nudge(await self._table.look(call))
 
     async def help(self, call: Call) -> Reply:
         return Reply(private=(help.help_card(await self._table.look(call)),))
@@ -267,11 +259,11 @@ class Engine:
     ) -> list[Choice]:
         scene = await self._table.look(call)
         filled = {name: typed(value) for name, value in filled.items()}
-        return await suggestions.suggest(scene, command, option, typed(text), filled)
+        return await autocomplete.suggest(scene, command, option, typed(text), filled)
 
     async def state(self, channel: int) -> dict[str, JsonValue] | None:
         fight = await latest(self._database.reads, channel)
-        return queries.state(fight) if fight and fight.open else None
+        return status.state(fight) if fight and fight.open else None
 
     async def recall(self, name: str) -> str | None:
         return await notes.get(self._database.reads, name)

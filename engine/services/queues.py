@@ -19,6 +19,9 @@ class Queue:
         self._members: set[int] = set()
         self._running = asyncio.Lock()
 
+    def is_waiting(self, member: int) -> bool:
+        return member in self._members
+
     @asynccontextmanager
     async def turn(self, member: int) -> AsyncIterator[None]:
         if member in self._members:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from engine.core.errors import RuleError
 from engine.core.names import key
-from engine.core.sheet_text import MAX_ENTRIES
 from engine.core.text import clean, quote
+from engine.kit.sheet_text import MAX_ENTRIES
 from engine.sheets.draft import Draft, NotASheet, check_count, words
 from engine.systems import game_of
 

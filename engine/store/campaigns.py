@@ -32,3 +32,7 @@ async def bind(sql: Sql, guild: int, channel: int, campaign: int) -> None:
 async def save(sql: Sql, campaign: Campaign) -> None:
     doc = documents.dump(campaign.settings)
     await sql.run("UPDATE campaigns SET doc = ? WHERE id = ?", doc, campaign.id)
+
+
+async def is_being_erased(sql: Sql, campaign: int) -> bool:
+    return await sql.row("SELECT 1 FROM campaigns WHERE id = ? AND guild > 0", campaign) is None

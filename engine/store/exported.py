@@ -16,7 +16,7 @@ from engine.core.model import Frozen
 from engine.core.names import valid_name
 from engine.store import characters, documents, encounters
 from engine.store.documents import Document
-from engine.store.library import Kept
+from engine.store.library import LibraryEntry
 from engine.store.log import Record
 from engine.store.sql import StoreError
 from engine.systems import GAMES, game_of, rules_of
@@ -25,6 +25,10 @@ __all__ = ["Entry", "Line", "lines", "read_fighter", "read_value"]
 
 _Id = Annotated[int, Field(ge=0, lt=2**63)]
 _NEWER = "That export is from a newer Firefight. Upgrade this one to import it."
+LONGEST_ROW = 8_000_000
+"""In characters. A report of 600 attacks has a million."""
+_MOST_SHOWN = 1_200_000
+"""The characters on one entry's cards, which go into the search index under the write lock."""
 _LARGEST = 1_000_000
 """No number in a fighter's condition is larger, the minutes of a year included."""
 _MOST_BOXES = 10_000
@@ -47,6 +51,11 @@ class Line(BaseModel):
     system: str = ""
     open: bool = False
     doc: Document = Field(default_factory=dict)
+    size: int = 0
+    """Its length in the file."""
+    part: _Id = 0
+    parts: _Id = 0
+    """The first row of each file has these two, except in exports of schema 3."""
 
 
 class Entry(Line):
@@ -65,9 +74,13 @@ def lines(text: str) -> Iterator[tuple[Line, Any]]:
     for number, found in enumerate(re.finditer("([^\r\n]*)(?:\r\n?|\n|$)", text), start=1):
         if not (written := found[1].strip()):
             continue
+        if len(written) > LONGEST_ROW:
+            raise RuleError(f"Line {number} is longer than any row that Firefight exports.")
         try:
             fields = json.loads(written)
-            line = (Entry if fields["table"] == "log" else Line).model_validate(fields)
+            line = (Entry if fields["table"] == "log" else Line).model_validate(
+                fields | {"size": len(written)}
+            )
             yield line, read_value(line)
         except StoreError:
             raise RuleError(_NEWER) from None
@@ -100,14 +113,18 @@ def read_value(line: Line) -> Any:
             _check_fighter(_game(line), character.fighter)
             return character
         case "library":
-            kept = documents.unpack(Kept, line.doc)
+            kept = documents.unpack(LibraryEntry, line.doc)
             valid_name(kept.name)
             if _game(line) and not kept.members:
                 raise RuleError(f"{kept.name} has no sheet")
             return kept
         case "encounters":
             return documents.unpack(encounters.header_type(line.system), line.doc)
-    return documents.unpack(Record, line.doc)
+    record = documents.unpack(Record, line.doc)
+    for cards in (record.table, record.own, record.gm):
+        if sum(len(card.model_dump_json()) for card in cards or ()) > _MOST_SHOWN:
+            raise RuleError("it is longer than any entry that Firefight writes")
+    return record
 
 
 def read_fighter(game: AnyGame, line: Line) -> Fighter:

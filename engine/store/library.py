@@ -21,17 +21,17 @@ class Member(Frozen):
     hidden: bool = False
 
 
-class Kept(Frozen):
+class LibraryEntry(Frozen):
     name: str
     members: tuple[Member, ...]
     roster: bool = False
 
 
 @dataclass(frozen=True)
-class Shelved:
+class LibraryRow:
     id: int
     game: str
-    kept: Kept
+    kept: LibraryEntry
 
 
 class Pending(Frozen):
@@ -40,12 +40,14 @@ class Pending(Frozen):
     """Each in our own export format."""
 
 
-async def of_campaign(sql: Sql, campaign: int) -> list[Shelved]:
+async def of_campaign(sql: Sql, campaign: int) -> list[LibraryRow]:
     rows = await sql.rows("SELECT * FROM library WHERE campaign = ? ORDER BY key", campaign)
-    return [Shelved(row["id"], row["game"], documents.load(Kept, row["doc"])) for row in rows]
+    return [
+        LibraryRow(row["id"], row["game"], documents.load(LibraryEntry, row["doc"])) for row in rows
+    ]
 
 
-async def save(sql: Sql, campaign: int, entries: Iterable[tuple[str, Kept]]) -> None:
+async def save(sql: Sql, campaign: int, entries: Iterable[tuple[str, LibraryEntry]]) -> None:
     """Each replaces its namesake of the same game."""
     await sql.run_many(
         "INSERT INTO library (campaign, game, key, doc) VALUES (?, ?, ?, ?) "

@@ -33,7 +33,7 @@ class Upload(Frozen):
     """The server and campaign that it was exported from, if its rows say."""
     part: int
     parts: int
-    """Both are 0 if the file's name does not tell."""
+    """Both are 0 if neither its rows nor its name tell."""
     digest: int
     first: tuple[int, int]
     """Its first row's table and id, by which the files are put in order."""
@@ -100,7 +100,6 @@ class Builder:
 
     guild: int
     home: int
-    same_server: bool
     campaign: int = 0
     _next: dict[str, int] = field(default_factory=dict)
     _first_entry: int = 0
@@ -162,7 +161,7 @@ class Builder:
             self._begun.add(line.home)
         early = line.before_campaign
         place = line.place or (fight.channel if fight else line.home)
-        if not self.same_server and self._channels == {place}:
+        if self._channels == {place}:
             place = self.home
         record = self._renumbered(record)
         sql.later(

@@ -7,7 +7,8 @@ import pytest
 
 from bot.play.browser import set_up_sample
 from bot.play.simulator import Crash
-from engine.services import encounters, steps
+from engine.fight import apply
+from engine.services.encounter import lifecycle
 
 HIT = "dice: 5 5 5 5\ngm: /attack as:Tank target:Razor mods:-3"
 
@@ -183,7 +184,7 @@ async def test_autocomplete_keeps_to_25_choices_of_100_characters(duel):
 
 @pytest.mark.parametrize("line", ["ann: /pass", "ann: click Pass"])
 async def test_an_unexpected_error_is_answered_with_a_reference(duel, monkeypatch, caplog, line):
-    monkeypatch.setattr(steps, "STEPS", {})
+    monkeypatch.setattr(apply, "STEPS", {})
     with pytest.raises(Crash):
         await duel(line)
     [error] = [record for record in caplog.records if record.levelno == logging.ERROR]
@@ -208,7 +209,7 @@ async def test_a_reply_lost_to_the_network_is_posted_to_the_channel(duel, monkey
 
 
 async def test_shutdown_finishes_what_is_under_way(duel, monkeypatch):
-    bot, take_step, closing = duel.simulator.bot, encounters.take_step, []
+    bot, take_step, closing = duel.simulator.bot, lifecycle.take_step, []
 
     async def interrupted(*args):
         closing.append(asyncio.create_task(bot.close()))
@@ -218,7 +219,7 @@ async def test_shutdown_finishes_what_is_under_way(duel, monkeypatch):
     async def disconnect(_):
         closing.append(duel.trackers()[0].embeds[0].description)
 
-    monkeypatch.setattr(encounters, "take_step", interrupted)
+    monkeypatch.setattr(lifecycle, "take_step", interrupted)
     monkeypatch.setattr(discord.ext.commands.Bot, "close", disconnect)
     assert "Tank is up" in (await duel("ann: /pass")).public
     await closing[0]

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.standin import payloads, stored
 from benchmarks.standin.process import until
 from benchmarks.standin.responses import error
-from engine.services.servers import GRACE
+from engine.services.campaign.servers import GRACE
 
 OPEN = "SELECT channel FROM encounters WHERE open"
 GONE = "SELECT guild FROM departures"

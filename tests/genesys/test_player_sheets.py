@@ -3,7 +3,7 @@ import re
 import pytest
 
 from engine import sheets
-from engine.services.importing import preview
+from engine.services.library.importing import preview
 from tests.harness import text
 
 KIND = re.compile("minion|rival|nemesis", re.IGNORECASE)

@@ -4,7 +4,7 @@ import pytest
 
 from engine.core.commands import Attack
 from engine.core.errors import RuleError
-from engine.services import odds
+from engine.services.ui import odds
 from engine.systems.mutant.body import location
 from tests.mutant.conftest import RIFLE
 

@@ -95,3 +95,27 @@ def test_a_missing_root_certificate_is_told_from_a_dead_network():
     dead = aiohttp.ClientConnectorError(Mock(), OSError(101, "Network is unreachable"))
     assert ["Install Certificates" in explain(error) for error in (untrusted, dead)] == [1, 0]
     assert "Check the network" in explain(dead)
+
+
+async def test_an_upgrade_that_keeps_failing_keeps_one_copy(tmp_path):
+    old, released = tmp_path / "old.db", Path(__file__).parents[1] / "formats"
+    old.write_bytes(gzip.decompress((released / "schema-3-json-1.db.gz").read_bytes()))
+    for restart in range(3):
+        keeper = Backups(old, tmp_path / "backups", lambda n=restart: MONDAY + n * DAY / 5000)
+        await keeper.before_upgrade()
+    assert len(keeper.existing()) == 1
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ({"FIREFIGHT_LOG": "."}, "is a folder"),
+        ({"FIREFIGHT_DATABASE": "."}, "is a folder"),
+        ({"FIREFIGHT_BACKUPS": "~no-such-user"}, "home folder"),
+        ({"FIREFIGHT_BACKUPS": "."}, "firefight restore firefight-2026-01-05-120000.db"),
+    ],
+)
+def test_the_doctor_names_a_slip_in_the_settings(firefight, tmp_path, setting, words):
+    (tmp_path / "firefight-2026-01-05-120000.db").touch()
+    code, said, _ = firefight("doctor", **setting)
+    assert (code, words in said) == (1, True)

@@ -4,7 +4,7 @@ import pytest
 
 from bot.play import runner, script
 from bot.play.script import Click, Faces, Malformed, Pick, Slash, Thread
-from engine.services import steps
+from engine.fight import apply
 
 FIGHT = """\
 # A comment, and a blank line.
@@ -74,7 +74,7 @@ async def test_a_malformed_line_exits_2_and_is_named(tmp_path, capsys, lines):
 
 
 async def test_a_crash_exits_1(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(steps, "STEPS", {})
+    monkeypatch.setattr(apply, "STEPS", {})
     code, _, err = await play(tmp_path, capsys, "a: /roll what:1")
     assert (code, "KeyError" in err) == (1, True)
 

@@ -7,8 +7,8 @@ import pytest
 from engine import sheets
 from engine.core.errors import RuleError
 from engine.core.names import words_in_reach
-from engine.core.ranges import read_band
 from engine.core.text import clean
+from engine.kit.ranges import read_band
 
 EXPORT = "Firefight character, format 1\nsystem: sr2\n"
 

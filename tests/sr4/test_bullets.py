@@ -2,7 +2,7 @@ import pytest
 
 from engine.core.commands import Attack
 from engine.core.fighters import View
-from engine.services import odds
+from engine.services.ui import odds
 from engine.systems import game_of
 
 SHOOT = "ann: /attack target:Guard"

@@ -1,5 +1,6 @@
 """A campaign export is restored, and can touch nothing but the new campaign."""
 
+import asyncio
 import contextlib
 import gzip
 import json
@@ -221,3 +222,41 @@ def test_odd_values_give_a_refusal_or_a_campaign_that_reads(t, other):
             other.ask("gm", "export_log", "html")
     assert restored > 20
     assert rows_of_the_bystander(other) == untouched
+
+
+def test_each_file_says_which_part_it_is_whatever_its_name(t, other, monkeypatch):
+    t("gm: /campaign create name:'Harlequin part 1 of 3'")
+    assert upload(other, *parts(t)[0]).labels == ["Save"]
+    t.duel()
+    monkeypatch.setattr(exports, "MAX_BYTES", 5000)
+    assert "Still needed" in upload(other, "backup.jsonl", parts(t)[0][1]).private
+
+
+def test_the_public_log_follows_to_another_channel_of_the_same_server(t):
+    t("gm: /campaign create name:Seattle", channel=200, home=200)
+    t("gm: /log note text:heron", channel=200, home=200)
+    file = t.ask("gm", "export_campaign", channel=200, home=200).reply.files[0]
+    restore(t, [(file.name, file.data)])
+    assert "heron" in t.ask("bob", "log").private
+
+
+def test_an_entry_too_long_to_index_quickly_is_refused(t, other):
+    t.duel()("gm: /log note text:heron")
+    [(name, data)] = parts(t)
+    with pytest.raises(RuleError, match="longer than any"):
+        upload(other, name, data.replace(b"heron", b"heron " * 250_000))
+
+
+def test_a_campaign_is_not_deleted_under_its_export(t):
+    t("gm: /campaign create name:Seattle")
+    ticket = t.ask("gm", "ask_to_delete_campaign").button("Delete for good").ticket
+
+    async def at_once():
+        both = (
+            t.engine.export_campaign(t.call("gm")),
+            t.engine.erase(t.call("gm"), ticket, "campaign"),
+        )
+        return await asyncio.gather(*both, return_exceptions=True)
+
+    exported, deleted = t.wait(at_once())
+    assert (bool(exported.files), "being written" in str(deleted)) == (True, True)

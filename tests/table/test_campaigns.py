@@ -72,7 +72,7 @@ def test_a_fight_without_players_is_ended_by_its_name_from_elsewhere(t):
     offered = t.ask("gm", "suggest", "init end", "of", "", {})
     assert [choice.value for choice in offered] == ["1. Alley", "2. Docks"]
     t.refused("ann: /init end of:Alley", "Only a GM")
-    assert "Alley ends" in t("gm: /init end of:alley").private
+    assert "`/undo` in its own channel" in t("gm: /init end of:alley").private
     t.refused("gm: /init end of:Alley", "2. Docks")
     assert "Docks ends" in t("gm: /init end of:'2. Docks'").private
 

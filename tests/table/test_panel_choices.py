@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.services.controls import CAST_BUTTON
+from engine.services.ui.controls import CAST_BUTTON
 from engine.systems import GAMES
 
 every_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)

@@ -12,9 +12,9 @@ from engine.core import commands
 from engine.core.cards import Button
 from engine.core.errors import RuleError
 from engine.core.notes import Interrupted, Skipped
+from engine.fight.events import Passed
 from engine.render.messages import messages, notice, single
-from engine.services import replies
-from engine.services.events import Passed
+from engine.services.ui import replies
 from engine.systems import presets
 from tests.discord_limits import check_message
 from tests.harness import Said, Table, text

@@ -7,7 +7,9 @@ import pytest
 
 from engine.core.commands import Damage, End, Join, Pass, Soak, Start
 from engine.core.errors import Stale, TooLate
-from engine.services import Engine, StoreError, encounters, replies
+from engine.services import Engine, StoreError
+from engine.services.encounter import lifecycle
+from engine.services.ui import replies
 from engine.store import database, documents, recent, snapshots
 from engine.systems.sr2.state import Fighter
 
@@ -111,7 +113,7 @@ def test_a_reader_never_sees_a_write_that_is_half_done(t, monkeypatch):
         raise Stale("seen enough")
 
     t.duel()
-    monkeypatch.setattr(encounters, "take_step", peek)
+    monkeypatch.setattr(lifecycle, "take_step", peek)
     t.refused("gm: /pass", "seen enough")
     assert seen == ["Razor", "Tank"]
 

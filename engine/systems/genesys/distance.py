@@ -1,7 +1,7 @@
 """Range bands between pairs of fighters. A pair's range is unknown until something gives it."""
 
 from engine.core.fighters import View
-from engine.core.ranges import FARTHEST, read_band
+from engine.kit.ranges import FARTHEST, read_band
 from engine.systems.genesys.gear import BAND_NAMES, Band
 from engine.systems.genesys.state import Distance, Fight, Fighter, Step
 

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from engine.core import tables
 from engine.core.model import Frozen
+from engine.kit import tables
 from engine.systems.genesys.dice import Change
 
 State = Literal[

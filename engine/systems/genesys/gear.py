@@ -4,9 +4,9 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
-from engine.core import tables
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit import tables
 from engine.systems.genesys.skills import CLOSE_COMBAT
 
 Band = Literal["engaged", "short", "medium", "long", "extreme"]

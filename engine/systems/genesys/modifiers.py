@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from engine.core import tables
 from engine.core.encounter import Effect
 from engine.core.errors import RuleError, UnknownName
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.core.text import counted, items, number, quote
+from engine.kit import tables
 from engine.systems.genesys import pool_text
 from engine.systems.genesys.dice import DICE, Change, Term, term
 

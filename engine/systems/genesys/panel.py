@@ -1,7 +1,7 @@
 """Play by tapping: the panel's settings, and the actions at hand."""
 
 from engine.core.commands import Attack
-from engine.core.panels import ATTACK, Dial, Doable, dial, point_dial
+from engine.core.panels import ATTACK, AvailableAction, PanelField, dial, point_dial
 from engine.systems.genesys import actions, attack, budget, choices, distance, story
 from engine.systems.genesys.manoeuvres import MOST_AIMS
 from engine.systems.genesys.state import Budget, Fight, Fighter
@@ -13,7 +13,9 @@ def in_hand(fighter: Fighter) -> str:
     return " + ".join(weapon.name for weapon in attack.weapons_named(fighter, None))
 
 
-def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack) -> list[Dial]:
+def dials(
+    fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack
+) -> list[PanelField]:
     weapons = attack.weapons_named(fighter, command.weapon)
     known = distance.between(fighter, target) if target else None
     band = known.band if known else "engaged" if weapons[0].range == "engaged" else "short"
@@ -29,7 +31,7 @@ def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attac
     ]
 
 
-def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
+def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
     if fighter.id not in fight.turn.active:
         fighter = fighter.with_stance(budget=Budget())
     stance, acts = fighter.stance, budget.has_action(fighter)
@@ -62,7 +64,7 @@ def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
     return [
         *[ATTACK] * acts,
         *(
-            Doable(
+            AvailableAction(
                 a.name,
                 a.about.replace("manoeuvre", f"manoeuvre{price}"),
                 asks=a.name in _WITH_SOMEONE,
@@ -70,7 +72,7 @@ def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
             for a in listed
         ),
         *(
-            Doable("ready", f"manoeuvre{price}", weapon.name)
+            AvailableAction("ready", f"manoeuvre{price}", weapon.name)
             for weapon in fighter.sheet.weapons
             if moves and weapon not in fighter.in_hand and fighter.usable(weapon)
         ),

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
 
-from engine.core import tables
 from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.core.model import Frozen
 from engine.core.names import key
 from engine.core.notes import Then
 from engine.core.text import quote
+from engine.kit import tables
 from engine.systems.genesys import budget, harm
 from engine.systems.genesys.dice import Symbol
 from engine.systems.genesys.events import Hurt

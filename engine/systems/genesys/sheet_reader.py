@@ -4,12 +4,12 @@ import re
 from difflib import get_close_matches
 from typing import get_args
 
-from engine.core import sheet_text
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_FIGHTERS, MAX_NUMBER, MAX_RATING
 from engine.core.names import Names, valid_name
-from engine.core.sheet_text import label_and_value
 from engine.core.text import number, quote
+from engine.kit import sheet_text
+from engine.kit.sheet_text import label_and_value
 from engine.systems.genesys import skills, weapon_text
 from engine.systems.genesys.gear import ARMORS, Armor, Weapon
 from engine.systems.genesys.sheet import Kind, Sheet

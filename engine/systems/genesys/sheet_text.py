@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from engine.core import sheet_text
 from engine.core.game import Reading
 from engine.core.text import dotted, listing, some_of, split
+from engine.kit import sheet_text
 from engine.systems.genesys import weapon_text
 from engine.systems.genesys.sheet import AVERAGE, Sheet
 from engine.systems.genesys.sheet_reader import Reader

@@ -1,8 +1,8 @@
 """Characteristics, and the skills that they govern."""
 
-from engine.core import tables
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit import tables
 
 
 class _Table(Frozen):

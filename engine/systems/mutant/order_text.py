@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from engine.core.errors import RuleError, UnknownName
 from engine.core.limits import MAX_LIST, MAX_NAME, MAX_RATING
 from engine.core.names import key
-from engine.core.ranges import FARTHEST, read_band
 from engine.core.text import number, quote, shorten, split
+from engine.kit.ranges import FARTHEST, read_band
 from engine.systems.mutant.sheet import MODE_SPELLINGS, Mode, Weapon
 from engine.systems.mutant.state import Band, Fighter, Kind, Step, Style
 

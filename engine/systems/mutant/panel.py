@@ -1,7 +1,7 @@
 """Play by tapping: the panel's settings, and the orders at hand."""
 
 from engine.core.commands import Attack
-from engine.core.panels import ATTACK, Dial, Doable, Pick, dial
+from engine.core.panels import ATTACK, AvailableAction, PanelField, Pick, dial
 from engine.systems.mutant import choices, orders
 from engine.systems.mutant.state import Fight, Fighter
 
@@ -10,7 +10,9 @@ def in_hand(fighter: Fighter) -> str:
     return fighter.weapon().name
 
 
-def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack) -> list[Dial]:
+def dials(
+    fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack
+) -> list[PanelField]:
     fighter = orders.remembering(fighter, fighter.stance.orders)
     weapon = fighter.weapon(command.weapon)
     mode = command.mode or fighter.stance.modes.get(weapon.name, weapon.modes[0])
@@ -31,14 +33,14 @@ def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attac
     idle = "controlled" if weapon.melee else "focus"
     return [
         dial("weapon", weapon.name, choices.from_sheet("weapon", fighter, None)),
-        Dial("mode", f"{mode} of {command.rounds}" if command.rounds else mode, modes),
+        PanelField("mode", f"{mode} of {command.rounds}" if command.rounds else mode, modes),
         dial("range", band, bands),
         dial("mods", "", (mod for mod in choices.MODS if mod.value != idle), many=True),
-        *[Dial("target", "", (), many=True)] * (mode in ("volley", "spray")),
+        *[PanelField("target", "", (), many=True)] * (mode in ("volley", "spray")),
     ]
 
 
-def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
+def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
     given = fighter.stance.done or fighter.stance.orders
     left, weapon = fighter.actions - orders.total(given, fighter), fighter.weapon()
     if left <= 0 or (given and given[-1].kind == "aim"):
@@ -51,4 +53,7 @@ def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
         "switch hands": fighter.arm_modifier((fighter.hand,)) != 0,
         "wait": True,
     }
-    return [ATTACK, *(Doable(name, choices.ACTIONS[name]) for name, can in able.items() if can)]
+    return [
+        ATTACK,
+        *(AvailableAction(name, choices.ACTIONS[name]) for name, can in able.items() if can),
+    ]

@@ -5,12 +5,12 @@ from difflib import get_close_matches
 
 from pydantic import JsonValue
 
-from engine.core import sheet_text
 from engine.core.game import Reading
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names, valid_name
-from engine.core.sheet_text import label_and_value
 from engine.core.text import dotted, listing, number, quote, some_of, split
+from engine.kit import sheet_text
+from engine.kit.sheet_text import label_and_value
 from engine.systems.mutant import weapon_text
 from engine.systems.mutant.body import PART_SETS
 from engine.systems.mutant.sheet import Sheet, Weapon

@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
-from engine.core import tables
 from engine.core.dice import Sum
 from engine.core.errors import RuleError
 from engine.core.model import Frozen
 from engine.core.names import Names, valid_name
-from engine.core.sheet_text import Notes
 from engine.core.text import listing, number, quote, split
+from engine.kit import tables
+from engine.kit.sheet_text import Notes
 from engine.systems.mutant.sheet import MODE_NAMES, MODES, Weapon
 
 _CLOSE = re.compile(r"melee|brawl|close|unarmed|sword|blade|kni[fv]e|club|axe|fenc|martial")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.core import tables
 from engine.core.commands import Act
 from engine.core.errors import RuleError
 from engine.core.fighters import Who
@@ -11,6 +10,7 @@ from engine.core.model import Frozen
 from engine.core.names import Names, key
 from engine.core.notes import Skipped
 from engine.core.text import dotted, listing, shorten
+from engine.kit import tables
 from engine.systems.sr2 import budget, fire_modes, initiative, pool
 from engine.systems.sr2.budget import Cost, Deed
 from engine.systems.sr2.events.turns import Acted

@@ -4,9 +4,9 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator
 
-from engine.core import tables
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit import tables
 from engine.systems.sr2.damage import DamageCode, Level
 
 Mode = Literal["SS", "SA", "BF", "FA"]

@@ -1,8 +1,8 @@
 """Scatter, and a blast that waits for the GM to place its victims."""
 
-from engine.core.blasts import AS_IT_LANDED, placed
 from engine.core.notes import Did
 from engine.core.text import plural
+from engine.kit.blasts import AS_IT_LANDED, placed
 from engine.systems.sr2 import resistance
 from engine.systems.sr2.events.harm import Resisted, Threatened
 from engine.systems.sr2.exchange import Tests

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from engine.core import tables
 from engine.core.encounter import Effect
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names, key
 from engine.core.text import items, number, quote, shorten
+from engine.kit import tables
 from engine.systems.sr2.dice import Term
 from engine.systems.sr2.sheet import Vision
 

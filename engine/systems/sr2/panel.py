@@ -2,7 +2,16 @@
 
 from engine.core.cards import Choice
 from engine.core.commands import Attack, Cast, Soak
-from engine.core.panels import ATTACK, CAST, SPEND_NOTHING, Dial, Doable, Pick, dial, pool_dial
+from engine.core.panels import (
+    ATTACK,
+    CAST,
+    SPEND_NOTHING,
+    AvailableAction,
+    PanelField,
+    Pick,
+    dial,
+    pool_dial,
+)
 from engine.core.text import dotted
 from engine.systems.sr2 import (
     actions,
@@ -43,13 +52,13 @@ def in_hand(fighter: Fighter) -> str:
     return dotted(weapon.name, bool(weapon.modes[1:]) and fighter.mode(weapon))
 
 
-def _mods(fighter: Fighter, *kinds: modifiers.Kind) -> Dial:
+def _mods(fighter: Fighter, *kinds: modifiers.Kind) -> PanelField:
     rows = (r for r in modifiers.ROWS if r.kind in kinds and r.name not in _COUNTED_FOR_YOU)
     named = (Choice(row.name, choices.effect(row, fighter)) for row in rows)
     return dial("mods", "", [*named, *_NUMBERS], many=True)
 
 
-def _modes(fighter: Fighter, gun: Weapon, command: Attack) -> Dial:
+def _modes(fighter: Fighter, gun: Weapon, command: Attack) -> PanelField:
     now = fire_modes.read_mode(gun, command.mode) if command.mode else fighter.mode(gun)
     picks = [Pick(m, {"mode": m, "rounds": ""}, MODE_NAMES[m]) for m in gun.modes if m != "FA"]
     picks += (
@@ -57,10 +66,12 @@ def _modes(fighter: Fighter, gun: Weapon, command: Attack) -> Dial:
         for n in _FULL_AUTO
         if "FA" in gun.modes and n <= fighter.loaded(gun)
     )
-    return Dial("mode", f"{now}, {command.rounds} rounds" if command.rounds else now, picks)
+    return PanelField("mode", f"{now}, {command.rounds} rounds" if command.rounds else now, picks)
 
 
-def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack) -> list[Dial]:
+def dials(
+    fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack
+) -> list[PanelField]:
     weapon = fighter.weapon(command.weapon)
     found = [dial("weapon", weapon.name, choices.weapons(fighter))]
     if weapon.melee:
@@ -76,7 +87,7 @@ def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attac
     return [*found, pool_dial(command.pool, min(fighter.pool, rating.pool_limit)), mods]
 
 
-def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[Dial]:
+def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[PanelField]:
     spells = caster.sheet.spells
     spell = next((spell for spell in spells if spell.name == command.spell), None)
     most = min((spell and spell.force) or caster.sheet.magic, caster.sheet.magic)
@@ -97,19 +108,19 @@ def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[Dial]:
     area, force = bool(spell and spell.area), command.force or most
     forces = (Choice(str(n), drain(n)) for n in range(most, 0, -1))
     return [
-        Dial("spell", command.spell, picks),
+        PanelField("spell", command.spell, picks),
         dial("force", dotted(str(force), drain(force)), forces),
         pool_dial(command.pool, pool.left(caster, "magic", fight.rules)),
         _mods(caster, "visibility"),
-        *[Dial("target", "", (), many=True)] * area,
+        *[PanelField("target", "", (), many=True)] * area,
     ]
 
 
-def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
+def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
     stance, gun = fighter.stance, fighter.in_hand
     used, armed = stance.budget, gun is not None and not fighter.held.melee
     if stance.holding and fighter.id not in fight.turn.up:
-        return [Doable("interrupt", "take the held action now")]
+        return [AvailableAction("interrupt", "take the held action now")]
     simple, whole = not budget.spent(used), not used.simple
     free = simple or not used.free
     able = {
@@ -128,9 +139,9 @@ def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
     return [
         *[ATTACK] * simple,
         *[CAST] * (whole and bool(fighter.sheet.spells)),
-        *(Doable(action.name, actions.hint(action)) for action in listed),
+        *(AvailableAction(action.name, actions.hint(action)) for action in listed),
         *(
-            Doable("ready weapon", "Simple", weapon.name)
+            AvailableAction("ready weapon", "Simple", weapon.name)
             for weapon in fighter.sheet.weapons
             if simple and weapon != fighter.held
         ),

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from engine.core import tables
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit import tables
 from engine.systems.sr2.gear import Armor, Sight, Weapon
 from engine.systems.sr2.spells import Spell
 

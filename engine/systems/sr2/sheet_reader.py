@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import get_args
 
-from engine.core import sheet_text
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names, key, valid_name
-from engine.core.sheet_text import label_and_value
 from engine.core.text import number, quote, shorten
+from engine.kit import sheet_text
+from engine.kit.sheet_text import label_and_value
 from engine.systems.sr2 import spells, weapon_text
 from engine.systems.sr2.gear import PIECES, Piece, Weapon, worn
 from engine.systems.sr2.modifiers import MODIFIERS

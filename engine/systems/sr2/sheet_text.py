@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from engine.core import sheet_text
 from engine.core.game import Reading
 from engine.core.text import dotted, listing, some_of, split
+from engine.kit import sheet_text
 from engine.systems.sr2 import spells, weapon_text
 from engine.systems.sr2.sheet import TRAITS, Sheet
 from engine.systems.sr2.sheet_reader import Reader

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from engine.core import tables
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names, valid_name
-from engine.core.sheet_text import Notes
 from engine.core.text import number, quote, some_of, split
+from engine.kit import tables
+from engine.kit.sheet_text import Notes
 from engine.systems.sr2.damage import Level
 
 Lettered = Annotated[Level, BeforeValidator(lambda v: Level.read(v) if isinstance(v, str) else v)]

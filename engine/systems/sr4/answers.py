@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from engine.core import blasts
 from engine.core.cards import Button, Card, bold
 from engine.core.commands import Soak
 from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.core.panels import soak_all
 from engine.core.text import dotted, plural
+from engine.kit import blasts
 from engine.systems.sr4 import areas, blows, budget, modifiers, pools
 from engine.systems.sr4.dice import size
 from engine.systems.sr4.events import hits

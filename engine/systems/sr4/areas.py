@@ -1,11 +1,11 @@
 """Suppressive fire and grenades."""
 
-from engine.core.blasts import placed
 from engine.core.commands import Act
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.names import Names, key
 from engine.core.notes import Did
 from engine.core.text import plural, some_of
+from engine.kit.blasts import placed
 from engine.systems.sr4 import blows, pools
 from engine.systems.sr4.events import Rolled, Side, hits
 from engine.systems.sr4.gear import Harm, Weapon

@@ -10,8 +10,8 @@ from math import ceil
 from engine.core.commands import Attack
 from engine.core.errors import RuleError
 from engine.core.names import key
-from engine.core.ranges import read_band
 from engine.core.text import dotted, listing, number, plural
+from engine.kit.ranges import read_band
 from engine.systems.sr4 import areas, blows, budget, modifiers, pools
 from engine.systems.sr4.dice import Term, size
 from engine.systems.sr4.gear import (

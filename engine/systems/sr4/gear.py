@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from engine.core import tables
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit import tables
 
 Faces = Literal["ballistic", "impact"]
 Mode = Literal["SS", "SA", "BF", "FA"]

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from engine.core import blasts, effects
+from engine.core import effects
 from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.core.notes import Did, Skipped
+from engine.kit import blasts
 from engine.systems.sr4 import damage, dice, pools
 from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.events import InitiativeRolled, Place, Standing, Stands

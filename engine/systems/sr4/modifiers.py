@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
-from engine.core import tables
 from engine.core.encounter import Effect
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.core.text import counted, items, number, quote
+from engine.kit import tables
 from engine.systems.sr4.dice import Term
 from engine.systems.sr4.gear import AMMUNITION
 from engine.systems.sr4.sheet import Sheet

@@ -2,7 +2,15 @@
 
 from engine.core.cards import Choice
 from engine.core.commands import Attack, Soak
-from engine.core.panels import ATTACK, SPEND_NOTHING, Dial, Doable, Pick, dial, point_dial
+from engine.core.panels import (
+    ATTACK,
+    SPEND_NOTHING,
+    AvailableAction,
+    PanelField,
+    Pick,
+    dial,
+    point_dial,
+)
 from engine.core.text import plural
 from engine.systems.sr4 import actions, areas, attack, blows, choices
 from engine.systems.sr4.gear import BULLETS, Weapon
@@ -26,7 +34,7 @@ def in_hand(fighter: Fighter) -> str:
     return fighter.weapon().name
 
 
-def _bullets(owner: Fighter, weapon: Weapon, command: Attack) -> Dial:
+def _bullets(owner: Fighter, weapon: Weapon, command: Attack) -> PanelField:
     most = max((BULLETS[mode] for mode in weapon.modes), default=0)
     most = min(most, owner.loaded(weapon) or most)
     picks = [
@@ -40,12 +48,14 @@ def _bullets(owner: Fighter, weapon: Weapon, command: Attack) -> Dial:
     if "FA" in weapon.modes:
         picks.append(Pick("suppress", {"mode": "suppress", "rounds": ""}, "20 bullets"))
     if attack.suppresses(command):
-        return Dial("mode", "suppress", picks)
+        return PanelField("mode", "suppress", picks)
     count = command.rounds or str(attack.usual_bullets(owner, weapon, command.mode))
-    return Dial("mode", "1 bullet" if count == "1" else f"{count} bullets", picks)
+    return PanelField("mode", "1 bullet" if count == "1" else f"{count} bullets", picks)
 
 
-def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack) -> list[Dial]:
+def dials(
+    fight: Fight, fighter: Fighter, target: Fighter | None, command: Attack
+) -> list[PanelField]:
     weapon = attack.weapons_named(fight, fighter, command.weapon)[0]
     distance = command.range or fighter.stance.ranges.get(target.id if target else 0, "short")
     idle = _NOT_FOR_MELEE if weapon.melee else _NOT_FOR_SHOTS
@@ -59,7 +69,7 @@ def dials(fight: Fight, fighter: Fighter, target: Fighter | None, command: Attac
     ]
 
 
-def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
+def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
     stance, weapon = fighter.stance, fighter.weapon()
     acts = not stance.acted or bool(stance.free_action)
     burning = any(e.on == fighter.id and e.name.lower() == "fire" for e in fight.effects)
@@ -83,5 +93,8 @@ def doable(fight: Fight, fighter: Fighter) -> list[Doable]:
     listed = (action for action in actions.ALL if able.get(action.name))
     return [
         *[ATTACK] * acts,
-        *(Doable(a.name, a.about.split(";")[0], asks=a.name in ("board", "drive")) for a in listed),
+        *(
+            AvailableAction(a.name, a.about.split(";")[0], asks=a.name in ("board", "drive"))
+            for a in listed
+        ),
     ]

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from engine.core import tables
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit import tables
 from engine.systems.sr4.gear import Weapon
 
 Vision = Literal["low-light", "thermographic"]

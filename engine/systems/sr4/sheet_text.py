@@ -5,13 +5,13 @@ from difflib import get_close_matches
 
 from pydantic import JsonValue
 
-from engine.core import sheet_text
 from engine.core.errors import RuleError
 from engine.core.game import Reading
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names, key, valid_name
-from engine.core.sheet_text import label_and_value
 from engine.core.text import dotted, listing, number, quote, shorten, some_of, split
+from engine.kit import sheet_text
+from engine.kit.sheet_text import label_and_value
 from engine.systems.sr4 import weapon_text
 from engine.systems.sr4.gear import BARRIERS, PIECES, Piece, Weapon, worn
 from engine.systems.sr4.sheet import ATTRIBUTE_NAMES, LINKED, SKILL_NAMES, TRAITS, Sheet

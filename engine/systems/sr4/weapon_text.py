@@ -6,8 +6,8 @@ from typing import Any
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names, valid_name
-from engine.core.sheet_text import Notes
 from engine.core.text import listing, number, quote, some_of, split
+from engine.kit.sheet_text import Notes
 from engine.systems.sr4.gear import AMMUNITION, CLASSES, MODES, TABLE, Weapon
 from engine.systems.sr4.sheet import SKILL_NAMES
 

@@ -1,0 +1,1 @@
+"""What every game's fight does, without a store or Discord. `apply` is the way in."""

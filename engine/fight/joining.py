@@ -1,0 +1,107 @@
+"""`/init join`: a player enters with a saved character, a stock one, or a new one."""
+
+from collections.abc import Sequence
+
+from engine.core.campaign import Character
+from engine.core.cards import channel_link
+from engine.core.commands import Join
+from engine.core.errors import NotAllowed, RuleError
+from engine.core.game import AnyGame, Reading
+from engine.core.names import Names, free_names, key, valid_name
+from engine.core.step import AnyStep
+from engine.fight import participants
+from engine.fight.events import Entered
+
+
+def join(
+    game: AnyGame,
+    step: AnyStep,
+    command: Join,
+    saved: Sequence[Character],
+    user_name: str,
+    new_id: int,
+) -> None:
+    """`saved` is the campaign's characters; a new one gets `new_id`."""
+    if _already_in(game, step, command):
+        return
+    participants.check_room(step, 1)
+    choice = _choose(game, step, command, saved, user_name)
+    reading: Reading | None
+    if isinstance(choice, Character):
+        _check_free(choice)
+        reading = game.read_sheet(command.stats, choice.fighter) if command.stats else None
+        fighter = choice.fighter.but(id=step.new_id())
+        fighter = fighter.but(sheet=reading.sheet) if reading else fighter
+    else:
+        name, stats = choice
+        reading = game.read_sheet(stats)
+        fighter = game.fighter_type(
+            id=step.new_id(), name=name, owner=step.user, character=new_id, sheet=reading.sheet
+        )
+    participants.enter(step, [fighter])
+    step.emit(Entered(fighters=(fighter.who,), monitor=game.monitor(fighter)))
+    if reading:
+        participants.report_sheet(game, step, fighter.name, fighter, reading)
+    game.joined(step, [fighter])
+
+
+def _already_in(game: AnyGame, step: AnyStep, command: Join) -> bool:
+    """Joining again with `stats` mends the sheet, until initiative is rolled."""
+    own = step.fight.owned_by(step.user)
+    same = [f for f in own if not command.character or key(f.name) == key(command.character)]
+    if not own or (step.gm and not same):
+        return False
+    mendable = same and command.stats and not game.round(step.fight)
+    if mendable and game.read_sheet(command.stats or "", same[0]).sheet != same[0].sheet:
+        participants.amend(game, step, same[:1], command.stats or "")
+        return True
+    raise RuleError(
+        f"You are already in this fight, as {(same or own)[0].name}. The GM can change the sheet "
+        "with `/init set`, or take you out with `/init remove`."
+    )
+
+
+def _choose(
+    game: AnyGame, step: AnyStep, command: Join, saved: Sequence[Character], user_name: str
+) -> Character | tuple[str, str]:
+    """A saved character, or the name and sheet text of a new one."""
+    own = [character for character in saved if character.fighter.owner == step.user]
+    mine = Names.of("character", ((character.fighter.name, character) for character in own))
+    taken = [f.name for f in (*(c.fighter for c in saved), *step.fight.visible(step.view))]
+    stock = sorted(game.stock, key=lambda ready: not ready.player)
+
+    if not command.character:
+        name = valid_name(user_name) if key(user_name) else "Player"
+        ranked = sorted(own, key=lambda character: character.fighter.status == "dead")
+        namesakes = (c for c in ranked if key(c.fighter.name).rstrip("0123456789") == key(name))
+        known = (
+            (mine.exact(name) or next(namesakes, None))
+            if command.stats
+            else next(iter(ranked), None)
+        )
+        return known or (free_names(name, 1, taken)[0], command.stats or stock[0].name)
+    name = valid_name(command.character)
+    if known := mine.exact(name):
+        return known
+    if not command.stats:
+        starting = [c for c in own if key(c.fighter.name).startswith(key(name))]
+        if starting:
+            return mine.find(name)
+        if key(name) not in map(key, taken) or key(name) in (key(s.name) for s in stock):
+            ready = participants.find_stock(game, name, stock)
+            return mine.exact(ready.name) or (free_names(ready.name, 1, taken)[0], ready.name)
+    if key(name) in map(key, taken):
+        raise NotAllowed(f"{name} is someone else's fighter. Choose another `character` name.")
+    return name, command.stats or ""
+
+
+def _check_free(character: Character) -> None:
+    name = character.fighter.name
+    if character.fighting_in:
+        raise RuleError(
+            f"{name} is in the fight in {channel_link(character.fighting_in)}, and can be in only "
+            "one. Join with another `character`, or have a GM end that fight: from here, "
+            "`/init end` takes the name as `of`."
+        )
+    if character.fighter.status == "dead":
+        raise RuleError(f"{name} is dead. Join with another `character`, or ask for a `/heal`.")

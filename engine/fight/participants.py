@@ -1,0 +1,206 @@
+"""Who is in the fight: entering, leaving, hiding, and the GM's `/init set`."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from engine.core.commands import Add, Remove, Reveal, SetField, Soak
+from engine.core.errors import NotAllowed, RuleError
+from engine.core.fighters import Fighter, Side
+from engine.core.game import AnyGame, Reading, Stock
+from engine.core.limits import MAX_FIGHTERS
+from engine.core.names import Names, free_names, key, stem, valid_name
+from engine.core.panels import SPEND_NOTHING
+from engine.core.step import AnyStep
+from engine.core.text import flag, number, quote, split
+from engine.fight import selection
+from engine.fight.events import Changed, Entered, Removed, SheetRead
+
+OWN_FIELDS = ("away", "standing")
+_SIDES: Names[Side] = Names.of("side", [("enemy", "enemy"), ("ally", "ally")])
+
+
+def find_stock(game: AnyGame, typed: str, stock: Sequence[Stock]) -> Stock:
+    try:
+        return Names.of("ready-made fighter", ((s.name, s) for s in stock), any_word=True).find(
+            typed
+        )
+    except RuleError as error:
+        raise RuleError(f"{error} Or add `stats`, like `{game.example_stats}`.") from None
+
+
+def check_room(step: AnyStep, count: int) -> None:
+    if len(step.fight.fighters) + count > MAX_FIGHTERS:
+        raise RuleError(
+            f"A fight holds at most {MAX_FIGHTERS} fighters. Make room with `/init remove`."
+        )
+
+
+def enter(step: AnyStep, fighters: Sequence[Fighter]) -> None:
+    """An NPC who has a newcomer's name is numbered anew."""
+    wanted = {key(fighter.name) for fighter in fighters}
+    namesakes = [other for other in step.fight.fighters.values() if key(other.name) in wanted]
+    for fighter in fighters:
+        step.put(fighter)
+    for other in namesakes:
+        taken = (fighter.name for fighter in step.fight.fighters.values())
+        [name] = free_names(stem(other.name), 1, taken)
+        step.put(other.but(name=name))
+        step.emit(Changed(who=other.who, how=f"(the earlier one) is now called {name}"))
+
+
+def report_sheet(game: AnyGame, step: AnyStep, name: str, fighter: Fighter, read: Reading) -> None:
+    lines = game.sheet_lines(fighter)
+    step.emit(
+        SheetRead(
+            user=step.user,
+            name=name,
+            lines=lines,
+            assumed=read.assumed,
+            warnings=read.warnings,
+            owner=fighter.owner,
+        )
+    )
+
+
+def add(game: AnyGame, step: AnyStep, command: Add) -> None:
+    count = number(command.count, "`count`", 1, MAX_FIGHTERS)
+    check_room(step, count)
+    name, stats = valid_name(command.name), command.stats
+    if not stats:
+        opponents = sorted(game.stock, key=lambda stock: stock.player)
+        name = stats = find_stock(game, name, opponents).name
+    reading = game.read_sheet(stats)
+    ready_made = {key(stock.name) for stock in game.stock}
+    if key(name) in ready_made and ready_made.isdisjoint(map(key, split(stats))):
+        hint = f"not the ready-made {name}; for that, start `stats` with `{name},`"
+        reading = replace(reading, assumed=(*reading.assumed, hint))
+    sheets = game.muster(reading.sheet, count)
+    # Numbering only the visible leaves no gap that would give a hidden fighter away.
+    others = step.fight.visible(step.view if command.hidden else step.fight.view())
+    names = free_names(name, len(sheets), (other.name for other in others))
+    fighters = [
+        game.fighter_type(
+            id=step.new_id(),
+            name=numbered,
+            hidden=command.hidden,
+            side=command.side,
+            group=name if command.group else None,
+            sheet=sheet,
+        )
+        for numbered, sheet in zip(names, sheets, strict=True)
+    ]
+    enter(step, fighters)
+    step.typed_numbers_of(*fighters)
+    step.emit(Entered(fighters=tuple(fighter.who for fighter in fighters)))
+    report_sheet(game, step, name, fighters[0], reading)
+    game.joined(step, fighters)
+
+
+def remove(game: AnyGame, step: AnyStep, command: Remove) -> None:
+    fighters = step.find_all(command.who)
+    dropped = sum(len(step.fight.waiting_for(fighter.id)) for fighter in fighters)
+    for fighter in fighters:
+        step.take_out(fighter)
+    step.emit(Removed(fighters=tuple(fighter.who for fighter in fighters), dropped=dropped))
+    game.left(step, fighters)
+
+
+def reveal(game: AnyGame, step: AnyStep, command: Reveal) -> None:
+    _reveal(step, step.fight.find_all(command.who, step.view))
+
+
+def _reveal(step: AnyStep, named: Sequence[Fighter]) -> None:
+    fighters = [fighter.but(hidden=False) for fighter in named if fighter.hidden]
+    if not fighters:
+        raise RuleError(f"{named[0].name} is not hidden, so there is nothing to reveal.")
+    for fighter in fighters:
+        step.put(fighter)
+    step.emit(Entered(fighters=tuple(fighter.who for fighter in fighters), revealed=True))
+
+
+def set_field(game: AnyGame, step: AnyStep, command: SetField) -> None:
+    field = key(command.field).removesuffix("answer")
+    if not step.gm and field not in OWN_FIELDS:
+        raise NotAllowed(
+            "Only a GM can use `/init set`. A player can set just their own `away` and `standing`."
+        )
+    if not step.fight.open and field in COMMON_FIELDS.keys() - {"stats"}:
+        raise RuleError(selection.NO_FIGHT)
+    if game.set_pool(step, command):
+        return
+    fighters = step.find_all(command.who)
+    selection.check_control(step, fighters, "set that for")
+    step.typed_numbers_of(*fighters)
+    if setter := COMMON_FIELDS.get(field):
+        setter(game, step, fighters, command.value)
+        return
+    if re.match(r"[+-] ?[0-9]", command.value):
+        raise RuleError(
+            f"`value` is the new total, so it takes no sign: not {quote(command.value)}."
+        )
+    for fighter in fighters:
+        game.set_field(step, step.fighter(fighter.id), command.field, command.value)
+
+
+def _away(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
+    away = flag(value, "away")
+    for fighter in fighters:
+        step.put(fighter.but(away=away))
+        how = "is away: the fight will not wait for them" if away else "is back"
+        step.emit(Changed(who=fighter.who, how=how))
+        for decision in step.fight.waiting_for(fighter.id) if away else ():
+            game.answer(step, decision, Soak())
+    if away:
+        game.left(step, fighters)
+
+
+def _standing(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
+    if not game.standing_answers:
+        raise RuleError("No hit ever waits in this game, so it needs no standing answer.")
+    names = Names.of("standing answer", ((name, name) for name in game.standing_answers))
+    names.add(SPEND_NOTHING, SPEND_NOTHING, ["0", "no pool", "nothing", "soak", "auto", "true"])
+    names.add("ask", "ask", ["off", "false", "none"])
+    answer = names.find(value)
+    for fighter in fighters:
+        step.put(fighter.but(standing=None if answer == "ask" else answer))
+        how = "is asked about each hit" if answer == "ask" else f"answers every hit: {answer}"
+        step.emit(Changed(who=fighter.who, how=how, secret=True))
+
+
+def _hidden(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
+    if not flag(value, "hidden"):
+        _reveal(step, fighters)
+        return
+    for fighter in fighters:
+        if not fighter.npc:
+            raise RuleError(f"Only NPCs can be hidden, and {fighter.name} is a player's.")
+        step.put(after := fighter.but(hidden=True))
+        step.emit(Changed(who=after.who, how="is hidden"))
+
+
+def _side(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
+    side = _SIDES.find(value)
+    for fighter in fighters:
+        step.put(fighter.but(side=side))
+        step.emit(Changed(who=fighter.who, how=f"is now an {side}"))
+
+
+def amend(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
+    readings: dict[str, Reading] = {}  # A group's members mostly share one sheet.
+    for fighter in fighters:
+        if (sheet := fighter.sheet.model_dump_json()) not in readings:
+            readings[sheet] = game.read_sheet(value, fighter)
+        reading = readings[sheet]
+        step.put(after := fighter.but(sheet=reading.sheet))
+        step.emit(Changed(who=fighter.who, how="has a changed sheet", secret=True))
+    report_sheet(game, step, after.name, after, reading)
+
+
+COMMON_FIELDS: dict[str, Callable[[AnyGame, AnyStep, Sequence[Fighter], str], None]] = {
+    "away": _away,
+    "standing": _standing,
+    "hidden": _hidden,
+    "side": _side,
+    "stats": amend,
+}

@@ -1,0 +1,1 @@
+"""A campaign's settings, its export and import, and deleting it."""

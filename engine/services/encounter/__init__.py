@@ -1,0 +1,1 @@
+"""Starting and ending a fight, undo, Fix and trackers."""

@@ -1,0 +1,119 @@
+"""Taking steps back, by restoring what they replaced."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from engine.core.campaign import Character
+from engine.core.cards import channel_link
+from engine.core.commands import Undo
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import NotAllowed, RuleError
+from engine.core.fighters import View
+from engine.core.game import AnyGame
+from engine.core.limits import UNDO_DEPTH
+from engine.core.text import number, plural
+from engine.fight import selection
+from engine.services import access
+from engine.services.campaign import settings
+from engine.services.events import Undone
+from engine.services.library import characters
+from engine.store import characters as stored_characters
+from engine.store import log, snapshots
+from engine.store.snapshots import Snapshot
+from engine.systems import game_of
+from engine.table import CommandContext, Outcome
+
+
+async def undo(scene: CommandContext, command: Undo) -> Outcome:
+    if (now := scene.latest) is None:
+        raise RuleError(selection.NO_FIGHT)
+    count = number(1 if command.steps is None else command.steps, "`steps`", 1, UNDO_DEPTH)
+    if count > 1:
+        access.check_gm(scene, "undo more than one step")
+    found = await snapshots.newest(scene.sql, now.id, count)
+    if not found:
+        raise RuleError("There is nothing to undo in this fight. `/init end` closes it.")
+    if len(found) < count:
+        raise RuleError(f"Only {plural(len(found), 'step')} can be undone. Give fewer `steps`.")
+    if command.steps is None:
+        await _check_nothing_newer(scene, max(found))
+    entries = [entry for i in found if (entry := await log.get(scene.sql, i))]
+    if not scene.gm:
+        _check_players_own(scene, entries[0])
+
+    await _restore_characters(scene, game_of(now.system), found.values())
+    restored = now
+    for snapshot in found.values():
+        restored = snapshot.restore(restored)
+    await snapshots.drop(scene.sql, now.id, min(found))
+    await log.mark_undone(scene.sql, found, scene.call.user_name)
+    event = Undone(
+        by=scene.call.user_name, table=_titles(entries, View()), gm=_titles(entries, View(gm=True))
+    )
+    after = with_fresh_buttons(restored, now)
+    others = await settings.keep_pools(scene, now, after)
+    return Outcome(scene.campaign, [event], now, after, undoable=False, trackers=others)
+
+
+async def _check_nothing_newer(scene: CommandContext, newest_step: int) -> None:
+    """The caller may mean a change that is no step, and must not lose a step in its place."""
+    campaign = access.campaign_of(scene).id
+    if entry := await log.last_outside_fights(scene.sql, campaign, scene.call.user, newest_step):
+        raise RuleError(
+            f"Your last change, `/{entry.record.command}`, was no step of a fight, so it cannot be "
+            "undone: reverse it with another command. "
+            "For the fight's last step, use `/undo steps:1`."
+        )
+
+
+def _check_players_own(scene: CommandContext, entry: log.Entry) -> None:
+    if entry.user != scene.call.user or scene.fight is None:
+        raise NotAllowed("The newest step is not yours, so only a GM can undo it.")
+    if entry.record.reveals:
+        raise NotAllowed("That step posted the report, so only a GM can undo it.")
+    if entry.record.dice:
+        raise NotAllowed("That step rolled dice, so only a GM can undo it.")
+
+
+def _titles(entries: Iterable[log.Entry], view: View) -> tuple[str, ...]:
+    return tuple(cards[0].title for entry in entries if (cards := entry.cards(view)))
+
+
+async def _restore_characters(
+    scene: CommandContext, game: AnyGame, undone: Iterable[Snapshot]
+) -> None:
+    changes = [change for snapshot in undone for change in snapshot.character_changes(game)]
+    if not changes:
+        return
+    known: dict[int, Character | None] = dict(await characters.saved(scene, game))
+    for before, after in changes:
+        if (current := known.get(after.id)) != after:
+            channel = current.fighting_in if current else None
+            how = f"joined the fight in {channel_link(channel)}" if channel else "changed"
+            raise RuleError(
+                f"That cannot be undone: {after.fighter.name} has {how} since. "
+                "Use `/init start` or `/init join`, and `/init set` the numbers."
+            )
+        known[after.id] = before
+    touched = {change.after.id: known[change.after.id] for change in changes}
+    await characters.store(scene, game, [c for c in touched.values() if c])
+    await stored_characters.delete(scene.sql, [i for i, c in touched.items() if c is None])
+
+
+def with_fresh_buttons(restored: AnyEncounter, now: AnyEncounter) -> AnyEncounter:
+    """What comes back gets a new id, so a button whose moment had passed stays dead."""
+    offers = (fighter.offer for fighter in now.fighters.values())
+    live = {now.moment, *offers, *(d.id for d in now.decisions)} if now.open else set()
+    counter = now.counter
+
+    def fresh(ticket: int) -> int:
+        nonlocal counter
+        if ticket and ticket not in live:
+            counter += 1
+            return counter
+        return ticket
+
+    moment = fresh(restored.moment)
+    decisions = tuple(decision.but(id=fresh(decision.id)) for decision in restored.decisions)
+    fighters = {i: f.but(offer=fresh(f.offer)) for i, f in restored.fighters.items()}
+    return replace(restored, moment=moment, decisions=decisions, fighters=fighters, counter=counter)

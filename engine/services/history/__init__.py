@@ -1,0 +1,1 @@
+"""The log: reading, searching, recaps and exports."""

@@ -1,0 +1,1 @@
+"""Characters, saved NPCs and rosters."""

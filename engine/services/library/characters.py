@@ -1,0 +1,142 @@
+"""Characters between fights, and on their way in and out of one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from engine.core.campaign import Character, CharacterChange
+from engine.core.cards import channel_link
+from engine.core.commands import Command, Roll
+from engine.core.encounter import AnyEncounter, Encounter
+from engine.core.errors import UnknownName
+from engine.core.fighters import Fighter
+from engine.core.game import AnyGame
+from engine.core.names import Names
+from engine.core.text import listing
+from engine.services import access
+from engine.store import characters
+from engine.systems import GAMES, game_of, presets, rules_of
+from engine.table import CommandContext
+
+
+def system_of(scene: CommandContext) -> str:
+    """The open fight's, else the campaign's latest, else the default."""
+    if scene.fight:
+        return scene.fight.system
+    return scene.campaign.settings.system if scene.campaign else next(iter(presets()))
+
+
+def system_for(scene: CommandContext, command: Command) -> str:
+    """Where no game has been played yet, a roll's notation tells which is meant."""
+    if scene.campaign is None and isinstance(command, Roll):
+        for system in presets():
+            if game_of(system).owns_notation(command.what):
+                return system
+    return system_of(scene)
+
+
+async def saved(scene: CommandContext, game: AnyGame) -> dict[int, Character]:
+    if scene.campaign is None:
+        return {}
+    return await characters.of_campaign(scene.sql, scene.campaign.id, game)
+
+
+def between_fights(
+    scene: CommandContext, known: Mapping[int, Character], system: str = ""
+) -> AnyEncounter:
+    """The characters who are in no fight, as a closed encounter that is never stored."""
+    system = system or system_of(scene)
+    pools = scene.campaign.settings.pools if scene.campaign else {}
+    return Encounter(
+        id=0,
+        system=system,
+        name="",
+        rules=rules_of(system, scene.campaign.settings.switches if scene.campaign else {}),
+        fighters={c.id: c.fighter for c in known.values() if not c.fighting_in},
+        turn=game_of(system).turn_type(),
+        open=False,
+        pools=pools.get(game_of(system).key, {}),
+    )
+
+
+async def present(scene: CommandContext) -> AnyEncounter:
+    """The open fight, or else the characters at rest."""
+    return scene.fight or between_fights(scene, await saved(scene, game_of(system_of(scene))))
+
+
+@contextmanager
+def naming_the_absent(known: Mapping[int, Character]) -> Iterator[None]:
+    """Between fights, an unknown name may be a character who is fighting elsewhere."""
+    try:
+        yield
+    except UnknownName as error:
+        busy = [
+            f"{c.fighter.name} in {channel_link(c.fighting_in)}"
+            for c in known.values()
+            if c.fighting_in
+        ]
+        if not busy:
+            raise
+        raise UnknownName(f"{error} Fighting elsewhere: {listing(busy)}.") from None
+
+
+async def channel_fought_in(scene: CommandContext, name: str) -> int:
+    """Where a character of this campaign is fighting."""
+    access.check_gm(scene, "use `/init end`")
+    busy = [(c.fighter.name, c.fighting_in) for c in await fighting(scene) if c.fighting_in]
+    return Names.of("character in a fight called", busy).find(name)
+
+
+async def fighting(scene: CommandContext) -> list[Character]:
+    return [c for game in GAMES for c in (await saved(scene, game)).values() if c.fighting_in]
+
+
+def _lasting(game: AnyGame, character_id: int, fighter: Fighter) -> Fighter:
+    return game.fighter_type(
+        id=character_id,
+        name=fighter.name,
+        owner=fighter.owner,
+        character=character_id,
+        standing=fighter.standing,
+        sheet=fighter.sheet,
+        condition=fighter.condition,
+    )
+
+
+def _engaged(fight: AnyEncounter) -> dict[int, Fighter]:
+    fighters = fight.fighters.values() if fight.open else ()
+    return {fighter.character: fighter for fighter in fighters if fighter.character}
+
+
+async def follow(
+    scene: CommandContext, before: AnyEncounter, after: AnyEncounter
+) -> list[CharacterChange]:
+    """Claim the characters who entered, and write back those who left."""
+    if before.open == after.open and before.fighters.keys() == after.fighters.keys():
+        return []
+    was, now = _engaged(before), _engaged(after)
+    if was.keys() == now.keys():
+        return []
+    game = game_of(after.system)
+    known = await saved(scene, game)
+    changes = []
+    for i in was.keys() ^ now.keys():
+        fighter = now.get(i) or after.fighters.get(was[i].id, was[i])
+        channel = scene.call.channel if i in now else None
+        character = Character(i, _lasting(game, i, fighter), after.id, channel)
+        changes.append(CharacterChange(known.get(i), character))
+    await store(scene, game, [change.after for change in changes])
+    return changes
+
+
+async def write_back(
+    scene: CommandContext, known: Mapping[int, Character], rested: AnyEncounter
+) -> None:
+    game = game_of(rested.system)
+    fighters = {i: _lasting(game, i, fighter) for i, fighter in rested.fighters.items()}
+    changed = [i for i in fighters if fighters[i] != known[i].fighter]
+    await store(scene, game, [Character(i, fighters[i], known[i].encounter, None) for i in changed])
+
+
+async def store(scene: CommandContext, game: AnyGame, changed: Sequence[Character]) -> None:
+    if scene.campaign:
+        await characters.save(scene.sql, scene.call.guild, scene.campaign.id, game, changed)

@@ -1,0 +1,192 @@
+"""Finding and showing the sheets that a campaign keeps: characters, and a GM's opponents."""
+
+from dataclasses import dataclass
+
+from engine.core.campaign import Character
+from engine.core.cards import Card, Choice, Form, Input, Reply, Section, channel_link
+from engine.core.errors import NotAllowed, RuleError
+from engine.core.fighters import Fighter
+from engine.core.game import AnyGame
+from engine.core.limits import MAX_TEXT
+from engine.core.names import Names, key
+from engine.core.text import dotted, listing, some_of
+from engine.render.exports import files_of_lines
+from engine.services import access
+from engine.services.library import characters
+from engine.sheets import own
+from engine.store import encounters, library
+from engine.store.library import LibraryEntry, Member
+from engine.systems import GAMES, game_of, presets
+from engine.table import CommandContext
+
+_LISTED = 60
+
+
+@dataclass(frozen=True)
+class SavedCharacter:
+    game: AnyGame
+    character: Character
+    fighter: Fighter
+    """As they are now, even in mid-fight."""
+
+    @property
+    def name(self) -> str:
+        return self.fighter.name
+
+    @property
+    def place(self) -> tuple[int, str]:
+        return self.character.id, "character"
+
+
+@dataclass(frozen=True)
+class SavedOpponent:
+    game: AnyGame
+    id: int
+    kept: LibraryEntry
+
+    @property
+    def name(self) -> str:
+        return self.kept.name
+
+    @property
+    def place(self) -> tuple[int, str]:
+        return self.id, "npc"
+
+
+Item = SavedCharacter | SavedOpponent
+
+
+async def saved_characters(scene: CommandContext) -> list[SavedCharacter]:
+    saved = [(game, c) for game in GAMES for c in (await characters.saved(scene, game)).values()]
+    now: dict[int | None, Fighter] = {}
+    for channel in {c.fighting_in for _, c in saved if c.fighting_in}:
+        if fight := await encounters.latest(scene.sql, channel):
+            now |= {fighter.character: fighter for fighter in fight.fighters.values()}
+    return [SavedCharacter(game, c, now.get(c.id, c.fighter)) for game, c in saved]
+
+
+async def opponents(scene: CommandContext) -> list[SavedOpponent]:
+    """None at all for a player."""
+    found = await library.of_campaign(scene.sql, access.campaign_of(scene).id) if scene.gm else []
+    return [SavedOpponent(game_of(each.game), each.id, each.kept) for each in found]
+
+
+async def everything(scene: CommandContext) -> list[Item]:
+    access.campaign_of(scene)
+    return [*await saved_characters(scene), *await opponents(scene)]
+
+
+def may_change(scene: CommandContext, item: Item) -> bool:
+    return scene.gm or (isinstance(item, SavedCharacter) and item.fighter.owner == scene.call.user)
+
+
+async def find(scene: CommandContext, name: str | None, what: str | None = None) -> Item:
+    """Of namesakes, the one of the game in play. `what` is for their player or a GM alone."""
+    game = game_of(characters.system_of(scene))
+    items = sorted(await everything(scene), key=lambda item: item.game is not game)
+    if name:
+        distinct = {key(item.name): item for item in reversed(items)}.values()
+        found = Names.of("character called", ((item.name, item) for item in distinct)).find(name)
+    elif mine := [
+        i for i in items if isinstance(i, SavedCharacter) and i.fighter.owner == scene.call.user
+    ]:
+        found = mine[0]
+    else:
+        raise RuleError("You have no character here. Give a `name`, or use `/character import`.")
+    if what and not may_change(scene, found):
+        raise NotAllowed(f"Only their player or a GM can {what} {found.name}.")
+    return found
+
+
+def fighter_of(game: AnyGame, member: Member) -> Fighter:
+    fighter: Fighter = game.fighter_type(
+        id=1, name=member.name, sheet=game.read_sheet(member.stats).sheet
+    )
+    return fighter
+
+
+def _fighters(item: Item) -> list[Fighter]:
+    if isinstance(item, SavedCharacter):
+        return [item.fighter]
+    return [fighter_of(item.game, member) for member in item.kept.members]
+
+
+def exported(item: Item) -> list[str]:
+    return [own.write(item.game, fighter) for fighter in _fighters(item)]
+
+
+def _members(kept: LibraryEntry) -> str:
+    return listing(m.name + f" x{m.count}" * (m.count > 1) for m in kept.members)
+
+
+async def show(scene: CommandContext, name: str | None) -> Reply:
+    item = await find(scene, name)
+    game, footer = item.game, presets()[item.game.key].title
+    if isinstance(item, SavedOpponent) and item.kept.roster:
+        return Reply(private=(Card(title=item.name, lines=(_members(item.kept),), footer=footer),))
+    [fighter] = _fighters(item)
+    channel = item.character.fighting_in if isinstance(item, SavedCharacter) else None
+    lines = some_of(
+        *game.monitor(fighter), f"Fighting in {channel_link(channel)}" if channel else None
+    )
+    sheet = Section(title="Sheet", lines=game.sheet_lines(fighter))
+    return Reply(private=(Card(title=item.name, lines=lines, sections=(sheet,), footer=footer),))
+
+
+def _about(scene: CommandContext, item: Item) -> str:
+    title = presets()[item.game.key].title
+    if isinstance(item, SavedOpponent):
+        return dotted(f"roster: {_members(item.kept)}" if item.kept.roster else "NPC", title)
+    return dotted(item.fighter.owner == scene.call.user and "yours", item.fighter.health, title)
+
+
+async def listed(scene: CommandContext) -> Reply:
+    items, sections = await everything(scene), []
+    for title, kind in (
+        ("Characters", SavedCharacter),
+        ("The GM's, unseen by players", SavedOpponent),
+    ):
+        lines = [f"{item.name} · {_about(scene, item)}" for item in items if isinstance(item, kind)]
+        if more := len(lines[_LISTED:]):
+            lines[_LISTED:] = [f"and {more} more, which `/character show` finds as you type"]
+        sections += [Section(title=title, lines=tuple(lines))] if lines else []
+    none = not items and "None yet. Use `/character import` or `/character create`."
+    title = access.campaign_of(scene).name
+    return Reply(private=(Card(title=title, lines=some_of(none), sections=tuple(sections)),))
+
+
+async def choices(scene: CommandContext, *, own_only: bool) -> list[Choice]:
+    items = (item for item in await everything(scene) if not own_only or may_change(scene, item))
+    return [Choice(item.name, _about(scene, item)) for item in items]
+
+
+async def export(scene: CommandContext, name: str | None) -> Reply:
+    item = await find(scene, name, "export")
+    card = Card(title=f"{item.name}'s sheet", lines=("`/character import` reads it back.",))
+    return Reply(private=(card,), files=files_of_lines(item.name, "txt", exported(item)))
+
+
+def check_editable(item: Item) -> Fighter:
+    if isinstance(item, SavedOpponent) and item.kept.roster:
+        raise RuleError(f"{item.name} is a roster. Add it to a fight, change it, and save it anew.")
+    return _fighters(item)[0]
+
+
+async def form(scene: CommandContext, name: str | None) -> Reply:
+    item = await find(scene, name, "edit")
+    text = "\n".join(item.game.write_sheet(check_editable(item).sheet))
+    if len(text) > MAX_TEXT:
+        raise RuleError("That sheet is too long for a form. Give the changes as `stats`.")
+    box = Input(name="stats", label="Sheet", about="Wounds are kept", text=text, required=True)
+    ticket, kind = item.place
+    return Reply(
+        form=Form(title=item.name, verb="edit", ticket=ticket, argument=kind, inputs=(box,))
+    )
+
+
+async def at(scene: CommandContext, ticket: int, kind: str) -> Item:
+    """What a button or form was made for."""
+    for item in await everything(scene):
+        if item.place == (ticket, kind) and may_change(scene, item):
+            return item
+    raise RuleError("That sheet is gone, or is not yours.")

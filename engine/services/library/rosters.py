@@ -1,0 +1,59 @@
+"""Saving a fight's NPCs, and adding what a GM has saved."""
+
+from engine.core.commands import Add, SaveRoster
+from engine.core.errors import RuleError
+from engine.core.fighters import Fighter
+from engine.core.game import AnyGame
+from engine.core.names import Names, key, stem, valid_name
+from engine.services import access
+from engine.services.library import lookup
+from engine.services.library.saving import as_member, save_entries
+from engine.store.library import LibraryEntry
+from engine.systems import game_of
+from engine.table import CommandContext, Outcome
+
+
+async def save_roster(scene: CommandContext, command: SaveRoster) -> Outcome:
+    access.check_gm(scene, "save a roster")
+    fight, name = access.fight_of(scene), valid_name(command.name)
+    game, alike = game_of(fight.system), dict[object, list[Fighter]]()
+    for npc in (fighter for fighter in fight.fighters.values() if fighter.npc):
+        several = len(game.muster(npc.sheet, 2)) > 1
+        looks = (stem(npc.name), npc.sheet.model_dump_json(), npc.side, npc.hidden, npc.group)
+        alike.setdefault(looks if several else npc.id, []).append(npc)
+    if not alike:
+        raise RuleError("A roster is this fight's NPCs, and it has none. `/init add` them first.")
+    for other in await lookup.opponents(scene):
+        if other.game is game and key(other.name) == key(name) and not other.kept.roster:
+            raise RuleError(f"{other.name} is a saved NPC. Give the roster another `name`.")
+    members = tuple(
+        as_member(game, first).but(
+            name=stem(first.name) if others else first.name,
+            count=1 + len(others),
+            group=bool(first.group),
+            side=first.side,
+            hidden=first.hidden,
+        )
+        for first, *others in alike.values()
+    )
+    kept = LibraryEntry(name=name, members=members, roster=True)
+    return await save_entries(scene, [(game.key, kept)], f"Saved the roster {name}")
+
+
+async def additions(scene: CommandContext, game: AnyGame, command: Add) -> list[Add]:
+    """What `/init add` means where it names something that the GM has saved."""
+    if command.stats:
+        return [command]
+    mine = [each.kept for each in await lookup.opponents(scene) if each.game is game]
+    names, typed = Names.of("saved NPC", ((kept.name, kept) for kept in mine)), key(command.name)
+    kept = names.exact(command.name)
+    stock = any(typed in key(ready.name) for ready in game.stock)
+    if not kept and not stock and any(key(each.name).startswith(typed) for each in mine):
+        kept = names.find(command.name)
+    if not kept:
+        return [command]
+    if not kept.roster:
+        return [command.but(name=kept.name, stats=kept.members[0].stats)]
+    if command.count != 1 or command.group or command.side != "enemy":
+        raise RuleError(f"{kept.name} is a roster, which has its own `count`, `group` and `side`.")
+    return [Add(**dict(m.but(hidden=m.hidden or command.hidden))) for m in kept.members]

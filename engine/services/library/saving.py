@@ -1,0 +1,136 @@
+"""Making and changing the sheets that a campaign keeps."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.core.campaign import Character
+from engine.core.commands import CreateCharacter, EditCharacter
+from engine.core.errors import NotAllowed, RuleError
+from engine.core.fighters import Fighter
+from engine.core.game import AnyGame, Reading
+from engine.core.names import key, valid_name
+from engine.core.text import listing
+from engine.fight.events import SheetRead
+from engine.services import access
+from engine.services.events import Announced
+from engine.services.library import characters, lookup
+from engine.services.library.lookup import SavedCharacter, SavedOpponent
+from engine.store import encounters, library
+from engine.store.characters import next_id
+from engine.store.library import LibraryEntry, Member
+from engine.systems import find_system, game_of, presets
+from engine.table import CommandContext, Outcome
+
+MAX_OWN, MAX_LIBRARY = 50, 3000
+
+
+def as_member(game: AnyGame, fighter: Fighter) -> Member:
+    return Member(name=fighter.name, stats="\n".join(game.write_sheet(fighter.sheet)))
+
+
+async def namesake(scene: CommandContext, game: AnyGame, name: str) -> SavedCharacter | None:
+    found = await lookup.saved_characters(scene)
+    same = next((p for p in found if p.game is game and key(p.name) == key(name)), None)
+    if same and not lookup.may_change(scene, same):
+        raise NotAllowed(f"{same.name} is someone else's character. Give another `name`.")
+    return same
+
+
+def is_npc(scene: CommandContext, asked: bool | None, *, played: bool = False) -> bool:
+    """A GM's sheets are opponents unless they say otherwise, or a player has that character."""
+    if asked:
+        access.check_gm(scene, "keep NPCs")
+    return scene.gm and not played if asked is None else asked
+
+
+async def save_entries(
+    scene: CommandContext, entries: Sequence[tuple[str, LibraryEntry]], title: str
+) -> Outcome:
+    access.check_gm(scene, "keep NPCs")
+    campaign = access.campaign_of(scene)
+    await library.save(scene.sql, campaign.id, entries)
+    if await library.count(scene.sql, campaign.id) > MAX_LIBRARY:
+        raise RuleError(f"A campaign keeps at most {MAX_LIBRARY} NPCs and rosters. Delete some.")
+    lines = ("`/init add` takes it by name. Players do not see it.",)
+    event = Announced(user=scene.call.user, private=True, title=title, lines=lines)
+    return Outcome(campaign, [event], discreet=True)
+
+
+async def keep_npcs(scene: CommandContext, npcs: Sequence[tuple[str, Member]]) -> Outcome:
+    entries = [(game, LibraryEntry(name=npc.name, members=(npc,))) for game, npc in npcs]
+    return await save_entries(
+        scene, entries, f"Saved {listing((npc.name for _, npc in npcs), most=4)}"
+    )
+
+
+async def keep_character(scene: CommandContext, game: AnyGame, fighter: Fighter) -> Outcome:
+    """One that exists gets the new sheet and keeps its wounds."""
+    if known := await namesake(scene, game, fighter.name):
+        return await _change(scene, known, fighter)
+    user, new_id = scene.call.user, await next_id(scene.sql)
+    if sum(each.fighter.owner == user for each in await lookup.saved_characters(scene)) >= MAX_OWN:
+        raise RuleError(f"A player keeps at most {MAX_OWN} characters. `/character delete` one.")
+    fighter = fighter.but(id=new_id, owner=user, character=new_id)
+    # The newest is the one that a bare `/init join` takes.
+    newest = max((c.encounter for c in (await characters.saved(scene, game)).values()), default=0)
+    await characters.store(scene, game, [Character(new_id, fighter, newest, None)])
+    lines = (f"{presets()[game.key].title} · enters a fight with `/init join`",)
+    return Outcome(scene.campaign, [Announced(title=f"{fighter.name} is ready", lines=lines)])
+
+
+async def _change(scene: CommandContext, known: SavedCharacter, new: Fighter) -> Outcome:
+    """In mid-fight it is a step of that fight, which its GM can undo."""
+    changed = known.fighter.but(sheet=new.sheet)
+    event = Announced(title=f"{known.name} has a changed sheet", lines=("Wounds are kept.",))
+    channel = known.character.fighting_in
+    if channel and (fight := await encounters.latest(scene.sql, channel)):
+        after = replace(fight, fighters={**fight.fighters, changed.id: changed})
+        return Outcome(scene.campaign, [event], fight, after)
+    await characters.store(scene, known.game, [replace(known.character, fighter=changed)])
+    return Outcome(scene.campaign, [event])
+
+
+def _reported(
+    scene: CommandContext, done: Outcome, game: AnyGame, new: Fighter, read: Reading
+) -> Outcome:
+    report = SheetRead(
+        user=scene.call.user,
+        name=new.name,
+        lines=game.sheet_lines(new),
+        assumed=read.assumed,
+        warnings=read.warnings,
+        kept=True,
+        owner=new.owner,
+    )
+    return replace(done, events=[*done.events, report])
+
+
+async def create(scene: CommandContext, command: CreateCharacter) -> Outcome:
+    access.campaign_of(scene)
+    game = game_of(find_system(command.system) if command.system else characters.system_of(scene))
+    name, reading = valid_name(command.name), game.read_sheet(command.stats)
+    if any(i.game is game and key(i.name) == key(name) for i in await lookup.everything(scene)):
+        raise RuleError(f"There is a {name} already. Use `/character edit`, or another `name`.")
+    fighter = game.fighter_type(id=1, name=name, sheet=reading.sheet)
+    if is_npc(scene, command.npc):
+        done = await keep_npcs(scene, [(game.key, as_member(game, fighter))])
+    else:
+        fighter = fighter.but(owner=scene.call.user)
+        done = await keep_character(scene, game, fighter)
+    return _reported(scene, done, game, fighter, reading)
+
+
+async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
+    """Typed `stats` are changes. A form holds the whole sheet."""
+    if command.ticket is None:
+        item = await lookup.find(scene, command.name, "edit")
+    else:
+        item = await lookup.at(scene, command.ticket, command.kind)
+    game, old = item.game, lookup.check_editable(item)
+    reading = game.read_sheet(command.stats, old if command.ticket is None else None)
+    new = old.but(sheet=reading.sheet)
+    if isinstance(item, SavedOpponent):
+        done = await keep_npcs(scene, [(game.key, as_member(game, new))])
+    else:
+        done = await _change(scene, item, new)
+    return _reported(scene, done, game, new, reading)

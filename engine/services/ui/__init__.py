@@ -1,0 +1,1 @@
+"""Replies, buttons, panels, screens, odds, autocomplete and help."""

@@ -1,0 +1,228 @@
+"""The private panel on which an attack or a spell is set up."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+from engine.core.cards import Button, Card, bold
+from engine.core.commands import Attack, Cast
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import RuleError
+from engine.core.fighters import Fighter, View
+from engine.core.odds import percent
+from engine.core.panels import PanelField, Pick
+from engine.core.text import dotted, listing, some_of, split
+from engine.fight import apply, last_attack, moves, selection
+from engine.services.ui import odds, panel_menus
+from engine.store.panels import Panel
+from engine.systems import game_of
+
+
+def command_of(panel: Panel) -> Attack | Cast:
+    if panel.kind == "cast":
+        return Cast.model_validate({"spell": "", **panel.options})
+    return Attack.model_validate(panel.options)
+
+
+def _actors(fight: AnyEncounter, view: View, name: str | None) -> list[Fighter]:
+    return selection.actors(game_of(fight.system), apply.dry_run(fight, view), name)
+
+
+def _first_targets(fight: AnyEncounter, view: View, actors: Sequence[Fighter]) -> str:
+    """Name whom they attacked last, or else the first foe."""
+    first, *squad = actors
+    last = last_attack.last_targets(fight, first, view)
+    targets = (last if squad else last[:1]) or fight.foes(first.side, view)[:1]
+    return ", ".join(dict.fromkeys(f.name for f in targets))
+
+
+def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
+    """What was not given is filled in from last time."""
+    game = game_of(fight.system)
+    actor = given.options.get("actor") or selection.acting(game, apply.dry_run(fight, view))
+    first, *_ = actors = _actors(fight, view, actor)
+    options = {"actor": actor, "target": _first_targets(fight, view, actors)}
+    if given.kind == "cast":
+        spells = game.spell_dials(fight, first, Cast(spell=""))
+        if not spells or not spells[0].picks:
+            raise RuleError(f"{first.name} knows no spells.")
+        options |= spells[0].picks[0].sets
+    elif given.options.keys().isdisjoint({"weapon", "mode", "rounds"}):
+        last_time = last_attack.last_options(game, first).items()
+        kept = {name: value for name, value in last_time if name != "times" and "," not in value}
+        with suppress(RuleError):  # The weapon may have left the sheet since.
+            game.dials(fight, first, None, Attack.model_validate(kept))
+            options |= kept
+    panel = _with(given, options | given.options)
+    selection.check_options(game, fight.system, command_of(panel))
+    _dials(fight, view, panel)
+    mods = given.kind == "attack" and "mods" not in given.options and last_attack.left_out(first)
+    return panel.but(notices=some_of(mods and f"Not carried over from last time: {mods}"))
+
+
+def _who(fight: AnyEncounter, view: View, now: str) -> PanelField:
+    """A GM chooses among those who are up."""
+    up = [f for f in game_of(fight.system).up(fight) if f.status == "up" and view.gm]
+    groups = [name for name, size in Counter(f.group for f in up).items() if name and size > 1]
+    picks = [Pick(group, {"actor": group}, "all of them") for group in groups]
+    picks += (Pick(f.name, {"actor": f.name}, dotted(f.health, f.hidden and "hidden")) for f in up)
+    return PanelField("actor", now, picks)
+
+
+def _dials(fight: AnyEncounter, view: View, panel: Panel) -> list[PanelField]:
+    game, command = game_of(fight.system), command_of(panel)
+    first, *squad = actors = _actors(fight, view, command.actor)
+    target = None
+    with suppress(RuleError):
+        target = fight.find(fight.names_in(command.target or "", view)[0], view)
+    if isinstance(command, Cast):
+        own, actors = game.spell_dials(fight, first, command), []
+    else:
+        own = game.dials(fight, first, target, command)
+    others = [f for f in fight.visible(view) if f not in actors and f.status != "dead"]
+    others.sort(key=lambda f: (f.status != "up", f.side == first.side))
+    picks = [
+        Pick(f.name, {"target": f.name}, dotted(f.health, f.side == first.side and "ally"))
+        for f in others
+    ]
+    many = bool(squad) or any(each.name == "target" for each in own)
+    return [
+        _who(fight, view, command.actor or first.name),
+        PanelField("target", command.target or "nobody", picks, many),
+        *(each for each in own if each.name != "target"),
+    ]
+
+
+def turned(fight: AnyEncounter, view: View, panel: Panel, name: str, picked: str) -> Panel:
+    """`name` is the menu's dial, if it is one that takes a list."""
+    before = _dials(fight, view, panel)
+    sets = {name: ", ".join(picked.splitlines())} if name else {}
+    for dial in before:
+        for pick in dial.picks:
+            if panel_menus.value(dial, pick) == picked and not name:
+                sets = dict(pick.sets)
+    if "actor" in sets:
+        after = opened(fight, view, panel.but(options=sets))
+    else:
+        after = _fitted(fight, view, before, panel, sets)
+    was = {dial.name: _setting(panel, dial) for dial in before}
+    now = {dial.name: _setting(after, dial) for dial in _dials(fight, view, after)}
+    # A new target can bring its own range, though none was chosen.
+    watched = {*panel.options, *(now.keys() & {"range"})} - {name or picked.partition("=")[0]}
+    notices = (
+        f"{panel_menus.title(each)} changed too: {setting} → {now.get(each, 'none')}"
+        for each, setting in was.items()
+        if each in watched and setting != now.get(each, "none")
+    )
+    return after.but(notices=tuple(notices))
+
+
+def _setting(panel: Panel, dial: PanelField) -> str:
+    if dial.name == "force":  # Its `now` holds the drain too.
+        return panel.options.get("force", "full")
+    return panel.options.get(dial.name, "none") if dial.many else dial.now
+
+
+def _fitted(
+    fight: AnyEncounter, view: View, before: Sequence[PanelField], old: Panel, sets: dict[str, str]
+) -> Panel:
+    """Apply a pick, and keep every other choice that still fits."""
+    reset = {}
+    if "weapon" in sets and sets["weapon"] != _now(before, "weapon"):
+        reset = {"mode": "", "rounds": ""}
+    spells = (pick for dial in before if dial.name == "spell" for pick in dial.picks)
+    if "spell" in sets and any(
+        p.label == _now(before, "spell") and "target" in p.sets for p in spells
+    ):
+        # The last spell was one for friends, and so is its target.
+        reset = {"target": _first_targets(fight, view, _actors(fight, view, old.options["actor"]))}
+    panel = _with(old, reset | sets)
+    offered = {dial.name: dial for dial in _dials(fight, view, panel)}
+    for dial in (each for each in before if each.name in ("range", "pool", "mods")):
+        lost = _values(dial) - _values(offered.get(dial.name))
+        chosen = split(panel.options.get(dial.name, "")) if dial.name in offered else []
+        panel = _with(panel, {dial.name: ", ".join(each for each in chosen if each not in lost)})
+    if not offered["target"].many and panel.options.get("target"):
+        panel = _with(panel, {"target": fight.names_in(panel.options["target"], view)[0]})
+    return panel
+
+
+def _now(dials: Sequence[PanelField], name: str) -> str:
+    return next((dial.now for dial in dials if dial.name == name), "")
+
+
+def _values(dial: PanelField | None) -> set[str]:
+    return {pick.sets.get(dial.name, "") for pick in dial.picks} if dial else set()
+
+
+def _with(panel: Panel, changes: dict[str, str]) -> Panel:
+    return panel.but(options={k: v for k, v in (panel.options | changes).items() if v})
+
+
+def refusal(
+    fight: AnyEncounter, view: View, command: Attack | Cast, *, strictly: bool = False
+) -> str:
+    """Why the command would be refused now. `strictly` holds a GM to the limits of a turn."""
+    game, step = game_of(fight.system), apply.dry_run(fight, view)
+    try:
+        selection.check_options(game, fight.system, command)
+        if isinstance(command, Cast):
+            moves.cast(game, step, command)
+        else:
+            actors = selection.actors(game, step, command.actor)
+            step.gm &= not strictly
+            game.attack(step, actors, command)
+    except RuleError as error:
+        return str(error)
+    return ""
+
+
+def _odds(
+    fight: AnyEncounter, view: View, command: Attack, *, twice: bool
+) -> tuple[list[str], str]:
+    """A squad's are those of its first member at the first target."""
+    first = fight.names_in(command.target or "", view)[0]
+    try:
+        found = odds.of_attack(
+            fight, view, command.but(target=first, times=2 if twice else command.times)
+        )
+    except RuleError:
+        return [], ""
+    later = (
+        f"Shot {n}: {name} {percent(chance)}"
+        for n, each in enumerate(found[1:], start=2)
+        for name, chance in list(each.chances.items())[:1]
+    )
+    return [found[0].title, *odds.lines(found[0]), dotted(*later)], odds.footer(fight, found)
+
+
+def card(
+    fight: AnyEncounter, view: View, ticket: int, panel: Panel, *, with_odds: bool = True
+) -> Card:
+    game, command, dials = game_of(fight.system), command_of(panel), _dials(fight, view, panel)
+    actors, why = _actors(fight, view, command.actor), refusal(fight, view, command)
+    label, verb, twice = "Cast", f"casts {panel.options.get('spell')} on", False
+    lines, footer = list[str](), ""
+    if isinstance(command, Cast):
+        lines = [f"Force {dial.now}" for dial in dials if dial.name == "force"]
+    else:
+        label, verb = "Add the order" if game.by_post(fight) else "Fire", "attacks"
+        twice = not command.times and not refusal(fight, view, command.but(times=2), strictly=True)
+        lines = ["These odds take too long for the panel. `/odds` gives them."]
+        if with_odds:
+            lines, footer = _odds(fight, view, command, twice=twice)
+    spent = next((f" + {d.now}" for d in dials if d.name == "pool" and d.now != "none"), "")
+    fire = Button(label=label + spent, verb="fire", ticket=ticket, primary=True)
+    both = Button(
+        label=f"{label} twice{spent and f'{spent} each'}", verb="fire", ticket=ticket, argument="2"
+    )
+    notices = (f"↪️ {notice}" for notice in panel.notices)
+    who = f"{command.actor} x{len(actors)}" if actors[1:] else actors[0].name
+    return Card(
+        title=f"{who} {verb} {listing(split(command.target or '')) or '…'}",
+        lines=tuple(filter(None, (why and f"⚠️ {bold(why)}", *notices, *lines))),
+        footer=footer,
+        tone="turn",
+        menus=panel_menus.of(ticket, panel, dials),
+        buttons=(fire, *[both] * twice),
+    )

@@ -1,0 +1,180 @@
+"""Autocomplete: only what fits this game, this fighter and this user."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from engine.core.cards import Choice
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import RuleError
+from engine.core.fighters import Fighter, View
+from engine.core.game import AnyGame, Typing
+from engine.core.names import key
+from engine.fight import participants, selection
+from engine.services.campaign import settings
+from engine.services.encounter import remote_end
+from engine.services.history import log
+from engine.services.library import characters, lookup
+from engine.systems import game_of, presets
+from engine.table import CommandContext
+
+MOST = 25
+_LISTS = {"target", "mods", "surprised", "orders", "helpers"}
+_GM_ONLY = {
+    "init add",
+    "init roll",
+    "init remove",
+    "init reveal",
+    "init end",
+    "effect add",
+    "effect remove",
+}
+_FIGHTER_OPTIONS = {"who", "target", "as", "surprised", "against", "helpers"}
+
+
+async def suggest(
+    scene: CommandContext, command: str, option: str, typed: str, filled: Mapping[str, str]
+) -> list[Choice]:
+    if command in _GM_ONLY and not scene.gm:
+        return []
+    done, last = "", typed
+    if option in _LISTS and "," in last:
+        done, last = last.rsplit(",", 1)
+        done += ", "
+    try:
+        offered = await _offered(scene, command, option, filled)
+    except RuleError:
+        return []
+    chosen = {key(entry) for entry in done.split(",")}
+    matching = [c for c in offered if key(last) in key(c.value) and key(c.value) not in chosen]
+    matching.sort(key=lambda choice: not key(choice.value).startswith(key(last)))
+    return [Choice(done + choice.value, choice.hint) for choice in matching[:MOST]]
+
+
+async def _kept(scene: CommandContext, command: str, option: str) -> Sequence[Choice] | None:
+    """The choices that need no game."""
+    if option == "system":
+        return [Choice(system, preset.title) for system, preset in presets().items()]
+    if option == "fight":
+        return [Choice(label) for label in (await log.fights(scene)).values()]
+    if command == "campaign use":
+        return [Choice(campaign.name) for campaign in await settings.run_by_caller(scene)]
+    if command.startswith("character"):
+        return await lookup.choices(scene, own_only=command != "character show")
+    return None
+
+
+async def _offered(
+    scene: CommandContext, command: str, option: str, filled: Mapping[str, str]
+) -> Sequence[Choice]:
+    if (kept := await _kept(scene, command, option)) is not None:
+        return kept
+    game = game_of(characters.system_of(scene))
+    match command, option:
+        case "init join", _:
+            known = (await characters.saved(scene, game)).values()
+            own = [c.fighter for c in known if c.fighter.owner == scene.call.user]
+            saved = {f.name: Choice(f.name, f"yours · {f.health}") for f in own}
+            stock = [Choice(s.name, s.about) for s in game.stock if s.player]
+            return [*saved.values(), *(choice for choice in stock if choice.value not in saved)]
+        case "init add", _:
+            mine = [
+                Choice(o.name, "saved") for o in await lookup.opponents(scene) if o.game is game
+            ]
+            ready = sorted(game.stock, key=lambda s: s.player)
+            return [*mine, *(Choice(s.name, s.about) for s in ready)]
+        case "init end", _:
+            return [Choice(name) for name in await remote_end.open_fights(scene)]
+        case "campaign rules", "rule":
+            return [Choice(s.name, s.meaning) for s in game.rules_type.switches()]
+        case "campaign rules", _:
+            switch = settings.switches(scene).find(filled.get("rule", ""))
+            return [Choice(value) for value in (*switch.values, "default")]
+    fight = await characters.present(scene)
+    view = fight.view(scene.call.user, gm=scene.gm)
+    return _in_play(game, fight, view, command, option, filled)
+
+
+def _in_play(
+    game: AnyGame,
+    fight: AnyEncounter,
+    view: View,
+    command: str,
+    option: str,
+    filled: Mapping[str, str],
+) -> Sequence[Choice]:
+    subject = _subject(game, fight, view, command, filled)
+    if (command, option) == ("effect remove", "name"):
+        return [Choice(name) for name in dict.fromkeys(effect.name for effect in fight.effects)]
+    if option == "value":
+        return _values(game, key(filled.get("field", "")))
+    if command == "odds":
+        command = "roll" if option in ("what", "tn", "vs") or "what" in filled else "attack"
+    typing = Typing(fight, view, command, option, filled, subject)
+    if (command, option) == ("init set", "who") and view.gm:
+        return [*_fighters(fight, view, command, option, subject), *(game.choices(typing) or ())]
+    if option in _FIGHTER_OPTIONS and (command, option) != ("action", "target"):
+        fighters = _fighters(fight, view, command, option, subject)
+        up = {fighter.name for fighter in game.up(fight)} if option == "as" else set()
+        return sorted(fighters, key=lambda choice: choice.value not in up)
+    if option in ("field", "to") and not view.gm:
+        return [
+            Choice(field) for field in _fields(game, participants.OWN_FIELDS) if option == "field"
+        ]
+    offered = game.choices(typing)
+    if offered is None or option == "to":
+        return [*(offered or ()), *_fighters(fight, view, command, option, subject)]
+    common = map(Choice, _fields(game, participants.COMMON_FIELDS)) if option == "field" else ()
+    return [*offered[:8], *common, *offered[8:]]
+
+
+def _fields(game: AnyGame, fields: Iterable[str]) -> list[str]:
+    return [field for field in fields if field != "standing" or game.standing_answers]
+
+
+def _values(game: AnyGame, field: str) -> list[Choice]:
+    if field.startswith("standing") and game.standing_answers:
+        return [Choice("ask"), *(Choice(*each) for each in game.standing_answers.items())]
+    return [Choice("true"), Choice("false")] if field in ("away", "hidden") else []
+
+
+def _subject(
+    game: AnyGame, fight: AnyEncounter, view: View, command: str, filled: Mapping[str, str]
+) -> Fighter | None:
+    """The fighter whose sheet the choices come from, if the user may know it."""
+    subject: Fighter | None
+    if name := filled.get("as") or filled.get("who"):
+        try:
+            subject = fight.find_all(name, view)[0]
+        except RuleError:
+            subject = None
+    elif command == "soak" and view.gm and fight.decisions and fight.decisions[0].fighter:
+        subject = fight.fighters[fight.decisions[0].fighter]
+    else:
+        subject = selection.default_actor(game, fight, view)
+    return subject if subject and view.knows(subject) else None
+
+
+def _fighters(
+    fight: AnyEncounter, view: View, command: str, option: str, subject: Fighter | None
+) -> list[Choice]:
+    fighters = fight.visible(view)
+    if not view.gm and (option == "as" or command in ("damage", "init set")):
+        fighters = [fighter for fighter in fighters if fighter.owner == view.user]
+    if command == "init reveal":
+        fighters = [fighter for fighter in fighters if fighter.hidden]
+    if command == "soak":
+        fighters = [fighter for fighter in fighters if fight.waiting_for(fighter.id)]
+    if command in ("attack", "action", "cast") and option == "target":
+        foes = [
+            f for f in fighters if (f is not subject or command == "cast") and f.status != "dead"
+        ]
+        side = subject.side if subject else "ally"
+        foes.sort(key=lambda fighter: (fighter.status != "up", fighter.side == side))
+        return [Choice(fighter.name, fighter.health) for fighter in foes]
+    sides = {"heal": ["party"], "init roll": ["enemy", "ally"]}.get(command, [])
+    sides += ["all"] * (command == "soak" and view.gm and len(fighters) > 1)
+    groups = dict.fromkeys(fighter.group for fighter in fighters if fighter.group)
+    return [
+        *(Choice(side, "all of them") for side in sides),
+        *(Choice(group, "the whole group") for group in groups),
+        *(Choice(fighter.name, fighter.health) for fighter in fighters),
+    ]

@@ -1,0 +1,133 @@
+"""The buttons and menus that all games share. Public ones show nothing of an NPC's sheet."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from engine.core.cards import Button, Card, Menu, Option
+from engine.core.encounter import AnyEncounter
+from engine.core.fighters import Fighter
+from engine.core.game import AnyGame
+from engine.core.panels import ATTACK, CAST, AvailableAction
+from engine.core.text import dotted, listing, shorten
+from engine.fight import last_attack
+
+ATTACK_BUTTON = Button(label="Attack", verb="panel", ticket=0, argument="attack")
+CAST_BUTTON = Button(label="Cast", verb="panel", ticket=0, argument="cast")
+ACTIONS_BUTTON = Button(label="Actions", verb="actions", ticket=0)
+JOIN = Button(label="Join", verb="join", ticket=0)
+BEGIN = Button(label="Roll initiative", verb="begin", ticket=0)
+MINE = Button(label="My fighter", verb="mine", ticket=0)
+SCREEN = Button(label="GM screen", verb="screen", ticket=0)
+
+
+def pass_button(fight: AnyEncounter) -> Button:
+    return Button(label="Pass", verb="pass", ticket=fight.moment)
+
+
+def resolve_all(fight: AnyEncounter) -> tuple[Button, ...]:
+    hits = [decision.id for decision in fight.decisions if decision.fighter]
+    return (Button(label="Resolve all", verb="resolve", ticket=max(hits)),) if hits else ()
+
+
+@lru_cache(maxsize=256)
+def _option(doable: AvailableAction) -> Option:
+    name, about, target, asks = doable
+    return Option(
+        label=f"{name.capitalize()}{target and f': {target}'}{'…' * asks}",
+        value=f"{name}>{'?' if asks else target}",
+        about=about.replace("`", ""),
+    )
+
+
+def action_menu(fight: AnyEncounter, doable: Sequence[AvailableAction]) -> tuple[Menu, ...]:
+    options = tuple(_option(each) for each in doable if each not in (ATTACK, CAST))
+    menu = Menu(prompt="Other actions", verb="do", ticket=fight.counter, options=options)
+    return (menu,) if options else ()
+
+
+def standing_menu(game: AnyGame, fighter: Fighter) -> tuple[Menu, ...]:
+    answers = {"ask": "each hit waits for your choice", **game.standing_answers}
+    menu = Menu(
+        prompt=f"When hit from now on: {fighter.standing or 'ask'}",
+        verb="set",
+        ticket=fighter.id,
+        argument="standing",
+        options=tuple(Option(label=n.capitalize(), value=n, about=a) for n, a in answers.items()),
+    )
+    return (menu,) if game.standing_answers else ()
+
+
+def stock_menu(game: AnyGame, own: Sequence[Option] = ()) -> Menu:
+    taken = {option.value for option in own}
+    stock = (s for s in game.stock if s.player and s.name not in taken)
+    options = (*own, *(Option(label=s.name, value=s.name, about=s.about) for s in stock))
+    return Menu(prompt="Join as…", verb="join", ticket=0, argument="as", options=options)
+
+
+def _quick(game: AnyGame, fight: AnyEncounter, able: Sequence[Fighter]) -> tuple[Button, ...]:
+    """The attack that takes one tap."""
+    table = fight.view()
+    if game.by_post(fight) or not all(map(table.sees, able)):
+        return ()
+    if any(last_attack.last_targets(fight, fighter, table) for fighter in able):
+        label = "Attack again"
+    elif only := last_attack.at_hand(fight, able[0], table):
+        label = f"Attack {shorten(only[0].name, 24)}"
+    else:
+        return ()
+    return (Button(label=label, verb="again", ticket=fight.counter, primary=True),)
+
+
+def _seen_up(game: AnyGame, fight: AnyEncounter) -> list[Fighter]:
+    """Beside anyone who is seen, the hidden make no difference to the controls."""
+    up, table = [f for f in game.up(fight) if f.status == "up"], fight.view()
+    return [fighter for fighter in up if table.sees(fighter)] or up
+
+
+def in_a_turn(game: AnyGame, fight: AnyEncounter, *, menu: bool) -> Card:
+    """What whoever is up can do now. With `menu`, a player's other actions are spelt out."""
+    up = _seen_up(game, fight)
+    doable = {fighter.id: game.doable(fight, fighter) for fighter in up}
+    able = [fighter for fighter in up if ATTACK in doable[fighter.id]]
+    own = doable[up[0].id] if len(up) == 1 and not up[0].npc else None
+    others = action_menu(fight, own or ())
+    quick = _quick(game, fight, able) if able else ()
+    casts = any(CAST in doable[fighter.id] for fighter in up if not fighter.npc)
+    more = (bool(others) and not menu) if own is not None else any(doable.values())
+    buttons = (
+        *quick,
+        *[ATTACK_BUTTON.but(primary=not quick and not game.by_post(fight))] * bool(able),
+        *[CAST_BUTTON] * casts,
+        *[ACTIONS_BUTTON] * more,
+    )
+    lines = (_again_line(game, fight, up[0]),) if own and quick and up[0].last_attack else ()
+    return Card(title="", lines=lines, buttons=buttons, menus=others if menu else ())
+
+
+def _again_line(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> str:
+    options, targets = (
+        last_attack.last_options(game, fighter),
+        last_attack.at_hand(fight, fighter, fight.view()),
+    )
+    times, held = options.get("times", "1"), game.in_hand(fighter)
+    named = options.get("weapon", "")
+    return "🔁 " + dotted(
+        listing(dict.fromkeys(target.name for target in targets), most=3),
+        held if named.lower() in held.lower() else named,
+        "rounds" in options and f"{options['rounds']} rounds",
+        times != "1" and f"x{times}",
+        last_attack.left_out(fighter) and f"without {last_attack.left_out(fighter)}",
+    )
+
+
+def on_the_tracker(game: AnyGame, fight: AnyEncounter, card: Card) -> Card:
+    if not game.round(fight):
+        buttons = (JOIN.but(primary=True), BEGIN, MINE, SCREEN)
+        return card.but(buttons=(*card.buttons, *buttons), menus=(*card.menus, stock_menu(game)))
+    table = fight.view()
+    seen = (fight.fighters.get(decision.fighter or 0) for decision in fight.decisions)
+    hit = any(fighter and table.sees(fighter) for fighter in seen)
+    answer = [Button(label="Answer a hit", verb="ways", ticket=0)] * hit
+    return card.but(
+        buttons=(*card.buttons, *answer, ATTACK_BUTTON, pass_button(fight), JOIN, MINE, SCREEN)
+    )

@@ -1,0 +1,149 @@
+"""What follows a result: what it offers, whose turn it is, and who must answer."""
+
+from collections.abc import Sequence
+
+from engine.core.cards import Button, Card
+from engine.core.commands import (
+    Act,
+    Attack,
+    Cast,
+    Command,
+    Declare,
+    Fix,
+    Heal,
+    RollContest,
+    Soak,
+    Spend,
+    Undo,
+)
+from engine.core.encounter import AnyEncounter
+from engine.core.fighters import Fighter, View
+from engine.fight import last_attack
+from engine.services.ui import controls
+from engine.systems import game_of
+
+_WON = "No foe in sight is standing. GM: `/init end` closes the fight."
+IN_A_TURN = (Act, Attack, Cast, Declare, Fix, Heal, RollContest, Soak, Spend, Undo)
+
+
+def follow(
+    public: list[Card],
+    private: list[Card],
+    command: Command,
+    before: AnyEncounter,
+    after: AnyEncounter,
+    caller: View,
+) -> list[int | None]:
+    """Adds to the results, and returns whom to call. None stands for the GMs."""
+    game, table, called = game_of(after.system), after.view(), list[int | None]()
+    up = game.up(after)
+    moved = after.moment != before.moment and game.round(after) > 0
+    for holder, card in _offers(before, after):
+        if table.sees(holder) or caller.gm:
+            _offer(public if table.sees(holder) else private, card)
+    if moved:
+        public.append(_turn_card(after))
+        called += [fighter.owner for fighter in up] or [None]
+    elif up and all(fighter.status != "up" for fighter in up) and public:
+        extend(public, [controls.pass_button(after)], game.progress(after, table))
+    elif isinstance(command, IN_A_TURN):
+        _go_on(private if game.by_post(after) else public or private, before, after, caller)
+    return called + _ask(public, private if caller.gm else [], before, after, moved=moved)
+
+
+def _turn_card(fight: AnyEncounter) -> Card:
+    game = game_of(fight.system)
+    card, turn = game.turn_card(fight, fight.view()), controls.in_a_turn(game, fight, menu=True)
+    buttons = (*card.buttons, *turn.buttons)
+    return card.but(
+        lines=(*card.lines, *turn.lines, *[_WON] * _is_won(fight)),
+        buttons=(*buttons, controls.pass_button(fight).but(primary=not buttons)),
+        menus=(*card.menus, *turn.menus),
+    )
+
+
+def _is_won(fight: AnyEncounter) -> bool:
+    """As far as the table can tell."""
+    table, fallen = fight.view(), False
+    for foe in (f for f in fight.fighters.values() if f.side == "enemy" and table.sees(f)):
+        if foe.status == "up":
+            return False
+        fallen = True
+    return fallen
+
+
+def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller: View) -> None:
+    """The result carries what is left of the caller's turn."""
+    game, up = game_of(after.system), game_of(after.system).up(after)
+    if game.current(after) and (caller.gm or game.may_pass(after, caller.user or 0)):
+        acted = after.turn != before.turn or any(f != before.fighters.get(f.id) for f in up)
+        own = acted or any(fighter.owner == caller.user for fighter in up)
+        turn = controls.in_a_turn(game, after, menu=False) if own else Card(title="")
+        buttons = turn.buttons
+        if cards and any(map(last_attack.left_out, up)):
+            cards[-1] = cards[-1].but(lines=(*cards[-1].lines, *turn.lines))
+        done = controls.pass_button(after).but(
+            primary=not (after.decisions or any(b.primary for b in buttons))
+        )
+        extend(cards, [*buttons, done], game.progress(after, after.view()) if acted else "")
+    elif game.by_post(after) and not caller.gm:
+        own = [d for f in after.owned_by(caller.user or 0) for d in game.doable(after, f)]
+        extend(cards, [controls.ATTACK_BUTTON, controls.ACTIONS_BUTTON] if own else [])
+
+
+def _ask(
+    public: list[Card],
+    gms_own: list[Card],
+    before: AnyEncounter,
+    after: AnyEncounter,
+    *,
+    moved: bool,
+) -> list[int | None]:
+    """Add a card for each who has something to answer. Returns whom that calls."""
+    game, table, called, victims = game_of(after.system), after.view(), [], 0
+    for fighter in _to_ask(before, after, [f.id for f in game.up(after) if moved]):
+        waiting = after.waiting_for(fighter)
+        seen = fighter is None or table.sees(after.fighters[fighter])
+        card = game.decision_card(after, waiting, table if seen else after.view(gm=True))
+        if fighter and game.standing_answers:
+            more = Button(label="Odds and more", verb="ways", ticket=waiting[0].id)
+            victims += seen
+            everyone = controls.resolve_all(after) if victims == 2 and seen else ()
+            card = card.but(buttons=(*card.buttons, more, *everyone))
+        (public if seen else gms_own).append(card)
+        called += [decision.answerer for decision in waiting if decision.id > before.counter]
+    return called
+
+
+def extend(cards: list[Card], buttons: Sequence[Button], footer: str = "") -> None:
+    """Put buttons in front of the last card's."""
+    if cards:
+        last = cards[-1]
+        cards[-1] = last.but(footer=footer or last.footer, buttons=(*buttons, *last.buttons))
+
+
+def _offers(before: AnyEncounter, after: AnyEncounter) -> list[tuple[Fighter, Card]]:
+    """The offers that are new, or have changed."""
+    game = game_of(after.system)
+    holders = [fighter for fighter in after.fighters.values() if fighter.offer > before.counter]
+    return [(holder, card) for holder in holders if (card := game.offer_card(after, holder))]
+
+
+def _offer(cards: list[Card], offer: Card) -> None:
+    if offer.title:
+        cards.append(offer)
+    elif cards and len(cards[-1].menus) < 3:
+        last = cards[-1]
+        cards[-1] = last.but(menus=last.menus + offer.menus, buttons=last.buttons + offer.buttons)
+
+
+def _to_ask(
+    before: AnyEncounter, after: AnyEncounter, called_up: Sequence[int]
+) -> list[int | None]:
+    """Of those who have something to answer: whose questions changed, or whose turn has come."""
+
+    def tickets(fight: AnyEncounter, fighter: int | None) -> list[int]:
+        return [decision.id for decision in fight.waiting_for(fighter)]
+
+    waiting = dict.fromkeys(decision.fighter for decision in after.decisions)
+    return [i for i in waiting if i in called_up or tickets(before, i) != tickets(after, i)]

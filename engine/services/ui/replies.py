@@ -1,0 +1,150 @@
+"""From a stored command to its reply: the results, then what is asked of whom."""
+
+from collections.abc import Sequence
+
+from engine.core.cards import BOLD, Button, Card, Reply, bold
+from engine.core.commands import (
+    Add,
+    Attack,
+    Call,
+    Cast,
+    Command,
+    Fix,
+    Heal,
+    Join,
+    Pass,
+    Roll,
+    RollContest,
+    Soak,
+    Start,
+)
+from engine.core.encounter import AnyEncounter
+from engine.core.events import Summed
+from engine.core.fighters import View
+from engine.core.text import listing
+from engine.services.ui import follow_ups
+from engine.systems import game_of
+from engine.table import Receipt
+
+MOST_CARDS = 30
+_WITH_MODIFIERS = (Attack, Cast, Heal, Roll, RollContest, Soak)
+
+
+def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
+    outcome = receipt.outcome
+    gms = outcome.campaign.settings.gms if outcome.campaign else ()
+    public, private = _results(receipt, gm=call.user in gms)
+    called: list[int | None] = []
+    before, after = outcome.before, outcome.after
+    if before and after and public[1:] and not _is_a_report(receipt):
+        title = _together(command, before, after, len(public))
+        public = [_as_one(title, public)] if title else public
+    if public or call.user in gms:
+        follow_ups.extend(public or private, _for_the_gm(command, receipt))
+    if before and after and after.open:
+        caller = after.view(call.user, gm=call.user in gms)
+        called = follow_ups.follow(public, private, command, before, after, caller)
+    # The first answer to a discreet command must be a private one.
+    if not private and (outcome.discreet or not public):
+        private.append(Card(title="Done"))
+
+    changed = (after.id,) if before and after else ()
+    return Reply(
+        public=tuple(public),
+        private=tuple(private),
+        pings=pings(called, gms, call.user),
+        discreet=outcome.discreet,
+        trackers=(*changed, *outcome.trackers),
+        repost=isinstance(command, Start),
+        stored=True,
+    )
+
+
+def _together(command: Command, before: AnyEncounter, after: AnyEncounter, cards: int) -> str:
+    """A title, if the command was a squad's attack or answered many hits."""
+    if isinstance(command, Fix) and cards > 3:
+        return "The results, worked out anew"
+    if isinstance(command, Soak) and (command.everything or command.everyone):
+        victims = (before.fighters.get(d.fighter or 0) for d in before.settled_in(after))
+        names = after.view().names(victim for victim in victims if victim)
+        return f"The hits on {listing(names, most=4)}"
+    fighters = after.fighters.values() if isinstance(command, Attack) else ()
+    squad = [f for f in fighters if f.last_attack and f.last_attack.number > before.counter]
+    if squad[1:]:
+        return f"The attacks of {listing(after.view().names(squad), most=3)}"
+    return ""
+
+
+def _as_one(title: str, cards: Sequence[Card]) -> Card:
+    lines = (
+        line for card in cards for line in ("", bold(card.title.replace(BOLD, "")), *card.lines)
+    )
+    return Card(
+        title=title,
+        lines=tuple(lines)[1:],
+        sections=tuple(section for card in cards for section in card.sections),
+        tone="harm" if any(card.tone == "harm" for card in cards) else "plain",
+        buttons=tuple(dict.fromkeys(button for card in cards for button in card.buttons)),
+    )
+
+
+def _for_the_gm(command: Command, receipt: Receipt) -> list[Button]:
+    details = Button(label="Details", verb="details", ticket=receipt.entry)
+    report = isinstance(command, Pass) and _is_a_report(receipt)
+    if isinstance(command, Fix):
+        return [details, Button(label="Fix", verb="fix", ticket=command.entry)]
+    if receipt.rolled and receipt.outcome.plays and (report or _has_modifiers(command, receipt)):
+        return [details, Button(label="Fix", verb="fix", ticket=receipt.entry)]
+    # Whenever dice fell, or the button itself would tell that some were secret.
+    rolled = receipt.rolled and not isinstance(command, Add | Join)
+    return [details] if rolled or (not receipt.outcome.discreet and _withholds(receipt)) else []
+
+
+def _withholds(receipt: Receipt) -> bool:
+    """Tell whether the cards leave out numbers. A button must not betray who else is left out."""
+    numbers = View(open_table=receipt.outcome.open_table, numbers=True)
+    told = (each for each in receipt.tellings if each.table and each.table != each.gm)
+    return any(not each.log_only and each.card_for(numbers) != each.table for each in told)
+
+
+def _has_modifiers(command: Command, receipt: Receipt) -> bool:
+    fight = receipt.outcome.after
+    used = game_of(fight.system).options.get(command.slash, ["mods"]) if fight else ()
+    summed = any(isinstance(event, Summed) for event in receipt.outcome.events)
+    return isinstance(command, _WITH_MODIFIERS) and "mods" in used and not summed
+
+
+def _results(receipt: Receipt, *, gm: bool) -> tuple[list[Card], list[Card]]:
+    """Return the table's cards and the caller's own."""
+    public, private = [], []
+    for told in receipt.tellings:
+        if told.log_only:
+            continue
+        mine = told.gm if gm else told.own
+        if told.table:
+            public.append(told.table)
+        if mine and (not told.table or (receipt.outcome.discreet and mine != told.table)):
+            private.append(mine)
+    if _is_a_report(receipt):
+        return public, private
+    return _condensed(public), _condensed(private)
+
+
+def _is_a_report(receipt: Receipt) -> bool:
+    return any(told.events[0].in_full for told in receipt.tellings)
+
+
+def _condensed(cards: list[Card]) -> list[Card]:
+    """A flood of results becomes a list of their outcomes."""
+    if len(cards) <= MOST_CARDS:
+        return cards
+    *first, last = cards
+    return [Card(title=f"{len(first)} results", lines=tuple(card.title for card in first)), last]
+
+
+def pings(called: Sequence[int | None], gms: Sequence[int], caller: int) -> tuple[int, ...]:
+    """None calls the GMs, unless one of them is at the keyboard."""
+    users = [user for user in called if user]
+    if None in called and caller not in gms:
+        users += gms
+    return tuple(dict.fromkeys(users))

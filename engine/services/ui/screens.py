@@ -1,0 +1,115 @@
+"""Private views with controls: the GM's screen, a player's own fighter, and whom to join as."""
+
+from engine.core.cards import Button, Card, Menu, Option, Section, bold
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import RuleError
+from engine.core.fighters import Fighter, View
+from engine.core.text import dotted, some_of
+from engine.fight import effects
+from engine.services import access
+from engine.services.library import characters, lookup
+from engine.services.ui import controls, status
+from engine.systems import game_of
+from engine.table import CommandContext
+
+PAGE = 6
+_MOST_LINES = 30
+
+
+async def screen(scene: CommandContext, page: int) -> Card:
+    fight = access.fight_of(scene)
+    access.check_gm(scene, "see the GM's screen")
+    game, view = game_of(fight.system), fight.view(scene.call.user, gm=True)
+    up = {fighter.id for fighter in game.up(fight)}
+    fighters = sorted(
+        fight.fighters.values(), key=lambda f: (not f.npc, f.id not in up, f.status != "up")
+    )
+    pages = max(1, -(-len(fighters) // PAGE))
+    page %= pages
+    shown = fighters[page * PAGE :][:PAGE]
+    order = status.overview(fight, view).lines
+    saved = [
+        Option(label=o.name, value=o.name, about="saved")
+        for o in await lookup.opponents(scene)
+        if o.game is game
+    ]
+    buttons = (
+        Button(label="Refresh", verb="screen", ticket=page, argument="again"),
+        *[Button(label="More fighters", verb="screen", ticket=page + 1)] * (pages > 1),
+        *controls.resolve_all(fight),
+        *[controls.BEGIN] * (not game.round(fight)),
+    )
+    return Card(
+        title=f"GM screen: {fight.name}",
+        lines=(*order[:_MOST_LINES], *some_of(bool(order[_MOST_LINES:]) and "…")),
+        sections=tuple(_section(fight, view, f, shown[:n]) for n, f in enumerate(shown)),
+        footer=f"Fighters, page {page + 1} of {pages}" if pages > 1 else "",
+        tone="turn",
+        menus=(*_reveal_menu(fight), _add_menu(fight, saved)),
+        buttons=buttons,
+    )
+
+
+def _section(fight: AnyEncounter, view: View, fighter: Fighter, above: list[Fighter]) -> Section:
+    game = game_of(fight.system)
+    twin = next((other for other in above if other.sheet == fighter.sheet), None)
+    return Section(
+        title=dotted(fighter.name, fighter.health, fighter.hidden and "hidden"),
+        lines=some_of(
+            *game.monitor(fighter),
+            *effects.lines(fight, view, fighter),
+            *game.confidences(fight, fighter, view),
+            fighter.standing and f"When hit: {fighter.standing}",
+            *([f"Sheet as {twin.name}'s"] if twin else game.sheet_lines(fighter)),
+        ),
+    )
+
+
+def _reveal_menu(fight: AnyEncounter) -> tuple[Menu, ...]:
+    hidden = [fighter for fighter in fight.fighters.values() if fighter.hidden]
+    groups = dict.fromkeys(fighter.group for fighter in hidden if fighter.group)
+    names = dict.fromkeys((*groups, *(fighter.name for fighter in hidden)))
+    options = tuple(Option(label=name, value=name) for name in names)
+    return (Menu(prompt="Reveal…", verb="reveal", ticket=0, options=options),) if hidden else ()
+
+
+def _add_menu(fight: AnyEncounter, saved: list[Option]) -> Menu:
+    stock = (s for s in game_of(fight.system).stock if not s.player)
+    ready = [Option(label=s.name, value=s.name, about=s.about) for s in stock]
+    options = {option.value: option for option in (*saved, *ready, *saved)}
+    return Menu(prompt="Add an opponent…", verb="add", ticket=0, options=tuple(options.values()))
+
+
+def own_fighter(scene: CommandContext) -> Card:
+    fight = access.fight_of(scene)
+    game, view = game_of(fight.system), fight.view(scene.call.user, gm=scene.gm)
+    if not (own := fight.owned_by(scene.call.user)):
+        raise RuleError("You have no fighter here. Press Join, or use `/init join`.")
+    fighter = own[0]
+    away = Button(
+        label="I am back" if fighter.away else "I am away",
+        verb="set",
+        ticket=fighter.id,
+        argument=f"away {not fighter.away}",
+    )
+    card = status.status_of(fight, fighter, view, alone=True)
+    return card.but(
+        lines=some_of(*card.lines, fighter.away and bold("Away: the fight does not wait for you")),
+        menus=controls.standing_menu(game, fighter),
+        buttons=(*[controls.ACTIONS_BUTTON] * bool(game.round(fight)), away),
+    )
+
+
+async def whom_to_join_as(scene: CommandContext) -> Card:
+    game = game_of(access.fight_of(scene).system)
+    known = (character.fighter for character in (await characters.saved(scene, game)).values())
+    own = [
+        Option(label=f.name, value=f.name, about=f"yours · {f.health}")
+        for f in known
+        if f.owner == scene.call.user and f.status != "dead"
+    ]
+    return Card(
+        title="Who are you?",
+        lines=("Pick one, or bring your own sheet with `/init join` or `/character import`.",),
+        menus=(controls.stock_menu(game, own),),
+    )

@@ -1,0 +1,227 @@
+"""Play by tapping: one call for each control that is more than a command."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from engine.core.cards import Card, Reply
+from engine.core.commands import Act, Attack, Call, Command, Join, Roll, SetField
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import RuleError, Stale
+from engine.core.fighters import Fighter, View
+from engine.fight import apply, last_attack, selection
+from engine.services import access
+from engine.services.encounter import fix
+from engine.services.library import characters
+from engine.services.ui import action_list, attack_panel, odds, screens
+from engine.store import panels as stored
+from engine.store.panels import Panel
+from engine.systems import game_of
+from engine.table import CommandContext, Table
+
+ODDS_PATIENCE = 1.2
+Guard = Callable[[CommandContext], Awaitable[None]]
+"""Runs in the command's transaction, and refuses a control whose moment has passed."""
+Run = Callable[[Call, Command, Guard | None], Awaitable[Reply]]
+
+
+def _seen(scene: CommandContext) -> tuple[AnyEncounter, View]:
+    fight = access.fight_of(scene)
+    return fight, fight.view(scene.call.user, gm=scene.gm)
+
+
+def _shown(card: Card) -> Reply:
+    return Reply(private=(card,), in_place=True)
+
+
+def _acting(fight: AnyEncounter, view: View, ticket: int) -> tuple[str, list[Fighter]]:
+    """Whom a control of the turn stands for, if that turn is still under way."""
+    game, step = game_of(fight.system), apply.dry_run(fight, view)
+    if fight.moment > ticket or not game.round(fight):
+        raise Stale(selection.TURN_PASSED)
+    return (name := selection.acting(game, step)), selection.actors(game, step, name)
+
+
+def _still(read: Callable[[CommandContext], object], found: object) -> Guard:
+    """What was read outside the transaction must read the same inside it."""
+
+    async def guard(scene: CommandContext) -> None:
+        if read(scene) != found:
+            raise Stale("The fight moved on just then. Look at it, and press again.")
+
+    return guard
+
+
+class Taps:
+    def __init__(self, table: Table, run: Run) -> None:
+        self._table = table
+        self._run = run
+
+    async def run(self, call: Call, command: Command, guard: Guard | None = None) -> Reply:
+        """A private panel that gave the command has served its purpose."""
+        return replace(await self._run(call, command, guard), in_place=True)
+
+    # The attack panel
+
+    async def attack(self, call: Call, command: Attack) -> Reply:
+        """Without a target, an attack opens the panel, unless it is one that needs none."""
+        if command.target:
+            return await self._run(call, command, None)
+        command.check_length()
+        if command.weapon or command.mode:
+            fight, view = _seen(await self._table.look(call))
+            if not attack_panel.refusal(fight, view, command):
+                return await self._run(call, command, None)
+        options = {name: str(value) for name, value in command if value is not None}
+        return await self._open(call, Panel(kind="attack", options=options))
+
+    async def panel(self, call: Call, kind: str) -> Reply:
+        return await self._open(
+            call, Panel(kind="cast" if kind == "cast" else "attack", options={})
+        )
+
+    async def _open(self, call: Call, given: Panel) -> Reply:
+        async with self._table.unlogged(call) as scene:
+            fight, view = _seen(scene)
+            panel = attack_panel.opened(fight, view, given)
+            ticket = await stored.create(scene.sql, fight.id, call.user, panel)
+        return await _drawn(fight, view, ticket, panel)
+
+    async def dial(self, call: Call, ticket: int, name: str, picked: str) -> Reply:
+        async with self._table.unlogged(call) as scene:
+            fight, view = _seen(scene)
+            listed = name if name in ("target", "mods") else ""
+            panel = attack_panel.turned(fight, view, await _panel(scene, ticket), listed, picked)
+            await stored.save(scene.sql, ticket, panel)
+        return await _drawn(fight, view, ticket, panel)
+
+    async def fire(self, call: Call, ticket: int, *, twice: bool) -> Reply:
+        panel = await _panel(await self._table.look(call), ticket)
+
+        async def use_up(scene: CommandContext) -> None:
+            if await _panel(scene, ticket) != panel:
+                raise Stale("The panel changed just then. Look at it, and press again.")
+            await stored.delete(scene.sql, ticket)
+
+        command = attack_panel.command_of(panel)
+        return await self.run(call, command.but(times=2) if twice else command, use_up)
+
+    async def again(self, call: Call, ticket: int) -> Reply:
+        """`ticket` is the fight's counter when the button was made."""
+
+        def repeated(scene: CommandContext) -> Attack:
+            fight, view = _seen(scene)
+            name, actors = _acting(fight, view, ticket)
+            if any(f.last_attack and f.last_attack.number > ticket for f in actors):
+                raise Stale("That attack has been made. Use the buttons under its result.")
+            command = last_attack.again(game_of(fight.system), fight, actors[0], view)
+            return command.but(actor=name) if actors[1:] else command
+
+        command = repeated(scene := await self._table.look(call))
+        try:
+            reply = await self.run(call, command, _still(repeated, command))
+        except RuleError as refusal:
+            if type(refusal) is RuleError:
+                raise RuleError(
+                    f"{refusal} Attack and Actions show what else can be done."
+                ) from None
+            raise
+        if mods := last_attack.left_out(_acting(*_seen(scene), ticket)[1][0]):
+            lines = ("Attack opens a panel to choose them, and the GM's Fix adds them afterwards.",)
+            notice = Card(title=f"That was without last time's {mods}", lines=lines)
+            return replace(reply, private=(*reply.private, notice))
+        return reply
+
+    # Other actions
+
+    async def actions(self, call: Call) -> Reply:
+        return _shown(action_list.actions_card(*_seen(await self._table.look(call))))
+
+    async def do(self, call: Call, ticket: int, picked: str) -> Reply:
+        """`picked` is `name>target`, where `?` asks whom. `ticket` is as for `again`."""
+        name, _, target = picked.partition(">")
+
+        def doer(scene: CommandContext) -> str:
+            fight, view = _seen(scene)
+            actor, members = _acting(fight, view, ticket)
+            if any(f.last_action[0] > ticket and f.last_action[1] == name for f in members):
+                raise Stale(
+                    "That has been done. To do it once more, press Actions under its result."
+                )
+            return actor
+
+        actor = doer(scene := await self._table.look(call))
+        if target == "?":
+            return _shown(action_list.whom_card(*_seen(scene), ticket, name))
+        return await self.run(
+            call, Act(name=name, target=target or None, actor=actor), _still(doer, actor)
+        )
+
+    # Odds
+
+    async def odds(self, call: Call, command: Attack | Roll) -> Reply:
+        command.check_length()
+        scene = await self._table.look(call)
+        if isinstance(command, Attack):
+            fight = access.fight_of(scene)
+        else:
+            system = characters.system_for(scene, command)
+            known = {} if scene.fight else await characters.saved(scene, game_of(system))
+            fight = scene.fight or characters.between_fights(scene, known, system)
+        view = fight.view(call.user, gm=scene.gm)
+        if isinstance(command, Attack) and not command.target:
+            if any(view.gm or d.answerer == call.user for d in fight.decisions if d.fighter):
+                return await self.ways(call, None)
+            raise RuleError("Name a `target` for an attack's odds, or `what` for a roll's.")
+        return _shown(await asyncio.to_thread(odds.card, fight, view, command))
+
+    async def ways(self, call: Call, ticket: int | None) -> Reply:
+        fight, view = _seen(await self._table.look(call))
+        decision = odds.oldest_hit(fight, view, ticket)
+        return _shown(await asyncio.to_thread(odds.ways_card, fight, view, decision))
+
+    # Screens
+
+    async def screen(self, call: Call, page: int = 0) -> Reply:
+        return _shown(await screens.screen(await self._table.look(call), page))
+
+    async def from_the_screen(self, call: Call, command: Command) -> Reply:
+        """The screen stays open, and shows what came of it."""
+        reply = await self.run(call, command)
+        return replace(reply, private=(await self.screen(call)).private)
+
+    async def mine(self, call: Call) -> Reply:
+        return _shown(screens.own_fighter(await self._table.look(call)))
+
+    async def set_field(self, call: Call, fighter: int, field: str, value: str) -> Reply:
+        fight, view = _seen(await self._table.look(call))
+        if (found := fight.fighters.get(fighter)) is None or not view.sees(found):
+            raise Stale("That fighter has left the fight.")
+        return await self.run(call, SetField(who=found.name, field=field, value=value))
+
+    async def join(self, call: Call, character: str) -> Reply:
+        """Once the fight has begun, the tracker has no menu to choose from, so Join shows one."""
+        scene = await self._table.look(call)
+        fight = access.fight_of(scene)
+        if not character and game_of(fight.system).round(fight) and not fight.owned_by(call.user):
+            return _shown(await screens.whom_to_join_as(scene))
+        return await self.run(call, Join(character=character or None))
+
+    async def fix_form(self, call: Call, entry: int) -> Reply:
+        return Reply(form=await fix.form(await self._table.look(call), entry))
+
+
+async def _panel(scene: CommandContext, ticket: int) -> Panel:
+    fight = scene.fight
+    if panel := fight and await stored.get(scene.sql, ticket, fight.id, scene.call.user):
+        return panel
+    raise Stale("That panel has been used, or replaced by a newer one. Press Attack for another.")
+
+
+async def _drawn(fight: AnyEncounter, view: View, ticket: int, panel: Panel) -> Reply:
+    """A huge pool's odds are left out, rather than let Discord's three seconds run out."""
+    try:
+        async with asyncio.timeout(ODDS_PATIENCE):
+            return _shown(await asyncio.to_thread(attack_panel.card, fight, view, ticket, panel))
+    except TimeoutError:
+        return _shown(attack_panel.card(fight, view, ticket, panel, with_odds=False))
