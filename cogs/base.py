@@ -82,11 +82,13 @@ def _completer(
         interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         bot = host(interaction)
-        assert interaction.command is not None
+        assert isinstance(interaction.command, app_commands.Command)
         choices = await bot.engine.suggest(
             bot.call_of(interaction),
             interaction.command.qualified_name,
-            "as" if option == "actor" else option,
+            next(
+                each.display_name for each in interaction.command.parameters if each.name == option
+            ),
             typed,
             {name: str(value) for name, value in interaction.namespace},
         )

@@ -5,6 +5,7 @@ from typing import Literal
 from discord import Attachment, Interaction, User, app_commands
 
 from cogs.base import Cog, Text, ask, ask_slowly, completing, download, run
+from cogs.slash import slash
 from engine.core.cards import Reply
 from engine.core.commands import Appoint, Call, CreateCampaign, Note, SetRule, UseCampaign
 from engine.services import Engine
@@ -17,19 +18,8 @@ class Campaign(Cog):
         name="campaign", description="This channel's campaign", guild_only=True
     )
 
-    @campaign.command(description="Begin a campaign in this channel, as its GM")
-    @app_commands.describe(name="Its name", system="Its game")
-    @completing("system")
-    async def create(
-        self, interaction: Interaction, name: Text, system: Text | None = None
-    ) -> None:
-        await run(interaction, CreateCampaign(name=name, system=system))
-
-    @campaign.command(description="GM: play one of your campaigns in this channel")
-    @app_commands.describe(name="Which one")
-    @completing("name")
-    async def use(self, interaction: Interaction, name: Text) -> None:
-        await run(interaction, UseCampaign(name=name))
+    create = slash(CreateCampaign, "Begin a campaign in this channel, as its GM", campaign)
+    use = slash(UseCampaign, "GM: play one of your campaigns in this channel", campaign)
 
     @campaign.command(description="GM: all that is stored about this campaign, to you alone")
     async def export(self, interaction: Interaction) -> None:
@@ -82,10 +72,7 @@ class Log(Cog):
     async def search(self, interaction: Interaction, text: Text) -> None:
         await ask(interaction, lambda engine, call: engine.search(call, text))
 
-    @log.command(description="Write something into the log")
-    @app_commands.describe(text="The note", private="Only you and the GMs see it")
-    async def note(self, interaction: Interaction, text: Text, private: bool = False) -> None:
-        await run(interaction, Note(text=text, private=private))
+    note = slash(Note, "Write something into the log", log)
 
     @log.command(description="Delete a note of yours, or as GM anyone's; it asks first")
     @app_commands.describe(text="Words of the note. Without them, choose among the newest")

@@ -3,6 +3,7 @@
 from discord import Attachment, Interaction, app_commands
 
 from cogs.base import Cog, Text, ask, ask_slowly, completing, download, run
+from cogs.slash import slash
 from engine.core.cards import Reply
 from engine.core.commands import Call, CreateCharacter, EditCharacter, SaveRoster
 from engine.core.errors import RuleError
@@ -28,20 +29,7 @@ class Characters(Cog):
         name="character", description="Sheets that the campaign keeps", guild_only=True
     )
 
-    @character.command(description="Make a character from a line of stats")
-    @app_commands.describe(
-        name="Their name", stats="Sheet text, or a ready-made one's name", system=SYSTEM, npc=NPC
-    )
-    @completing("system")
-    async def create(
-        self,
-        interaction: Interaction,
-        name: Text,
-        stats: Text,
-        system: Text | None = None,
-        npc: bool | None = None,
-    ) -> None:
-        await run(interaction, CreateCharacter(name=name, stats=stats, system=system, npc=npc))
+    create = slash(CreateCharacter, "Make a character from a line of stats", character)
 
     @character.command(name="import", description="Read a file or a stat block, and check it")
     @app_commands.describe(
@@ -103,10 +91,9 @@ class Characters(Cog):
     async def delete(self, interaction: Interaction, name: Text) -> None:
         await ask(interaction, lambda engine, call: engine.ask_to_delete(call, name))
 
-    @character.command(description="GM: save this fight's NPCs, to add them all again by one name")
-    @app_commands.describe(name="The roster's name")
-    async def roster(self, interaction: Interaction, name: Text) -> None:
-        await run(interaction, SaveRoster(name=name))
+    roster = slash(
+        SaveRoster, "GM: save this fight's NPCs, to add them all again by one name", character
+    )
 
     @character.command(description="Delete your characters and take your id out of the log")
     async def forget(self, interaction: Interaction) -> None:

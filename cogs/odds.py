@@ -1,13 +1,13 @@
 """`/odds`: the options of one `/roll` or one `/attack`, and nothing rolled."""
 
-from discord import Interaction, app_commands
+from typing import Any
 
-from cogs.base import Cog, Text, ask_slowly, completing
-from cogs.combat import AS, HOW, MODS, POOL
-from engine.core.cards import Reply
-from engine.core.commands import Attack, Call, Roll
+from discord import Interaction
+
+from cogs.base import Cog, ask_slowly
+from cogs.slash import from_options, options_of
+from engine.core.commands import Attack, Roll, option
 from engine.core.errors import RuleError
-from engine.services import Engine
 
 
 def _command(options: dict[str, str | int | None]) -> Attack | Roll:
@@ -21,53 +21,20 @@ def _command(options: dict[str, str | int | None]) -> Attack | Roll:
     return kind.model_validate(given)
 
 
+async def _odds(interaction: Interaction, options: dict[str, Any]) -> None:
+    await ask_slowly(interaction, lambda engine, call: engine.taps.odds(call, _command(options)))
+
+
+class _Asked(Attack):
+    what: str | None = option("A roll instead: a skill, an attribute or dice")
+    tn: str | None = option("The roll's target number or difficulty")
+    vs: str | None = option("Who opposes the roll, and with what")
+
+
 class Odds(Cog):
-    @app_commands.command(
-        description="The exact odds of an attack, a roll, or a hit that waits for you"
+    odds = from_options(
+        "odds",
+        "The exact odds of an attack, a roll, or a hit that waits for you",
+        options_of(_Asked),
+        _odds,
     )
-    @app_commands.guild_only()
-    @app_commands.describe(
-        target="An attack on whom",
-        **HOW,
-        times="How many shots",
-        what="A roll instead: a skill, an attribute or dice",
-        tn="The roll's target number or difficulty",
-        vs="Who opposes the roll, and with what",
-        pool=POOL,
-        mods=MODS,
-        actor=AS,
-    )
-    @app_commands.rename(actor="as")
-    @completing("target", "weapon", "mode", "range", "what", "tn", "vs", "pool", "mods", "actor")
-    async def odds(
-        self,
-        interaction: Interaction,
-        target: Text | None = None,
-        weapon: Text | None = None,
-        mode: Text | None = None,
-        rounds: Text | None = None,
-        range: Text | None = None,
-        times: int | None = None,
-        what: Text | None = None,
-        tn: Text | None = None,
-        vs: Text | None = None,
-        pool: Text | None = None,
-        mods: Text | None = None,
-        actor: Text | None = None,
-    ) -> None:
-        attack = {
-            "target": target,
-            "weapon": weapon,
-            "mode": mode,
-            "rounds": rounds,
-            "range": range,
-        }
-        roll = {"what": what, "tn": tn, "vs": vs}
-        both = {"pool": pool, "mods": mods, "actor": actor}
-
-        async def question(engine: Engine, call: Call) -> Reply:
-            return await engine.taps.odds(
-                call, _command({**attack, "times": times, **roll, **both})
-            )
-
-        await ask_slowly(interaction, question)

@@ -60,6 +60,7 @@ class Outcome:
     trackers: tuple[int, ...] = ()
     """Trackers that it changed without a step."""
     plays: tuple[Play, ...] = ()
+    actors: tuple[int, ...] = ()
     traced: trace.Trace | None = None
     """Its trace, if there is more to that than the difference between `before` and `after`."""
 

@@ -32,7 +32,7 @@ class _OldPath(Loader):
         if self._still_there:
             module.__loader__ = self._still_there
             self._still_there.exec_module(module)
-        else:
+        elif "*" in MOVED[old_path]:
             # The old path yields the new module itself, so a patch to either reaches both.
             module = sys.modules[old_path] = import_module(MOVED[old_path]["*"])
         _add_old_names(module, old_path)

@@ -53,7 +53,7 @@ MOVED: dict[str, dict[str, str]] = {
     "engine.services.menus": {"*": "engine.services.ui.panel_menus"},
     "engine.services.odds": {
         "*": "engine.services.ui.odds",
-        "rehearsal": "engine.fight.apply:dry_run",
+        "rehearsal": "engine.fight.steps:dry_run",
     },
     "engine.services.orders": {
         "*": "engine.services.ui.orders_form",
@@ -67,7 +67,10 @@ MOVED: dict[str, dict[str, str]] = {
     "engine.services.repeats": {"*": "engine.fight.last_attack"},
     "engine.services.replies": {"*": "engine.services.ui.replies"},
     "engine.services.roster": {"*": "engine.fight.participants"},
-    "engine.services.rosters": {"*": "engine.services.library.rosters"},
+    "engine.services.rosters": {
+        "*": "engine.services.library.rosters",
+        "additions": "engine._compat.removed:additions",
+    },
     "engine.services.screens": {"*": "engine.services.ui.screens"},
     "engine.services.sheets": {
         "*": "engine.services.library.saving",
@@ -79,7 +82,11 @@ MOVED: dict[str, dict[str, str]] = {
         "Opponent": "engine.services.library.lookup:SavedOpponent",
         "played": "engine.services.library.lookup:saved_characters",
     },
-    "engine.services.steps": {"*": "engine.fight.apply"},
+    "engine.services.steps": {
+        "apply": "engine.fight.steps:carry_out",
+        "up": "engine.fight.steps:up",
+        "plays": "engine.fight.steps:plays",
+    },
     "engine.services.suggestions": {"*": "engine.services.ui.autocomplete"},
     "engine.services.taps": {"*": "engine.services.ui.taps"},
     "engine.services.trackers": {"*": "engine.services.encounter.trackers"},

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from engine.core.cards import HINT
 from engine.core.errors import RuleError
@@ -46,6 +46,23 @@ def typed(text: str) -> str:
     return unquote(clean(re.sub(f"{HINT}[^,]*", "", text)))
 
 
+def option(about: str, default: object = None, *, name: str = "", free: bool = False) -> Any:
+    """Declare a field as an option of the slash command. A default of `...` makes it required.
+
+    Text is autocompleted unless it is `free`. `name` is what users see, if not the field's.
+    """
+    return Field(default, description=about, json_schema_extra={"name": name, "free": free})
+
+
+_AS = option("Who does it: your fighter, or for a GM whoever is up", name="as")
+_MODS = option("Named modifiers and numbers, like: cover, darkness, +1")
+_POOL = option("Pool dice to add to the roll, or 1 for a point of Edge or a Story Point")
+_STATS = option(
+    "Ratings and gear, separated by commas; /help shows an example for this game", free=True
+)
+_WHO = option("A fighter or a group", ...)
+
+
 class Command(Frozen):
     slash: ClassVar[str]
     gm_only: ClassVar[bool] = False
@@ -64,74 +81,75 @@ class Command(Frozen):
 
 class Start(Command):
     slash = "init start"
-    system: str
-    name: str | None = None
+    system: str = option("The game", ...)
+    name: str | None = option("What to call the fight", free=True)
 
 
 class Join(Command):
     slash = "init join"
-    character: str | None = None
-    stats: str | None = None
+    character: str | None = option("Yours, a ready-made one, or a new name")
+    stats: str | None = _STATS
 
 
 class Add(Command):
     slash, gm_only = "init add", True
-    name: str
-    stats: str | None = None
-    count: int = 1
-    group: bool = False
-    side: Side = "enemy"
-    hidden: bool = False
+    name: str = option("A ready-made opponent, or any name if you give stats", ...)
+    stats: str | None = _STATS
+    count: int = option("How many: they are numbered, or make one minion group", 1)
+    group: bool = option("They share one initiative and act together", False)
+    side: Side = option("Whose side they are on (enemy)", "enemy")
+    hidden: bool = option("Players do not see them until you reveal them", False)
 
 
 class Begin(Command):
     slash, gm_only, game_options = "init roll", True, ("surprised",)
-    surprised: str | None = None
+    surprised: str | None = option("Who is caught unawares: names, enemy or ally")
     once: bool = False
     """From a button, which must not roll a second time."""
 
 
 class SetField(Command):
     slash = "init set"
-    who: str
-    field: str
-    value: str
+    who: str = _WHO
+    field: str = option("Initiative, boxes, a pool, ammunition, stats, away…", ...)
+    value: str = option("A number, true or false, or sheet text", ...)
 
 
 class Remove(Command):
     slash, gm_only = "init remove", True
-    who: str
+    who: str = _WHO
 
 
 class Reveal(Command):
     slash, gm_only = "init reveal", True
-    who: str
+    who: str = option("A hidden fighter or group", ...)
 
 
 class End(Command):
     slash, gm_only = "init end", True
-    of: str | None = None
-    """A fight in another channel, which may be deleted, or a character in it."""
+    of: str | None = option("A fight in another channel or thread, or a character who is in it")
 
 
 class Attack(Command):
     slash, game_options = "attack", ("mode", "rounds", "range", "pool", "mods", "times")
-    target: str | None = None
-    weapon: str | None = None
-    mode: str | None = None
-    rounds: str | None = None
-    range: str | None = None
-    pool: str | None = None
-    mods: str | None = None
-    times: int | None = None
-    actor: str | None = None
+    target: str | None = option("Whom; a list, where the game allows several")
+    weapon: str | None = option("With what (the last one used)")
+    mode: str | None = option("Fire mode (the last one used)")
+    rounds: str | None = option("How many rounds, in a mode that lets you choose", free=True)
+    range: str | None = option("A band or metres (the last for this target)")
+    pool: str | None = _POOL
+    mods: str | None = _MODS
+    times: int | None = option("Make the same attack this many times")
+    actor: str | None = _AS
 
 
 class Soak(Command):
     slash, game_options = "soak", ("pool", "mods")
-    pool: str | None = None
-    mods: str | None = None
-    actor: str | None = None
+    pool: str | None = option("Pool dice to add, or 1 for a point of Edge")
+    mods: str | None = option("What changes the roll or the soak, like: -1")
+    actor: str | None = option(
+        "Who resists: your fighter, or for a GM whoever is waited for, or all", name="as"
+    )
     ticket: int | None = None
     choice: str | None = None
     """Which of the decision's buttons was pressed."""
@@ -145,52 +163,54 @@ class Soak(Command):
 
 class Damage(Command):
     slash, game_options = "damage", ("resist", "armor", "location")
-    target: str
-    amount: str
-    resist: bool | None = None
-    armor: str | None = None
-    location: str | None = None
+    target: str = option("Who takes it", ...)
+    amount: str = option("In the game's notation, like: 3, 3 stun, 9M, 4 strain, 1d6", ...)
+    resist: bool | None = option("The victim resists or soaks it first")
+    armor: str | None = option("Which armor counts when it is resisted, or a rating")
+    location: str | None = option("Where it lands, in games with hit locations")
 
 
 class Heal(Command):
     slash, game_options = "heal", ("method", "time", "mods")
-    target: str
-    amount: str | None = None
-    method: str | None = None
-    time: str | None = None
-    mods: str | None = None
-    actor: str | None = None
+    target: str = option("A fighter, or party", ...)
+    amount: str | None = option("What to heal, like: 3, 3 stun, 2 strain, all (all)")
+    method: str | None = option("By the game's rules, like: medicine, rest")
+    time: str | None = option("How long, like: 3 days")
+    mods: str | None = option("What changes the healer's roll")
+    actor: str | None = option("The healer: your fighter, or for a GM whoever is up", name="as")
 
 
 class Pass(Command):
     slash = "pass"
-    to: str | None = None
+    to: str | None = option("GM: jump to a fighter, the next phase or the next turn")
     ticket: int | None = None
 
 
 class Act(Command):
     slash = "action"
-    name: str
-    target: str | None = None
-    actor: str | None = None
+    name: str = option("What you do", ...)
+    target: str | None = option("To whom, or with what")
+    actor: str | None = _AS
     ticket: int | None = None
 
 
 class Cast(Command):
     slash = "cast"
-    spell: str
-    target: str | None = None
-    force: int | None = None
-    pool: str | None = None
-    drain_pool: str | None = None
-    mods: str | None = None
-    actor: str | None = None
+    spell: str = option("One on your sheet", ...)
+    target: str | None = option("On whom; for an area spell, everyone in it")
+    force: int | None = option("How strong (as you know it)")
+    pool: str | None = option("Magic Pool dice for the spell")
+    drain_pool: str | None = option("Magic Pool dice against the drain; leave it out to be asked")
+    mods: str | None = _MODS
+    actor: str | None = _AS
 
 
 class Declare(Command):
     slash = "declare"
-    orders: str | None = None
-    actor: str | None = None
+    orders: str | None = option("Like: aim, attack Guard, move. Or same. Leave it out for a form")
+    actor: str | None = option(
+        "Whose: your fighter's, or for a GM an NPC, a group, or all enemies", name="as"
+    )
     answers: dict[str, str] | None = None
     """From the form, which also gives the three fields below."""
     ticket: int | None = None
@@ -200,59 +220,65 @@ class Declare(Command):
 
 class Spend(Command):
     slash = "spend"
-    what: str
-    target: str | None = None
-    actor: str | None = None
+    what: str = option(
+        "Like: reroll, critical, story point, 2 advantage: I kick the door shut", ...
+    )
+    target: str | None = option("On whom")
+    actor: str | None = option("Whose roll: yours, or for a GM the newest", name="as")
     ticket: int | None = None
 
 
 class Roll(Command):
     slash, game_options = "roll", ("tn", "pool", "mods", "vs")
-    what: str
-    tn: str | None = None
-    pool: str | None = None
-    mods: str | None = None
-    vs: str | None = None
-    private: bool = False
-    actor: str | None = None
+    what: str = option("A skill, an attribute, dice like 6 or yygpp, or a sum like 2d6+3", ...)
+    tn: str | None = option("The target number or difficulty, like: 4, open, hard")
+    pool: str | None = _POOL
+    mods: str | None = _MODS
+    vs: str | None = option("Who opposes it, and with what, like: Guard perception")
+    private: bool = option("Only you and the GMs see it", False)
+    actor: str | None = _AS
 
 
 class AddEffect(Command):
     slash, gm_only = "effect add", True
-    name: str
-    target: str | None = None
-    modifier: str | None = None
-    initiative: int | None = None
-    duration: int | None = None
-    damage: str | None = None
+    name: str = option("One of the game's, like smoke, or your own", ...)
+    target: str | None = option("On whom (the whole scene)")
+    modifier: str | None = option("To their rolls, written like mods", free=True)
+    initiative: int | None = option("Extra initiative dice")
+    duration: int | None = option("Combat Turns or rounds, counting this one (until removed)")
+    damage: str | None = option("Resisted at the end of each Combat Turn or round", free=True)
 
 
 class RemoveEffect(Command):
     slash, gm_only = "effect remove", True
-    name: str
-    target: str | None = None
+    name: str = option("Which", ...)
+    target: str | None = option("For whom (wherever it is)")
 
 
 class StartContest(Command):
     slash = "contest start"
-    kind: str
-    actor: str | None = None
-    against: str | None = None
-    threshold: int | None = None
-    mods: str | None = None
+    kind: str = option("A run, foot chase, vehicle chase, ram, race or grapple", ...)
+    actor: str | None = option(
+        "Who runs, flees or attacks: your fighter, or for a GM whoever is up", name="who"
+    )
+    against: str | None = option("Who opposes them")
+    threshold: int | None = option("GM: the net hits that decide it (6)")
+    mods: str | None = option(
+        "GM: what the first has for the whole contest, like: faster, better handling"
+    )
 
 
 class RollContest(Command):
     slash = "contest roll"
-    mods: str | None = None
-    pool: str | None = None
-    helpers: str | None = None
-    actor: str | None = None
+    mods: str | None = _MODS
+    pool: str | None = option("1 for a point of Edge")
+    helpers: str | None = option("Who lends a hand, on either side")
+    actor: str | None = _AS
 
 
 class EndContest(Command):
     slash = "contest end"
-    actor: str | None = None
+    actor: str | None = option("Anyone in it, if there are several", name="who")
 
 
 Contest = StartContest | RollContest | EndContest
@@ -260,7 +286,7 @@ Contest = StartContest | RollContest | EndContest
 
 class Undo(Command):
     slash = "undo"
-    steps: int | None = None
+    steps: int | None = option("GM: how many steps (1)")
 
 
 class Fix(Command):
@@ -287,10 +313,10 @@ class Appoint(Command):
 
 class CreateCharacter(Command):
     slash = "character create"
-    name: str
-    stats: str
-    system: str | None = None
-    npc: bool | None = None
+    name: str = option("Their name", ..., free=True)
+    stats: str = option("Sheet text, or a ready-made one's name", ..., free=True)
+    system: str | None = option("Its game, if not the one in play")
+    npc: bool | None = option("GM: keep it as an opponent (yes, for a GM)")
 
 
 class EditCharacter(Command):
@@ -309,13 +335,13 @@ class SaveImport(Command):
 
 class SaveRoster(Command):
     slash = "character roster"
-    name: str
+    name: str = option("The roster's name", ..., free=True)
 
 
 class CreateCampaign(Command):
     slash = "campaign create"
-    name: str
-    system: str | None = None
+    name: str = option("Its name", ..., free=True)
+    system: str | None = option("Its game")
 
 
 class ImportCampaign(Command):
@@ -324,10 +350,10 @@ class ImportCampaign(Command):
 
 class UseCampaign(Command):
     slash = "campaign use"
-    name: str
+    name: str = option("Which one", ...)
 
 
 class Note(Command):
     slash = "log note"
-    text: str
-    private: bool = False
+    text: str = option("The note", ..., free=True)
+    private: bool = option("Only you and the GMs see it", False)

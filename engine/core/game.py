@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 from pydantic import JsonValue
 
@@ -101,6 +101,10 @@ class Game(ABC, Generic[F, T, P, R]):
     rules_type: type[R]
 
     # Sheets
+
+    @property
+    def sheet_type(self) -> type[Frozen]:
+        return cast(type[Frozen], self.fighter_type.model_fields["sheet"].annotation)
 
     @abstractmethod
     def read_sheet(self, text: str, base: F | None = None) -> Reading:

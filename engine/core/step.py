@@ -34,6 +34,10 @@ class Step(Generic[F, T, P, R]):
         self.dice = dice
         self.user = user
         self.gm = gm
+        self.overrules = gm
+        """The limits of a turn do not bind it. A dry run or an automatic turn may keep to them."""
+        self.actors: tuple[int, ...] = ()
+        self.answered: tuple[Decision[P], ...] = ()
         self.view = fight.view(user, gm=gm)
         self.events: list[Event] = []
         self.discreet = False
@@ -67,6 +71,11 @@ class Step(Generic[F, T, P, R]):
             with suppress(UnknownName):
                 return self.find(" ".join(words[:n]).removesuffix("'s")), " ".join(words[n:])
         return self.find("".join(words[:1]).removesuffix("'s").rstrip(",:")), " ".join(words[1:])
+
+    def acting(self, fighters: Sequence[F]) -> Sequence[F]:
+        """Note who acts in this step, and return them."""
+        self.actors = tuple(fighter.id for fighter in fighters)
+        return fighters
 
     def involve(self, *fighters: F) -> None:
         """Note that the command's options point to these fighters."""

@@ -35,6 +35,7 @@ def soak(game: AnyGame, step: AnyStep, command: Soak) -> None:
 
 def _answer(game: AnyGame, step: AnyStep, decision: Decision[Frozen], command: Soak) -> None:
     step.dice.answering(decision.origin)
+    step.answered += (decision,)
     game.answer(step, decision, command)
 
 

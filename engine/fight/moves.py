@@ -52,7 +52,7 @@ def _side(step: AnyStep, name: str) -> list[Fighter]:
 
 
 def attack(game: AnyGame, step: AnyStep, command: Attack) -> None:
-    actors = selection.actors(game, step, command.actor)
+    actors = step.acting(selection.actors(game, step, command.actor))
     game.attack(step, actors, command)
     last_attack.remember(game, step, actors, command)
     pass_if_spent(game, step)
@@ -67,7 +67,7 @@ def act(game: AnyGame, step: AnyStep, command: Act) -> None:
         game.act(step, actor, command)
         step.put(step.fighter(actor.id).but(last_action=(step.new_id(), command.name)))
 
-    step.for_each(selection.actors(game, step, command.actor), one)
+    step.for_each(step.acting(selection.actors(game, step, command.actor)), one)
     pass_if_spent(game, step)
 
 
@@ -97,7 +97,8 @@ def pass_turn(game: AnyGame, step: AnyStep, command: Pass) -> None:
 
 
 def _pass(game: AnyGame, step: AnyStep, to: str | None) -> None:
-    passed = Passed(fighters=tuple(f.who for f in game.passing(step)), jumped=bool(to))
+    passing = game.passing(step) if step.actors else step.acting(game.passing(step))
+    passed = Passed(fighters=tuple(fighter.who for fighter in passing), jumped=bool(to))
     start = len(step.events)
     game.pass_turn(step, to)
     # A step is known by its first event, and a report says more than a pass.
@@ -111,20 +112,21 @@ def spend(game: AnyGame, step: AnyStep, command: Spend) -> None:
         holders = (f for f in step.fight.fighters.values() if f.offer and f.offer == command.ticket)
         if (holder := next(holders, None)) is None:
             raise Stale("That offer has been used or has lapsed. `/spend` takes what is left.")
+    step.acting([holder] if holder else [] if step.gm else step.fight.owned_by(step.user)[:1])
     game.spend(step, holder, command)
 
 
 def cast(game: AnyGame, step: AnyStep, command: Cast) -> None:
-    for caster in selection.actors(game, step, command.actor):
+    for caster in step.acting(selection.actors(game, step, command.actor)):
         game.cast(step, step.fighter(caster.id), command)
     pass_if_spent(game, step)
 
 
 def _one_actor(game: AnyGame, step: AnyStep, name: str | None) -> Fighter | None:
     """Only a GM may name nobody while nobody is up."""
-    if name or not step.gm:
-        return selection.actors(game, step, name)[0]
-    return selection.default_actor(game, step.fight, step.view)
+    if name or not step.gm or selection.default_actor(game, step.fight, step.view):
+        return step.acting(selection.actors(game, step, name)[:1])[0]
+    return None
 
 
 def contest(game: AnyGame, step: AnyStep, command: Contest) -> None:
@@ -187,7 +189,7 @@ def rollers(game: AnyGame, step: AnyStep, command: Roll) -> Sequence[Fighter | N
     """None stands for a caller who has no fighter."""
     if command.actor is None and selection.default_actor(game, step.fight, step.view) is None:
         return [None]
-    return selection.actors(game, step, command.actor)
+    return step.acting(selection.actors(game, step, command.actor))
 
 
 def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:

@@ -36,5 +36,5 @@ def declare(game: AnyGame, step: AnyStep, command: Declare) -> None:
         actors = served_by_form(game, step, first, command.together)
     else:
         raise Stale("That fighter has left the fight.")
-    game.declare(step, actors, command)
+    game.declare(step, step.acting(actors), command)
     moves.pass_if_spent(game, step)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from engine.core.commands import Add, Remove, Reveal, SetField, Soak
 from engine.core.errors import NotAllowed, RuleError
@@ -63,18 +64,31 @@ def report_sheet(game: AnyGame, step: AnyStep, name: str, fighter: Fighter, read
     )
 
 
+class Npc(NamedTuple):
+    """NPCs that are about to enter."""
+
+    command: Add
+    reading: Reading
+
+
 def add(game: AnyGame, step: AnyStep, command: Add) -> None:
-    count = number(command.count, "`count`", 1, MAX_FIGHTERS)
-    check_room(step, count)
+    """Add NPCs from sheet text, or from the ready-made one that the command names."""
     name, stats = valid_name(command.name), command.stats
+    stock = game.stock
     if not stats:
-        opponents = sorted(game.stock, key=lambda stock: stock.player)
-        name = stats = find_stock(game, name, opponents).name
+        name = stats = find_stock(game, name, sorted(stock, key=lambda each: each.player)).name
     reading = game.read_sheet(stats)
-    ready_made = {key(stock.name) for stock in game.stock}
+    ready_made = {key(each.name) for each in stock}
     if key(name) in ready_made and ready_made.isdisjoint(map(key, split(stats))):
         hint = f"not the ready-made {name}; for that, start `stats` with `{name},`"
         reading = replace(reading, assumed=(*reading.assumed, hint))
+    add_npc(game, step, Npc(command.but(name=name), reading))
+
+
+def add_npc(game: AnyGame, step: AnyStep, npc: Npc) -> None:
+    command, reading = npc
+    name, count = command.name, number(command.count, "`count`", 1, MAX_FIGHTERS)
+    check_room(step, count)
     sheets = game.muster(reading.sheet, count)
     # Numbering only the visible leaves no gap that would give a hidden fighter away.
     others = step.fight.visible(step.view if command.hidden else step.fight.view())

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import aiosqlite
 
+from engine.store import library
 from engine.store.sql import Connection, Sql, StoreError, fault
 from engine.store.writer import Writer
 
@@ -136,6 +137,7 @@ async def _prepare(
         "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
     )
     if due := "\n".join(scripts[version:]):
+        await connection.create_function("with_sheets", 2, library.with_sheets)
         # One transaction, so that a failure leaves a file that the old release still opens.
         await connection.executescript(
             f"BEGIN IMMEDIATE;\n{due}\nPRAGMA user_version = {len(scripts)};"

@@ -115,9 +115,12 @@ def read_value(line: Line) -> Any:
         case "library":
             kept = documents.unpack(LibraryEntry, line.doc)
             valid_name(kept.name)
-            if _game(line) and not kept.members:
+            if not kept.members:
                 raise RuleError(f"{kept.name} has no sheet")
-            return kept
+            for member in kept.members:
+                valid_name(member.name)
+                _check_sheet(_game(line), member.sheet_in(_game(line)))
+            return kept.with_sheets(_game(line))
         case "encounters":
             return documents.unpack(encounters.header_type(line.system), line.doc)
     record = documents.unpack(Record, line.doc)
@@ -156,15 +159,19 @@ def _settings(settings: Settings) -> Settings:
 def _check_fighter(game: AnyGame, fighter: Fighter) -> None:
     """Hold a character to what could have been typed."""
     valid_name(fighter.name)
-    _check_numbers(_fields(fighter.sheet), _MOST_BOXES)
+    _check_sheet(game, fighter.sheet)
     _check_numbers(_fields(fighter.condition), _LARGEST)
     if fighter.owner is None or not 0 <= fighter.owner < 2**63 or fighter.harm > _LARGEST:
         raise RuleError(f"{fighter.name} has no player, or impossible wounds")
     try:
-        game.read_sheet("\n".join(game.write_sheet(fighter.sheet)))
         game.monitor(fighter)
     except ArithmeticError:
         raise RuleError(f"{fighter.name} has an impossible sheet") from None
+
+
+def _check_sheet(game: AnyGame, sheet: Frozen) -> None:
+    _check_numbers(_fields(sheet), _MOST_BOXES)
+    game.read_sheet("\n".join(game.write_sheet(sheet)))
 
 
 def _fields(model: Frozen) -> dict[str, Any]:

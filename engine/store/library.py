@@ -3,28 +3,48 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from engine.core.errors import RuleError
 from engine.core.fighters import Side
+from engine.core.game import AnyGame
 from engine.core.model import Frozen
 from engine.core.names import key
 from engine.store import documents
+from engine.store.documents import Document
 from engine.store.sql import Sql
+from engine.systems import game_of
 
 
 class Member(Frozen):
-    """The options of an `/init add`."""
+    """A saved NPC's sheet, and how `/init add` brings it in."""
 
     name: str
-    stats: str
+    stats: str = ""
+    """Sheet text, which is all that schema 3 stored. It is read once, when that is upgraded."""
+    sheet: Document | None = None
     count: int = 1
     group: bool = False
     side: Side = "enemy"
     hidden: bool = False
+
+    @classmethod
+    def of(cls, name: str, sheet: Frozen) -> "Member":
+        return cls(name=name, sheet=documents.pack(sheet))
+
+    def sheet_in(self, game: AnyGame) -> Frozen:
+        if self.sheet is None:
+            return game.read_sheet(self.stats).sheet
+        return documents.unpack(game.sheet_type, self.sheet)
 
 
 class LibraryEntry(Frozen):
     name: str
     members: tuple[Member, ...]
     roster: bool = False
+
+    def with_sheets(self, game: AnyGame) -> "LibraryEntry":
+        """Return it with a sheet in place of any sheet text."""
+        sheets = (m.but(stats="", sheet=documents.pack(m.sheet_in(game))) for m in self.members)
+        return self.but(members=tuple(sheets))
 
 
 @dataclass(frozen=True)
@@ -37,7 +57,17 @@ class LibraryRow:
 class Pending(Frozen):
     npc: bool
     sheets: tuple[str, ...]
-    """Each in our own export format."""
+    """In our own export format, as schema 3 held them."""
+    fighters: tuple[tuple[str, Document], ...] = ()
+    """Each with the key of its game."""
+
+
+def with_sheets(game: str, doc: str) -> str:
+    """Upgrade a stored entry, for the migration. Text that cannot be read stays as it is."""
+    try:
+        return documents.dump(documents.load(LibraryEntry, doc).with_sheets(game_of(game)))
+    except (RuleError, KeyError):
+        return doc
 
 
 async def of_campaign(sql: Sql, campaign: int) -> list[LibraryRow]:

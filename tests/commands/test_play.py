@@ -7,7 +7,7 @@ import pytest
 
 from bot.play.browser import set_up_sample
 from bot.play.simulator import Crash
-from engine.fight import apply
+from engine.fight import steps
 from engine.services.encounter import lifecycle
 
 HIT = "dice: 5 5 5 5\ngm: /attack as:Tank target:Razor mods:-3"
@@ -184,7 +184,7 @@ async def test_autocomplete_keeps_to_25_choices_of_100_characters(duel):
 
 @pytest.mark.parametrize("line", ["ann: /pass", "ann: click Pass"])
 async def test_an_unexpected_error_is_answered_with_a_reference(duel, monkeypatch, caplog, line):
-    monkeypatch.setattr(apply, "STEPS", {})
+    monkeypatch.setattr(steps, "STEPS", {})
     with pytest.raises(Crash):
         await duel(line)
     [error] = [record for record in caplog.records if record.levelno == logging.ERROR]
@@ -297,4 +297,4 @@ async def test_a_refused_pick_is_cleared_by_an_edit(duel):
 async def test_the_panel_of_a_group_of_one_is_shown(server):
     lines = "gm: /init start system:genesys\ngm: /init add name:Thug count:3 group:true"
     await server(f"{lines}\ngm: /init roll\nann: /init join")
-    assert "attacks Ann" in (await server("gm: /attack")).private
+    assert "attacks ann" in (await server("gm: /attack")).private

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import sqlite3
 from contextlib import closing
 from itertools import count
 
@@ -50,3 +51,23 @@ def test_it_opens_and_plays_on(tmp_path, name, system):
         assert next(harm) < next(harm), "the old snapshots are restored"
         assert "Docks ends" in t("gm: /init end", **here).public
         assert t.query("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_npcs_that_were_saved_as_text_become_sheets(tmp_path):
+    path = tmp_path / "old.db"
+    path.write_bytes(gzip.decompress((FOLDER / "schema-3-json-1.db.gz").read_bytes()))
+    with closing(sqlite3.connect(path)) as old, old:
+        for name, stats in (("Vic", "body 7\nweapon Uzi III (6M, BF, SMG, ammo 24)"), ("Odd", "?")):
+            entry = {"name": name, "members": [{"name": name, "stats": stats}]}
+            row = (name.lower(), json.dumps({"v": 1, "data": entry}))
+            old.execute(
+                "INSERT INTO library (campaign, game, key, doc) VALUES (1, 'sr2', ?, ?)", row
+            )
+    with closing(Table(path)) as t:
+        t._ids, channel = count(10_000), CHANNELS["sr2"]
+        stored = "SELECT json_extract(doc, '$.data.members[0].{}') FROM library WHERE key = '{}'"
+        assert t.query(stored.format("sheet.data.body", "vic")) == [(7,)]
+        assert t.query(stored.format("stats", "vic")) == [("",)]
+        assert t.query(stored.format("stats", "odd")) == [("?",)], "what cannot be read is kept"
+        t("gm: /init add name:Vic", channel=channel, home=channel)
+        assert t.wait(t.engine.state(channel))["fighters"]["Vic"]["ammo"] == {"Uzi III": 24}

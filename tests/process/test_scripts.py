@@ -4,7 +4,7 @@ import pytest
 
 from bot.play import runner, script
 from bot.play.script import Click, Faces, Malformed, Pick, Slash, Thread
-from engine.fight import apply
+from engine.fight import steps as apply
 
 FIGHT = """\
 # A comment, and a blank line.
@@ -54,7 +54,7 @@ def test_a_file_from_windows_plays_as_text_and_leaves_nothing_behind(firefight, 
     (tmp_path / "fight.txt").write_bytes(FIGHT.replace("\n", "\r\n").encode("utf-16"))
     code, out, _ = firefight("play", "--script", "fight.txt")
     assert (code, [path.name for path in tmp_path.iterdir()]) == (0, ["fight.txt"])
-    assert "> ann: click PASS\n  @gm\n  Tank is up" in out
+    assert "> ann: click PASS\n  @gm Tank is up\n  Tank is up" in out
 
 
 async def play(tmp_path, capsys, text, seed=None):

@@ -32,7 +32,7 @@ def test_the_usual_ways_to_import_work_in_a_fresh_process():
 
 
 def test_the_product_uses_no_old_path():
-    moved_away = [old for old, now in MOVED.items() if "*" in now]
+    moved_away = [old for old, now in MOVED.items() if "*" in now or old.endswith("steps")]
     program = (
         "import sys, bot.cli, bot.play.runner;"
         f"print([m for m in {[*moved_away, 'engine._compat.removed']} if m in sys.modules])"

@@ -73,7 +73,7 @@ def test_names_and_notes_stay_text(t):
     t("ann: /log note text:'[link](http://x) `<i>` # big'")
     page, markdown = exported(t, "gm", "html"), exported(t, "gm", "markdown")
     assert not [tag for tag in ("<img", "<script", "<i>") if tag in page]
-    assert all(text in markdown for text in (r"\[link\](http\://x)", r"\<i\>", r"\# big"))
+    assert all(text in markdown for text in (r"\[link\](<http://x>)", r"\<i\>", r"\# big"))
 
 
 @pytest.mark.parametrize("text", ['"', "a OR b", "for_gm:x", "NEAR(a", "* ^ é"])

@@ -14,7 +14,7 @@ from engine.core.dice import Dice
 from engine.core.errors import RuleError
 from engine.core.odds import at_least, percent
 from engine.core.step import Step
-from engine.fight import apply
+from engine.fight import steps
 from engine.services.ui import odds
 from engine.systems import game_of
 from tests.harness import USERS, Said
@@ -121,7 +121,7 @@ def played(fight, command, trials=TRIALS):
     game, source = game_of(fight.system), ScriptedDice(7)
     for _ in range(trials):
         step = Step(fight, Dice(source), USERS["gm"], gm=True)
-        apply.apply(game, step, command)
+        steps.carry_out(game, step, command)
         yield step
 
 

@@ -20,7 +20,7 @@ from engine.core.names import key
 from engine.core.plays import Play
 from engine.core.step import AnyStep, Step
 from engine.core.text import plural, some_of, split
-from engine.fight import apply, selection
+from engine.fight import selection, steps
 from engine.services import access
 from engine.services.campaign.settings import keep_pools
 from engine.services.encounter.undo import with_fresh_buttons
@@ -30,7 +30,7 @@ from engine.table import CommandContext, Outcome
 
 REACH = 12
 """How many steps back a result can lie."""
-_KINDS = {kind.slash: kind for kind in apply.STEPS}
+_KINDS = {kind.slash: kind for kind in steps.STEPS}
 _INSTEAD = "Use `/undo`, or set things right with `/damage` and `/heal`."
 
 
@@ -151,13 +151,13 @@ def _answer_again(game: AnyGame, step: AnyStep, play: Play, command: Soak) -> No
         raise Stale("That hit no longer waits.")
     one = Soak() if command.everyone else command.but(actor=None, everything=False)
     for decision in waiting[: len(play.answered)]:
-        apply.apply(game, step, one.but(ticket=decision.id))
+        steps.carry_out(game, step, one.but(ticket=decision.id))
 
 
 def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, Play]:
     game, command = game_of(fight.system), _KINDS[play.slash].model_validate(play.options)
     step = Step(fight, dice.again(play.dice, play.entry), play.user, gm=play.gm)
-    if not isinstance(command, Soak | Spend) and apply.up(game, fight) != play.up:
+    if not isinstance(command, Soak | Spend) and steps.up(game, fight) != play.up:
         raise Stale("Someone else is up now.")
     if (
         isinstance(command, Spend)
@@ -171,7 +171,7 @@ def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, P
     if isinstance(command, Soak) and play.answered:
         _answer_again(game, step, play, command)
     else:
-        apply.apply(game, step, command)
+        steps.carry_out(game, step, command)
     return step, play.but(dice=(*step.dice.thrown, *step.dice.kept))
 
 

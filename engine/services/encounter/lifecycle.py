@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.core import commands, trace
+from engine.core import commands
 from engine.core.campaign import Campaign, Settings
 from engine.core.commands import (
     Act,
@@ -20,10 +20,8 @@ from engine.core.commands import (
 from engine.core.dice import Dice
 from engine.core.encounter import AnyEncounter, Encounter
 from engine.core.errors import RuleError, Stale
-from engine.core.game import AnyGame
 from engine.core.names import valid_name
-from engine.core.step import AnyStep, Step
-from engine.fight import apply, joining, participants, selection
+from engine.fight import Move, Result, apply, selection
 from engine.services import access
 from engine.services.campaign.settings import keep_pools
 from engine.services.events import Started
@@ -71,29 +69,28 @@ async def start(scene: CommandContext, command: Start) -> Outcome:
 
 
 async def take_step(scene: CommandContext, dice: Dice, command: Command) -> Outcome:
-    if scene.fight is None:
+    """Apply a command to the channel's fight, and say what is to be stored."""
+    if (before := scene.fight) is None:
         return await _between_fights(scene, dice, command)
-    before = scene.fight
-    game, step = _prepare(scene, before, dice, command)
+    game = game_of(before.system)
+    move = _move(scene, command)
     if isinstance(command, Join):
         known = list((await characters.saved(scene, game)).values())
-        joining.join(game, step, command, known, scene.call.user_name, await next_id(scene.sql))
+        move = replace(move, characters=known, new_character=await next_id(scene.sql))
     elif isinstance(command, commands.Add):
-        for addition in await rosters.additions(scene, game, command):
-            participants.add(game, step, addition)
-    else:
-        apply.apply(game, step, command)
-    traced, plays = trace.of_step(before, step), apply.plays(game, before, step, command)
+        move = replace(move, saved=await rosters.saved_npcs(scene, game, command))
+    result = apply(before, move, dice)
+    outcome = replace(_outcome(scene, result), plays=result.plays, traced=result.trace)
     if isinstance(command, commands.End):
-        traces = (*await log.traces(scene.sql, before.id), traced)
-        step.emit(Recapped(name=before.name, traces=traces, landed=game.landed))
-    outcome = replace(_outcome(scene, step), plays=plays, traced=traced)
-    if isinstance(command, Roll) and step.fight == before:
+        traces = (*await log.traces(scene.sql, before.id), result.trace)
+        recap = Recapped(name=before.name, traces=traces, landed=game.landed)
+        outcome = replace(outcome, events=[*result.events, recap])
+    if isinstance(command, Roll) and result.fight == before:
         # Anything else is a step even if it changed nothing, or undo would reach past it.
         return replace(outcome, after=before)
-    changes = await characters.follow(scene, before, step.fight)
-    others = await keep_pools(scene, before, step.fight)
-    return replace(outcome, before=before, after=step.fight, characters=changes, trackers=others)
+    changes = await characters.follow(scene, before, result.fight)
+    others = await keep_pools(scene, before, result.fight)
+    return replace(outcome, before=before, after=result.fight, characters=changes, trackers=others)
 
 
 async def _between_fights(scene: CommandContext, dice: Dice, command: Command) -> Outcome:
@@ -106,23 +103,23 @@ async def _between_fights(scene: CommandContext, dice: Dice, command: Command) -
     system = characters.system_for(scene, command)
     known = await characters.saved(scene, game_of(system))
     before = characters.between_fights(scene, known, system)
-    game, step = _prepare(scene, before, dice, command)
     with characters.naming_the_absent(known):
-        apply.apply(game, step, command)
-    await characters.write_back(scene, known, step.fight)
-    return replace(_outcome(scene, step), trackers=await keep_pools(scene, before, step.fight))
+        result = apply(before, _move(scene, command), dice)
+    await characters.write_back(scene, known, result.fight)
+    return replace(_outcome(scene, result), trackers=await keep_pools(scene, before, result.fight))
 
 
-def _prepare(
-    scene: CommandContext, fight: AnyEncounter, dice: Dice, command: Command
-) -> tuple[AnyGame, AnyStep]:
-    game = game_of(fight.system)
+def _move(scene: CommandContext, command: Command) -> Move:
     if command.gm_only:
         access.check_gm(scene, f"use `/{command.slash}`")
-    selection.check_options(game, fight.system, command)
-    return game, Step(fight, dice, scene.call.user, gm=scene.gm)
+    return Move(command, scene.call.user, scene.gm, user_name=scene.call.user_name)
 
 
-def _outcome(scene: CommandContext, step: AnyStep) -> Outcome:
-    open_table = step.view.open_table
-    return Outcome(scene.campaign, step.events, open_table=open_table, discreet=step.discreet)
+def _outcome(scene: CommandContext, result: Result) -> Outcome:
+    return Outcome(
+        scene.campaign,
+        result.events,
+        open_table=result.fight.view().open_table,
+        discreet=result.discreet,
+        actors=result.actors,
+    )

@@ -9,13 +9,14 @@ from engine import sheets
 from engine.core.cards import Button, Card, Form, Input, Section
 from engine.core.commands import SaveImport
 from engine.core.errors import RuleError, Stale
+from engine.core.fighters import Fighter
 from engine.core.names import Names, key, valid_name
 from engine.core.text import listing, plural, some_of
 from engine.services import access
 from engine.services.library import characters, lookup
 from engine.services.library.saving import is_npc, keep_character, keep_npcs, namesake
-from engine.sheets import Imported, own
-from engine.store import library
+from engine.sheets import Imported
+from engine.store import documents, library
 from engine.store.library import Member, Pending
 from engine.systems import find_system, game_of, presets
 from engine.table import CommandContext, Outcome
@@ -61,8 +62,8 @@ async def understand(
         bool(replaced) and f"It replaces the saved {listing(replaced)}.",
         game is not in_play and f"⚠️ This channel plays {presets()[in_play.key].title} now.",
     )
-    texts = await asyncio.to_thread(lambda: [own.write(game_of(i.game), i.fighter) for i in found])
-    return Pending(npc=npc, sheets=tuple(texts)), preview(found, notes, npc=npc)
+    packed = await asyncio.to_thread(lambda: [(i.game, documents.pack(i.fighter)) for i in found])
+    return Pending(npc=npc, sheets=(), fighters=tuple(packed)), preview(found, notes, npc=npc)
 
 
 def _named_apart(found: Sequence[Imported]) -> list[Imported]:
@@ -115,9 +116,15 @@ async def save_import(scene: CommandContext, command: SaveImport) -> Outcome:
     campaign = access.campaign_of(scene)
     if not (pending := await library.take(scene.sql, campaign.id, scene.call.user, command.ticket)):
         raise Stale("That import is saved already, or a newer one has replaced it.")
+    found = await asyncio.to_thread(_fighters, pending)
     if not pending.npc:
-        [only] = sheets.read(pending.sheets[0].encode("utf-8-sig"))
-        return await keep_character(scene, game_of(only.game), only.fighter)
-    drafts = [draft for text in pending.sheets for draft in own.read(text)]
-    members = [(d.game, Member(name=d.name, stats="\n".join(d.entries))) for d in drafts]
-    return await keep_npcs(scene, members)
+        return await keep_character(scene, game_of(found[0][0]), found[0][1])
+    return await keep_npcs(scene, [(game, Member.of(f.name, f.sheet)) for game, f in found])
+
+
+def _fighters(pending: Pending) -> list[tuple[str, Fighter]]:
+    read = (each for text in pending.sheets for each in sheets.read(text.encode("utf-8-sig")))
+    return [
+        *((each.game, each.fighter) for each in read),
+        *((g, documents.unpack(game_of(g).fighter_type, doc)) for g, doc in pending.fighters),
+    ]

@@ -99,9 +99,7 @@ async def find(scene: CommandContext, name: str | None, what: str | None = None)
 
 
 def fighter_of(game: AnyGame, member: Member) -> Fighter:
-    fighter: Fighter = game.fighter_type(
-        id=1, name=member.name, sheet=game.read_sheet(member.stats).sheet
-    )
+    fighter: Fighter = game.fighter_type(id=1, name=member.name, sheet=member.sheet_in(game))
     return fighter
 
 

@@ -3,12 +3,13 @@
 from engine.core.commands import Add, SaveRoster
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter
-from engine.core.game import AnyGame
+from engine.core.game import AnyGame, Reading
 from engine.core.names import Names, key, stem, valid_name
+from engine.fight.participants import Npc
 from engine.services import access
 from engine.services.library import lookup
 from engine.services.library.saving import as_member, save_entries
-from engine.store.library import LibraryEntry
+from engine.store.library import LibraryEntry, Member
 from engine.systems import game_of
 from engine.table import CommandContext, Outcome
 
@@ -40,10 +41,10 @@ async def save_roster(scene: CommandContext, command: SaveRoster) -> Outcome:
     return await save_entries(scene, [(game.key, kept)], f"Saved the roster {name}")
 
 
-async def additions(scene: CommandContext, game: AnyGame, command: Add) -> list[Add]:
-    """What `/init add` means where it names something that the GM has saved."""
+async def saved_npcs(scene: CommandContext, game: AnyGame, command: Add) -> list[Npc]:
+    """Return the saved NPCs that an `/init add` names, if any."""
     if command.stats:
-        return [command]
+        return []
     mine = [each.kept for each in await lookup.opponents(scene) if each.game is game]
     names, typed = Names.of("saved NPC", ((kept.name, kept) for kept in mine)), key(command.name)
     kept = names.exact(command.name)
@@ -51,9 +52,17 @@ async def additions(scene: CommandContext, game: AnyGame, command: Add) -> list[
     if not kept and not stock and any(key(each.name).startswith(typed) for each in mine):
         kept = names.find(command.name)
     if not kept:
-        return [command]
+        return []
     if not kept.roster:
-        return [command.but(name=kept.name, stats=kept.members[0].stats)]
+        return [_npc(game, kept.members[0], command.but(name=kept.name))]
     if command.count != 1 or command.group or command.side != "enemy":
         raise RuleError(f"{kept.name} is a roster, which has its own `count`, `group` and `side`.")
-    return [Add(**dict(m.but(hidden=m.hidden or command.hidden))) for m in kept.members]
+    adds = (Add(**m.model_dump(exclude={"stats", "sheet"})) for m in kept.members)
+    return [
+        _npc(game, member, add.but(hidden=add.hidden or command.hidden))
+        for member, add in zip(kept.members, adds, strict=True)
+    ]
+
+
+def _npc(game: AnyGame, member: Member, command: Add) -> Npc:
+    return Npc(command, Reading(member.sheet_in(game), (), ()))

@@ -25,7 +25,7 @@ MAX_OWN, MAX_LIBRARY = 50, 3000
 
 
 def as_member(game: AnyGame, fighter: Fighter) -> Member:
-    return Member(name=fighter.name, stats="\n".join(game.write_sheet(fighter.sheet)))
+    return Member.of(fighter.name, fighter.sheet)
 
 
 async def namesake(scene: CommandContext, game: AnyGame, name: str) -> SavedCharacter | None:

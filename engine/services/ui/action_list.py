@@ -5,13 +5,13 @@ from engine.core.encounter import AnyEncounter
 from engine.core.fighters import View
 from engine.core.panels import ATTACK, CAST
 from engine.core.text import dotted, some_of
-from engine.fight import apply, selection
+from engine.fight import selection, steps
 from engine.services.ui import controls
 from engine.systems import game_of
 
 
 def actions_card(fight: AnyEncounter, view: View) -> Card:
-    game, step = game_of(fight.system), apply.dry_run(fight, view)
+    game, step = game_of(fight.system), steps.dry_run(fight, view)
     name = selection.acting(game, step)
     fighter = selection.actors(game, step, name)[0]
     fighter.check_standing()
@@ -27,7 +27,7 @@ def actions_card(fight: AnyEncounter, view: View) -> Card:
 
 
 def whom_card(fight: AnyEncounter, view: View, ticket: int, action: str) -> Card:
-    game, step = game_of(fight.system), apply.dry_run(fight, view)
+    game, step = game_of(fight.system), steps.dry_run(fight, view)
     actor = selection.actors(game, step, selection.acting(game, step))[0]
     options = (
         Option(

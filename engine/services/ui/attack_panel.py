@@ -12,7 +12,7 @@ from engine.core.fighters import Fighter, View
 from engine.core.odds import percent
 from engine.core.panels import PanelField, Pick
 from engine.core.text import dotted, listing, some_of, split
-from engine.fight import apply, last_attack, moves, selection
+from engine.fight import last_attack, moves, selection, steps
 from engine.services.ui import odds, panel_menus
 from engine.store.panels import Panel
 from engine.systems import game_of
@@ -25,7 +25,7 @@ def command_of(panel: Panel) -> Attack | Cast:
 
 
 def _actors(fight: AnyEncounter, view: View, name: str | None) -> list[Fighter]:
-    return selection.actors(game_of(fight.system), apply.dry_run(fight, view), name)
+    return selection.actors(game_of(fight.system), steps.dry_run(fight, view), name)
 
 
 def _first_targets(fight: AnyEncounter, view: View, actors: Sequence[Fighter]) -> str:
@@ -39,7 +39,7 @@ def _first_targets(fight: AnyEncounter, view: View, actors: Sequence[Fighter]) -
 def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
     """What was not given is filled in from last time."""
     game = game_of(fight.system)
-    actor = given.options.get("actor") or selection.acting(game, apply.dry_run(fight, view))
+    actor = given.options.get("actor") or selection.acting(game, steps.dry_run(fight, view))
     first, *_ = actors = _actors(fight, view, actor)
     options = {"actor": actor, "target": _first_targets(fight, view, actors)}
     if given.kind == "cast":
@@ -163,14 +163,14 @@ def refusal(
     fight: AnyEncounter, view: View, command: Attack | Cast, *, strictly: bool = False
 ) -> str:
     """Why the command would be refused now. `strictly` holds a GM to the limits of a turn."""
-    game, step = game_of(fight.system), apply.dry_run(fight, view)
+    game, step = game_of(fight.system), steps.dry_run(fight, view)
     try:
         selection.check_options(game, fight.system, command)
         if isinstance(command, Cast):
             moves.cast(game, step, command)
         else:
             actors = selection.actors(game, step, command.actor)
-            step.gm &= not strictly
+            step.overrules &= not strictly
             game.attack(step, actors, command)
     except RuleError as error:
         return str(error)

@@ -18,7 +18,8 @@ from engine.core.commands import (
 )
 from engine.core.encounter import AnyEncounter
 from engine.core.fighters import Fighter, View
-from engine.fight import last_attack
+from engine.core.text import some_of
+from engine.fight import last_attack, outcome
 from engine.services.ui import controls
 from engine.systems import game_of
 
@@ -55,21 +56,12 @@ def _turn_card(fight: AnyEncounter) -> Card:
     game = game_of(fight.system)
     card, turn = game.turn_card(fight, fight.view()), controls.in_a_turn(game, fight, menu=True)
     buttons = (*card.buttons, *turn.buttons)
+    won = outcome(fight, fight.view()) in ("won", "drawn")
     return card.but(
-        lines=(*card.lines, *turn.lines, *[_WON] * _is_won(fight)),
+        lines=(*card.lines, *turn.lines, *some_of(won and _WON)),
         buttons=(*buttons, controls.pass_button(fight).but(primary=not buttons)),
         menus=(*card.menus, *turn.menus),
     )
-
-
-def _is_won(fight: AnyEncounter) -> bool:
-    """As far as the table can tell."""
-    table, fallen = fight.view(), False
-    for foe in (f for f in fight.fighters.values() if f.side == "enemy" and table.sees(f)):
-        if foe.status == "up":
-            return False
-        fallen = True
-    return fallen
 
 
 def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller: View) -> None:

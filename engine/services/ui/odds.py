@@ -13,7 +13,7 @@ from engine.core.odds import Chances, Odds, Way, at_least, percent, total
 from engine.core.step import AnyStep
 from engine.core.text import dotted, some_of
 from engine.fight import decisions, moves, selection
-from engine.fight.apply import dry_run
+from engine.fight.steps import dry_run
 from engine.services.ui import controls
 from engine.systems import game_of
 
@@ -24,7 +24,7 @@ _NOTHING_SPENT = "If the target spends nothing"
 
 def _out_of_turn(step: AnyStep) -> AnyStep:
     """Anyone may plan ahead, so the limits of a turn are lifted. The view stays the asker's."""
-    step.gm = True
+    step.overrules = True
     return step
 
 

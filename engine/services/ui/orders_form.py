@@ -8,7 +8,7 @@ from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
 from engine.core.step import AnyStep
 from engine.core.text import listing
-from engine.fight import apply
+from engine.fight import steps
 from engine.fight.orders import ordered, served_by_form
 from engine.services import access
 from engine.services.ui import replies
@@ -30,7 +30,7 @@ def _together(game: AnyGame, step: AnyStep, actors: list[Fighter]) -> str:
 def form(scene: CommandContext, name: str | None) -> Reply:
     fight = access.fight_of(scene)
     game = game_of(fight.system)
-    step = apply.dry_run(fight, fight.view(scene.call.user, gm=scene.gm))
+    step = steps.dry_run(fight, fight.view(scene.call.user, gm=scene.gm))
     actors = ordered(game, step, name)
     together = _together(game, step, actors)
     blank = game.orders_form(step, actors)

@@ -37,7 +37,7 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     called: list[int | None] = []
     before, after = outcome.before, outcome.after
     if before and after and public[1:] and not _is_a_report(receipt):
-        title = _together(command, before, after, len(public))
+        title = _together(command, after, outcome.actors, len(public))
         public = [_as_one(title, public)] if title else public
     if public or call.user in gms:
         follow_ups.extend(public or private, _for_the_gm(command, receipt))
@@ -60,18 +60,15 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     )
 
 
-def _together(command: Command, before: AnyEncounter, after: AnyEncounter, cards: int) -> str:
-    """A title, if the command was a squad's attack or answered many hits."""
+def _together(command: Command, fight: AnyEncounter, actors: Sequence[int], cards: int) -> str:
+    """Return a title, if the command was a squad's attack or answered many hits."""
+    names = fight.view().names(fight.fighters[i] for i in actors)
     if isinstance(command, Fix) and cards > 3:
         return "The results, worked out anew"
     if isinstance(command, Soak) and (command.everything or command.everyone):
-        victims = (before.fighters.get(d.fighter or 0) for d in before.settled_in(after))
-        names = after.view().names(victim for victim in victims if victim)
         return f"The hits on {listing(names, most=4)}"
-    fighters = after.fighters.values() if isinstance(command, Attack) else ()
-    squad = [f for f in fighters if f.last_attack and f.last_attack.number > before.counter]
-    if squad[1:]:
-        return f"The attacks of {listing(after.view().names(squad), most=3)}"
+    if isinstance(command, Attack) and len(actors) > 1:
+        return f"The attacks of {listing(names, most=3)}"
     return ""
 
 

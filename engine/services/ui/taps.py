@@ -9,7 +9,7 @@ from engine.core.commands import Act, Attack, Call, Command, Join, Roll, SetFiel
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
 from engine.core.fighters import Fighter, View
-from engine.fight import apply, last_attack, selection
+from engine.fight import last_attack, selection, steps
 from engine.services import access
 from engine.services.encounter import fix
 from engine.services.library import characters
@@ -36,7 +36,7 @@ def _shown(card: Card) -> Reply:
 
 def _acting(fight: AnyEncounter, view: View, ticket: int) -> tuple[str, list[Fighter]]:
     """Whom a control of the turn stands for, if that turn is still under way."""
-    game, step = game_of(fight.system), apply.dry_run(fight, view)
+    game, step = game_of(fight.system), steps.dry_run(fight, view)
     if fight.moment > ticket or not game.round(fight):
         raise Stale(selection.TURN_PASSED)
     return (name := selection.acting(game, step)), selection.actors(game, step, name)

@@ -70,7 +70,7 @@ def take_turn(step: Step, fighter_id: int) -> bool:
     if initiative.claim(step, fighter):
         _still_up(step, fighter_id)
         return True
-    if step.gm:
+    if step.overrules:
         return False
     raise NotAllowed(why_not(step, fighter))
 
@@ -96,7 +96,7 @@ def why_not(step: Step, fighter: Fighter) -> str:
 
 def overrule(step: Step, fighter: Fighter, rule: str, although: str) -> None:
     """A limit that holds for a player, and is only noted for a GM."""
-    if not step.gm:
+    if not step.overrules:
         raise RuleError(rule)
     step.emit(First(who=fighter.who, how=f"{although}: ⚠️ the GM's call"))
 
@@ -172,7 +172,7 @@ def manoeuvre(step: Step, fighter_id: int, *, only_if_free: str = "") -> None:
         _charge(step, fighter.without("opening"), budget)
     elif free_manoeuvres(fighter) > 0:
         _charge(step, fighter, budget.but(free_used=budget.free_used + 1))
-    elif only_if_free and not step.gm:
+    elif only_if_free and not step.overrules:
         raise RuleError(only_if_free)
     else:
         _at_a_price(step, fighter, budget)

@@ -124,7 +124,7 @@ def _awaited_in_sight(step: Step) -> set[int]:
 
 def _keep(step: Step, actor: Fighter, kept: Sequence[Order], new: Sequence[Order]) -> None:
     every = (*kept, *new)
-    orders.check(actor, (), every, gm=step.gm and _overrules(actor, kept))
+    orders.check(actor, (), every, gm=step.overrules and _overrules(actor, kept))
     granted = max(0, orders.total(every, actor) - actor.actions)
     step.put(actor.with_stance(orders=every, granted=granted))
 
@@ -136,16 +136,16 @@ def _overrules(actor: Fighter, kept: Sequence[Order]) -> bool:
 
 def _carry_out_now(step: Step, actor: Fighter, done: Sequence[Order], new: Sequence[Order]) -> None:
     in_turn = actor.id in (fighter.id for fighter in initiative.up(step.fight))
-    if not in_turn and not step.gm:
+    if not in_turn and not step.overrules:
         raise NotAllowed(f"It is not {actor.name}'s turn. Up now: {rounds.whose_turn(step.fight)}.")
     if not new:
         raise RuleError(
             "In live play each action is made at once, so there is nothing to withdraw."
         )
     done = done if in_turn else ()
-    orders.check(actor, done, new, gm=step.gm)
+    orders.check(actor, done, new, gm=step.overrules)
     step.put(actor.with_stance(done=tuple(done)))
-    rounds.carry_out(step, actor.id, new, granted=MOST_ORDERS * 2 * step.gm)
+    rounds.carry_out(step, actor.id, new, granted=MOST_ORDERS * 2 * step.overrules)
 
 
 def _plan(step: Step, fighter: Fighter, *, new: bool) -> Plan:
@@ -251,7 +251,7 @@ def _check_targets(step: Step, actor: Fighter, order: Order) -> None:
             )
         if target.status == "out" and not order.finish and order.mode != "spray":
             raise RuleError(f"{target.name} is already down. To attack anyway, add `finish`.")
-        if order.style == "ambush" and not target.stance.surprised and not step.gm:
+        if order.style == "ambush" and not target.stance.surprised and not step.overrules:
             raise RuleError(
                 f"An ambush needs a surprised target, and {target.name} is not. Ask the GM."
             )

@@ -154,7 +154,7 @@ def _aim(step: Step, fighter: Fighter, target: str | None) -> Done:
     at = step.find(target) if target else None
     same = at is None or stance.aim_at in (None, at.id)
     aim = stance.aim + 1 if same else 1
-    if aim > rating // 2 and not step.gm:
+    if aim > rating // 2 and not step.overrules:
         raise RuleError(
             f"Aim counts up to half the skill: -{rating // 2} with {skill.title()} {rating}. "
             "Take the shot."

@@ -35,19 +35,19 @@ def left(budget: Budget) -> str:
 
 def check_ready(step: Step, fighter: Fighter) -> None:
     fighter.check_standing()
-    if step.fight.waiting_for(fighter.id) and not step.gm:
+    if step.fight.waiting_for(fighter.id) and not step.overrules:
         raise RuleError(f"A hit is waiting for {fighter.name}. Resist it first with `/soak`.")
 
 
 def check_begun(step: Step) -> None:
-    if not step.fight.open and not step.gm:
+    if not step.fight.open and not step.overrules:
         raise NotAllowed("That needs a fight, and none is open. A GM opens one with `/init start`.")
-    if not step.turn.number and not step.gm:
+    if not step.turn.number and not step.overrules:
         raise NotAllowed("Initiative has not been rolled. Wait for the GM's `/init roll`.")
 
 
 def check_turn(step: Step, fighter: Fighter) -> None:
-    if step.gm or fighter.id in step.turn.up:
+    if step.overrules or fighter.id in step.turn.up:
         return
     check_begun(step)
     up = step.view.names(map(step.fighter, step.turn.up))
@@ -68,7 +68,7 @@ def pay(step: Step, fighter: Fighter, deeds: Sequence[Deed]) -> tuple[Fighter, s
         check_turn(step, fighter)
         return fighter, "out of turn"
     overspent = after.simple > max(SIMPLE_ACTIONS, before.simple)
-    if overspent and not step.gm:
+    if overspent and not step.overrules:
         raise RuleError(
             f"That takes {listing(f'a {d.cost} Action ({d.name})' for d in deeds)}, and "
             f"{fighter.name} has {left(before)}. An action holds one Free, and two Simple or one "

@@ -275,7 +275,7 @@ def _check_mode(step: Step, shooter: Fighter, gun: Weapon, mode: Mode, mods: Mod
         raise RuleError("A shot cannot be called on full auto. Use another `mode`.")
     if mode != "SS" or gun.name not in shooter.stance.budget.single_shots:
         return None
-    if not step.gm:
+    if not step.overrules:
         raise RuleError(
             f"The {gun.name} is SS: it fires once an action. Do something else, or `/pass`."
         )

@@ -16,7 +16,7 @@ def pay(step: Step, fighter_id: int) -> Fighter:
     """Uses the action, and spoils any aim. Returns the fighter as they were, aim and all."""
     fighter = step.fighter(fighter_id)
     check_able(fighter)
-    if step.fight.waiting_for(fighter_id) and not step.gm:
+    if step.fight.waiting_for(fighter_id) and not step.overrules:
         raise RuleError(f"An attack is waiting for {fighter.name}. Answer it first with `/soak`.")
     after = fighter.with_stance(aim=0, free_action=None, exchange=None)
     if fighter.stance.free_action:
@@ -36,13 +36,13 @@ def pay(step: Step, fighter_id: int) -> Fighter:
 
 
 def overrule(step: Step, fighter: Fighter, rule: str, although: str) -> None:
-    if not step.gm:
+    if not step.overrules:
         raise NotAllowed(rule)
     step.emit(First(who=fighter.who, how=f"{although}: ⚠️ the GM's call"))
 
 
 def check_begun(step: Step, fighter: Fighter) -> None:
-    if not (step.turn.number or step.gm or fighter.stance.free_action):
+    if not (step.turn.number or step.overrules or fighter.stance.free_action):
         raise NotAllowed(
             "Initiative has not been rolled. Wait for the GM's `/init roll`; "
             "or, if you have not been noticed, ask them to set your `unnoticed`."

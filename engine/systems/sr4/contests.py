@@ -152,7 +152,7 @@ def _roll(step: Step, contest: Contest, actor: Fighter, command: RollContest) ->
         rule = "That contest has had its exchange in this pass."
         budget.overrule(step, actor, rule, "rolls a second exchange in this pass")
     last_action = actor.stance.free_action == "last"
-    if actor.id in step.turn.up or last_action or not step.gm:
+    if actor.id in step.turn.up or last_action or not step.overrules:
         budget.pay(step, actor.id)
     helpers = list({f.id: f for f in map(step.find, items(command.helpers, "helpers"))}.values())
     fighters, rolls = list(map(step.fighter, contest.sides)), Rolls(step)

@@ -1,0 +1,62 @@
+"""What a fighter can do now, and whether the fight is decided."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from engine.core.commands import Act, Attack, Cast, Command, Pass, Soak
+from engine.core.dice import Dice, FairSource
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import RuleError
+from engine.core.fighters import Fighter, View
+from engine.core.panels import ATTACK, CAST
+from engine.fight.steps import Move, apply
+from engine.systems import game_of
+
+__all__ = ["legal_moves", "outcome"]
+
+
+def legal_moves(fight: AnyEncounter, fighter: Fighter) -> list[Move]:
+    """List the moves that the rules allow this fighter now, without pool, modifiers or a mode."""
+    moves = []
+    for command in _candidates(fight, fighter):
+        move = Move(command, fighter.owner or 0, gm=fighter.npc, keeps_to_limits=True)
+        try:
+            apply(fight, move, Dice(FairSource()))
+        except RuleError:
+            continue
+        moves.append(move)
+    return moves
+
+
+def _candidates(fight: AnyEncounter, fighter: Fighter) -> Iterator[Command]:
+    game, me = game_of(fight.system), fighter.name
+    yield from (Soak(ticket=decision.id) for decision in fight.waiting_for(fighter.id)[:1])
+    if fighter not in game.up(fight):
+        return
+    seen = [other.name for other in fight.visible(fight.view(gm=fighter.npc))]
+    foes = [foe.name for foe in fight.foes(fighter.side, fight.view(gm=fighter.npc))]
+    for action in game.doable(fight, fighter):
+        if action == ATTACK:
+            fields = {each.name: each for each in game.dials(fight, fighter, None, Attack())}
+            weapons = [pick.sets for pick in fields["weapon"].picks] if "weapon" in fields else [{}]
+            options = ({**weapon, "target": foe} for weapon in weapons for foe in foes)
+            yield from (Attack.model_validate({"actor": me, **each}) for each in options)
+        elif action == CAST:
+            for spell in game.spell_dials(fight, fighter, Cast(spell=""))[0].picks:
+                yield from (Cast(actor=me, spell=spell.label, target=name) for name in seen)
+        else:
+            targets = seen if action.asks else [action.target]
+            yield from (Act(actor=me, name=action.name, target=each or None) for each in targets)
+    if not game.by_post(fight):
+        yield Pass()
+
+
+def outcome(
+    fight: AnyEncounter, view: View | None = None
+) -> Literal["won", "lost", "drawn"] | None:
+    """Tell how it has ended for the players' side, as far as the reader (by default a GM) sees."""
+    fighters = fight.visible(view or View(gm=True))
+    beaten = {f.side for f in fighters} - {f.side for f in fighters if f.status == "up"}
+    if len(beaten) == 2:
+        return "drawn"
+    return "won" if "enemy" in beaten else "lost" if beaten else None

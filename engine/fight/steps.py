@@ -1,0 +1,160 @@
+"""`apply`: from a fight and a move to the new fight, with no store and no Discord."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.core import commands, trace
+from engine.core.campaign import Character
+from engine.core.commands import Command, End, Soak, Spend
+from engine.core.dice import Dice, FairSource
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import NotAllowed, RuleError
+from engine.core.events import Event
+from engine.core.fighters import View
+from engine.core.game import AnyGame
+from engine.core.plays import Play
+from engine.core.step import AnyStep, Step
+from engine.fight import decisions, effects, joining, moves, orders, participants, selection
+from engine.fight.participants import Npc
+from engine.systems import game_of
+
+STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
+    commands.Add: participants.add,
+    commands.Remove: participants.remove,
+    commands.Reveal: participants.reveal,
+    commands.SetField: participants.set_field,
+    commands.Begin: moves.begin,
+    commands.Attack: moves.attack,
+    commands.Act: moves.act,
+    commands.Pass: moves.pass_turn,
+    commands.Soak: decisions.soak,
+    commands.Declare: orders.declare,
+    commands.AddEffect: effects.add,
+    commands.RemoveEffect: effects.remove,
+    commands.StartContest: moves.contest,
+    commands.RollContest: moves.contest,
+    commands.EndContest: moves.contest,
+    commands.Cast: moves.cast,
+    commands.Spend: moves.spend,
+    commands.Damage: moves.damage,
+    commands.Heal: moves.heal,
+    commands.Roll: moves.roll,
+    commands.End: moves.end,
+}
+_TURN_TAKING = (commands.Attack, commands.Act, commands.Cast, commands.Contest, commands.Pass)
+
+
+@dataclass(frozen=True)
+class Move:
+    """A command, and who gives it. By default that is a GM."""
+
+    command: Command
+    user: int = 0
+    gm: bool = True
+    keeps_to_limits: bool = False
+    """Even a GM's move is then held to the turn and its actions."""
+    user_name: str = "Player"
+    characters: Sequence[Character] = ()
+    new_character: int = 1
+    """With the two before it, what a `Join` chooses from, and the id that a new character gets."""
+    saved: Sequence[Npc] = ()
+    """The saved NPCs that an `Add` stands for, if it names any."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a move did."""
+
+    fight: AnyEncounter
+    events: Sequence[Event]
+    actors: tuple[int, ...]
+    """The fighters who acted, or who answered a hit."""
+    discreet: bool
+    """The command's options hold something that the table may not know."""
+    trace: trace.Trace
+    plays: tuple[Play, ...]
+    """What Fix needs to make the move again; nothing if it changes who is in the fight."""
+
+
+def apply(fight: AnyEncounter, move: Move, dice: Dice) -> Result:
+    """Make a move, or raise a `RuleError`. The fight that is passed in is never changed."""
+    game, command = game_of(fight.system), move.command
+    if command.gm_only and not move.gm:
+        raise NotAllowed(f"Only a GM can use `/{command.slash}`.")
+    selection.check_options(game, fight.system, command)
+    step = Step(fight, dice, move.user, gm=move.gm)
+    step.overrules &= not move.keeps_to_limits
+    if isinstance(command, commands.Join):
+        joining.join(game, step, command, move.characters, move.user_name, move.new_character)
+    elif move.saved:
+        for npc in move.saved:
+            participants.add_npc(game, step, npc)
+    else:
+        carry_out(game, step, command)
+    return result_of(game, fight, step, command)
+
+
+def result_of(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> Result:
+    traced, played = trace.of_step(before, step), plays(game, before, step, command)
+    return Result(step.fight, step.events, _actors(step), step.discreet, traced, played)
+
+
+def carry_out(game: AnyGame, step: AnyStep, command: Command) -> None:
+    """Hand a command to its rule. A refusal never names a fighter whom the giver cannot see."""
+    before = step.fight
+    try:
+        _run(game, step, command)
+    except RuleError:
+        if (known := before.as_known_to(step.view)) is before:
+            raise
+    else:
+        for _, value in command:
+            if isinstance(value, str):
+                step.for_the_table(value)  # Anyone can read a public reply's options.
+        return
+    again = Step(known, step.dice.again(step.dice.thrown, 0), step.user, gm=step.gm)
+    again.overrules = step.overrules
+    _run(game, again, command)
+    raise RuleError("That cannot be done as things stand. Ask the GM.")
+
+
+def _run(game: AnyGame, step: AnyStep, command: Command) -> None:
+    if isinstance(command, _TURN_TAKING) and (number := game.round(step.fight)):
+        step.fight = step.fight.but(played=number)
+    STEPS[type(command)](game, step, command)
+    decisions.give_standing_answers(game, step)
+
+
+def _actors(step: AnyStep) -> tuple[int, ...]:
+    return step.actors or tuple(dict.fromkeys(d.fighter for d in step.answered if d.fighter))
+
+
+def up(game: AnyGame, fight: AnyEncounter) -> tuple[int, ...]:
+    """Return the ids of those whose turn it is."""
+    return tuple(fighter.id for fighter in game.up(fight))
+
+
+def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> tuple[Play, ...]:
+    """Record a step for Fix, unless it changes who is in the fight."""
+    if type(command) not in STEPS or isinstance(command, commands.Add | End | commands.Remove):
+        return ()
+    answered = step.answered if isinstance(command, Soak) else ()
+    play = Play(
+        slash=command.slash,
+        options=command.model_dump(
+            mode="json", exclude_defaults=True, exclude={"ticket", "newest"}
+        ),
+        user=step.user,
+        gm=step.gm,
+        up=up(game, before),
+        about=next(iter(_actors(step)), None),
+        by_offer=isinstance(command, Spend) and command.ticket is not None,
+        answered=tuple(decision.origin for decision in answered if decision in before.decisions),
+    )
+    return (play,)
+
+
+def dry_run(fight: AnyEncounter, view: View) -> AnyStep:
+    """Make a step to be thrown away. Whatever it says of a hidden fighter, it cannot name them."""
+    return Step(fight.as_known_to(view), Dice(FairSource()), view.user or 0, gm=view.gm)
