@@ -26,6 +26,7 @@ async def _odds(interaction: Interaction, options: dict[str, Any]) -> None:
 
 
 class _Asked(Attack):
+    target: str | None = option("An attack on whom")
     what: str | None = option("A roll instead: a skill, an attribute or dice")
     tn: str | None = option("The roll's target number or difficulty")
     vs: str | None = option("Who opposes the roll, and with what")

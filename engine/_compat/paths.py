@@ -95,5 +95,7 @@ MOVED: dict[str, dict[str, str]] = {
         "Kept": "engine.store.library:LibraryEntry",
         "Shelved": "engine.store.library:LibraryRow",
     },
+    "engine.systems.mutant.fields": {"setters": "engine._compat.removed:mutant_setters"},
+    "engine.systems.sr2.fields": {"setters": "engine._compat.removed:sr2_setters"},
     "engine.table": {"Scene": "engine.table:CommandContext"},
 }

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Self, TypeVar
 
+from engine.core.content import PACKAGED, Content
 from engine.core.fighters import SOMEONE, Fighter, Side, View
 from engine.core.model import Frozen
 from engine.core.names import Names, key, stem
@@ -67,6 +68,8 @@ class Encounter(Generic[F, T, P, R]):
     """Points that the whole campaign shares, such as Story Points. An empty pool is left out."""
     played: int | None = None
     """The last round in which anyone acted or passed."""
+    content: Content = PACKAGED
+    """Like `rules`, it comes from the campaign."""
 
     def but(self, **changes: object) -> Self:
         """As `dataclasses.replace`, without running `__init__`: every `put` makes a copy."""

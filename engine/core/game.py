@@ -1,10 +1,11 @@
 """The interface that a game implements. The engine knows nothing else about it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, Generic, cast
+from typing import Any, Generic, Self, cast
 
 from pydantic import JsonValue
 
@@ -22,6 +23,7 @@ from engine.core.commands import (
     Soak,
     Spend,
 )
+from engine.core.content import PACKAGED, Content
 from engine.core.encounter import Decision, Effect, Encounter, F, P, R, T
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
@@ -79,14 +81,12 @@ class Game(ABC, Generic[F, T, P, R]):
 
     key: str
     presets: Mapping[str, Preset]
-    options: Mapping[str, Sequence[str]]
+    options: Mapping[str, Collection[str]]
     """By command: which of its `game_options` this game uses."""
-    stock: Sequence[Stock]
-    """The first that is marked `player` goes to a player who names none."""
+    content: Content = PACKAGED
     round_name: str
     landed: str = "hit"
     """What a recap calls an attack that did damage."""
-    example_stats: str
     help_lines: Sequence[str]
     """How a turn goes in this game."""
     rerolls: bool = False
@@ -100,7 +100,24 @@ class Game(ABC, Generic[F, T, P, R]):
     payload_type: type[P]
     rules_type: type[R]
 
+    def with_content(self, content: Content) -> Self:
+        """Return the game as it reads a campaign's own tables."""
+        if content is self.content:
+            return self
+        game = copy(self)
+        game.content = content
+        return game
+
     # Sheets
+
+    @property
+    def stock(self) -> Sequence[Stock]:
+        """List the ready-made fighters. The first `player` goes to a player who names none."""
+        return ()
+
+    @property
+    def example_stats(self) -> str:
+        return ""
 
     @property
     def sheet_type(self) -> type[Frozen]:

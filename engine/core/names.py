@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import accumulate, takewhile
@@ -13,6 +13,7 @@ from engine.core.limits import MAX_NAME
 from engine.core.text import clean, listing, quote, unquote
 
 T = TypeVar("T")
+K = TypeVar("K", bound=str)
 
 
 @lru_cache(maxsize=4096)
@@ -70,6 +71,14 @@ class Names(Generic[T]):
         names = cls(what, any_word=any_word)
         for name, thing in things:
             names.add(name, thing)
+        return names
+
+    @classmethod
+    def words(cls, what: str, spellings: Mapping[K, Iterable[str]]) -> "Names[K]":
+        """Make names that stand for themselves, each with its other spellings."""
+        names = Names[K](what)
+        for name, others in spellings.items():
+            names.add(name, name, others)
         return names
 
     def add(self, name: str, thing: T, aliases: Iterable[str] = ()) -> None:

@@ -79,7 +79,7 @@ class Result:
 
 def apply(fight: AnyEncounter, move: Move, dice: Dice) -> Result:
     """Make a move, or raise a `RuleError`. The fight that is passed in is never changed."""
-    game, command = game_of(fight.system), move.command
+    game, command = game_of(fight.system).with_content(fight.content), move.command
     if command.gm_only and not move.gm:
         raise NotAllowed(f"Only a GM can use `/{command.slash}`.")
     selection.check_options(game, fight.system, command)

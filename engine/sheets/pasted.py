@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.core.text import clean, quote
-from engine.kit.sheet_text import MAX_ENTRIES
+from engine.kit.sheet_text import HEADING, MAX_ENTRIES, tidy
 from engine.sheets.draft import Draft, NotASheet, check_count, words
 from engine.systems import game_of
 
@@ -24,11 +24,6 @@ _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _OTHER_EDITION = re.compile(
     r"\blimits?:|\bacc(?:uracy)? [0-9]|\b(?:defen[cs]e|attack) rating|\bsr[356]\b"
 )
-_HEADING = re.compile(
-    r"^(?:[\w ]{0,12}skills|attributes|characteristics|gear|equipment|weapons?|talents|cyberware|"
-    r"bioware|augmentations|stats|armor and weapons)(?: \(group only\))?\s*(?::|$)\s*",
-    re.IGNORECASE,
-)
 _RATING = r"[0-9]+(?:[.,/][0-9]+)?(?: ?\([0-9]+\))?(?:\+[0-9]d6)?|-"
 _FIRST_RATING = re.compile(
     r"(?i)\b(?:body|bod|brawn|mst)\b[*:| ]*[0-9]|^[^\w\n]*b\W+[qa]\W+[sr]\b", re.M
@@ -40,30 +35,6 @@ _RUN_ON = re.compile(
 # The second branch passes over other words, or each of their letters would begin a new search.
 _BRACKETED = re.compile(
     r"([A-Za-z][A-Za-z ]*?):? ([0-9]+) ?\((?:[A-Za-z][A-Za-z ]* )?[0-9]+\)|[A-Za-z][A-Za-z ]*"
-)
-_TIDYING = (
-    (r"(?<=[0-9]) ?\[([0-9]+)\]", r" (\1)"),
-    (r"\b([1-4]) ?ip\b", r"passes \1"),
-    (r"(?<![\w+-])([+-][0-9]+) ap\b(?! ?[-+0-9])", r"AP \1"),
-    (r"\bw\. ?threshold", "wound threshold"),
-    (r"\bs\. ?threshold", "strain threshold"),
-    (r"(defen[cs]e:? ?[0-9]) ?\| ?([0-9])", r"\1/\2"),
-    (r"\boffensive bonus", "damage bonus"),
-    (r"\bactions ?(?:/|per) ?round", "actions"),
-    (r"\bavoid ?/ ?parry:? ?([0-9]+)(?! ?/|[0-9])", r"avoid \1, parry \1"),
-    (r"\b(adversary [0-9]) ?\([^)]{0,500}+\)", r"\1"),
-    (r"(?<=essence)(:? ?[0-9]),([0-9])", r"\1.\2"),
-    (r"\(b/i\)", ""),
-    (r"\b(essence|magic|resonance|mag):? ?(?:n/a|none|-)(?!\w)", ""),
-    (r"(?<=[a-z]) ?\((?!light\)|heavy\))[a-z][a-z -]*\)(?=:? ?[0-9])", ""),
-    (r"(?<=[0-9]) ?\([0-9]+ [a-z][^)]{0,500}+\)", ""),
-    (
-        r"\b(body|quickness|strength|charisma|intelligence|willpower|reaction|agility)"
-        r"(:? ?)([0-9]+)/([0-9]+)",
-        r"\1\2\3 (\4)",
-    ),
-    (r"\b(?:rc|ap) ?-(?![0-9a-z])[,;]? ?", ""),
-    (r"^([^\W\d][^:(\[]*): ?([0-9]+ ?[lmsdp]\b.*)$", r"weapon \1 (\2)"),
 )
 
 
@@ -123,7 +94,7 @@ def _block(text: str, wanted: str | None, likely: str | None) -> Draft:
     titles = [
         line
         for line in lines[:rated]
-        if not _HEADING.fullmatch(line) and not _understood(game, line)
+        if not HEADING.fullmatch(line) and not _understood(game, line)
     ]
     draft.name, above = _name(titles, draft), set(titles)
     entries = [
@@ -221,7 +192,4 @@ def _tidy(line: str) -> str:
     if by_part := re.fullmatch(r"(?i)(body points|bp|armou?r|av): ?(head\b.*)", line):
         what = "bp" if by_part[1].lower().startswith("b") else "av"
         return ", ".join(f"{what} {part.strip()}" for part in by_part[2].split(","))
-    line = _HEADING.sub("", line)
-    for pattern, plain in _TIDYING:
-        line = re.sub(pattern, plain, line, flags=re.IGNORECASE)
-    return line.strip(" ,")
+    return tidy(line)

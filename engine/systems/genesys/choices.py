@@ -19,22 +19,32 @@ from engine.systems.genesys.dice import DIFFICULTIES
 from engine.systems.genesys.gear import BANDS, UNARMED, Weapon
 from engine.systems.genesys.state import Fighter, Typing
 
-_FIXED = {
-    ("damage", "amount"): ("1", "3", "5", "10", "2 strain", "6 stun", "1d6", "critical"),
-    ("damage", "armor"): ("pierce 1", "pierce 2", "breach 1", "+1"),
-    ("soak", "mods"): ("+1", "-1", "pierce 2"),
-    ("heal", "method"): ("medicine", "painkiller", "rest"),
-    ("heal", "time"): ("1 night", "3 days", "1 week", "2 weeks"),
-    ("pass", "to"): ("turn",),
-    ("init set", "who"): ("players", "gm"),
+# The options that the game has a use for, each with any values that are always suggested.
+OPTIONS: dict[str, dict[str, Sequence[str]]] = {
+    "init roll": {"surprised": ()},
+    "attack": {"mode": (), "range": (), "pool": (), "mods": ()},
+    "soak": {"mods": ("+1", "-1", "pierce 2")},
+    "damage": {
+        "resist": (),
+        "armor": ("pierce 1", "pierce 2", "breach 1", "+1"),
+        "amount": ("1", "3", "5", "10", "2 strain", "6 stun", "1d6", "critical"),
+    },
+    "heal": {
+        "method": ("medicine", "painkiller", "rest"),
+        "time": ("1 night", "3 days", "1 week", "2 weeks"),
+        "mods": (),
+    },
+    "roll": {"tn": (), "pool": (), "mods": (), "vs": ()},
+    "pass": {"to": ("turn",)},
+    "init set": {"who": ("players", "gm")},
 }
 _SITUATIONS = {"attack": modifiers.ATTACK, "heal": modifiers.MEDICINE}
 
 
 def choices(typing: Typing) -> Sequence[Choice] | None:
     command, option, fighter = typing.command, typing.option, typing.fighter
-    if fixed := _FIXED.get((command, option)):
-        return [Choice(value) for value in fixed]
+    if always := OPTIONS.get(command, {}).get(option):
+        return [Choice(value) for value in always]
     match command, option:
         case "effect add", _:
             return [Choice(name, f"{n} setback") for name, n in modifiers.SURROUNDINGS.items()]

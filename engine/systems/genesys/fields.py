@@ -12,26 +12,18 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.notes import Did
 from engine.core.text import flag, number, quote
-from engine.systems.genesys import harm, initiative, sheet_text, skills, story
+from engine.kit import fields
+from engine.systems.genesys import harm, initiative, skills, story
 from engine.systems.genesys.effects import CRITICALS, critical_at
 from engine.systems.genesys.events import Hurt
 from engine.systems.genesys.gear import WEAR, Weapon
+from engine.systems.genesys.sheet_reader import Reader
 from engine.systems.genesys.state import Decision, Effect, Fight, Fighter, Limb, Step
 
-Setter = Callable[[Step, Fighter, str], object]
+Setter = Callable[[Step, Fighter, str], Fighter | None]
+"""Returns the changed fighter, unless it has changed the fight itself."""
 LIMBS: Names[Limb] = Names.of("limb", ((limb, limb) for limb in get_args(Limb)), any_word=True)
 TIMED = ("staggered", "immobilised", "disoriented", "ensnared")
-_ON_SHEET = (
-    "soak",
-    "wound threshold",
-    "strain threshold",
-    "melee defence",
-    "ranged defence",
-    "adversary",
-    "silhouette",
-    "minions",
-    *skills.CHARACTERISTICS,
-)
 
 
 def _initiative(step: Step, fighter: Fighter, value: str) -> None:
@@ -113,20 +105,10 @@ def _wear(item: str) -> Setter:
     return put
 
 
-def _on_sheet(field: str) -> Setter:
-    def put(step: Step, fighter: Fighter, value: str) -> None:
-        if field == "minions" and fighter.kind != "minion":
-            raise RuleError(f"{fighter.name} is no minion group.")
-        entry = f"{field} {number(value, field.capitalize())}"
-        step.put(fighter.but(sheet=sheet_text.read(entry, fighter.sheet).sheet))
-
-    return put
-
-
 def setters(fighter: Fighter) -> dict[str, Setter]:
     sheet = fighter.sheet
     items = [weapon.name for weapon in sheet.weapons] + ([sheet.armor.name] if sheet.armor else [])
-    return {
+    live = {
         "wounds": _counter("wounds"),
         "strain": _counter("strain"),
         "initiative": _initiative,
@@ -141,18 +123,21 @@ def setters(fighter: Fighter) -> dict[str, Setter]:
         "painkillers": _counter("painkillers"),
         **{f"ammo {weapon.name}": _ammo(weapon) for weapon in sheet.weapons},
         **{f"wear {item}": _wear(item) for item in items},
-        **{name: _on_sheet(name) for name in (*_ON_SHEET, *sheet.skills, *skills.GOVERNS)},
     }
+    return fields.on_sheet(live, Reader, *sheet.skills, *skills.GOVERNS)
 
 
 def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
     every = setters(fighter)
-    name = Names.of("field", ((name, name) for name in every)).find(field.replace("nse", "nce"))
+    name = fields.find(every, field.replace("nse", "nce"))
+    if name == "minions" and fighter.kind != "minion":
+        raise RuleError(f"{fighter.name} is no minion group.")
     if not step.fight.open and name in ("initiative", "prone", "cover", "effects", *TIMED):
         raise RuleError(f"`{name}` lasts only for a fight, and none is open.")
     if name != "critical":
         step.emit(Did(who=fighter.who, how=f"is adjusted: {name} {value}", veiled="is adjusted"))
-    every[name](step, fighter, value)
+    if changed := every[name](step, fighter, value):
+        step.put(changed)
     if (after := step.fighter(fighter.id)).health != fighter.health and name != "critical":
         step.emit(Hurt.of(after))
 

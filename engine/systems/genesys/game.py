@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
-from engine.core.game import Game, Preset, Reading
+from engine.core.game import Preset, Reading
 from engine.core.model import Frozen
+from engine.kit.game import DeclaredGame
 from engine.systems.genesys import (
     actions,
     attack,
@@ -26,26 +27,18 @@ from engine.systems.genesys import (
     tracker,
 )
 from engine.systems.genesys.sheet import Sheet
+from engine.systems.genesys.sheet_reader import Reader
 from engine.systems.genesys.state import Fight, Fighter, Order, Rules, WhichLimb
 
 PRESETS = {"genesys": Preset(title="Genesys", switches={})}
-OPTIONS = {
-    "init roll": ("surprised",),
-    "attack": ("mode", "range", "pool", "mods"),
-    "soak": ("mods",),
-    "damage": ("resist", "armor"),
-    "heal": ("method", "time", "mods"),
-    "roll": ("tn", "pool", "mods", "vs"),
-}
 
 
-class Genesys(Game[Fighter, Order, WhichLimb, Rules]):
+class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
     key = "genesys"
     presets = PRESETS
-    options = OPTIONS
-    stock = sheet_text.STOCK
+    options = choices.OPTIONS
+    reader = Reader
     round_name = "round"
-    example_stats = sheet_text.EXAMPLE
     help_lines = (
         "In your side's slot, just act: that takes it.",
         "A turn holds one action and one manoeuvre; a second costs 2 strain.",
@@ -99,9 +92,8 @@ class Genesys(Game[Fighter, Order, WhichLimb, Rules]):
         return rolls.is_pool(what)
 
     def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
-        if base is None:
-            return sheet_text.read(text)
-        return sheet_text.read(text, base.sheet, player=not base.npc)
+        reading = super().read_sheet(text, base)
+        return sheet_text.for_a_player(reading) if base and not base.npc else reading
 
     def muster(self, sheet: Frozen, count: int) -> Sequence[Frozen]:
         if isinstance(sheet, Sheet) and sheet.kind == "minion":

@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
+from engine.core.content import Table, by_name
 from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.kit import tables
@@ -11,9 +12,7 @@ from engine.systems.genesys.skills import CLOSE_COMBAT
 
 Band = Literal["engaged", "short", "medium", "long", "extreme"]
 BANDS: tuple[Band, ...] = get_args(Band)
-BAND_NAMES: Names[Band] = Names("range")
-for _band in BANDS:
-    BAND_NAMES.add(_band, _band, ["melee"] if _band == "engaged" else [])
+BAND_NAMES = Names.words("range", {b: ["melee"] if b == "engaged" else [] for b in BANDS})
 
 Unrated = Literal[
     "auto-fire",
@@ -97,5 +96,5 @@ class _Stock(Frozen):
     armor: tuple[Armor, ...]
 
 
-STOCK = tables.load("genesys", "gear", _Stock)
-ARMORS = Names.of("armor", ((armor.name, armor) for armor in STOCK.armor), any_word=True)
+STOCK = tables.lazy("genesys", "gear", _Stock)
+ARMORS = Table("armor", lambda: by_name(STOCK.armor), any_word=True)

@@ -1,36 +1,52 @@
 """A character's or opponent's ratings and gear."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from engine.core.limits import MAX_FIGHTERS, MAX_NUMBER, MAX_RATING
 from engine.core.model import Frozen
+from engine.kit.stats import Stat, Stats
 from engine.systems.genesys.gear import Armor, Weapon
-from engine.systems.genesys.skills import GOVERNS
+from engine.systems.genesys.skills import GOVERNS, SHORT_NAMES
 
 Kind = Literal["minion", "rival", "nemesis"]
 AVERAGE = 2
 BASE_THRESHOLD = 10
+MAX_RANK = 10
+Stated = int | None
+
+
+def _stat(name: str, low: int, high: int, *aliases: str) -> Stat:
+    return Stat(name, low, high, aliases, shown=False)
 
 
 class Sheet(Frozen):
     """What is stated as None follows from the rest."""
 
     kind: Kind | None = None
-    size: int = 1
+    size: Annotated[int, _stat("minions", 1, MAX_FIGHTERS, "group size")] = 1
     """How many minions are in the group."""
     characteristics: dict[str, int] = Field(default_factory=dict)
     skills: dict[str, int] = Field(default_factory=dict)
     """For minions, any rank only lists the skill."""
     own_skills: dict[str, str] = Field(default_factory=dict)
     """The characteristic of each skill that the game's list lacks."""
-    stated_soak: int | None = None
-    stated_wounds: int | None = None
-    stated_strain: int | None = None
-    stated_melee_defence: int | None = None
-    stated_ranged_defence: int | None = None
-    adversary: int = 0
-    silhouette: int = 1
+    stated_soak: Annotated[Stated, _stat("soak", 0, MAX_RATING, "soak value")] = None
+    stated_wounds: Annotated[
+        Stated, _stat("wound threshold", 0, MAX_NUMBER, "wounds", "wound", "wt")
+    ] = None
+    stated_strain: Annotated[Stated, _stat("strain threshold", 1, MAX_NUMBER, "strain", "st")] = (
+        None
+    )
+    stated_melee_defence: Annotated[
+        Stated, _stat("melee defence", 0, MAX_RANK, "melee def", "m def")
+    ] = None
+    stated_ranged_defence: Annotated[
+        Stated, _stat("ranged defence", 0, MAX_RANK, "ranged def", "r def")
+    ] = None
+    adversary: Annotated[int, Stat("adversary", 0, MAX_RANK)] = 0
+    silhouette: Annotated[int, Stat("silhouette", 0, MAX_RANK, ("sil",))] = 1
     armor: Armor | None = None
     weapons: tuple[Weapon, ...] = ()
 
@@ -64,3 +80,10 @@ class Sheet(Frozen):
     def defence(self, *, melee: bool) -> int:
         stated = self.stated_melee_defence if melee else self.stated_ranged_defence
         return stated if stated is not None else self.armor.defence if self.armor else 0
+
+
+_CHARACTERISTICS = (
+    Stat(name, 1, MAX_RANK, short, shown=False, field="characteristics")
+    for name, short in SHORT_NAMES.items()
+)
+STATS = Stats(Sheet, *_CHARACTERISTICS)

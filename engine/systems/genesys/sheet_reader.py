@@ -1,32 +1,21 @@
 """What each entry of sheet text does to a sheet."""
 
 import re
+from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import get_args
 
+from engine.core.content import PACKAGED, Content
 from engine.core.errors import RuleError
-from engine.core.limits import MAX_FIGHTERS, MAX_NUMBER, MAX_RATING
+from engine.core.limits import MAX_RATING
 from engine.core.names import Names, valid_name
-from engine.core.text import number, quote
+from engine.core.text import listing, number, quote, some_of
 from engine.kit import sheet_text
 from engine.kit.sheet_text import label_and_value
 from engine.systems.genesys import skills, weapon_text
 from engine.systems.genesys.gear import ARMORS, Armor, Weapon
-from engine.systems.genesys.sheet import Kind, Sheet
-from engine.systems.genesys.skills import CHARACTERISTIC_NAMES, SKILL_NAMES
-
-MAX_RANK = 10
-
-# Each number's field on the sheet, its bounds and its other spellings.
-NUMBERS: Names[tuple[str, int, int]] = Names("entry")
-NUMBERS.add("soak", ("stated_soak", 0, MAX_RATING), ["soak value"])
-NUMBERS.add("wound threshold", ("stated_wounds", 0, MAX_NUMBER), ["wounds", "wound", "wt"])
-NUMBERS.add("strain threshold", ("stated_strain", 1, MAX_NUMBER), ["strain", "st"])
-NUMBERS.add("melee defence", ("stated_melee_defence", 0, MAX_RANK), ["melee def", "m def"])
-NUMBERS.add("ranged defence", ("stated_ranged_defence", 0, MAX_RANK), ["ranged def", "r def"])
-NUMBERS.add("adversary", ("adversary", 0, MAX_RANK))
-NUMBERS.add("silhouette", ("silhouette", 0, MAX_RANK), ["sil"])
-NUMBERS.add("minions", ("size", 1, MAX_FIGHTERS), ["group size"])
+from engine.systems.genesys.sheet import AVERAGE, MAX_RANK, STATS, Kind, Sheet
+from engine.systems.genesys.skills import CHARACTERISTIC_NAMES, CHARACTERISTICS, SKILL_NAMES
 
 _HEADING = re.compile(r"^(?:characteristics|talents?|equipment|type) ?[:=] ?", re.IGNORECASE)
 _DEFENCE = re.compile(r"(?:m ?/ ?r )?def(?:ence)?(?: m ?/ ?r)? ?=? ?([0-9]+)(?: ?/ ?([0-9]+))?")
@@ -38,18 +27,28 @@ _OWN_SKILL = re.compile(r"(.+?) ?\((\w+)\) ?([0-9]+)?|(.+?) ([0-9]+) ?\((\w+)\)"
 
 
 class Reader(sheet_text.Reader[Sheet, Weapon]):
-    def __init__(self, base: Sheet) -> None:
-        super().__init__(base)
+    blank, stats = Sheet(), STATS
+    stock = sheet_text.stock_table("genesys")
+    example = "agility 3, ranged light 2, soak 3, wounds 12, weapon Heavy pistol"
+
+    def __init__(self, base: Sheet, content: Content = PACKAGED) -> None:
+        super().__init__(base, content)
         self.unranked: list[str] = []
+
+    def start_from(self, ready_made: Sheet, old: Sheet | None) -> None:
+        self.sheet = ready_made.but(size=old.size) if old else ready_made
+
+    def is_weapon(self, entry: str) -> bool:
+        return weapon_text.is_weapon(entry, self.content)
 
     def read_entry(self, entry: str) -> bool:
         readers = (self._weapon, self._trait, self._armor, self._own, self._rated)
         return any(read(_HEADING.sub("", entry)) for read in readers)
 
     def _weapon(self, entry: str) -> bool:
-        if not weapon_text.is_weapon(entry):
+        if not self.is_weapon(entry):
             return False
-        weapon, assumed, warnings = weapon_text.read(entry)
+        weapon, assumed, warnings = weapon_text.read(entry, self.content[weapon_text.WEAPONS].names)
         self.notes.assumed += assumed
         self.notes.warnings += warnings
         self.carry(weapon)
@@ -77,7 +76,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
     def _armor(self, entry: str) -> bool:
         text = _plain(entry)
         found = _ARMOR.fullmatch(text)
-        stock = ARMORS.exact(found["name"]) if found else None
+        stock = self.content[ARMORS].exact(found["name"]) if found else None
         if found and found["soak"] and (found["said"] or stock or "armo" in text):
             stock = Armor(
                 name=found["name"].capitalize() or "Armor",
@@ -108,12 +107,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
             return False
         if value.startswith("+"):
             raise RuleError(f"Give {label} as a total, not as {quote(value)}.")
-        if name := CHARACTERISTIC_NAMES.exact(label):
-            rated = {name: number(value, name.title(), 1, MAX_RANK)}
-            self.set(characteristics=self.sheet.characteristics | rated)
-        elif field := NUMBERS.exact(label):
-            self.set(**{field[0]: number(value, label.capitalize(), *field[1:])})
-        else:
+        if not self.set_stat(label, value):
             self._skill(label.removeprefix("skill "), value)
         return True
 
@@ -139,8 +133,31 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         )
 
     def _rank(self, skill: str, value: str) -> None:
-        ranks = self.sheet.skills | {skill: number(value, skill.title(), 0, MAX_RANK)}
-        self.set(skills={name: rank for name, rank in ranks.items() if rank})
+        self.set_skill(skill, value, MAX_RANK)
+
+    def defaults(self) -> tuple[str, ...]:
+        sheet = self.sheet
+        missing = [name.title() for name in CHARACTERISTICS if name not in sheet.characteristics]
+        has_strain = sheet.kind in (None, "nemesis")
+        return some_of(
+            bool(missing) and f"{listing(missing)} {AVERAGE}",
+            sheet.stated_wounds is None and f"wound threshold {sheet.wound_threshold}",
+            has_strain and not sheet.stated_strain and f"strain threshold {sheet.strain_threshold}",
+            sheet.stated_soak is None and not sheet.armor and f"no armor, so soak {sheet.soak}",
+            not sheet.skills and "no skills",
+            not sheet.weapons and "no weapon",
+        )
+
+    def doubts(self) -> Iterator[str]:
+        sheet, stated = self.sheet, self.stated
+        if self.unranked and sheet.kind != "minion":
+            yield f"{listing(map(str.title, self.unranked))} had no rank, and got 1."
+        if sheet.kind in ("minion", "rival") and "stated_strain" in stated:
+            yield f"A {sheet.kind} takes strain as wounds, so the strain threshold is not used."
+        if sheet.kind != "minion" and "size" in stated:
+            yield "`minions` counts only on a sheet that says `minion`."
+        if sheet.stated_soak is not None and "armor" in stated and "stated_soak" not in stated:
+            yield f"Soak stays {sheet.soak}, as stated. Give `soak` anew to change it."
 
 
 def _plain(entry: str) -> str:

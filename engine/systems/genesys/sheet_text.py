@@ -1,63 +1,31 @@
 """Reading a sheet from text, with its defaults and warnings, and showing one."""
 
-from collections.abc import Iterator
-
 from pydantic import JsonValue
 
 from engine.core.game import Reading
-from engine.core.text import dotted, listing, some_of, split
-from engine.kit import sheet_text
+from engine.core.text import dotted, some_of
 from engine.systems.genesys import weapon_text
-from engine.systems.genesys.sheet import AVERAGE, Sheet
+from engine.systems.genesys.sheet import STATS, Sheet
 from engine.systems.genesys.sheet_reader import Reader
 from engine.systems.genesys.skills import CHARACTERISTICS
 from engine.systems.genesys.state import Fighter
 
-EXAMPLE = "agility 3, ranged light 2, soak 3, wounds 12, weapon Heavy pistol"
-STOCK = sheet_text.load_stock("genesys")
+STOCK = Reader.stock
 
 
 def read(text: str, base: Sheet | None = None, *, player: bool = False) -> Reading:
-    """A stock fighter's name replaces `base`, and the other entries change it."""
-    stock, entries = sheet_text.entries(text, STOCK, keep_whole=weapon_text.is_weapon)
-    if stock:
-        ready = Reader(Sheet()).read(split(stock.stats))
-        base = ready.but(size=base.size) if base else ready
-    reader = Reader(base or Sheet())
-    sheet = reader.finish(entries, EXAMPLE, on_stock=stock is not None)
-    sheet_text.check_size(weapons=sheet.weapons, skills=sheet.skills | sheet.own_skills)
-    assumed = (*([] if base else _defaults(reader)), *reader.notes.assumed)
-    if player and sheet != sheet.as_player():
-        unused = "A player character is no minion, rival or nemesis, so that is left out."
-        return Reading(sheet.as_player(), assumed, (*reader.notes.warnings, unused))
-    return Reading(sheet, assumed, (*reader.notes.warnings, *_doubts(reader)))
+    """Read sheet text with the packaged tables."""
+    reading = Reader.parse(text, base)
+    return for_a_player(reading) if player else reading
 
 
-def _defaults(reader: Reader) -> tuple[str, ...]:
-    sheet = reader.sheet
-    missing = [name.title() for name in CHARACTERISTICS if name not in sheet.characteristics]
-    has_strain = sheet.kind in (None, "nemesis")
-    return some_of(
-        bool(missing) and f"{listing(missing)} {AVERAGE}",
-        sheet.stated_wounds is None and f"wound threshold {sheet.wound_threshold}",
-        has_strain and not sheet.stated_strain and f"strain threshold {sheet.strain_threshold}",
-        sheet.stated_soak is None and not sheet.armor and f"no armor, so soak {sheet.soak}",
-        not sheet.skills and "no skills",
-        not sheet.weapons and "no weapon",
-    )
-
-
-def _doubts(reader: Reader) -> Iterator[str]:
-    """Entries that were understood, and may not do what was meant."""
-    sheet, stated = reader.sheet, reader.stated
-    if reader.unranked and sheet.kind != "minion":
-        yield f"{listing(map(str.title, reader.unranked))} had no rank, and got 1."
-    if sheet.kind in ("minion", "rival") and "stated_strain" in stated:
-        yield f"A {sheet.kind} takes strain as wounds, so the strain threshold is not used."
-    if sheet.kind != "minion" and "size" in stated:
-        yield "`minions` counts only on a sheet that says `minion`."
-    if sheet.stated_soak is not None and "armor" in stated and "stated_soak" not in stated:
-        yield f"Soak stays {sheet.soak}, as stated. Give `soak` anew to change it."
+def for_a_player(reading: Reading) -> Reading:
+    sheet = reading.sheet
+    assert isinstance(sheet, Sheet)
+    if sheet == sheet.as_player():
+        return reading
+    unused = "A player character is no minion, rival or nemesis, so that is left out."
+    return Reading(sheet.as_player(), reading.assumed, (*reading.warnings, unused))
 
 
 def lines(fighter: Fighter) -> tuple[str, ...]:
@@ -67,8 +35,7 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
         dotted(
             fighter.npc and fighter.kind.title(),
             minion and f"group of {sheet.size}",
-            sheet.adversary > 0 and f"Adversary {sheet.adversary}",
-            sheet.silhouette != 1 and f"Silhouette {sheet.silhouette}",
+            *map(str.capitalize, STATS.shown(sheet)),
         ),
         dotted(*(f"{name.title()} {fighter.characteristic(name)}" for name in CHARACTERISTICS)),
         dotted(
@@ -84,16 +51,6 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
 
 
 def write(sheet: Sheet) -> list[str]:
-    stated = {
-        "minions": sheet.size if sheet.size > 1 else None,
-        "soak": sheet.stated_soak,
-        "wounds": sheet.stated_wounds,
-        "strain": sheet.stated_strain,
-        "melee defence": sheet.stated_melee_defence,
-        "ranged defence": sheet.stated_ranged_defence,
-        "adversary": sheet.adversary or None,
-        "silhouette": sheet.silhouette if sheet.silhouette != 1 else None,
-    }
     armor, own = sheet.armor, sheet.own_skills
     worn = (
         armor
@@ -101,8 +58,7 @@ def write(sheet: Sheet) -> list[str]:
     )
     return [
         *some_of(sheet.kind),
-        *(f"{name} {rating}" for name, rating in sheet.characteristics.items()),
-        *(f"{name} {value}" for name, value in stated.items() if value is not None),
+        *STATS.write(sheet),
         *(
             f"{name} ({own[name]}) {n}" if name in own else f"{name} {n}"
             for name, n in sheet.skills.items()

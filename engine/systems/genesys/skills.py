@@ -18,9 +18,8 @@ OPPOSED_BY = _TABLE.opposed_by
 CLOSE_COMBAT = ("brawl", "melee", "melee light", "melee heavy")
 COMBAT = (*CLOSE_COMBAT, "ranged", "ranged light", "ranged heavy", "gunnery")
 
-CHARACTERISTIC_NAMES: Names[str] = Names("characteristic")
-for _name, _aliases in _TABLE.characteristics.items():
-    CHARACTERISTIC_NAMES.add(_name, _name, _aliases)
+SHORT_NAMES = _TABLE.characteristics
+CHARACTERISTIC_NAMES = Names.words("characteristic", SHORT_NAMES)
 SKILL_NAMES = Names.of("skill", ((skill, skill) for skill in GOVERNS))
 
 

@@ -5,10 +5,11 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from engine.core import encounter, fighters, game, step, switches
+from engine.core import encounter, game, step, switches
 from engine.core.fighters import Side, Status
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit import fighters
 from engine.systems.genesys.dice import Pool, Symbol
 from engine.systems.genesys.effects import CRITICALS, EFFECTS, Critical, Lasts, Passing, Rule, State
 from engine.systems.genesys.gear import MAJOR, UNARMED, Armor, Band, Weapon
@@ -166,9 +167,6 @@ class Fighter(fighters.Fighter):
     def _drop_a_players_kind(cls, sheet: Sheet, info: ValidationInfo) -> Sheet:
         """Keep an NPC's kind out of a player's exports and forms, however the sheet was made."""
         return sheet if info.data.get("owner") is None else sheet.as_player()
-
-    def with_stance(self, **changes: object) -> "Fighter":
-        return self.but(stance=self.stance.but(**changes))
 
     def with_balance(self, **changes: object) -> "Fighter":
         assert self.stance.balance is not None

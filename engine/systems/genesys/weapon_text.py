@@ -3,17 +3,19 @@
 import re
 from typing import Any, NamedTuple
 
+from engine.core.content import PACKAGED, Content, Table, by_name
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
-from engine.core.names import Names, valid_name
-from engine.core.text import listing, number, quote, split
+from engine.core.names import Names
+from engine.core.text import listing, number
+from engine.kit import weapons
+from engine.kit.sheet_text import Notes
+from engine.kit.weapons import SAYS_WEAPON, Detail, Stated
 from engine.systems.genesys import gear, skills
 from engine.systems.genesys.gear import BAND_NAMES, QUALITIES, UNRATED, Weapon
 
-_SAYS_WEAPON = re.compile(r"weapons?\b ?[:=]? ?(.+)", re.IGNORECASE)
 _DAMAGE = re.compile(r"(?:(?:damage|dmg|dam) ?)?((?:brawn ?)?\+)? ?([0-9]+)(?: damage)?")
 _CRIT = re.compile(r"crit(?:ical)?(?: rating)? ?([0-9]+|-)")
-_HANDS = re.compile(r"(one|two|1|2)[ -]?hand(?:ed|s)?")
 _TWO_HANDED = ("melee heavy", "ranged heavy", "gunnery")
 
 
@@ -23,23 +25,19 @@ class ReadWeapon(NamedTuple):
     warnings: list[str]
 
 
-def is_weapon(entry: str) -> bool:
+def is_weapon(entry: str, content: Content = PACKAGED) -> bool:
     """It says `weapon`, has a damage or crit rating in brackets, or is a stock weapon's name."""
     rated = re.match(r"[^(]*\(.*\b(?:crit|critical|damage)\b", entry, re.IGNORECASE)
-    return bool(_SAYS_WEAPON.fullmatch(entry) or rated or WEAPONS.exact(entry.split("(")[0]))
+    return bool(
+        SAYS_WEAPON.fullmatch(entry) or rated or content[WEAPONS].exact(entry.split("(")[0])
+    )
 
 
 def read(entry: str, stock: Names[Weapon] | None = None) -> ReadWeapon:
-    stock = stock or WEAPONS
-    said = _SAYS_WEAPON.fullmatch(entry)
-    typed, _, details = (said[1] if said else entry).partition("(")
-    name = valid_name(typed)
-    stated: dict[str, Any] = {"qualities": {}}
-    warnings = [
-        f"{quote(detail)} on the {name} was not understood, and is left out."
-        for detail in split(details.removesuffix(")"))
-        if not _state(skills.plain(detail), stated)
-    ]
+    stock = stock or WEAPONS.names
+    name, stated = weapons.parse(entry, _DETAILS, found := Notes(), skills.plain)
+    warnings = found.warnings
+    stated.setdefault("qualities", {})
     try:
         base = stock.exact(name) if "damage" in stated else stock.find(name)
     except RuleError as error:
@@ -61,27 +59,41 @@ def read(entry: str, stock: Names[Weapon] | None = None) -> ReadWeapon:
     return ReadWeapon(Weapon(name=name, **stated), notes, warnings)
 
 
-def _state(detail: str, stated: dict[str, Any]) -> bool:
-    rated = re.fullmatch(r"(.+?) ?([0-9]+)?", detail)
-    if skill := skills.SKILL_NAMES.exact(detail.removeprefix("skill ")):
-        stated["skill"] = skill
-    elif damage := _DAMAGE.fullmatch(detail):
-        stated["damage"] = number(damage[2], "A weapon's damage", 0, MAX_RATING)
-        stated["adds_brawn"] = bool(damage[1])
-    elif crit := _CRIT.fullmatch(detail):
-        rating = 0 if crit[1] == "-" else number(crit[1], "A crit rating", 0, MAX_RATING)
-        stated["crit"] = rating or None
-    elif band := BAND_NAMES.exact(re.sub(r"^range | range$", "", detail)):
-        stated["range"] = band
-    elif hands := _HANDS.fullmatch(detail):
-        stated["two_handed"] = hands[1] in ("two", "2")
-    elif rated and (quality := QUALITIES.exact(rated[1])):
-        if not rated[2] and quality not in UNRATED:
-            raise RuleError(f"{quality.title()} needs a rating, like `{quality} 2`.")
-        stated["qualities"][quality] = number(rated[2] or 1, quality.title(), 1, MAX_RATING)
-    else:
-        return False
-    return True
+def _damage(words: str, _: Stated) -> Stated | None:
+    if not (found := _DAMAGE.fullmatch(words)):
+        return None
+    damage = number(found[2], "A weapon's damage", 0, MAX_RATING)
+    return {"damage": damage, "adds_brawn": bool(found[1])}
+
+
+def _crit(words: str, _: Stated) -> Stated | None:
+    if not (found := _CRIT.fullmatch(words)):
+        return None
+    return {"crit": number(found[1].replace("-", "0"), "A crit rating", 0, MAX_RATING) or None}
+
+
+def _quality(words: str, stated: Stated) -> Stated | None:
+    rated = re.fullmatch(r"(.+?) ?([0-9]+)?", words)
+    if not rated or not (quality := QUALITIES.exact(rated[1])):
+        return None
+    if not rated[2] and quality not in UNRATED:
+        raise RuleError(f"{quality.title()} needs a rating, like `{quality} 2`.")
+    rating = number(rated[2] or 1, quality.title(), 1, MAX_RATING)
+    return {"qualities": stated.get("qualities", {}) | {quality: rating}}
+
+
+def _qualities(weapon: Weapon) -> str:
+    return ", ".join(q if q in UNRATED else f"{q} {n}" for q, n in weapon.qualities.items())
+
+
+_DETAILS = (
+    weapons.named("skill", lambda words: skills.SKILL_NAMES.exact(words.removeprefix("skill "))),
+    Detail(_damage, lambda w: f"damage {'+' if w.adds_brawn else ''}{w.damage}"),
+    Detail(_crit, lambda w: f"crit {w.crit or '-'}"),
+    weapons.named("range", lambda words: BAND_NAMES.exact(re.sub(r"^range | range$", "", words))),
+    weapons.hands(lambda w: w.skill in _TWO_HANDED),
+    Detail(_quality, _qualities),
+)
 
 
 def _fill_in(stated: dict[str, Any]) -> list[str]:
@@ -96,20 +108,11 @@ def _fill_in(stated: dict[str, Any]) -> list[str]:
 
 
 def write(weapon: Weapon) -> str:
-    details = [
-        weapon.skill,
-        f"damage {'+' if weapon.adds_brawn else ''}{weapon.damage}",
-        f"crit {weapon.crit or '-'}",
-        weapon.range,
-    ]
-    if weapon.two_handed != (weapon.skill in _TWO_HANDED):
-        details.append("two-handed" if weapon.two_handed else "one-handed")
-    details += (q if q in UNRATED else f"{q} {n}" for q, n in weapon.qualities.items())
-    return f"{weapon.name} ({', '.join(details)})"
+    return weapons.write(weapon, _DETAILS)
 
 
-WEAPONS: Names[Weapon] = Names("stock weapon", any_word=True)
-for _text in gear.STOCK.weapons:
-    _weapon = read(_text, Names("weapon")).weapon
-    assert _weapon is not None
-    WEAPONS.add(_weapon.name, _weapon)
+WEAPONS: Table[Weapon] = Table(
+    "stock weapon",
+    lambda: by_name(filter(None, (read(each, Names("")).weapon for each in gear.STOCK.weapons))),
+    any_word=True,
+)

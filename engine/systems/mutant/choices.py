@@ -11,21 +11,23 @@ from engine.systems.mutant.order_text import METRES
 from engine.systems.mutant.sheet import UNARMED
 from engine.systems.mutant.state import Fight, Fighter, Typing
 
-_FIXED: dict[tuple[str, str], Sequence[str]] = {
-    ("damage", "amount"): ("1", "2", "3", "5", "1d4", "1d6", "2d6"),
-    ("damage", "location"): (*PARTS, "missile", "melee"),
-    ("heal", "amount"): (
-        "all",
-        "1",
-        "3",
-        *(f"all {part}" for part in PARTS),
-        "armor",
-        "everything",
-    ),
-    ("heal", "method"): tuple(healing.QUARTERS_A_DAY),
-    ("heal", "time"): ("1 day", "3 days", "1 week", "2 weeks", "1 hour", "30 minutes"),
-    ("roll", "mods"): ("+3", "-3", "-5"),
-    ("pass", "to"): ("turn",),
+# The options that the game has a use for, each with any values that are always suggested.
+OPTIONS: dict[str, dict[str, Sequence[str]]] = {
+    "init roll": {"surprised": ()},
+    "attack": {"mode": (), "rounds": (), "range": (), "mods": (), "times": ()},
+    "damage": {
+        "resist": (),
+        "armor": (),
+        "location": (*PARTS, "missile", "melee"),
+        "amount": ("1", "2", "3", "5", "1d4", "1d6", "2d6"),
+    },
+    "heal": {
+        "method": tuple(healing.QUARTERS_A_DAY),
+        "time": ("1 day", "3 days", "1 week", "2 weeks", "1 hour", "30 minutes"),
+        "amount": ("all", "1", "3", *(f"all {part}" for part in PARTS), "armor", "everything"),
+    },
+    "roll": {"tn": (), "mods": ("+3", "-3", "-5")},
+    "pass": {"to": ("turn",)},
 }
 ACTIONS = {
     "aim": "1 action; then attack",
@@ -52,8 +54,8 @@ MODS = [Choice(*each) for each in _MODS.items()]
 
 def choices(typing: Typing) -> Sequence[Choice] | None:
     command, option, fighter = typing.command, typing.option, typing.fighter
-    if fixed := _FIXED.get((command, option)):
-        return [Choice(value) for value in fixed]
+    if always := OPTIONS.get(command, {}).get(option):
+        return [Choice(value) for value in always]
     match command, option:
         case "action", "name":
             return [Choice(*each) for each in ACTIONS.items()]
@@ -118,5 +120,5 @@ def from_sheet(option: str, fighter: Fighter, named: str | None) -> list[Choice]
         case "what":
             return [Choice(name, str(rating)) for name, rating in fields.ratings(fighter).items()]
         case "field":
-            return [Choice(name) for name in fields.setters(fighter)]
+            return [Choice(name) for name in fields.fields_of(fighter)]
     return []

@@ -8,19 +8,19 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.notes import Did
-from engine.core.text import flag, items, number, quote
+from engine.core.text import items, number, quote
+from engine.kit import fields
 from engine.systems.mutant import initiative, sheet_text
 from engine.systems.mutant.body import PART_NAMES, PARTS, VITAL, Part
 from engine.systems.mutant.dice import of_effects, read_modifiers, test
 from engine.systems.mutant.events import Rolled
-from engine.systems.mutant.sheet import Weapon
 from engine.systems.mutant.state import Fighter, Step
 from engine.systems.mutant.wounds import with_damage
 
-Setter = Callable[[Fighter, str], Fighter]
+Setter = Callable[[Step, Fighter, str], Fighter]
 
 
-def _initiative(fighter: Fighter, value: str) -> Fighter:
+def _initiative(step: Step, fighter: Fighter, value: str) -> Fighter:
     found = re.fullmatch(r"([0-9]+) ?(?:\(([0-9]+)\))?", value)
     if not found:
         raise RuleError(f"Initiative is a total like `14`, or `14(8)`; not {quote(value)}.")
@@ -29,11 +29,11 @@ def _initiative(fighter: Fighter, value: str) -> Fighter:
 
 
 def _damage(part: Part) -> Setter:
-    return lambda fighter, value: with_damage(fighter, part, number(value, "Damage taken"))
+    return lambda _, fighter, value: with_damage(fighter, part, number(value, "Damage taken"))
 
 
 def _av(part: Part) -> Setter:
-    def put(fighter: Fighter, value: str) -> Fighter:
+    def put(step: Step, fighter: Fighter, value: str) -> Fighter:
         av, sheet = number(value, "AV", 0, MAX_RATING), fighter.sheet
         whole = max(av, sheet.av.get(part, 0))
         fighter = fighter.but(sheet=sheet.but(av=sheet.av | {part: whole}))
@@ -42,20 +42,7 @@ def _av(part: Part) -> Setter:
     return put
 
 
-def _ammo(named: Weapon | None) -> Setter:
-    def put(fighter: Fighter, value: str) -> Fighter:
-        weapon = named or fighter.weapon()
-        if weapon.ammo is None:
-            raise RuleError(f"The {weapon.name} has no ammunition.")
-        left = number(value, f"Rounds in the {weapon.name}", 0, weapon.ammo)
-        return fighter.with_condition(
-            fired=fighter.condition.fired | {weapon.name: weapon.ammo - left}
-        )
-
-    return put
-
-
-def _lost(fighter: Fighter, value: str) -> Fighter:
+def _lost(step: Step, fighter: Fighter, value: str) -> Fighter:
     lost = () if value.lower() == "none" else tuple(map(PART_NAMES.find, items(value, "value")))
     if set(lost) & set(VITAL):
         raise RuleError("Only an arm or a leg can be lost. Give a list of them, or `none`.")
@@ -63,35 +50,25 @@ def _lost(fighter: Fighter, value: str) -> Fighter:
     return fighter.with_condition(lost=lost, needs_care=needs_care)
 
 
-def _on_sheet(field: str) -> Setter:
-    def put(fighter: Fighter, value: str) -> Fighter:
-        entry = f"{field} {number(value, field.capitalize(), 0, MAX_RATING)}"
-        return fighter.but(sheet=sheet_text.read(entry, fighter.sheet).sheet)
-
-    return put
-
-
-def setters(fighter: Fighter) -> dict[str, Setter]:
-    guns = (weapon for weapon in fighter.sheet.weapons if weapon.ammo)
-    on_sheet = (*sheet_text.NUMBERS, *fighter.sheet.skills, *(f"bp {part}" for part in PARTS))
-    return {
+def fields_of(fighter: Fighter) -> dict[str, Setter]:
+    live: dict[str, Setter] = {
         "initiative": _initiative,
-        "surprised": lambda f, value: f.with_stance(surprised=flag(value, "surprised")),
-        "ammo": _ammo(None),
+        "surprised": fields.stance_flag("surprised"),
+        **fields.ammo(fighter.sheet.weapons, Fighter.weapon),
         **{part: _damage(part) for part in PARTS},
         **{f"av {part}": _av(part) for part in PARTS},
-        **{f"ammo {gun.name}": _ammo(gun) for gun in guns},
         "lost": _lost,
-        **{field: _on_sheet(field) for field in on_sheet},
     }
+    body_points = (f"bp {part}" for part in PARTS)
+    return fields.on_sheet(live, sheet_text.Reader, *fighter.sheet.skills, *body_points)
 
 
 def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
-    every = setters(fighter)
-    name = Names.of("field", ((name, name) for name in every)).find(field)
+    every = fields_of(fighter)
+    name = fields.find(every, field)
     if not step.fight.open and name in ("initiative", "surprised"):
         raise RuleError(f"`{name}` lasts only for a fight, and none is open.")
-    step.put(after := every[name](fighter, value))
+    step.put(after := every[name](step, fighter, value))
     if step.turn.number:
         initiative.roll_off(step)
     lines = (f"{after.name} is {after.health}",) if after.health != fighter.health else ()

@@ -2,7 +2,8 @@
 
 from pydantic import JsonValue
 
-from engine.core.game import Game, Preset, Reading
+from engine.core.game import Preset
+from engine.kit.game import DeclaredGame
 from engine.systems.mutant import (
     choices,
     declaring,
@@ -20,26 +21,19 @@ from engine.systems.mutant import (
     wounds,
 )
 from engine.systems.mutant.body import PARTS
+from engine.systems.mutant.sheet_text import Reader
 from engine.systems.mutant.state import Fight, Fighter, Nothing, Round
 from engine.systems.mutant.switches import Rules
 
 PRESETS = {"mutant": Preset(title="Mutant Chronicles", switches={})}
-OPTIONS = {
-    "init roll": ("surprised",),
-    "attack": ("mode", "rounds", "range", "mods", "times"),
-    "damage": ("resist", "armor", "location"),
-    "heal": ("method", "time"),
-    "roll": ("tn", "mods"),
-}
 
 
-class MutantChronicles(Game[Fighter, Round, Nothing, Rules]):
+class MutantChronicles(DeclaredGame[Fighter, Round, Nothing, Rules]):
     key = "mutant"
     presets = PRESETS
-    options = OPTIONS
-    stock = sheet_text.STOCK
+    options = choices.OPTIONS
+    reader = Reader
     round_name = "round"
-    example_stats = sheet_text.EXAMPLE
     rerolls = True
     help_lines = (
         "Everyone gives all their actions in secret, and the GM posts one report.",
@@ -89,9 +83,6 @@ class MutantChronicles(Game[Fighter, Round, Nothing, Rules]):
     dials = staticmethod(panel.dials)
     doable = staticmethod(panel.doable)
     in_hand = staticmethod(panel.in_hand)
-
-    def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
-        return sheet_text.read(text, base.sheet if base else None)
 
     def round(self, fight: Fight) -> int:
         return fight.turn.number

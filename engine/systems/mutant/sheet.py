@@ -1,17 +1,18 @@
 """A fighter's ratings and weapons."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
 from engine.core.dice import Sum
+from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit.stats import Stat, Stats
 from engine.systems.mutant.body import DEFAULT_BP, Part
 
 Mode = Literal["single", "burst", "full automatic", "volley", "spray"]
 MODES: tuple[Mode, ...] = get_args(Mode)
-MODE_NAMES: Names[Mode] = Names("mode")
 MODE_SPELLINGS: dict[Mode, list[str]] = {
     "single": ["single shot", "single round", "single-round", "ss", "sa"],
     "burst": ["bf"],
@@ -19,8 +20,8 @@ MODE_SPELLINGS: dict[Mode, list[str]] = {
     "volley": ["rapid volley", "rapid"],
     "spray": ["area spray", "area"],
 }
-for _mode, _spellings in MODE_SPELLINGS.items():
-    MODE_NAMES.add(_mode, _mode, _spellings)
+MODE_NAMES = Names.words("mode", MODE_SPELLINGS)
+MOST_ACTIONS = 20
 
 
 class Weapon(Frozen):
@@ -39,14 +40,22 @@ UNARMED = Weapon(
 )
 
 
+def _stat(name: str, low: int, *aliases: str, high: int = MAX_RATING) -> Stat:
+    return Stat(name, low, high, aliases, shown=False, always=True)
+
+
 class Sheet(Frozen):
-    initiative: int = 0
-    actions: int = 3
-    movement: int = 3
-    damage_bonus: int = 0
-    mst: int = 10
-    avoid: int = 5
-    parry: int = 5
+    initiative: Annotated[
+        int, _stat("initiative bonus", -MAX_RATING, "initiative", "init", "ib")
+    ] = 0
+    actions: Annotated[
+        int, _stat("actions", 1, "action", "actions per round", high=MOST_ACTIONS)
+    ] = 3
+    movement: Annotated[int, _stat("movement", 0, "move", "movement allowance", "mv")] = 3
+    damage_bonus: Annotated[int, _stat("damage bonus", -MAX_RATING, "melee damage bonus", "db")] = 0
+    mst: Annotated[int, _stat("mst", 0, "mental strength")] = 10
+    avoid: Annotated[int, _stat("avoid", 0)] = 5
+    parry: Annotated[int, _stat("parry", 0)] = 5
     hand: Part = "right arm"
     skills: dict[str, int] = Field(default_factory=dict)
     bp: dict[Part, int] = Field(default_factory=DEFAULT_BP.copy)
@@ -65,3 +74,6 @@ class Sheet(Frozen):
         fitting = [name for name in known if kind in name] or [n for n in known if "heavy" not in n]
         name = next(iter(fitting or known), "automatic")
         return name, self.skills.get(name, 0)
+
+
+STATS = Stats(Sheet)

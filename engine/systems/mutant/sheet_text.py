@@ -5,42 +5,39 @@ from difflib import get_close_matches
 
 from pydantic import JsonValue
 
+from engine.core.content import Table
 from engine.core.game import Reading
 from engine.core.limits import MAX_RATING
-from engine.core.names import Names, valid_name
-from engine.core.text import dotted, listing, number, quote, some_of, split
+from engine.core.names import valid_name
+from engine.core.text import dotted, listing, number, quote, some_of
 from engine.kit import sheet_text
 from engine.kit.sheet_text import label_and_value
 from engine.systems.mutant import weapon_text
 from engine.systems.mutant.body import PART_SETS
-from engine.systems.mutant.sheet import Sheet, Weapon
+from engine.systems.mutant.sheet import STATS, Sheet, Weapon
 from engine.systems.mutant.state import Fighter
 
-EXAMPLE = "initiative 3, avoid 6, handguns 14, av chest 3, weapon Pistol (1d6, handguns, ammo 12)"
-STOCK = sheet_text.load_stock("mutant")
-MOST_ACTIONS = 20
-
-# Each number's field on the sheet, its bounds and its other spellings.
-NUMBERS: dict[str, tuple[str, int, int, list[str]]] = {
-    "initiative bonus": ("initiative", -MAX_RATING, MAX_RATING, ["initiative", "init", "ib"]),
-    "actions": ("actions", 1, MOST_ACTIONS, ["action", "actions per round"]),
-    "movement": ("movement", 0, MAX_RATING, ["move", "movement allowance", "mv"]),
-    "damage bonus": ("damage_bonus", -MAX_RATING, MAX_RATING, ["melee damage bonus", "db"]),
-    "mst": ("mst", 0, MAX_RATING, ["mental strength"]),
-    "avoid": ("avoid", 0, MAX_RATING, []),
-    "parry": ("parry", 0, MAX_RATING, []),
-}
-_NUMBERS: Names[tuple[str, int, int]] = Names("entry")
-for _name, (_field, _low, _high, _aliases) in NUMBERS.items():
-    _NUMBERS.add(_name, (_field, _low, _high), _aliases)
-_ARMOR = Names.of("armor", weapon_text.GEAR.armor.items(), any_word=True)
+ARMORS = Table("armor", lambda: weapon_text.GEAR.armor, any_word=True)
 _BY_PART = re.compile(r"(av|bp|armou?r)\b ?(.*)|(.+) (av|bp|armou?r)")
 
 
 class Reader(sheet_text.Reader[Sheet, Weapon]):
+    blank, stats = Sheet(), STATS
+    stock = sheet_text.stock_table("mutant")
+    example = (
+        "initiative 3, avoid 6, handguns 14, av chest 3, weapon Pistol (1d6, handguns, ammo 12)"
+    )
+
+    def is_weapon(self, entry: str) -> bool:
+        return weapon_text.is_weapon(entry, self.content)
+
+    def doubts(self) -> list[str]:
+        unskilled = (w for w in self.weapons if not self.sheet.skill(w.skill))
+        return [f"Without {w.skill.title()}, the {w.name} hits only on a 1." for w in unskilled]
+
     def read_entry(self, entry: str) -> bool:
-        if weapon_text.is_weapon(entry):
-            self.carry(weapon_text.read(entry, self.notes))
+        if self.is_weapon(entry):
+            self.carry(weapon_text.read(entry, self.notes, self.content[weapon_text.WEAPONS].names))
             return True
         return self._trait(entry.lower()) or self._rated(entry.lower())
 
@@ -50,7 +47,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
             self.set(hand=f"{hand[1]} arm")
         elif text in ("no armor", "no armour"):
             self.set(av={})
-        elif piece := _ARMOR.exact(re.sub(r"^armou?r:? ", "", text)):
+        elif piece := self.content[ARMORS].exact(re.sub(r"^armou?r:? ", "", text)):
             covered = {part: av for name, av in piece.items() for part in PART_SETS.find(name)}
             best = {part: max(av, self.sheet.av.get(part, 0)) for part, av in covered.items()}
             self.set(av=self.sheet.av | best)
@@ -62,9 +59,9 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         label, value = label_and_value(text) or ("", "")
         if not re.fullmatch(r"[+-]?[0-9]+", value):
             return False
-        if field := _NUMBERS.exact(label):
-            self.set(**{field[0]: number(value, label.capitalize(), *field[1:])})
-        elif by_part := _BY_PART.fullmatch(label):
+        if self.set_stat(label, value):
+            return True
+        if by_part := _BY_PART.fullmatch(label):
             what = "bp" if "bp" in (by_part[1], by_part[4]) else "av"
             if (parts := PART_SETS.exact(by_part[2] or by_part[3] or "all")) is None:
                 return False
@@ -79,41 +76,35 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         return True
 
     def _skill(self, name: str, value: str) -> None:
-        if close := get_close_matches(name, [*NUMBERS, "initiative"], 1, 0.78):
+        if close := get_close_matches(
+            name, [*(stat.name for stat in STATS), "initiative"], 1, 0.78
+        ):
             self.notes.warnings.append(
                 f"{quote(name)} is kept as a skill. Did you mean {close[0]}?"
             )
-        skills = self.sheet.skills | {name: number(value, name.title(), 0, MAX_RATING)}
-        self.set(skills={skill: rating for skill, rating in skills.items() if rating})
+        self.set_skill(name, value)
+
+    def defaults(self) -> tuple[str, ...]:
+        sheet = self.sheet
+        missing = (
+            f"{stat.name.replace('mst', 'MST')} {stat.of(sheet)}"
+            for stat in STATS
+            if stat.field not in self.stated
+        )
+        return some_of(
+            listing(missing),
+            "bp" not in self.stated and "the usual BP",
+            not sheet.av and "no armor",
+            not sheet.weapons and "no weapon",
+        )
+
+
+STOCK = Reader.stock
 
 
 def read(text: str, base: Sheet | None = None) -> Reading:
-    """A stock fighter's name replaces `base`, and the other entries change it."""
-    stock, entries = sheet_text.entries(text, STOCK, keep_whole=weapon_text.is_weapon)
-    if stock:
-        base = Reader(Sheet()).read(split(stock.stats))
-    reader = Reader(base or Sheet())
-    sheet = reader.finish(entries, EXAMPLE, on_stock=stock is not None)
-    sheet_text.check_size(weapons=sheet.weapons, skills=sheet.skills)
-    unskilled = (w for w in reader.weapons if not sheet.skill(w.skill))
-    doubts = [f"Without {w.skill.title()}, the {w.name} hits only on a 1." for w in unskilled]
-    assumed = (*([] if base else _defaults(reader)), *reader.notes.assumed)
-    return Reading(sheet, assumed, (*reader.notes.warnings, *doubts))
-
-
-def _defaults(reader: Reader) -> tuple[str, ...]:
-    sheet = reader.sheet
-    missing = (
-        f"{name.upper() if name == 'mst' else name} {getattr(sheet, field)}"
-        for name, (field, *_) in NUMBERS.items()
-        if field not in reader.stated
-    )
-    return some_of(
-        listing(missing),
-        "bp" not in reader.stated and "the usual BP",
-        not sheet.av and "no armor",
-        not sheet.weapons and "no weapon",
-    )
+    """Read sheet text with the packaged tables."""
+    return Reader.parse(text, base)
 
 
 def lines(fighter: Fighter) -> tuple[str, ...]:
@@ -126,7 +117,9 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
             bool(sheet.damage_bonus) and f"Damage bonus {sheet.damage_bonus:+}",
             sheet.hand == "left arm" and "left-handed",
         ),
-        dotted(f"MST {sheet.mst}", f"Avoid {sheet.avoid}", f"Parry {sheet.parry}"),
+        dotted(
+            f"MST {sheet.mst}", f"Avoid {sheet.avoid}", f"Parry {sheet.parry}", *STATS.shown(sheet)
+        ),
         dotted(*(f"{name.title()} {rating}" for name, rating in sheet.skills.items())),
         "BP: " + ", ".join(f"{part} {bp}" for part, bp in sheet.bp.items()),
         any(sheet.av.values()) and "AV: " + ", ".join(f"{p} {n}" for p, n in sheet.av.items() if n),
@@ -136,7 +129,7 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
 
 def write(sheet: Sheet) -> list[str]:
     return [
-        *(f"{name} {getattr(sheet, field)}" for name, (field, *_) in NUMBERS.items()),
+        *STATS.write(sheet),
         f"{sheet.hand.split()[0]}-handed",
         *(f"{name} {rating}" for name, rating in sheet.skills.items()),
         *(f"bp {part} {bp}" for part, bp in sheet.bp.items()),
@@ -148,7 +141,7 @@ def write(sheet: Sheet) -> list[str]:
 def facts(fighter: Fighter) -> dict[str, JsonValue]:
     sheet = fighter.sheet
     return {
-        "attributes": {name: getattr(sheet, field) for name, (field, *_) in NUMBERS.items()},
+        "attributes": {stat.name: stat.of(sheet) for stat in STATS},
         "skills": dict(sheet.skills),
         "weapons": [{"name": w.name, "damage": str(w.damage).lower()} for w in sheet.weapons],
         "initiative": sheet.initiative,

@@ -4,10 +4,11 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from engine.core import encounter, fighters, game, step
+from engine.core import encounter, game, step
 from engine.core.fighters import Status
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit import fighters
 from engine.systems.mutant.body import ARMS, LEGS, PARTS, VITAL, Part
 from engine.systems.mutant.sheet import UNARMED, Mode, Sheet, Weapon
 from engine.systems.mutant.switches import Rules
@@ -90,9 +91,6 @@ class Fighter(fighters.Fighter):
     sheet: Sheet
     condition: Condition = Condition()
     stance: Stance = Stance()
-
-    def with_stance(self, **changes: object) -> "Fighter":
-        return self.but(stance=self.stance.but(**changes))
 
     def bp(self, part: Part) -> int:
         return self.sheet.bp[part] - self.condition.damage.get(part, 0)

@@ -3,13 +3,15 @@
 import re
 from typing import Any
 
+from engine.core.content import PACKAGED, Content, Table, by_name
 from engine.core.dice import Sum
 from engine.core.errors import RuleError
 from engine.core.model import Frozen
-from engine.core.names import Names, valid_name
-from engine.core.text import listing, number, quote, split
-from engine.kit import tables
+from engine.core.names import Names
+from engine.core.text import listing
+from engine.kit import tables, weapons
 from engine.kit.sheet_text import Notes
+from engine.kit.weapons import Detail, Stated
 from engine.systems.mutant.sheet import MODE_NAMES, MODES, Weapon
 
 _CLOSE = re.compile(r"melee|brawl|close|unarmed|sword|blade|kni[fv]e|club|axe|fenc|martial")
@@ -23,49 +25,56 @@ class _Gear(Frozen):
     armor: dict[str, dict[str, int]]
 
 
-GEAR = tables.load("mutant", "gear", _Gear)
+GEAR = tables.lazy("mutant", "gear", _Gear)
 
 
-def is_weapon(entry: str) -> bool:
+def is_weapon(entry: str, content: Content = PACKAGED) -> bool:
     dice = re.match(r"[^(]*\(.*d[0-9]", entry, re.IGNORECASE)
     said = _SAYS_WEAPON.fullmatch(entry) and not re.match(r"weapons? ?[:=]? ?hand\b", entry.lower())
-    return bool(said or dice or WEAPONS.exact(entry.split("(")[0]))
+    return bool(said or dice or content[WEAPONS].exact(entry.split("(")[0]))
 
 
 def read(entry: str, notes: Notes, stock: Names[Weapon] | None = None) -> Weapon | None:
-    said = _SAYS_WEAPON.fullmatch(entry)
-    typed, _, details = (said[1] if said else entry).partition("(")
-    name, stated = valid_name(typed), dict[str, Any]()
-    for detail in split(details.removesuffix(")").lower().replace("/", ",")):
-        if not _state(detail, stated):
-            notes.warnings.append(f"{quote(detail)} on the {name} was not understood.")
+    name, bracket, details = entry.partition("(")
+    name, stated = weapons.parse(name + bracket + details.replace("/", ","), _DETAILS, notes)
     if "damage" in stated:
         return _described(name, stated, notes)
     try:
-        return (stock or WEAPONS).find(name).but(**stated)
+        return (stock or WEAPONS.names).find(name).but(**stated)
     except RuleError as error:
         notes.warnings.append(f"{error} Or describe it: `(1d6, handguns, ammo 12)`")
         return None
 
 
-def _state(detail: str, stated: dict[str, Any]) -> bool:
-    if dice := Sum.read(re.sub(r"^(damage|dmg):? ?", "", detail)):
-        stated["damage"] = dice
-    elif ammo := re.fullmatch(r"(?:ammo|ammunition|magazine|mag):? ?([0-9]+)", detail):
-        stated["ammo"] = number(ammo[1], "Ammunition", 1)
-    elif mode := MODE_NAMES.exact(detail):
-        stated["modes"] = tuple(dict.fromkeys((*stated.get("modes", ()), mode)))
-    elif hands := re.fullmatch(r"(one|two|1|2)[ -]?hand(?:ed|s)?", detail):
-        stated["two_handed"] = hands[1] in ("two", "2")
-    elif detail == "missile" or (detail in ("melee", "close combat") and "skill" in stated):
-        stated["melee"] = detail != "missile"
-    elif re.fullmatch(r"[^\W\d_][^\d()]*", detail) and stated.get("skill", "melee") == "melee":
-        if "skill" in stated:
-            stated["melee"] = True
-        stated["skill"] = detail.removeprefix("skill ")
-    else:
-        return False
-    return True
+def _damage(words: str, _: Stated) -> Stated | None:
+    return {"damage": dice} if (dice := Sum.read(re.sub(r"^(damage|dmg):? ?", "", words))) else None
+
+
+def _skill(words: str, stated: Stated) -> Stated | None:
+    """Read any words as the skill. `melee` before them turns out to have meant close combat."""
+    if not re.fullmatch(r"[^\W\d_][^\d()]*", words) or stated.get("skill", "melee") != "melee":
+        return None
+    return {"skill": words.removeprefix("skill "), **({"melee": True} if "skill" in stated else {})}
+
+
+def _kind(words: str, stated: Stated) -> Stated | None:
+    said = words == "missile" or (words in ("melee", "close combat") and "skill" in stated)
+    return {"melee": words != "missile"} if said else None
+
+
+def _unusual_kind(weapon: Weapon) -> str | bool:
+    unusual = weapon.melee != bool(_CLOSE.search(weapon.skill)) and not weapon.ammo
+    return unusual and ("melee" if weapon.melee else "missile")
+
+
+_DETAILS = (
+    Detail(_damage, lambda weapon: str(weapon.damage).lower()),
+    Detail(_skill, lambda weapon: weapon.skill, last=True),
+    Detail(_kind, _unusual_kind),
+    weapons.hands(lambda weapon: _TWO_HANDED.search(weapon.skill)),
+    weapons.rated("ammo", r"(?:ammo|ammunition|magazine|mag):? ?([0-9]+)", "ammo {}", 1),
+    weapons.modes(MODE_NAMES)._replace(show=lambda w: bool(w.ammo) and ", ".join(w.modes)),
+)
 
 
 def _described(name: str, stated: dict[str, Any], notes: Notes) -> Weapon:
@@ -93,18 +102,11 @@ def _described(name: str, stated: dict[str, Any], notes: Notes) -> Weapon:
 
 
 def write(weapon: Weapon) -> str:
-    details = [str(weapon.damage).lower(), weapon.skill]
-    if weapon.melee != bool(_CLOSE.search(weapon.skill)) and not weapon.ammo:
-        details.append("melee" if weapon.melee else "missile")
-    if weapon.two_handed != bool(_TWO_HANDED.search(weapon.skill)):
-        details.append("two-handed" if weapon.two_handed else "one-handed")
-    if weapon.ammo:
-        details += (f"ammo {weapon.ammo}", *weapon.modes)
-    return f"{weapon.name} ({', '.join(details)})"
+    return weapons.write(weapon, _DETAILS)
 
 
-WEAPONS: Names[Weapon] = Names("stock weapon", any_word=True)
-for _text in GEAR.weapons:
-    _weapon = read(_text, Notes(), Names("weapon"))
-    assert _weapon is not None
-    WEAPONS.add(_weapon.name, _weapon)
+WEAPONS: Table[Weapon] = Table(
+    "stock weapon",
+    lambda: by_name(filter(None, (read(each, Notes(), Names("")) for each in GEAR.weapons))),
+    any_word=True,
+)

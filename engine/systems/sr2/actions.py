@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.core.commands import Act
+from engine.core.content import Table, by_name
 from engine.core.errors import RuleError
 from engine.core.fighters import Who
 from engine.core.model import Frozen
@@ -33,10 +34,12 @@ class _Table(Frozen):
 
 
 _ON_THE_NEXT_SHOT = ("aim", "call shot")
-ALL = tables.load("sr2", "actions", _Table).actions
-ACTIONS: Names[Action] = Names("action", any_word=True)
-for _action in ALL:
-    ACTIONS.add(_action.name, _action, _action.aliases)
+ALL = ACTIONS = Table(
+    "action",
+    lambda: by_name(tables.load("sr2", "actions", _Table).actions),
+    lambda _, action: action.aliases,
+    any_word=True,
+)
 
 
 def hint(action: Action) -> str:

@@ -29,7 +29,9 @@ def _spell(step: Step, caster: Fighter, typed: str) -> Spell:
             f"{caster.name} is no magician. A sheet says so with `spell Mana Bolt 5` or `magic 6`."
         )
     known = Names.of(f"spell of {caster.name}'s called", ((s.name, s) for s in caster.sheet.spells))
-    return (step.gm and not known.exact(typed) and SPELLS.exact(typed)) or known.find(typed)
+    return (
+        step.gm and not known.exact(typed) and step.fight.content[SPELLS].exact(typed)
+    ) or known.find(typed)
 
 
 def _force(step: Step, caster: Fighter, spell: Spell, asked: int | None) -> int:
@@ -97,7 +99,9 @@ def _terms(
 def sustain(step: Step, caster_id: int, name: str) -> None:
     """A spell that has succeeded, if it is of the kind that lasts."""
     caster = step.fighter(caster_id)
-    spell = next((s for s in caster.sheet.spells if s.name == name), None) or SPELLS.exact(name)
+    spell = next((s for s in caster.sheet.spells if s.name == name), None) or step.fight.content[
+        SPELLS
+    ].exact(name)
     if spell and spell.sustained and step.fight.open:
         step.put(caster.with_stance(sustained=(*caster.stance.sustained, name)))
 

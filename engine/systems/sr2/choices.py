@@ -9,36 +9,44 @@ from engine.systems.sr2.gear import MODE_NAMES, UNARMED, Weapon
 from engine.systems.sr2.modifiers import Row, Visibility
 from engine.systems.sr2.state import Fighter, Typing
 
-_FIXED = {
-    ("damage", "amount"): (
-        *("1", "3", "6", "3 stun", "6M", "9M", "9S", "10D", "6S stun", "1d6"),
-        *("4L fall", "6M fall", "9S fall", "12D fall"),
-    ),
-    ("damage", "armor"): ("ballistic", "impact", "half impact", "fall", "none"),
-    ("heal", "amount"): ("all", "all stun", "all physical", "1", "3", "6", "3 stun", "karma"),
-    ("heal", "method"): ("first aid", "rest", "bleed"),
-    ("heal", "time"): ("10 minutes", "1 hour", "8 hours", "1 day", "10 days", "30 days"),
-    ("heal", "mods"): ("no medkit", "karma 1", "+2"),
-    ("init set", "who"): ("team",),
-    ("roll", "tn"): ("2", "3", "4", "5", "6", "8", "10", "open"),
-    ("soak", "mods"): ("+1", "+2", "-1", "-2", "full defence", "karma 1"),
-    ("pass", "to"): ("phase", "turn"),
+# The options that the game has a use for, each with any values that are always suggested.
+OPTIONS: dict[str, dict[str, Sequence[str]]] = {
+    "init roll": {"surprised": ()},
+    "attack": {"mode": (), "rounds": (), "range": (), "pool": (), "mods": (), "times": ()},
+    "soak": {"pool": (), "mods": ("+1", "+2", "-1", "-2", "full defence", "karma 1")},
+    "damage": {
+        "resist": (),
+        "armor": ("ballistic", "impact", "half impact", "fall", "none"),
+        "amount": (
+            *("1", "3", "6", "3 stun", "6M", "9M", "9S", "10D", "6S stun", "1d6"),
+            *("4L fall", "6M fall", "9S fall", "12D fall"),
+        ),
+    },
+    "roll": {"tn": ("2", "3", "4", "5", "6", "8", "10", "open"), "pool": (), "mods": (), "vs": ()},
+    "heal": {
+        "method": ("first aid", "rest", "bleed"),
+        "time": ("10 minutes", "1 hour", "8 hours", "1 day", "10 days", "30 days"),
+        "mods": ("no medkit", "karma 1", "+2"),
+        "amount": ("all", "all stun", "all physical", "1", "3", "6", "3 stun", "karma"),
+    },
+    "init set": {"who": ("team",)},
+    "pass": {"to": ("phase", "turn")},
 }
 
 
 def choices(typing: Typing) -> Sequence[Choice] | None:
     command, option, fighter, filled = typing.command, typing.option, typing.fighter, typing.filled
-    if fixed := _FIXED.get((command, option)):
-        return [Choice(value) for value in fixed]
+    if always := OPTIONS.get(command, {}).get(option):
+        return [Choice(value) for value in always]
     match command, option:
         case _, "mods":
             kinds = modifiers.SHOOTING if command == "attack" else rolls.MOD_KINDS
             if command == "attack" and fighter and _weapon(fighter, filled.get("weapon")).melee:
                 kinds = melee.KINDS
-            rows = [row for row in modifiers.ROWS if row.kind in kinds]
+            rows = [row for row in modifiers.MODIFIERS if row.kind in kinds]
             return [Choice(row.name, effect(row, fighter)) for row in rows]
         case "effect add", _:
-            return [Choice(row.name) for row in modifiers.ROWS if isinstance(row, Visibility)]
+            return [Choice(row.name) for row in modifiers.MODIFIERS if isinstance(row, Visibility)]
         case "spend", _:
             return [Choice(name, about) for name, (about, _) in karma.USES.items()]
         case _, "vs":
@@ -88,7 +96,7 @@ def _from_sheet(
         case "what":
             return [Choice(name) for name in skills.rollable(fighter.sheet)]
         case "field":
-            return [Choice(name) for name in fields.setters(fighter)]
+            return [Choice(name) for name in fields.fields_of(fighter)]
     return []
 
 

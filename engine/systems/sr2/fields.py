@@ -4,15 +4,24 @@ from collections.abc import Callable
 
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
-from engine.core.names import Names
 from engine.core.text import flag, number
-from engine.systems.sr2 import actions, initiative, pool, sheet_text
+from engine.kit import fields
+from engine.systems.sr2 import actions, initiative, pool
 from engine.systems.sr2.damage import BOXES
 from engine.systems.sr2.events.turns import FieldSet
+from engine.systems.sr2.gear import Weapon
 from engine.systems.sr2.sheet import TRAITS
+from engine.systems.sr2.sheet_reader import Reader
 from engine.systems.sr2.state import Fighter, Step
 
 Setter = Callable[[Step, Fighter, str], Fighter]
+_SPELLINGS = {
+    "initiative": ["init"],
+    "kept initiative": ["fixed initiative", "initiative kept"],
+    "physical": ["boxes"],
+    "combat pool": ["pool"],
+    "ammo": ["ammunition"],
+}
 
 
 def _initiative(step: Step, fighter: Fighter, value: str) -> Fighter:
@@ -52,10 +61,6 @@ def _recoil(step: Step, fighter: Fighter, value: str) -> Fighter:
     return fighter.with_stance(recoil=number(value, "Recoil"))
 
 
-def _prone(step: Step, fighter: Fighter, value: str) -> Fighter:
-    return fighter.with_stance(prone=flag(value, "prone"))
-
-
 def _karma(step: Step, fighter: Fighter, value: str) -> Fighter:
     return fighter.with_condition(
         karma_spent=fighter.karma_pool - number(value, "Karma", 0, MAX_RATING)
@@ -77,58 +82,38 @@ def _stable(step: Step, fighter: Fighter, value: str) -> Fighter:
     return fighter.with_monitor(fighter.monitor.with_stable(stable=flag(value, "stable")))
 
 
-def _ammo(name: str | None) -> Setter:
+def _ammo(gun: Weapon | None) -> Setter:
     def load(step: Step, fighter: Fighter, value: str) -> Fighter:
-        gun = fighter.gun(name)
-        return actions.load(fighter, gun, number(value, f"Rounds in the {gun.name}"))
+        held = gun or fighter.gun(None)
+        return actions.load(fighter, held, number(value, f"Rounds in the {held.name}"))
 
     return load
 
 
-def _on_sheet(field: str) -> Setter:
-    def amend(step: Step, fighter: Fighter, value: str) -> Fighter:
-        if field != "armor":
-            value = str(number(value, field.title(), 0, MAX_RATING))
-        return fighter.but(sheet=sheet_text.read(f"{field} {value}", fighter.sheet).sheet)
-
-    return amend
-
-
-def setters(fighter: Fighter) -> dict[str, tuple[Setter, list[str]]]:
-    """Each field's setter and its other spellings."""
-    on_sheet = (
-        "armor",
-        "reaction",
-        "initiative dice",
-        "karma pool",
-        "magic",
-        *TRAITS.attributes,
-        *fighter.sheet.skills,
-    )
-    return {
-        "initiative": (_initiative, ["init"]),
-        "kept initiative": (_kept_initiative, ["fixed initiative", "initiative kept"]),
-        "physical": (_physical, ["boxes"]),
-        "stun": (_stun, []),
-        "combat pool": (_pool, ["pool"]),
-        "ammo": (_ammo(None), ["ammunition"]),
-        **{f"ammo {gun.name}": (_ammo(gun.name), [gun.name]) for gun in fighter.guns},
-        "karma": (_karma, []),
-        "magic pool": (_magic_pool, []),
-        "surprised": (_surprised, []),
-        "stable": (_stable, []),
-        "recoil": (_recoil, []),
-        "prone": (_prone, []),
-        **{field: (_on_sheet(field), []) for field in (*on_sheet, *TRAITS.skills)},
+def fields_of(fighter: Fighter) -> dict[str, Setter]:
+    live = {
+        "initiative": _initiative,
+        "kept initiative": _kept_initiative,
+        "physical": _physical,
+        "stun": _stun,
+        "combat pool": _pool,
+        "ammo": _ammo(None),
+        **{f"ammo {gun.name}": _ammo(gun) for gun in fighter.guns},
+        "karma": _karma,
+        "magic pool": _magic_pool,
+        "surprised": _surprised,
+        "stable": _stable,
+        "recoil": _recoil,
+        "prone": fields.stance_flag("prone"),
     }
+    return fields.on_sheet(live, Reader, "armor", *fighter.sheet.skills, *TRAITS.skills)
 
 
 def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
-    names: Names[tuple[str, Setter]] = Names("field")
-    for name, (setter, aliases) in setters(fighter).items():
-        names.add(name, (name, setter), aliases)
-    name, setter = names.find(field)
-    after = setter(step, fighter, value)
+    every = fields_of(fighter)
+    guns = {f"ammo {gun.name}": [gun.name] for gun in fighter.guns}
+    name = fields.find(every, field, _SPELLINGS | guns)
+    after = every[name](step, fighter, value)
     if not step.fight.open and after.stance != fighter.stance:
         raise RuleError(f"`{name}` lasts only for a fight, and none is open.")
     step.put(after)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
-from engine.core.game import Game, Preset, Reading
+from engine.core.game import Preset
+from engine.kit.game import DeclaredGame
 from engine.systems.sr2 import (
     actions,
     answers,
@@ -26,6 +27,7 @@ from engine.systems.sr2 import (
     tracker,
     wounds,
 )
+from engine.systems.sr2.sheet_reader import Reader
 from engine.systems.sr2.state import Fight, Fighter, Hit, Order, Step
 from engine.systems.sr2.switches import Rules
 
@@ -33,24 +35,15 @@ PRESETS = {
     "sr2": Preset(title="Shadowrun 2", switches={}),
     "sr2-book": Preset(title="Shadowrun 2, by the book", switches=switches.BOOK),
 }
-OPTIONS = {
-    "init roll": ("surprised",),
-    "attack": ("mode", "rounds", "range", "pool", "mods", "times"),
-    "soak": ("pool", "mods"),
-    "damage": ("resist", "armor"),
-    "roll": ("tn", "pool", "mods", "vs"),
-    "heal": ("method", "time", "mods"),
-}
 
 
-class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
+class Shadowrun2(DeclaredGame[Fighter, Order, Hit, Rules]):
     key = "sr2"
     presets = PRESETS
-    options = OPTIONS
-    stock = sheet_text.STOCK
+    options = choices.OPTIONS
+    reader = Reader
     round_name = "Combat Turn"
     landed = "wound"
-    example_stats = sheet_text.EXAMPLE
     help_lines = (
         "An action holds one Free, and two Simple or one Complex.",
         "`/attack target` fires once; `times:2` fires twice.",
@@ -100,9 +93,6 @@ class Shadowrun2(Game[Fighter, Order, Hit, Rules]):
     standing_answers = panel.STANDING_ANSWERS
     standing_answer = staticmethod(panel.standing_answer)
     spell_dials = staticmethod(panel.spell_dials)
-
-    def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
-        return sheet_text.read(text, base.sheet if base else None)
 
     def sheet_lines(self, fighter: Fighter) -> tuple[str, ...]:
         return sheet_text.lines(fighter.sheet)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator
 
+from engine.core.content import Table, by_name
 from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.kit import tables
@@ -129,17 +130,8 @@ class _Gear(Frozen):
     armor: tuple[Piece, ...]
 
 
-GEAR = tables.load("sr2", "gear", _Gear)
-WEAPONS = Names.of("stock weapon", ((gun.name, gun) for gun in GEAR.weapons), any_word=True)
-
-CLASSES: Names[WeaponClass] = Names("class of gun")
-for _class in GEAR.classes:
-    CLASSES.add(_class.name, _class, _class.aliases)
-
-PIECES: Names[Piece] = Names("stock armor")
-for _piece in GEAR.armor:
-    PIECES.add(_piece.name, _piece, [f"{_piece.name} armor"])
-
-MODES: Names[Mode] = Names("fire mode")
-for _mode, _name in MODE_NAMES.items():
-    MODES.add(_mode, _mode, [_name])
+GEAR = tables.lazy("sr2", "gear", _Gear)
+WEAPONS = Table("stock weapon", lambda: by_name(GEAR.weapons), any_word=True)
+CLASSES = Table("class of gun", lambda: by_name(GEAR.classes), lambda _, kind: kind.aliases)
+PIECES = Table("stock armor", lambda: by_name(GEAR.armor), lambda name, _: [f"{name} armor"])
+MODES = Names.words("fire mode", {mode: [name] for mode, name in MODE_NAMES.items()})

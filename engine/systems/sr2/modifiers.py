@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from engine.core.content import Table, by_name
 from engine.core.encounter import Effect
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
-from engine.core.names import Names, key
+from engine.core.names import key
 from engine.core.text import items, number, quote, shorten
 from engine.kit import tables
 from engine.systems.sr2.dice import Term
@@ -69,18 +70,16 @@ class _Tables(Frozen):
     visibility: tuple[Visibility, ...]
 
 
-_TABLES = tables.load("sr2", "modifiers", _Tables)
-ROWS = (
-    *_TABLES.modifiers,
-    *_TABLES.visibility,
-    *(Row(name=name, kind="vision") for name in ("normal vision", *get_args(Vision))),
-)
+def _rows() -> dict[str, Row]:
+    loaded = tables.load("sr2", "modifiers", _Tables)
+    eyes = (Row(name=name, kind="vision") for name in ("normal vision", *get_args(Vision)))
+    return by_name((*loaded.modifiers, *loaded.visibility, *eyes))
+
+
+MODIFIERS = Table("modifier", _rows, lambda _, row: row.aliases, any_word=True)
 ONLY_KARMA: tuple[Kind, ...] = ("karma",)
 _LASTING: tuple[Kind, ...] = ("situation", "visibility")
 _MORE_THAN_A_NUMBER = ("called shot", "two guns")
-MODIFIERS: Names[Row] = Names("modifier", any_word=True)
-for _row in ROWS:
-    MODIFIERS.add(_row.name, _row, _row.aliases)
 
 
 @dataclass

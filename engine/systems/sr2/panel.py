@@ -53,7 +53,7 @@ def in_hand(fighter: Fighter) -> str:
 
 
 def _mods(fighter: Fighter, *kinds: modifiers.Kind) -> PanelField:
-    rows = (r for r in modifiers.ROWS if r.kind in kinds and r.name not in _COUNTED_FOR_YOU)
+    rows = (r for r in modifiers.MODIFIERS if r.kind in kinds and r.name not in _COUNTED_FOR_YOU)
     named = (Choice(row.name, choices.effect(row, fighter)) for row in rows)
     return dial("mods", "", [*named, *_NUMBERS], many=True)
 

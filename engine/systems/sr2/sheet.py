@@ -1,10 +1,10 @@
 """A character sheet, and the ratings that follow from it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from engine.core.model import Frozen
-from engine.core.names import Names
 from engine.kit import tables
+from engine.kit.stats import Stat, Stats
 from engine.systems.sr2.gear import Armor, Sight, Weapon
 from engine.systems.sr2.spells import Spell
 
@@ -24,9 +24,9 @@ class _Traits(Frozen):
 
 TRAITS = tables.load("sr2", "traits", _Traits)
 
-ATTRIBUTES: Names[str] = Names("attribute")
-for _name, _short in TRAITS.attributes.items():
-    ATTRIBUTES.add(_name, _name, _short)
+MAX_INITIATIVE_DICE = 10
+Stated = int | None
+"""None leaves it to follow from the rest of the sheet."""
 
 
 class Sheet(Frozen):
@@ -38,12 +38,16 @@ class Sheet(Frozen):
     charisma: int = 3
     intelligence: int = 3
     willpower: int = 3
-    stated_reaction: int | None = None
+    stated_reaction: Annotated[
+        Stated, Stat("reaction", aliases=("r", "rea", "react"), shown=False)
+    ] = None
     reaction_bonus: int = 0
-    wired_reflexes: int = 0
-    stated_dice: int | None = None
-    stated_pool: int | None = None
-    dermal_plating: int = 0
+    stated_dice: Annotated[
+        Stated, Stat("initiative dice", 1, MAX_INITIATIVE_DICE, ("init dice",), shown=False)
+    ] = None
+    wired_reflexes: Annotated[int, Stat("wired reflexes", 0, 3, ("wired",))] = 0
+    dermal_plating: Annotated[int, Stat("dermal plating", aliases=("dermal armor", "dermal"))] = 0
+    stated_pool: Annotated[Stated, Stat("combat pool", aliases=("pool", "cp"), shown=False)] = None
     skills: dict[str, int]
     bonus_dice: dict[str, int]
     armor: Armor = Armor()
@@ -52,14 +56,18 @@ class Sheet(Frozen):
     metatype: str = "human"
     vision: tuple[Vision, ...] = ()
     essence: float = 6.0
-    stated_magic: int | None = None
+    stated_magic: Annotated[Stated, Stat("magic", aliases=("mag", "magic rating"), shown=False)] = (
+        None
+    )
     spells: tuple[Spell, ...] = ()
-    stated_karma: int | None = None
-    mpcp: int = 0
+    stated_karma: Annotated[
+        Stated, Stat("karma", aliases=("karma pool",), shown=False, set_as="karma pool")
+    ] = None
+    mpcp: Annotated[int, Stat("mpcp", shown=False)] = 0
     rigger: bool = False
-    stated_magic_pool: int | None = None
-    stated_hacking_pool: int | None = None
-    stated_control_pool: int | None = None
+    stated_magic_pool: Annotated[Stated, Stat("magic pool", shown=False)] = None
+    stated_hacking_pool: Annotated[Stated, Stat("hacking pool", shown=False)] = None
+    stated_control_pool: Annotated[Stated, Stat("control pool", shown=False)] = None
     never_surprised: bool = False
     notes: tuple[str, ...] = ()
     """Entries that are kept as typed and play no part in a fight."""
@@ -116,3 +124,10 @@ class Sheet(Frozen):
 
     def has_smartgun(self, weapon: Weapon) -> bool:
         return bool({self.sight, weapon.sight} & {"smartlink", "smart goggles"})
+
+
+_ATTRIBUTES = (
+    Stat(name, 1, aliases=short, shown=False, always=True, field=name)
+    for name, short in TRAITS.attributes.items()
+)
+STATS = Stats(Sheet, *_ATTRIBUTES)

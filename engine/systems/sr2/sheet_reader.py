@@ -1,40 +1,25 @@
 """What each entry of sheet text does to a sheet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import get_args
 
+from engine.core.content import PACKAGED, Content
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names, key, valid_name
-from engine.core.text import number, quote, shorten
+from engine.core.text import listing, number, quote
 from engine.kit import sheet_text
 from engine.kit.sheet_text import label_and_value
 from engine.systems.sr2 import spells, weapon_text
 from engine.systems.sr2.gear import PIECES, Piece, Weapon, worn
 from engine.systems.sr2.modifiers import MODIFIERS
-from engine.systems.sr2.sheet import ATTRIBUTES, TRAITS, Sheet, Vision
+from engine.systems.sr2.sheet import MAX_INITIATIVE_DICE, STATS, TRAITS, Sheet, Vision
 
-MAX_INITIATIVE_DICE = 10
-
-_SKILLS: Names[str] = Names("skill")
-for _skill in TRAITS.skills:
-    _SKILLS.add(_skill, _skill, [_skill.removesuffix("s"), _skill.split()[0]])
-
-# Each number's field on the sheet, its bounds and its other spellings.
-_NUMBERS: Names[tuple[str, int, int]] = Names("entry")
-_NUMBERS.add("reaction", ("stated_reaction", 0, MAX_RATING), ["r", "rea", "react"])
-_NUMBERS.add("initiative dice", ("stated_dice", 1, MAX_INITIATIVE_DICE), ["init dice"])
-_NUMBERS.add("wired reflexes", ("wired_reflexes", 0, 3), ["wired"])
-_NUMBERS.add("combat pool", ("stated_pool", 0, MAX_RATING), ["pool", "cp"])
-_NUMBERS.add("magic", ("stated_magic", 0, MAX_RATING), ["mag", "magic rating"])
-_NUMBERS.add("karma", ("stated_karma", 0, MAX_RATING), ["karma pool"])
-_NUMBERS.add("mpcp", ("mpcp", 0, MAX_RATING))
-for _pool in ("magic", "hacking", "control"):
-    _NUMBERS.add(f"{_pool} pool", (f"stated_{_pool}_pool", 0, MAX_RATING))
-_NUMBERS.add("dermal plating", ("dermal_plating", 0, MAX_RATING), ["dermal armor", "dermal"])
-
+_SKILLS = Names.words(
+    "skill", {skill: [skill.removesuffix("s"), skill.split()[0]] for skill in TRAITS.skills}
+)
 _ARMOR = re.compile(
     r"(?P<said>armou?r(?:ed)?\b)? ?[:=]? ?(?P<name>\D*?) ?"
     r"(?:\(?(?P<adds>\+)?(?P<ballistic>[0-9]+) ?/ ?\+?(?P<impact>[0-9]+)\)?)?"
@@ -54,11 +39,18 @@ _INITIATIVE = re.compile(r"(?:.*\()?(?:([0-9]+)\+)?([0-9]+)d6\)?")
 
 
 class Reader(sheet_text.Reader[Sheet, Weapon]):
-    def __init__(self, base: Sheet) -> None:
-        super().__init__(base)
+    blank, stats = Sheet(skills={}, bonus_dice={}), STATS
+    stock = sheet_text.stock_table("sr2")
+    example = "body 5, firearms 4, armor 5/3, weapon Ares Predator"
+
+    def __init__(self, base: Sheet, content: Content = PACKAGED) -> None:
+        super().__init__(base, content)
         self.augmented: set[str] = set()
         self._pieces: list[Piece] = []
         self._vision: list[tuple[str | None, str]] = []
+
+    def is_weapon(self, entry: str) -> bool:
+        return weapon_text.is_gun(entry, self.content)
 
     def read_entry(self, entry: str) -> bool:
         readers = (self._removal, self._magic, self._gun, self._armor, self._trait, self._rated)
@@ -101,7 +93,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
 
     def _magic(self, entry: str) -> bool:
         text = entry.lower()
-        if spell := spells.read(entry, self.notes):
+        if spell := spells.read(entry, self.notes, self.content):
             known = (other for other in self.sheet.spells if key(other.name) != key(spell.name))
             self.set(spells=(*known, spell))
         elif essence := re.fullmatch(
@@ -117,9 +109,9 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         return True
 
     def _gun(self, entry: str) -> bool:
-        if not weapon_text.is_gun(entry):
+        if not self.is_weapon(entry):
             return False
-        gun, assumed, warnings = weapon_text.read(entry)
+        gun, assumed, warnings = weapon_text.read(entry, self.content)
         self.notes.assumed += assumed
         self.notes.warnings += warnings
         self.carry(gun)
@@ -128,7 +120,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
     def _armor(self, entry: str) -> bool:
         text = entry.lower()
         found = _ARMOR.fullmatch(text)
-        stock = PIECES.exact(found["name"]) if found else None
+        stock = self.content[PIECES].exact(found["name"]) if found else None
         if found and found["ballistic"] and (stock or _WORN.search(text)):
             piece = Piece(
                 name=found["name"],
@@ -163,7 +155,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
             kind = "low-light" if eyes[2].startswith("low") else "thermographic"
             self._vision.append(("cybernetic" if source == "cyber" else source, kind))
         elif _NOTE.fullmatch(text):
-            self.set(notes=tuple(dict.fromkeys((*self.sheet.notes, shorten(entry, 60)))))
+            self.add_note(entry)
         else:
             return False
         return True
@@ -183,26 +175,13 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         elif side := re.fullmatch(r"(ballistic|impact)(?: armou?r)?", label):
             rated = {side[1]: number(rating, f"{side[1].title()} armor", 0, MAX_RATING)}
             self.set(armor=self.sheet.armor.but(**rated))
-        elif name := ATTRIBUTES.exact(label):
-            self._number(label, (name, 1, MAX_RATING), rating, bonus)
-            self.augmented |= {name} if found[2] or bonus else set()
-            if name == "body":
-                natural = number(found[1], "Body", 1, MAX_RATING)
-                self.set(natural_body=natural if natural != self.sheet.body else None)
-        elif field := _NUMBERS.exact(label):
-            self._number(label, field, rating, bonus)
-        else:
+        elif not (stat := self.set_stat(label, rating, bonus)):
             self._skill(label, rating, bonus)
+        elif stat.name == "body":
+            self.augmented |= {"body"} if found[2] or bonus else set()
+            natural = stat.read(found[1])
+            self.set(natural_body=natural if natural != self.sheet.body else None)
         return True
-
-    def _number(
-        self, label: str, field: tuple[str, int, int], rating: str, bonus: str | None
-    ) -> None:
-        name, low, high = field
-        if rating.startswith("+"):
-            raise RuleError(f"Give {label} as a total, not as {quote(rating)}.")
-        total = number(rating, label.title(), low, high) + number(bonus or 0, "A bonus")
-        self.set(**{name: number(total, label.title(), low, high)})
 
     def _initiative(self, value: str) -> bool:
         if not (found := _INITIATIVE.fullmatch(value.replace(" ", ""))):
@@ -224,8 +203,36 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         if "bonus" in label.split() or rating.startswith("+"):
             bonus = rating
         else:
-            skills = self.sheet.skills | {skill: number(rating, skill.title(), 0, MAX_RATING)}
-            self.set(skills={name: rated for name, rated in skills.items() if rated})
+            self.set_skill(skill, rating)
         if bonus:
             dice = number(bonus, "Bonus dice", 0, MAX_RATING)
             self.set(bonus_dice=self.sheet.bonus_dice | {skill: dice})
+
+    def defaults(self) -> list[str]:
+        missing = [name.title() for name in TRAITS.attributes if name not in self.stated]
+        defaults = {
+            f"{listing(missing)} 3": missing,
+            "one initiative die": not self.stated & {"stated_dice", "wired_reflexes"},
+            "no skills": not self.sheet.skills,
+            "no armor": "armor" not in self.stated,
+            "no gun": not self.weapons,
+        }
+        return [text for text, applies in defaults.items() if applies]
+
+    def doubts(self) -> Iterator[str]:
+        sheet, stated = self.sheet, self.stated
+        moved = stated & {"quickness", "intelligence"} and "stated_reaction" not in stated
+        if sheet.stated_reaction is not None and (moved or "wired_reflexes" in stated):
+            yield f"Reaction stays {sheet.reaction}, as stated. Give `reaction` anew to change it."
+        if sheet.stated_dice is not None and "wired_reflexes" in stated:
+            yield f"Initiative dice stay {sheet.stated_dice}, as stated."
+        if (
+            sheet.stated_pool is not None
+            and "armor" in stated
+            and sheet.but(stated_pool=None).burden
+        ):
+            yield f"Combat Pool stays {sheet.stated_pool}, as stated, even in heavy armor."
+        if "body" in self.augmented and sheet.dermal_plating:
+            yield f"Dermal plating is added to Body {sheet.body}. Leave it out if that holds it."
+        if "firearms" in {sheet.skill_for(gun) for gun in self.weapons} - sheet.skills.keys():
+            yield "Without Firearms, shots roll Quickness at +4. Add it like `firearms 4`."

@@ -1,76 +1,25 @@
 """Reading a sheet from text, with its defaults and warnings, and showing one."""
 
-from collections.abc import Iterator
-
 from pydantic import JsonValue
 
 from engine.core.game import Reading
-from engine.core.text import dotted, listing, some_of, split
-from engine.kit import sheet_text
+from engine.core.text import dotted, some_of
 from engine.systems.sr2 import spells, weapon_text
-from engine.systems.sr2.sheet import TRAITS, Sheet
+from engine.systems.sr2.sheet import STATS, TRAITS, Sheet
 from engine.systems.sr2.sheet_reader import Reader
 from engine.systems.sr2.state import Fighter
 
-EXAMPLE = "body 5, firearms 4, armor 5/3, weapon Ares Predator"
-STOCK = sheet_text.load_stock("sr2")
-_BLANK = Sheet(skills={}, bonus_dice={})
+STOCK = Reader.stock
 
 
 def read(text: str, base: Sheet | None = None) -> Reading:
-    """A stock fighter's name replaces `base`, and the other entries change it."""
-    stock, entries = sheet_text.entries(text, STOCK, keep_whole=weapon_text.is_gun)
-    if stock:
-        base = Reader(_BLANK).read(split(stock.stats))
-    reader = Reader(base or _BLANK)
-    sheet = reader.finish(entries, EXAMPLE, on_stock=stock is not None)
-    sheet_text.check_size(
-        spells=sheet.spells,
-        guns=sheet.weapons,
-        skills=sheet.skills | sheet.bonus_dice,
-        notes=sheet.notes,
-    )
-    assumed = (*([] if base else _defaults(reader)), *reader.notes.assumed)
-    return Reading(sheet, assumed, (*reader.notes.warnings, *_doubts(reader)))
-
-
-def _defaults(reader: Reader) -> list[str]:
-    missing = [name.title() for name in TRAITS.attributes if name not in reader.stated]
-    defaults = {
-        f"{listing(missing)} 3": missing,
-        "one initiative die": not reader.stated & {"stated_dice", "wired_reflexes"},
-        "no skills": not reader.sheet.skills,
-        "no armor": "armor" not in reader.stated,
-        "no gun": not reader.weapons,
-    }
-    return [text for text, applies in defaults.items() if applies]
-
-
-def _doubts(reader: Reader) -> Iterator[str]:
-    """Entries that were understood, and may not do what was meant."""
-    sheet, stated = reader.sheet, reader.stated
-    moved = stated & {"quickness", "intelligence"} and "stated_reaction" not in stated
-    if sheet.stated_reaction is not None and (moved or "wired_reflexes" in stated):
-        yield f"Reaction stays {sheet.reaction}, as stated. Give `reaction` anew to change it."
-    if sheet.stated_dice is not None and "wired_reflexes" in stated:
-        yield f"Initiative dice stay {sheet.stated_dice}, as stated."
-    if sheet.stated_pool is not None and "armor" in stated and sheet.but(stated_pool=None).burden:
-        yield f"Combat Pool stays {sheet.stated_pool}, as stated: heavy armor takes nothing off."
-    if "body" in reader.augmented and sheet.dermal_plating:
-        yield f"Dermal plating is added to Body {sheet.body}. Leave it out if that holds it."
-    if "firearms" in {sheet.skill_for(gun) for gun in reader.weapons} - sheet.skills.keys():
-        yield "Without Firearms, shots roll Quickness at +4. Add it like `firearms 4`."
+    """Read sheet text with the packaged tables."""
+    return Reader.parse(text, base)
 
 
 def _armor(sheet: Sheet) -> str:
     armor = sheet.armor
     return f"{'heavy armor' if armor.heavy else 'armor'} {armor.ballistic}/{armor.impact}"
-
-
-def _rating(sheet: Sheet, attribute: str) -> str:
-    if attribute == "body" and sheet.natural_body:
-        return f"{sheet.natural_body} ({sheet.body})"
-    return str(sheet.attribute(attribute))
 
 
 def lines(sheet: Sheet) -> tuple[str, ...]:
@@ -92,8 +41,7 @@ def lines(sheet: Sheet) -> tuple[str, ...]:
             sheet.metatype if sheet.metatype != "human" else None,
             sheet.sight,
             *sheet.eyes,
-            f"wired reflexes {sheet.wired_reflexes}" if sheet.wired_reflexes else None,
-            f"dermal plating {sheet.dermal_plating}" if sheet.dermal_plating else None,
+            *STATS.shown(sheet),
         ),
         dotted(
             sheet.essence != 6 and f"Essence {sheet.essence:g}",
@@ -110,23 +58,11 @@ def lines(sheet: Sheet) -> tuple[str, ...]:
 
 
 def write(sheet: Sheet) -> list[str]:
-    stated = {
-        "reaction": sheet.stated_reaction,
-        "initiative dice": sheet.stated_dice,
-        "wired reflexes": sheet.wired_reflexes or None,
-        "dermal plating": sheet.dermal_plating or None,
-        "combat pool": sheet.stated_pool,
-        "magic": sheet.stated_magic,
-        "karma": sheet.stated_karma,
-        "mpcp": sheet.mpcp or None,
-        "magic pool": sheet.stated_magic_pool,
-        "hacking pool": sheet.stated_hacking_pool,
-        "control pool": sheet.stated_control_pool,
-        "essence": f"{sheet.essence:g}" if sheet.essence != 6 else None,
-    }
+    body, *others = STATS.write(sheet)
     return [
-        *(f"{name} {_rating(sheet, name)}" for name in TRAITS.attributes),
-        *(f"{name} {value}" for name, value in stated.items() if value is not None),
+        f"body {sheet.natural_body} ({sheet.body})" if sheet.natural_body else body,
+        *others,
+        *some_of(sheet.essence != 6 and f"essence {sheet.essence:g}"),
         *some_of(bool(sheet.reaction_bonus) and f"reaction +{sheet.reaction_bonus}"),
         *(f"{name} {rating}" for name, rating in sheet.skills.items()),
         *(f"{name} +{dice}" for name, dice in sheet.bonus_dice.items()),

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from engine.core.content import PACKAGED, Content, Table, by_name
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
-from engine.core.names import Names, valid_name
+from engine.core.names import valid_name
 from engine.core.text import number, quote, some_of, split
 from engine.kit import tables
 from engine.kit.sheet_text import Notes
@@ -33,17 +34,16 @@ class _Table(Frozen):
     spells: tuple[Spell, ...]
 
 
-ALL = tables.load("sr2", "spells", _Table).spells
-SPELLS = Names.of("spell", ((spell.name, spell) for spell in ALL))
+SPELLS = Table("spell", lambda: by_name(tables.load("sr2", "spells", _Table).spells))
 
 
-def read(entry: str, notes: Notes) -> Spell | None:
+def read(entry: str, notes: Notes, content: Content = PACKAGED) -> Spell | None:
     found = re.fullmatch(
         r"spells?:? (.+?)(?: \(?(?:force )?([0-9]+)\)?)?(?: \((.*)\))?", entry, re.IGNORECASE
     )
     if not found:
         return None
-    stock = SPELLS.exact(found[1])
+    stock = content[SPELLS].exact(found[1])
     spell = stock or Spell(name=valid_name(found[1]))
     described = False
     for detail in split((found[3] or "").lower()):
@@ -60,7 +60,7 @@ def read(entry: str, notes: Notes) -> Spell | None:
         else:
             notes.warnings.append(f"{quote(detail)} on {spell.name} was not understood.")
     if not stock and not described:
-        hint = SPELLS.close_to(spell.name)
+        hint = content[SPELLS].names.close_to(spell.name)
         notes.assumed.append(f"drain +0 M and no damage for {spell.name}.{hint}".rstrip("."))
     if not found[2]:
         notes.assumed.append(f"any Force for {spell.name}")

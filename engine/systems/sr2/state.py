@@ -5,11 +5,12 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from engine.core import encounter, fighters, game, step
+from engine.core import encounter, game, step
 from engine.core.errors import RuleError
 from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit import fighters
 from engine.systems.sr2.damage import BOXES, DamageCode, Level, Monitor
 from engine.systems.sr2.dice import Test
 from engine.systems.sr2.gear import UNARMED, Faces, Mode, Weapon
@@ -215,16 +216,9 @@ class Fighter(fighters.Fighter):
     def loaded(self, gun: Weapon) -> int:
         return max(0, gun.ammo - self.condition.fired.get(gun.name, 0))
 
-    def with_loaded(self, gun: Weapon, rounds: int) -> "Fighter":
-        fired = self.condition.fired | {gun.name: gun.ammo - rounds}
-        return self.but(condition=self.condition.but(fired=fired))
-
     def with_monitor(self, monitor: Monitor) -> "Fighter":
         woken = self.with_stance(sustained=()) if self.monitor.out else self
         return woken.with_condition(monitor=monitor)
-
-    def with_stance(self, **changes: object) -> "Fighter":
-        return self.but(stance=self.stance.but(**changes))
 
 
 class Entry(NamedTuple):

@@ -3,9 +3,12 @@
 import re
 from typing import NamedTuple
 
+from engine.core.content import PACKAGED, Content
 from engine.core.errors import RuleError
-from engine.core.names import valid_name
-from engine.core.text import listing, number, quote, split
+from engine.core.text import listing, number, some_of
+from engine.kit import weapons
+from engine.kit.sheet_text import Notes
+from engine.kit.weapons import Detail, Stated
 from engine.systems.sr2 import modifiers
 from engine.systems.sr2.damage import DamageCode
 from engine.systems.sr2.gear import CLASSES, MODES, WEAPONS, Weapon
@@ -35,27 +38,27 @@ class ReadGun(NamedTuple):
     warnings: list[str]
 
 
-def is_gun(entry: str) -> bool:
+def is_gun(entry: str, content: Content = PACKAGED) -> bool:
     """It says `weapon`, has a damage code, or is a stock gun's name."""
     return bool(
-        _SAYS_WEAPON.fullmatch(entry) or _CODE.search(entry) or WEAPONS.exact(entry.split("(")[0])
+        _SAYS_WEAPON.fullmatch(entry)
+        or _CODE.search(entry)
+        or content[WEAPONS].exact(entry.split("(")[0])
     )
 
 
-def read(entry: str) -> ReadGun:
-    name, details = _name_and_details(entry)
-    stated: dict[str, object] = {}
-    mods, warnings = modifiers.Mods(), []
-    for detail in details:
-        if not _state(detail.lower(), stated) and not _fit(detail, mods):
-            warnings.append(f"{quote(detail)} on the {name} was not understood, and is left out.")
+def read(entry: str, content: Content = PACKAGED) -> ReadGun:
+    text = said[1] if (said := _SAYS_WEAPON.fullmatch(entry)) else entry
+    text = re.sub(r"(?i)^([^(\[]+?):? ([0-9]+[LMSD](?:\(f\))?(?: stun)?)$", r"\1 (\2)", text)
+    name, stated = weapons.parse(f"weapon {text}", _DETAILS, notes := Notes())
+    mods, warnings = stated.pop("accessories", modifiers.Mods()), notes.warnings
     try:
-        stock: Weapon | None = WEAPONS.find(name)
+        stock: Weapon | None = content[WEAPONS].find(name)
     except RuleError as error:
         if "damage" not in stated:
             return ReadGun(None, [], [f"{error} Or describe it: `(9M, SA, heavy pistol, ammo 15)`"])
         stock = None
-    if stock and not WEAPONS.exact(name) and "damage" in stated:
+    if stock and not content[WEAPONS].exact(name) and "damage" in stated:
         # Part of a name is a gun of the user's own, on the stock gun's values if the damage agrees.
         stock = stock.but(name=name) if stated["damage"] == stock.damage else None
     if not stock and ("reach" in stated or "by_strength" in stated) and "modes" not in stated:
@@ -91,54 +94,59 @@ def _grenade_class(name: str, stated: dict[str, object]) -> str | None:
     return "grenade launcher" if "launcher" in name.lower() else "grenade"
 
 
-def _name_and_details(entry: str) -> tuple[str, list[str]]:
-    text = said[1] if (said := _SAYS_WEAPON.fullmatch(entry)) else entry
-    found = re.fullmatch(r"([^(\[]+?):? ([0-9]+[LMSD](?:\(f\))?(?: stun)?)", text, re.IGNORECASE)
-    if found := found or re.fullmatch(r"([^(\[]+)[(\[](.*?)[)\]]?", text):
-        return valid_name(found[1]), split(found[2])
-    return valid_name(text), []
-
-
-def _state(detail: str, stated: dict[str, object]) -> bool:
-    modes = [MODES.exact(mode) for mode in detail.split("/")]
-    if all(modes):
-        earlier = stated.get("modes")
-        stated["modes"] = tuple(
-            dict.fromkeys((*(earlier if isinstance(earlier, tuple) else ()), *modes))
-        )
-    elif kind := CLASSES.exact(detail):
-        stated["kind"] = kind.name
-    elif strong := _BY_STRENGTH.fullmatch(detail):
+def _damage(words: str, _: Stated) -> Stated | None:
+    if strong := _BY_STRENGTH.fullmatch(words):
         code = DamageCode.read(f"1{strong[2]}").but(power=number(strong[1] or 0, "Power"))
-        stated |= {"damage": code, "by_strength": True}
-    elif rated := re.fullmatch(r"reach \+?([0-9]+)|-([0-9]+) ?/ ?m", detail):
-        stated["reach" if rated[1] else "falloff"] = number(rated[1] or rated[2], "That", 0, 20)
-    elif detail in ("shock", "half impact"):
-        stated["halves_armor"] = True
-    elif detail in _CLIPLESS:
-        stated["clip"] = False
-    elif ammo := _AMMO.fullmatch(detail):
-        if "ammo" in stated:
-            return False
-        stated["ammo"] = number(ammo[1], "A gun's ammunition", 1)
-        if ammo[2]:
-            stated["clip"] = ammo[2] not in _CLIPLESS
-    elif damage := _LOOKS_LIKE_DAMAGE.fullmatch(detail):
-        stated["damage"] = DamageCode.read((damage[1] or damage[2]).upper())
-    else:
-        return False
-    return True
+        return {"damage": code, "by_strength": True}
+    found = not _AMMO.fullmatch(words) and _LOOKS_LIKE_DAMAGE.fullmatch(words)
+    return {"damage": DamageCode.read((found[1] or found[2]).upper())} if found else None
 
 
-def _fit(detail: str, mods: modifiers.Mods) -> bool:
+def _code(gun: Weapon) -> str:
+    return re.sub("^([0-9]+)", r"(Str+\1)", str(gun.damage)) if gun.by_strength else str(gun.damage)
+
+
+def _ammo(words: str, stated: Stated) -> Stated | None:
+    if "ammo" in stated or not (found := _AMMO.fullmatch(words)):
+        return None
+    clip = {"clip": found[2] not in _CLIPLESS} if found[2] else {}
+    return {"ammo": number(found[1], "A gun's ammunition", 1), **clip}
+
+
+def _accessory(words: str, stated: Stated) -> Stated | None:
     try:
-        row, count = modifiers.named(detail)
+        row, count = modifiers.named(words)
     except RuleError:
-        return False
-    if detail.isdigit() or row.kind not in ("sight", "magnification", "compensation", "ammunition"):
-        return False
-    mods.add(row, count)
-    return True
+        return None
+    if words.isdigit() or row.kind not in ("sight", "magnification", "compensation", "ammunition"):
+        return None
+    stated.setdefault("accessories", modifiers.Mods()).add(row, count)
+    return {}
+
+
+def _accessories(gun: Weapon) -> str:
+    return ", ".join(
+        some_of(
+            gun.loaded_with != "regular" and gun.loaded_with,
+            bool(gun.compensation) and f"compensation {gun.compensation}",
+            bool(gun.gyro) and f"gyro mount {gun.gyro}",
+            gun.sight,
+            bool(gun.magnification) and f"magnification {gun.magnification}",
+        )
+    )
+
+
+_DETAILS = (
+    Detail(_damage, _code, last=True),
+    weapons.modes(MODES),
+    weapons.named("kind", lambda words: kind.name if (kind := CLASSES.exact(words)) else None),
+    Detail(_ammo, lambda gun: gun.ammo and f"ammo {gun.ammo}"),
+    weapons.rated("reach", r"reach \+?([0-9]+)", "reach {}", 0, 20),
+    weapons.flag("halves_armor", "shock|half impact", "half impact"),
+    weapons.rated("falloff", r"-([0-9]+) ?/ ?m", "-{}/m", 0, 20),
+    weapons.flag("clip", "|".join(_CLIPLESS), "no clip", value=False),
+    Detail(_accessory, _accessories, last=True),
+)
 
 
 def _with_accessories(gun: Weapon, mods: modifiers.Mods) -> Weapon:
@@ -155,19 +163,4 @@ def _with_accessories(gun: Weapon, mods: modifiers.Mods) -> Weapon:
 
 
 def write(gun: Weapon) -> str:
-    details = [
-        re.sub("^([0-9]+)", r"(Str+\1)", str(gun.damage)) if gun.by_strength else str(gun.damage),
-        "/".join(gun.modes),
-        gun.kind,
-        f"ammo {gun.ammo}" if gun.ammo else "",
-        gun.loaded_with if gun.loaded_with != "regular" else "",
-        f"reach {gun.reach}" if gun.reach else "",
-        "half impact" if gun.halves_armor else "",
-        f"-{gun.blast_falloff}/m" if gun.blast_falloff else "",
-        "" if gun.clip else "no clip",
-        f"compensation {gun.compensation}" if gun.compensation else "",
-        f"gyro mount {gun.gyro}" if gun.gyro else "",
-        gun.sight or "",
-        f"magnification {gun.magnification}" if gun.magnification else "",
-    ]
-    return f"{gun.name} ({', '.join(filter(None, details))})"
+    return weapons.write(gun.but(falloff=gun.blast_falloff), _DETAILS)

@@ -12,40 +12,51 @@ from engine.systems.sr4.gear import TABLE as GEAR
 from engine.systems.sr4.modifiers import READY_MADE, TABLE
 from engine.systems.sr4.state import ContestKind, Fight, Fighter, Typing
 
-_FIXED: dict[tuple[str, str], Sequence[str]] = {
-    ("damage", "amount"): (
-        "1",
-        "3",
-        "3 stun",
-        "6P",
-        "8S(e)",
-        "6P fire",
-        "6P acid",
-        "6P cold",
-        "fall 5",
-        "crash",
-        "crash 6",
-        "crash 18",
-    ),
-    ("damage", "armor"): ("impact", "ballistic", "none"),
-    ("heal", "amount"): ("all", "all stun", "1", "3", "3 stun", "edge", "armor"),
-    ("heal", "method"): ("first aid", "stabilise", "rest"),
-    ("heal", "time"): ("1 hour", "8 hours", "1 day", "1 week"),
-    ("heal", "mods"): ("edge", "+2", "-2"),
-    ("soak", "mods"): ("full defence", "edge on soak", "+2", "-2", "soak +2"),
-    ("roll", "tn"): ("1", "2", "3", "4"),
-    ("pass", "to"): ("pass", "turn"),
-    ("contest start", "kind"): get_args(ContestKind),
-    ("contest start", "mods"): ("faster", "better handling", "slower", "worse handling"),
-    ("effect add", "name"): (*TABLE.visibility, *READY_MADE),
+# The options that the game has a use for, each with any values that are always suggested.
+OPTIONS: dict[str, dict[str, Sequence[str]]] = {
+    "init roll": {"surprised": ()},
+    "attack": {"mode": (), "rounds": (), "range": (), "pool": (), "mods": (), "times": ()},
+    "soak": {"pool": (), "mods": ("full defence", "edge on soak", "+2", "-2", "soak +2")},
+    "damage": {
+        "resist": (),
+        "armor": ("impact", "ballistic", "none"),
+        "amount": (
+            "1",
+            "3",
+            "3 stun",
+            "6P",
+            "8S(e)",
+            "6P fire",
+            "6P acid",
+            "6P cold",
+            "fall 5",
+            "crash",
+            "crash 6",
+            "crash 18",
+        ),
+    },
+    "heal": {
+        "method": ("first aid", "stabilise", "rest"),
+        "time": ("1 hour", "8 hours", "1 day", "1 week"),
+        "mods": ("edge", "+2", "-2"),
+        "amount": ("all", "all stun", "1", "3", "3 stun", "edge", "armor"),
+    },
+    "roll": {"tn": ("1", "2", "3", "4"), "pool": (), "mods": (), "vs": ()},
+    "pass": {"to": ("pass", "turn")},
+    "contest start": {
+        "kind": get_args(ContestKind),
+        "mods": ("faster", "better handling", "slower", "worse handling"),
+    },
 }
 
 
 def choices(typing: Typing) -> Sequence[Choice] | None:
     command, option, fighter = typing.command, typing.option, typing.fighter
-    if fixed := _FIXED.get((command, option)):
-        return [Choice(value) for value in fixed]
+    if always := OPTIONS.get(command, {}).get(option):
+        return [Choice(value) for value in always]
     match command, option:
+        case "effect add", "name":
+            return [Choice(name) for name in (*TABLE.visibility, *READY_MADE)]
         case _, "mods":
             return mods(fighter, attacks=command == "attack")
         case _, "pool":

@@ -14,7 +14,7 @@ from engine.systems.sr4.dice import EdgeUse, Roll
 from engine.systems.sr4.events import Standing, Stands, feats
 from engine.systems.sr4.exchanges import helps, open_exchange
 from engine.systems.sr4.pools import Rolls
-from engine.systems.sr4.sheet_text import MOST_PASSES
+from engine.systems.sr4.sheet import MOST_PASSES
 from engine.systems.sr4.state import Aid, Blow, Contest, Exchange, Fight, Fighter, Step, Zone
 
 AFTER: dict[str, EdgeUse] = {"reroll": "reroll", "edge dice": "dice", "cancel glitch": "glitch"}

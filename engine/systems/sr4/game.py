@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pydantic import JsonValue
 
 from engine.core.commands import Spend
-from engine.core.game import Game, Preset, Reading
+from engine.core.game import Preset
+from engine.kit.game import DeclaredGame
 from engine.systems.sr4 import (
     actions,
     answers,
@@ -26,27 +27,19 @@ from engine.systems.sr4 import (
     turn_end,
     vehicles,
 )
+from engine.systems.sr4.sheet_text import Reader
 from engine.systems.sr4.state import Fight, Fighter, Question, Rules, Step, Turn
 
 PRESETS = {"sr4": Preset(title="Shadowrun 4, house rules", switches={})}
-OPTIONS = {
-    "init roll": ("surprised",),
-    "attack": ("mode", "rounds", "range", "pool", "mods", "times"),
-    "soak": ("pool", "mods"),
-    "damage": ("resist", "armor"),
-    "heal": ("method", "time", "mods"),
-    "roll": ("tn", "pool", "mods", "vs"),
-}
 
 
-class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
+class Shadowrun4(DeclaredGame[Fighter, Turn, Question, Rules]):
     key = "sr4"
     presets = PRESETS
-    options = OPTIONS
-    stock = sheet_text.STOCK
+    options = choices.OPTIONS
+    reader = Reader
     round_name = "Combat Turn"
     landed = "wound"
-    example_stats = sheet_text.EXAMPLE
     help_lines = (
         "A pass holds one action, at one target. There is no delaying.",
         "`/attack target`; add `rounds:3`, `range:medium` or `mods:cover, +2`.",
@@ -94,9 +87,6 @@ class Shadowrun4(Game[Fighter, Turn, Question, Rules]):
     ways = staticmethod(odds.ways)
     standing_answers = panel.STANDING_ANSWERS
     standing_answer = staticmethod(panel.standing_answer)
-
-    def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
-        return sheet_text.read(text, base.sheet if base else None)
 
     def left(self, step: Step, fighters: Sequence[Fighter]) -> None:
         vehicles.left(step, fighters)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from engine.core.content import Table
 from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.kit import tables
@@ -13,11 +14,13 @@ Band = Literal["short", "medium", "long", "extreme"]
 BULLETS: dict[Mode, int] = {"SS": 1, "SA": 2, "BF": 3, "FA": 10}
 USUAL_BULLETS: dict[Mode, int] = {"SS": 1, "SA": 1, "BF": 3, "FA": 6}
 RANGE_DICE: dict[Band, int] = {"short": 0, "medium": -2, "long": -4, "extreme": -6}
-MODES: Names[Mode] = Names("fire mode")
-MODES.add("SS", "SS", ["single shot", "single"])
-MODES.add("SA", "SA", ["semi-auto", "semi-automatic"])
-MODES.add("BF", "BF", ["burst", "burst fire"])
-MODES.add("FA", "FA", ["full auto", "auto", "full automatic"])
+_MODES: dict[Mode, list[str]] = {
+    "SS": ["single shot", "single"],
+    "SA": ["semi-auto", "semi-automatic"],
+    "BF": ["burst", "burst fire"],
+    "FA": ["full auto", "auto", "full automatic"],
+}
+MODES = Names.words("fire mode", _MODES)
 
 
 class WeaponClass(Frozen):
@@ -53,21 +56,29 @@ class _Table(Frozen):
     barriers: dict[str, int]
 
 
-TABLE = tables.load("sr4", "gear", _Table)
-CLASSES: Names[str] = Names("class of weapon")
-for _name in TABLE.classes:
-    CLASSES.add(_name, _name, [f"{_name}s"])
-CLASSES.add("SMG", "SMG", ["submachine gun"])
-CLASSES.add("blade", "blade", ["melee"])
-AMMUNITION: Names[str] = Names("ammunition")
-for _name in TABLE.ammunition:
-    AMMUNITION.add(_name, _name, [f"{_name} ammo", f"{_name} rounds"])
-AMMUNITION.add("EX", "EX", ["EX explosive"])
-AMMUNITION.add("Stick-n-Shock", "Stick-n-Shock", ["stick and shock", "sns"])
-PIECES: Names[Piece] = Names("armor")
-for _name, _piece in TABLE.armor.items():
-    PIECES.add(_name, _piece, [_name.removeprefix("armor ").removesuffix(" armor")])
-BARRIERS = Names.of("barrier", TABLE.barriers.items())
+TABLE = tables.lazy("sr4", "gear", _Table)
+_OTHER_NAMES = {
+    "SMG": ["submachine gun"],
+    "blade": ["melee"],
+    "EX": ["EX explosive"],
+    "Stick-n-Shock": ["stick and shock", "sns"],
+}
+CLASSES = Table(
+    "class of weapon",
+    lambda: {name: name for name in TABLE.classes},
+    lambda name, _: [f"{name}s", *_OTHER_NAMES.get(name, ())],
+)
+AMMUNITION = Table(
+    "ammunition",
+    lambda: {name: name for name in TABLE.ammunition},
+    lambda name, _: [f"{name} ammo", f"{name} rounds", *_OTHER_NAMES.get(name, ())],
+)
+PIECES = Table(
+    "armor",
+    lambda: TABLE.armor,
+    lambda name, _: [name.removeprefix("armor ").removesuffix(" armor")],
+)
+BARRIERS = Table("barrier", lambda: TABLE.barriers)
 
 
 def worn(pieces: Iterable[Piece]) -> tuple[int, int]:

@@ -1,12 +1,14 @@
 """The ratings and gear of a person, a vehicle or a barrier."""
 
-from typing import Literal
+from dataclasses import replace
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.kit import tables
+from engine.kit.stats import Stat, Stats
 from engine.systems.sr4.gear import Weapon
 
 Vision = Literal["low-light", "thermographic"]
@@ -21,15 +23,20 @@ class _Traits(Frozen):
 
 TRAITS = tables.load("sr4", "traits", _Traits)
 LINKED = {skill: attribute for attribute, skills in TRAITS.skills.items() for skill in skills}
-ATTRIBUTE_NAMES: Names[str] = Names("attribute")
-for _name, _aliases in TRAITS.attributes.items():
-    ATTRIBUTE_NAMES.add(_name, _name, _aliases)
-SKILL_NAMES: Names[str] = Names("skill")
-for _name in LINKED:
-    SKILL_NAMES.add(_name, _name, [_name.removesuffix("s")])
-SKILL_NAMES.add("unarmed combat", "unarmed combat", ["unarmed"])
-SKILL_NAMES.add("throwing weapons", "throwing weapons", ["throwing", "thrown weapons"])
-SKILL_NAMES.add("pilot ground craft", "pilot ground craft", ["driving", "drive", "pilot", "car"])
+ATTRIBUTE_NAMES = Names.words("attribute", TRAITS.attributes)
+_OTHER_NAMES = {
+    "unarmed combat": ["unarmed"],
+    "throwing weapons": ["throwing", "thrown weapons"],
+    "pilot ground craft": ["driving", "drive", "pilot", "car"],
+}
+SKILL_NAMES = Names.words(
+    "skill", {name: [name.removesuffix("s"), *_OTHER_NAMES.get(name, ())] for name in LINKED}
+)
+MOST_PASSES = 4
+_PASSES = Stat(
+    "passes", 1, MOST_PASSES, ("ip", "ips", "initiative passes", "pass"), shown=False, always=True
+)
+_INITIATIVE = Stat("initiative", 1, aliases=("init", "ini"), shown=False)
 
 
 class Sheet(Frozen):
@@ -39,9 +46,9 @@ class Sheet(Frozen):
     bonus_dice: dict[str, int] = Field(default_factory=dict)
     own_skills: dict[str, str] = Field(default_factory=dict)
     """The attribute of each skill that the game's list lacks."""
-    passes: int = 1
-    stated_initiative: int | None = None
-    extra_boxes: int = 0
+    passes: Annotated[int, _PASSES] = 1
+    stated_initiative: Annotated[int | None, _INITIATIVE] = None
+    extra_boxes: Annotated[int, Stat("extra boxes")] = 0
     structure: int = 0
     """A barrier's rating."""
     metatype: str = "human"
@@ -81,3 +88,11 @@ class Sheet(Frozen):
     @property
     def encumbered(self) -> bool:
         return self.kind == "person" and max(self.armor) > self.body + self.attribute("strength")
+
+
+def _attribute(name: str, aliases: tuple[str, ...]) -> Stat:
+    stat = Stat(name, 1, aliases=aliases, shown=False, field="attributes")
+    return replace(stat, low=0, set_as="edge rating") if name == "edge" else stat
+
+
+STATS = Stats(Sheet, *(_attribute(*each) for each in TRAITS.attributes.items()))

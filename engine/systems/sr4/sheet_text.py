@@ -5,27 +5,19 @@ from difflib import get_close_matches
 
 from pydantic import JsonValue
 
+from engine.core.content import PACKAGED, Content
 from engine.core.errors import RuleError
 from engine.core.game import Reading
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names, key, valid_name
-from engine.core.text import dotted, listing, number, quote, shorten, some_of, split
+from engine.core.text import dotted, listing, number, quote, shorten, some_of
 from engine.kit import sheet_text
 from engine.kit.sheet_text import label_and_value
 from engine.systems.sr4 import weapon_text
 from engine.systems.sr4.gear import BARRIERS, PIECES, Piece, Weapon, worn
-from engine.systems.sr4.sheet import ATTRIBUTE_NAMES, LINKED, SKILL_NAMES, TRAITS, Sheet
+from engine.systems.sr4.sheet import ATTRIBUTE_NAMES, LINKED, SKILL_NAMES, STATS, TRAITS, Sheet
 from engine.systems.sr4.state import Fighter
 
-EXAMPLE = "body 4, agility 5, pistols 4, dodge 2, armor 8/6, weapon Ares Predator IV"
-STOCK = sheet_text.load_stock("sr4")
-MOST_PASSES = 4
-
-# Each number's field on the sheet, its bounds and its other spellings.
-_NUMBERS: Names[tuple[str, int, int]] = Names("entry")
-_NUMBERS.add("passes", ("passes", 1, MOST_PASSES), ["ip", "ips", "initiative passes", "pass"])
-_NUMBERS.add("initiative", ("stated_initiative", 1, MAX_RATING), ["init", "ini"])
-_NUMBERS.add("extra boxes", ("extra_boxes", 0, MAX_RATING))
 _GROUPS = Names.of("group", TRAITS.groups.items())
 _ARMOR = re.compile(r"(\D*?):? ?(?:\(?(\+)?([0-9]+) ?/ ?\+?([0-9]+)\)?)?")
 _WORN = re.compile(r"armou?r|jacket|vest|coat|suit|cloth|leather|helmet|shield|^b/i$")
@@ -35,17 +27,28 @@ _RATING = re.compile(r"([0-9]+)(?: ?\(([0-9]+)\))?(?: ?\(?\+([0-9]+)\)?)?(?: \((
 
 
 class Reader(sheet_text.Reader[Sheet, Weapon]):
-    def __init__(self, base: Sheet) -> None:
-        super().__init__(base)
+    blank, stats = Sheet(), STATS
+    stock = sheet_text.stock_table("sr4")
+    example = "body 4, agility 5, pistols 4, dodge 2, armor 8/6, weapon Ares Predator IV"
+
+    def __init__(self, base: Sheet, content: Content = PACKAGED) -> None:
+        super().__init__(base, content)
         self._pieces: list[Piece] = []
 
+    def is_weapon(self, entry: str) -> bool:
+        return weapon_text.is_weapon(entry, self.content)
+
+    def doubts(self) -> tuple[str, ...]:
+        heavy = "The armor is above Body + Strength: -2 to all actions."
+        return some_of(self.sheet.encumbered and heavy)
+
     def read_entry(self, entry: str) -> bool:
-        if weapon_text.is_weapon(entry):
-            self.carry(weapon_text.read(entry, self.notes))
+        if self.is_weapon(entry):
+            self.carry(weapon_text.read(entry, self.notes, self.content[weapon_text.WEAPONS].names))
             return True
         text = entry.lower()
         if _NOTE.fullmatch(text):
-            self.set(notes=tuple(dict.fromkeys((*self.sheet.notes, shorten(entry, 60)))))
+            self.add_note(entry)
             return True
         return self._trait(text) or self._armor(text) or self._rated(text)
 
@@ -70,7 +73,8 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
     def _armor(self, text: str) -> bool:
         found = _ARMOR.fullmatch(text.replace("armour", "armor"))
         name = found[1] if found else ""
-        piece = PIECES.exact(name) or PIECES.exact(name.removeprefix("armor "))
+        pieces = self.content[PIECES]
+        piece = pieces.exact(name) or pieces.exact(name.removeprefix("armor "))
         if found and found[3] and (piece or _WORN.search(name) or found[2]):
             ballistic, impact = (number(found[n], "Armor", 0, MAX_RATING) for n in (3, 4))
             piece = Piece(ballistic, impact, bool(found[2] or (piece and piece.adds)))
@@ -93,15 +97,9 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         if not (found := _RATING.fullmatch(value)):
             return False
         rating, bonus = found[2] or found[1], number(found[3] or 0, "A bonus", 0, MAX_RATING)
-        if name := ATTRIBUTE_NAMES.exact(label):
-            total = number(rating, name.title(), int(name != "edge"), MAX_RATING) + bonus
-            self.set(attributes=self.sheet.attributes | {name: total})
-        elif field := _NUMBERS.exact(label):
-            self.set(**{field[0]: number(rating, label.capitalize(), *field[1:])})
-        else:
+        if not self.set_stat(label, rating, found[3]):
             for skill in self._skills(label, found[4]):
-                skills = self.sheet.skills | {skill: number(rating, skill.title(), 0, MAX_RATING)}
-                self.set(skills={name: rated for name, rated in skills.items() if rated})
+                self.set_skill(skill, rating)
                 if bonus:
                     self.set(bonus_dice=self.sheet.bonus_dice | {skill: bonus})
         return True
@@ -121,6 +119,19 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         self.notes.warnings.append(f"{quote(label)} is left out. {hint}")
         return ()
 
+    def defaults(self) -> tuple[str, ...]:
+        if (sheet := self.sheet).kind != "person":
+            return ()
+        missing = [n.title() for n in TRAITS.attributes if n not in (*sheet.attributes, "edge")]
+        return some_of(
+            bool(missing) and f"{listing(missing)} 3",
+            "edge" not in sheet.attributes and "Edge 1",
+            "passes" not in self.stated and "one pass",
+            not sheet.skills and "no skills",
+            "armor" not in self.stated and "no armor",
+            not sheet.weapons and "no weapon",
+        )
+
 
 def structure(text: str) -> int:
     if re.fullmatch("[0-9]+", text):
@@ -131,32 +142,12 @@ def structure(text: str) -> int:
         raise RuleError(f"{error} Or give its rating.") from None
 
 
+STOCK = Reader.stock
+
+
 def read(text: str, base: Sheet | None = None) -> Reading:
-    """A stock fighter's name replaces `base`, and the other entries change it."""
-    stock, entries = sheet_text.entries(text, STOCK, keep_whole=weapon_text.is_weapon)
-    if stock:
-        base = Reader(Sheet()).read(split(stock.stats))
-    reader = Reader(base or Sheet())
-    sheet = reader.finish(entries, EXAMPLE, on_stock=stock is not None)
-    sheet_text.check_size(
-        weapons=sheet.weapons, skills=sheet.skills | sheet.own_skills, notes=sheet.notes
-    )
-    doubts = some_of(sheet.encumbered and "The armor is above Body + Strength: -2 to all actions.")
-    defaults = () if base or sheet.kind != "person" else _defaults(reader)
-    return Reading(sheet, (*defaults, *reader.notes.assumed), (*reader.notes.warnings, *doubts))
-
-
-def _defaults(reader: Reader) -> tuple[str, ...]:
-    sheet = reader.sheet
-    missing = [n.title() for n in TRAITS.attributes if n not in (*sheet.attributes, "edge")]
-    return some_of(
-        bool(missing) and f"{listing(missing)} 3",
-        "edge" not in sheet.attributes and "Edge 1",
-        "passes" not in reader.stated and "one pass",
-        not sheet.skills and "no skills",
-        "armor" not in reader.stated and "no armor",
-        not sheet.weapons and "no weapon",
-    )
+    """Read sheet text with the packaged tables."""
+    return Reader.parse(text, base)
 
 
 def lines(fighter: Fighter) -> tuple[str, ...]:
@@ -182,6 +173,7 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
             sheet.metatype != "human" and sheet.metatype,
             sheet.smartlink and "smartlink",
             *sorted(sheet.eyes),
+            *STATS.shown(sheet),
         ),
         *weapons,
         bool(sheet.notes) and f"Noted, with no effect here: {', '.join(sheet.notes)}",
@@ -198,14 +190,8 @@ def write(sheet: Sheet) -> list[str]:
             sheet.kind == "vehicle" and "vehicle",
             sheet.kind == "barrier" and f"barrier {sheet.structure}",
         ),
-        *(f"{name} {rating}" for name, rating in sheet.attributes.items()),
-        f"passes {sheet.passes}",
-        *some_of(
-            sheet.stated_initiative is not None and f"initiative {sheet.stated_initiative}",
-            bool(sheet.extra_boxes) and f"extra boxes {sheet.extra_boxes}",
-            sheet.metatype,
-            sheet.smartlink and "smartlink",
-        ),
+        *STATS.write(sheet),
+        *some_of(sheet.metatype, sheet.smartlink and "smartlink"),
         *sheet.vision,
         *(skill(*each) for each in sheet.skills.items()),
         "armor {}/{}".format(*sheet.armor),

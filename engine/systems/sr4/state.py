@@ -4,10 +4,11 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from engine.core import encounter, fighters, game, step, switches
+from engine.core import encounter, game, step, switches
 from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit import fighters
 from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.gear import UNARMED, Band, Faces, Harm, Weapon
 from engine.systems.sr4.sheet import Sheet
@@ -173,9 +174,6 @@ class Fighter(fighters.Fighter):
     sheet: Sheet
     condition: Condition = Condition()
     stance: Stance = Stance()
-
-    def with_stance(self, **changes: object) -> "Fighter":
-        return self.but(stance=self.stance.but(**changes))
 
     def with_health(self, **changes: object) -> "Fighter":
         return self.with_condition(health=self.boxes.but(**changes))

@@ -3,30 +3,27 @@
 import re
 from typing import Any
 
+from engine.core.content import PACKAGED, Content, Table, by_name
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
-from engine.core.names import Names, valid_name
-from engine.core.text import listing, number, quote, some_of, split
+from engine.core.names import Names
+from engine.core.text import listing, number
+from engine.kit import weapons
 from engine.kit.sheet_text import Notes
+from engine.kit.weapons import SAYS_WEAPON, Detail
 from engine.systems.sr4.gear import AMMUNITION, CLASSES, MODES, TABLE, Weapon
 from engine.systems.sr4.sheet import SKILL_NAMES
 
-_SAYS_WEAPON = re.compile(r"weapons?\b ?[:=]? ?(.+)", re.IGNORECASE)
 _DAMAGE = re.compile(
     r"(?:dv:?|damage:?)?(?:\(?(str/2)(?:\)?([+-][0-9]+))?\)?|([0-9]+))([ps])(\(e\))?(?:\(f\))?"
 )
-_RATED = {
-    "ap": re.compile(r"ap:? ?([+-]?[0-9]+)"),
-    "ammo": re.compile(r"(?:ammo:? ?|x)([0-9]+)(?: ?\(\w+\))?|([0-9]+) ?\((?:c|cy|m|ml|b|belt)\)"),
-    "compensation": re.compile(r"(?:recoil )?(?:compensation|comp|rc):? ?\(?([0-9]+)\)?"),
-    "reach": re.compile(r"reach:? ?\+?([0-9]+)"),
-    "falloff": re.compile(r"(?:blast:? ?)?-([0-9]+) ?/ ?m"),
-}
 
 
-def is_weapon(entry: str) -> bool:
+def is_weapon(entry: str, content: Content = PACKAGED) -> bool:
     coded = re.match(r"[^(\[]*[(\[].*\b(?:[0-9]+ ?[ps]\b|str ?/ ?2)", entry, re.IGNORECASE)
-    return bool(_SAYS_WEAPON.fullmatch(entry) or coded or WEAPONS.exact(entry.split("(")[0]))
+    return bool(
+        SAYS_WEAPON.fullmatch(entry) or coded or content[WEAPONS].exact(entry.split("(")[0])
+    )
 
 
 def read_damage(text: str) -> dict[str, Any] | None:
@@ -42,12 +39,8 @@ def read_damage(text: str) -> dict[str, Any] | None:
 
 
 def read(entry: str, notes: Notes, stock: Names[Weapon] | None = None) -> Weapon | None:
-    said, stock = _SAYS_WEAPON.fullmatch(entry), stock or WEAPONS
-    typed, *rest = re.split(r"[(\[]", said[1] if said else entry, maxsplit=1)
-    name, stated = valid_name(typed), dict[str, Any]()
-    for detail in split(re.sub(r"[)\]]$", "", "".join(rest))):
-        if not _state(detail.lower(), stated):
-            notes.warnings.append(f"{quote(detail)} on the {name} was not understood.")
+    stock = stock or WEAPONS.names
+    name, stated = weapons.parse(entry, _DETAILS, notes)
     try:
         base = stock.exact(name) if "dv" in stated else stock.find(name)
     except RuleError as error:
@@ -58,30 +51,6 @@ def read(entry: str, notes: Notes, stock: Names[Weapon] | None = None) -> Weapon
         if base
         else _described(name, stated, notes)
     )
-
-
-def _state(detail: str, stated: dict[str, Any]) -> bool:
-    modes = [MODES.exact(each) for each in detail.split("/")]
-    for field, pattern in _RATED.items():
-        if found := pattern.fullmatch(detail):
-            rating = next(group for group in found.groups() if group)
-            stated[field] = number(rating, f"A weapon's {field}", -MAX_RATING, 9999)
-            return True
-    if damage := read_damage(detail):
-        stated |= damage
-    elif all(modes):
-        stated["modes"] = tuple(dict.fromkeys((*stated.get("modes", ()), *modes)))
-    elif kind := CLASSES.exact(detail):
-        stated["kind"] = kind
-    elif ammunition := AMMUNITION.exact(detail):
-        stated["loaded_with"] = ammunition
-    elif sight := re.fullmatch(r"(laser|smart)(?: ?sight| ?gun| ?link)?", detail):
-        stated["laser" if sight[1] == "laser" else "smartgun"] = True
-    elif skill := SKILL_NAMES.exact(detail):
-        stated["skill"] = skill
-    else:
-        return bool(re.fullmatch(r"ap:? ?(-|-?half)", detail))
-    return True
 
 
 def _described(name: str, stated: dict[str, Any], notes: Notes) -> Weapon:
@@ -97,31 +66,52 @@ def _described(name: str, stated: dict[str, Any], notes: Notes) -> Weapon:
     return Weapon(name=name, **(defaults | stated))
 
 
-def write(weapon: Weapon) -> str:
-    stock = WEAPONS.exact(weapon.name)
+def _code(weapon: Weapon) -> str:
     dv = f"(Str/2{weapon.dv:+})" if weapon.by_strength else weapon.dv
-    details = some_of(
-        f"{dv}{'S' if weapon.stun else 'P'}{'(e)' * weapon.electric}",
-        (bool(weapon.ap) or bool(stock and stock.ap)) and f"AP {weapon.ap:+}",
-        "/".join(weapon.modes),
-        weapon.kind,
-        weapon.skill,
-        bool(weapon.ammo) and f"ammo {weapon.ammo}",
-        weapon.loaded_with != "regular" and weapon.loaded_with,
-        bool(weapon.compensation or (stock and stock.compensation))
-        and f"compensation {weapon.compensation}",
-        weapon.smartgun and "smartgun",
-        weapon.laser and "laser",
-        bool(weapon.reach or (stock and stock.reach)) and f"reach {weapon.reach}",
-        bool(weapon.falloff) and f"-{weapon.falloff}/m",
-    )
-    return f"{weapon.name} ({', '.join(details)})"
+    return f"{dv}{'S' if weapon.stun else 'P'}{'(e)' * weapon.electric}"
 
 
-WEAPONS: Names[Weapon] = Names("stock weapon", any_word=True)
-for _text in TABLE.weapons:
-    _weapon = read(_text, Notes(), Names("weapon"))
-    assert _weapon is not None
-    WEAPONS.add(_weapon.name, _weapon, [_weapon.name.removesuffix(" grenade")])
-WEAPONS.add("Fragmentation grenade", WEAPONS.find("Fragm"), ["frag grenade", "grenade"])
-WEAPONS.add("High explosive grenade", WEAPONS.find("High"), ["HE grenade"])
+def _rated(field: str, pattern: str, shown: str) -> Detail:
+    """A 0 is shown where the stock weapon of that name has more, or that would be read back."""
+
+    def show(weapon: Weapon) -> str | bool:
+        rated = getattr(weapon, field) or getattr(WEAPONS.exact(weapon.name), field, 0)
+        return bool(rated) and shown.format(getattr(weapon, field))
+
+    return weapons.rated(field, pattern, shown, -MAX_RATING, 9999)._replace(show=show)
+
+
+_AMMO = r"(?:ammo:? ?|x)([0-9]+)(?: ?\(\w+\))?|([0-9]+) ?\((?:c|cy|m|ml|b|belt)\)"
+_DETAILS = (
+    Detail(lambda words, _: read_damage(words), _code),
+    _rated("ap", r"ap:? ?([+-]?[0-9]+)", "AP {:+}"),
+    Detail(lambda words, _: {} if re.fullmatch(r"ap:? ?(-|-?half)", words) else None),
+    weapons.modes(MODES),
+    weapons.named("kind", CLASSES.exact),
+    weapons.named("skill", SKILL_NAMES.exact),
+    weapons.rated("ammo", _AMMO, "ammo {}", 0, 9999),
+    weapons.named("loaded_with", AMMUNITION.exact, "regular"),
+    _rated(
+        "compensation", r"(?:recoil )?(?:compensation|comp|rc):? ?\(?([0-9]+)\)?", "compensation {}"
+    ),
+    weapons.flag("smartgun", r"smart(?: ?sight| ?gun| ?link)?", "smartgun"),
+    weapons.flag("laser", r"laser(?: ?sight| ?gun| ?link)?", "laser"),
+    _rated("reach", r"reach:? ?\+?([0-9]+)", "reach {}"),
+    weapons.rated("falloff", r"(?:blast:? ?)?-([0-9]+) ?/ ?m", "-{}/m", 0, 9999),
+)
+
+
+def write(weapon: Weapon) -> str:
+    return weapons.write(weapon, _DETAILS)
+
+
+_OTHER_NAMES = {
+    "Fragmentation grenade": ["frag grenade", "grenade"],
+    "High explosive grenade": ["HE grenade"],
+}
+WEAPONS: Table[Weapon] = Table(
+    "stock weapon",
+    lambda: by_name(filter(None, (read(each, Notes(), Names("")) for each in TABLE.weapons))),
+    lambda name, _: [name.removesuffix(" grenade"), *_OTHER_NAMES.get(name, ())],
+    any_word=True,
+)

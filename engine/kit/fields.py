@@ -1,0 +1,59 @@
+"""`/init set`: the parts of it that games share."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_RATING
+from engine.core.names import Names
+from engine.core.text import flag, number
+from engine.kit.sheet_text import Reader
+
+__all__ = ["ammo", "find", "on_sheet", "stance_flag"]
+
+Setter = Callable[[Any, Any, str], Any]
+"""Takes the step, the fighter and the typed value, and returns the changed fighter."""
+
+
+def find(
+    setters: Mapping[str, object], typed: str, aliases: Mapping[str, Iterable[str]] | None = None
+) -> str:
+    """Return the name of the field that is meant."""
+    spellings = {name: (aliases or {}).get(name, ()) for name in setters}
+    return Names.words("field", spellings).find(typed)
+
+
+def stance_flag(name: str) -> Setter:
+    field = name.replace(" ", "_")
+    return lambda _, fighter, value: fighter.with_stance(**{field: flag(value, name)})
+
+
+def ammo(guns: Iterable[Any], in_hand: Callable[[Any], Any]) -> dict[str, Setter]:
+    """Make `ammo`, and a field for each gun. A GM may load more than a gun holds."""
+
+    def setter(named: Any) -> Setter:
+        def put(step: object, fighter: Any, value: str) -> object:
+            if not (gun := named or in_hand(fighter)).ammo:
+                raise RuleError(f"The {gun.name} has no ammunition.")
+            return fighter.with_loaded(gun, number(value, f"Rounds in the {gun.name}"))
+
+        return put
+
+    return {"ammo": setter(None)} | {f"ammo {gun.name}": setter(gun) for gun in guns if gun.ammo}
+
+
+def on_sheet(
+    live: Mapping[str, Setter], reader: type[Reader[Any, Any]], *entries: str
+) -> dict[str, Setter]:
+    """Add to a game's own fields one for each declared stat, and for each of these entries."""
+
+    def setter(label: str, high: int) -> Setter:
+        def put(step: Any, fighter: Any, value: str) -> object:
+            rating = value if label == "armor" else number(value, label.capitalize(), 0, high)
+            return fighter.but(sheet=reader.parse(f"{label} {rating}", fighter.sheet).sheet)
+
+        return put
+
+    stats = {stat.set_as or stat.name: setter(stat.name, stat.high) for stat in reader.stats}
+    more = stats | {entry: setter(entry, MAX_RATING) for entry in entries}
+    return {**live, **{name: each for name, each in more.items() if name not in live}}

@@ -1,0 +1,106 @@
+"""A weapon in sheet text, like `Zip Gun (6L, SS, ammo 1)`, from a game's declared details."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from engine.core.limits import MAX_NUMBER
+from engine.core.names import Names, valid_name
+from engine.core.text import number, quote, some_of, split
+from engine.kit.sheet_text import Notes
+
+__all__ = [
+    "SAYS_WEAPON",
+    "Detail",
+    "Stated",
+    "flag",
+    "hands",
+    "modes",
+    "named",
+    "parse",
+    "rated",
+    "write",
+]
+
+SAYS_WEAPON = re.compile(r"weapons?\b ?[:=]? ?(.+)", re.IGNORECASE)
+Stated = dict[str, Any]
+"""The fields of a weapon that its details have given so far."""
+
+
+class Detail(NamedTuple):
+    read: Callable[[str, Stated], Stated | None]
+    """Returns the fields that these words give, or None if they are some other detail."""
+    show: Callable[[Any], str | bool | None] = lambda weapon: None
+    last: bool = False
+    """It takes almost any words, so the others are tried first."""
+
+
+def rated(field: str, pattern: str, shown: str, low: int = 0, high: int = MAX_NUMBER) -> Detail:
+    """Declare a number, which is the pattern's first group that matches. 0 is not shown."""
+
+    def read(words: str, _: Stated) -> Stated | None:
+        if not (found := re.fullmatch(pattern, words)):
+            return None
+        return {field: number(next(filter(None, found.groups())), f"A weapon's {field}", low, high)}
+
+    return Detail(read, lambda weapon: (n := getattr(weapon, field)) and shown.format(n))
+
+
+def flag(field: str, pattern: str, shown: str, *, value: bool = True) -> Detail:
+    return Detail(
+        lambda words, _: {field: value} if re.fullmatch(pattern, words) else None,
+        lambda weapon: getattr(weapon, field) == value and shown,
+    )
+
+
+def named(field: str, find: Callable[[str], str | None], usual: str = "") -> Detail:
+    """Declare a word from a list. The `usual` one is not shown."""
+    return Detail(
+        lambda words, _: {field: name} if (name := find(words)) else None,
+        lambda weapon: getattr(weapon, field) != usual and getattr(weapon, field),
+    )
+
+
+def modes(names: Names[Any]) -> Detail:
+    def read(words: str, stated: Stated) -> Stated | None:
+        found = [names.exact(each) for each in words.split("/")]
+        every = dict.fromkeys((*stated.get("modes", ()), *found))
+        return {"modes": tuple(every)} if all(found) else None
+
+    return Detail(read, lambda weapon: "/".join(weapon.modes))
+
+
+def hands(usually_two: Callable[[Any], object]) -> Detail:
+    """Declare the grip, which is shown only where it is not the usual one."""
+
+    def read(words: str, _: Stated) -> Stated | None:
+        found = re.fullmatch(r"(one|two|1|2)[ -]?hand(?:ed|s)?", words)
+        return {"two_handed": found[1] in ("two", "2")} if found else None
+
+    def show(weapon: Any) -> str | bool:
+        unusual = weapon.two_handed != bool(usually_two(weapon))
+        return unusual and ("two-handed" if weapon.two_handed else "one-handed")
+
+    return Detail(read, show)
+
+
+def parse(
+    entry: str, details: Sequence[Detail], notes: Notes, plain: Callable[[str], str] = str.lower
+) -> tuple[str, Stated]:
+    """Return a weapon's name, and what its brackets state. What they cannot is noted."""
+    said = SAYS_WEAPON.fullmatch(entry)
+    typed, *rest = re.split(r"[(\[]", said[1] if said else entry, maxsplit=1)
+    name, stated = valid_name(typed), Stated()
+    in_order = sorted(details, key=lambda detail: detail.last)
+    for words in split(re.sub(r"[)\]]$", "", "".join(rest))):
+        readings = (detail.read(plain(words), stated) for detail in in_order)
+        if (fields := next((each for each in readings if each is not None), None)) is None:
+            notes.warnings.append(
+                f"{quote(words)} on the {name} was not understood, and is left out."
+            )
+        stated |= fields or {}
+    return name, stated
+
+
+def write(weapon: Any, details: Iterable[Detail]) -> str:
+    return f"{weapon.name} ({', '.join(some_of(*(detail.show(weapon) for detail in details)))})"
