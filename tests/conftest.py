@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.harness", "tests.discord_limits")
+pytest.register_assert_rewrite("tests.arena", "tests.harness", "tests.discord_limits")
 
 from tests.harness import Table  # noqa: E402
 

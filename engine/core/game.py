@@ -4,37 +4,26 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Any, Generic, Self, cast
 
 from pydantic import JsonValue
 
-from engine.core.cards import Card, Choice, Form
+from engine.core import parts
+from engine.core.cards import Card, Choice
 from engine.core.commands import (
     Act,
     Attack,
-    Cast,
-    Contest,
     Damage,
-    Declare,
     Heal,
-    Roll,
-    SetField,
     Soak,
-    Spend,
 )
 from engine.core.content import PACKAGED, Content
-from engine.core.encounter import Decision, Effect, Encounter, F, P, R, T
+from engine.core.encounter import Effect, Encounter, F, P, R, T
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.model import Frozen
-from engine.core.odds import Odds, Way
-from engine.core.panels import ATTACK, AvailableAction, PanelField
 from engine.core.step import Step
 from engine.core.switches import Rules
-
-NO_ODDS = "The bot works out no odds for that in this game."
-NO_ORDERS = "This game is played turn by turn, without orders. Use `/attack` and `/action`."
 
 
 class Stock(Frozen):
@@ -76,8 +65,18 @@ class Typing(Generic[F, T, P, R]):
     """Whose sheet the choices come from, if the user may know it."""
 
 
-class Game(ABC, Generic[F, T, P, R]):
-    """A method that takes a step changes it, or raises a `RuleError`. None does any I/O."""
+class Game(
+    parts.Answers[F, T, P, R],
+    parts.Spending[F, T, P, R],
+    parts.Orders[F, T, P, R],
+    parts.Magic[F, T, P, R],
+    parts.Checks[F, T, P, R],
+    parts.Chances[F, T, P, R],
+    parts.Tapping[F, T, P, R],
+    parts.Export[F, T, P, R],
+    ABC,
+):
+    """What every game has. A method that takes a step changes it, or raises a `RuleError`."""
 
     key: str
     presets: Mapping[str, Preset]
@@ -92,8 +91,6 @@ class Game(ABC, Generic[F, T, P, R]):
     rerolls: bool = False
     """`/init roll` may be used again once the fight has begun."""
 
-    standing_answers: Mapping[str, str] = MappingProxyType({})
-    """What a player may have answered for them whenever they are hit, and what each means."""
     fighter_type: type[F]
     turn_type: type[T]
     """Built without arguments, it is the state before initiative."""
@@ -129,14 +126,6 @@ class Game(ABC, Generic[F, T, P, R]):
 
     @abstractmethod
     def sheet_lines(self, fighter: F) -> tuple[str, ...]: ...
-
-    def write_sheet(self, sheet: Any, /) -> Sequence[str]:
-        """The entries of sheet text that read back as this sheet."""
-        raise RuleError("This game's sheets cannot be written out.")
-
-    def sheet_facts(self, fighter: F, /) -> dict[str, JsonValue]:
-        """The game's part of `firefight sheet --json`."""
-        raise RuleError("This game's sheets cannot be written out.")
 
     def muster(self, sheet: Frozen, count: int) -> Sequence[Frozen]:
         """The sheets for `count` NPCs: one each, unless the game makes one fighter of them."""
@@ -201,47 +190,13 @@ class Game(ABC, Generic[F, T, P, R]):
     @abstractmethod
     def act(self, step: Step[F, T, P, R], actor: F, command: Act, /) -> None: ...
 
-    def answer(self, step: Step[F, T, P, R], decision: Decision[P], command: Soak) -> None:
-        """For a game that asks questions. A bare `Soak` asks for the default."""
-        raise NotImplementedError
-
     def ruling(self, step: Step[F, T, P, R], command: Act, /) -> bool:
         """An `/action` that is no one fighter's, such as placing a blast. False for any other."""
         return False
 
-    def declare(self, step: Step[F, T, P, R], actors: Sequence[F], command: Declare, /) -> None:
-        raise RuleError(NO_ORDERS)
-
-    def orders_form(self, step: Step[F, T, P, R], actors: Sequence[F], /) -> Form:
-        """Its answers come back in a `Declare`. The step is only for reading."""
-        raise RuleError(NO_ORDERS)
-
-    def by_post(self, fight: Encounter[F, T, P, R]) -> bool:
-        """Are attacks and actions orders, which a later pass carries out?"""
-        return False
-
-    def modify_orders(self, step: Step[F, T, P, R], fighter: F, mods: str, /) -> None:
-        """The GM's correction of a report: the attacks in these orders get this modifier."""
-        raise RuleError(NO_ORDERS)
-
-    def cast(self, step: Step[F, T, P, R], caster: F, command: Cast, /) -> None:
-        raise RuleError("The bot runs no spells in this game. Use `/roll` and `/damage`.")
-
-    def contest(self, step: Step[F, T, P, R], actor: F | None, command: Contest, /) -> None:
-        """`actor` is who was named, or else the caller's own fighter or whoever is up."""
-        raise RuleError("This game has no extended contests. For an opposed test, use `/roll`.")
-
     def read_effect(self, effect: Effect, /) -> Effect:
         """Check its modifiers, or fill them in if the game knows the name."""
         return effect
-
-    def soak_afterwards(self, step: Step[F, T, P, R], fighters: Sequence[F], command: Soak) -> bool:
-        """`/soak` when no hit waits. False if none of these has anything to soak."""
-        return False
-
-    def spend(self, step: Step[F, T, P, R], holder: F | None, command: Spend, /) -> None:
-        """`holder` is whose offer was named, if anyone's. The game says who may spend what."""
-        raise RuleError("This game has nothing to `/spend`.")
 
     @abstractmethod
     def damage(self, step: Step[F, T, P, R], victim: F, command: Damage) -> None: ...
@@ -250,69 +205,8 @@ class Game(ABC, Generic[F, T, P, R]):
     def heal(self, step: Step[F, T, P, R], patient: F, command: Heal) -> None:
         """The GM removes damage outright."""
 
-    def treat(self, step: Step[F, T, P, R], healer: F | None, patient: F, command: Heal, /) -> None:
-        """Healing by a `method` or over `time`, for a game whose `options` name them."""
-        raise NotImplementedError
-
     def set_field(self, step: Step[F, T, P, R], fighter: F, field: str, value: str) -> None:
         raise RuleError("This game has no such `field`. `stats` changes the sheet.")
-
-    def set_pool(self, step: Step[F, T, P, R], command: SetField) -> bool:
-        """`/init set` for points that no one fighter holds. False if the field is not such."""
-        return False
-
-    def roll(self, step: Step[F, T, P, R], actor: F | None, command: Roll) -> None:
-        raise RuleError("This game rolls only sums, like `2d6+3`.")
-
-    def owns_notation(self, what: str) -> bool:
-        """Are these dice that only this game rolls? That picks it where no game has been played."""
-        return False
-
-    # Odds. The step is thrown away afterwards, and its view is the asker's.
-
-    def attack_odds(
-        self, step: Step[F, T, P, R], actor: F, target: F, command: Attack, /
-    ) -> Sequence[Odds]:
-        raise RuleError(NO_ODDS)
-
-    def roll_odds(
-        self, step: Step[F, T, P, R], actor: F | None, command: Roll, /
-    ) -> Sequence[Odds]:
-        raise RuleError(NO_ODDS)
-
-    def ways(
-        self, fight: Encounter[F, T, P, R], decision: Decision[P], view: View, /
-    ) -> Sequence[Way]:
-        """Every answer to a waiting hit, with what it buys."""
-        raise RuleError(NO_ODDS)
-
-    # Tapping
-
-    def doable(self, fight: Encounter[F, T, P, R], fighter: F, /) -> Sequence[AvailableAction]:
-        """What one who is up can still do."""
-        return [ATTACK]
-
-    def dials(
-        self, fight: Encounter[F, T, P, R], fighter: F, target: F | None, command: Attack, /
-    ) -> Sequence[PanelField]:
-        """The attack panel's settings. One named `target` says only that it takes several."""
-        return ()
-
-    def spell_dials(
-        self, fight: Encounter[F, T, P, R], caster: F, command: Cast, /
-    ) -> Sequence[PanelField]:
-        """The first picks the spell."""
-        return ()
-
-    def in_hand(self, fighter: F, /) -> str:
-        """What an attack would use if it named nothing."""
-        return ""
-
-    def standing_answer(
-        self, fight: Encounter[F, T, P, R], decision: Decision[P], name: str, /
-    ) -> Soak:
-        """For any of `standing_answers` but the one that spends nothing."""
-        raise NotImplementedError
 
     # Showing
 
@@ -326,19 +220,6 @@ class Game(ABC, Generic[F, T, P, R]):
     def progress(self, fight: Encounter[F, T, P, R], view: View) -> str:
         """One line on what is left of the action under way; may be empty."""
         return ""
-
-    def decision_card(
-        self, fight: Encounter[F, T, P, R], waiting: Sequence[Decision[P]], view: View
-    ) -> Card:
-        """What waits for one fighter, or for the GM, with the options as buttons."""
-        raise NotImplementedError
-
-    def offer_card(self, fight: Encounter[F, T, P, R], holder: F) -> Card | None:
-        """What their last roll can still buy, with the options as buttons or menus.
-
-        A card without a title lends its controls to the last result.
-        """
-        return None
 
     def advice(self, fight: Encounter[F, T, P, R], view: View) -> str | None:
         """The next thing to do once the fight has begun, if that is not to act and pass."""

@@ -1,10 +1,10 @@
 """`/init set`: the parts of it that games share."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from engine.core.errors import RuleError
-from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.text import flag, number
 from engine.kit.sheet_text import Reader
@@ -47,13 +47,15 @@ def on_sheet(
 ) -> dict[str, Setter]:
     """Add to a game's own fields one for each declared stat, and for each of these entries."""
 
-    def setter(label: str, high: int) -> Setter:
+    def setter(label: str, read: Callable[[str], object]) -> Setter:
         def put(step: Any, fighter: Any, value: str) -> object:
-            rating = value if label == "armor" else number(value, label.capitalize(), 0, high)
-            return fighter.but(sheet=reader.parse(f"{label} {rating}", fighter.sheet).sheet)
+            return fighter.but(sheet=reader.parse(f"{label} {read(value)}", fighter.sheet).sheet)
 
         return put
 
-    stats = {stat.set_as or stat.name: setter(stat.name, stat.high) for stat in reader.stats}
-    more = stats | {entry: setter(entry, MAX_RATING) for entry in entries}
+    stats = {stat.set_as or stat.name: setter(stat.name, stat.read) for stat in reader.stats}
+    more = stats | {
+        entry: setter(entry, str if entry == "armor" else partial(number, what=entry.title()))
+        for entry in entries
+    }
     return {**live, **{name: each for name, each in more.items() if name not in live}}

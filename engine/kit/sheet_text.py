@@ -177,7 +177,8 @@ class Reader(Generic[S, W]):
 
     def _read_tidied(self, entry: str) -> bool:
         """Try an entry as an import would have tidied it."""
-        plain = tidy(entry)
+        # After a specialisation, a number in brackets is that one's rating and not the skill's.
+        plain = tidy(re.sub(r"(\):? ?[0-9]+) ?\([0-9]+\)$", r"\1", entry))
         if understood := plain != entry and bool(plain) and all(map(self.read_entry, split(plain))):
             self.notes.assumed.append(f"{quote(entry)} means {plain}")
         return understood

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.systems.genesys.dice import Check
+from tests.arena import table_for
 from tests.harness import Table
 
 GUN = "weapon Heavy pistol"
@@ -74,7 +75,5 @@ class Genesys(Table):
 
 
 @pytest.fixture
-def t(tmp_path):
-    table = Genesys(tmp_path / "test.db")
-    yield table
-    table.close()
+def t(request):
+    yield from table_for(request, Genesys)

@@ -18,6 +18,7 @@ def gun(qualities="", damage=6):
         ("weapon Knife", "engaged", 2),
     ],
 )
+@pytest.mark.stored
 def test_difficulty_by_range(t, weapon, band, purple):
     assert t.duel(weapon).pool(f"{SHOOT} range:{band}") == "ygg" + "p" * purple
 
@@ -39,6 +40,7 @@ def test_what_the_rules_do_not_allow(t, weapon, options, words):
     t.duel(weapon).refused(f"{SHOOT} {options}", words)
 
 
+@pytest.mark.stored
 def test_the_range_is_remembered(t):
     t.duel().pool(f"{SHOOT} range:medium")
     t.next_round()
@@ -66,6 +68,7 @@ def test_the_range_is_remembered(t):
         (gun("unwieldy 3, cumbersome 2"), "", "yggp"),
     ],
 )
+@pytest.mark.stored
 def test_the_pool_follows_both_sheets(t, kara, thug, pool):
     assert t.duel(kara, thug).pool(SHOOT) == pool
 
@@ -83,6 +86,7 @@ def test_the_card_says_where_each_die_came_from(t):
     assert "Kara hits Thug: 9 damage" in said
 
 
+@pytest.mark.stored
 def test_shooting_into_an_allys_melee(t):
     t.two_a_side()("gm: /attack as:Brand target:Thug", "1 1 1 1")
     assert t.pool("gm: /attack as:Kara target:Thug") == "gggr"
@@ -127,6 +131,7 @@ def test_unarmed_deals_brawn_and_may_deal_strain(t):
     t.refused("ann: /spend what:crit", "5 advantage")
 
 
+@pytest.mark.stored
 def test_two_weapons_use_the_lower_skill_and_characteristic(t):
     t.duel("brawn 2, ranged light 3, weapon Heavy pistol, weapon Knife")
     assert t.pool(f'{SHOOT} weapon:"pistol + knife"') == "ygppp"
@@ -137,6 +142,7 @@ def test_two_weapons_use_the_lower_skill_and_characteristic(t):
     t.refused('ann: /spend what:"second weapon"', "already hit")
 
 
+@pytest.mark.stored
 def test_limited_ammo_needs_a_reload_and_is_kept(t):
     t.duel(gun("limited ammo 1")).shoot(hit=0)
     t.next_round()
@@ -167,6 +173,7 @@ def test_slow_firing_waits_its_rounds(t):
 
 
 @pytest.mark.parametrize(("size", "pool"), [(1, "ggp"), (6, "yygggp"), (10, "yygggp")])
+@pytest.mark.stored
 def test_a_minion_groups_rank_is_its_survivors_less_one_and_at_most_five(t, size, pool):
     t.duel(thug="minion, ranged light", count=size)
     assert t.pool("gm: /attack as:Thug target:Kara") == pool
@@ -179,6 +186,7 @@ def test_a_minion_falls_each_time_a_threshold_is_exceeded(t, wounds, alive):
     assert (t.of("Thug")["alive"], t.of("Thug")["status"]) == (alive, "up" if alive else "out")
 
 
+@pytest.mark.stored
 def test_one_hit_on_minions_is_soaked_once_and_a_critical_removes_one_more(t):
     t.duel(thug="minion, wounds 4, ranged light", count=4).shoot("3 advantage", 5)
     assert (t.harm("Thug"), t.of("Thug")["alive"]) == ((9, 0), 2)
@@ -187,6 +195,7 @@ def test_one_hit_on_minions_is_soaked_once_and_a_critical_removes_one_more(t):
     assert (t.harm("Thug"), t.of("Thug")["alive"]) == ((14, 0), 1)
 
 
+@pytest.mark.stored
 def test_players_learn_no_soak_wounds_or_threshold_of_an_npc(t):
     said = t.duel(gun(damage=60), "nemesis, soak 37, wounds 83, strain 79").shoot("3 advantage")
     seen = said.public + said.private + t.tracker + t.ask("ann", "log", None).private

@@ -29,10 +29,12 @@ def test_published_odds():
     assert round(float(odds("yyyppp", lambda r: r.passed and r.triumphs)), 6) == 0.154733
 
 
+@pytest.mark.stored
 def test_a_triumph_and_a_despair_fail_and_both_remain(t):
     assert "yr: failure with 1 Triumph and 1 Despair" in t("ann: /roll what:yr", "12 12").public
 
 
+@pytest.mark.stored
 def test_dice_are_rolled_yellow_green_blue_red_purple_black(t):
     said = t("ann: /roll what:kprbgy", "12 4 4 8 3 5").public
     assert "🟨★ 🟩✓✓ 🟦✓▲ 🟥✗▼ 🟪✗✗ ⬛▼" in said
@@ -61,6 +63,7 @@ def test_the_higher_rating_gives_dice_and_the_lower_upgrades_them(rating, ranks,
         ("gpp", "−1, darkness, bk", "gbpkkk"),
     ],
 )
+@pytest.mark.stored
 def test_modifiers_come_in_the_order_add_upgrade_downgrade_remove(t, what, mods, pool):
     t("gm: /init start system:genesys")
     assert t.pool(f'ann: /roll what:{what} mods:"{mods}"') == pool
@@ -84,14 +87,17 @@ def test_modifiers_come_in_the_order_add_upgrade_downgrade_remove(t, what, mods,
         "🟨🟨🟩🟦🟪🟪",
     ],
 )
+@pytest.mark.stored
 def test_pools_as_people_type_them(t, typed):
     assert t.pool(f'ann: /roll what:"{typed}"') == "yygbpp"
 
 
+@pytest.mark.stored
 def test_type_letters_without_a_p(t):
     assert t.pool("ann: /roll what:AACDS") == "ggrpk"
 
 
+@pytest.mark.stored
 def test_a_p_among_type_letters_is_refused_with_both_readings(t):
     t.refused("ann: /roll what:PAADD", "`yggpp`", "`ggppp`")
 
@@ -108,16 +114,19 @@ def test_what_is_no_pool_is_refused_with_the_reason(t, what, words):
     "options",
     ["what:stealth tn:hard", "what:stealth tn:3", "what:stealth tn:ppp", 'what:"steal hard"'],
 )
+@pytest.mark.stored
 def test_a_skill_with_a_difficulty(t, options):
     assert t.duel("stealth 2").pool(f"ann: /roll {options}") == "yygppp"
 
 
 @pytest.mark.parametrize("vs", ["Thug", "Thug perception", "thug's Perception", "ygg"])
+@pytest.mark.stored
 def test_an_opponents_greens_turn_purple_and_yellows_red(t, vs):
     t.duel("stealth 2", "rival, cunning 3, perception 1")
     assert t.pool(f'ann: /roll what:stealth vs:"{vs}"') == "yygrpp"
 
 
+@pytest.mark.stored
 def test_a_roll_does_not_use_the_action(t):
     t.duel()("ann: /roll what:cool")
     assert t.pool("ann: /attack target:Thug") == "yggp"

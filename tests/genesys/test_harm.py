@@ -110,6 +110,7 @@ def test_each_unhealed_critical_vicious_and_each_further_purchase_add_ten(t):
         (118, "vigilance", "ggrp", "ggrp"),
     ],
 )
+@pytest.mark.stored
 def test_criticals_that_change_a_pool(t, roll, skill, first, second):
     t.duel()(f"gm: /init set who:Kara field:critical value:{roll}")
     assert [t.pool(f"ann: /roll what:{skill}") for _ in "12"] == [first, second]
@@ -181,6 +182,7 @@ def test_each_action_costs_two_strain(t):
     ("limb", "attack", "climb"),
     [("Weapon arm", "yggpp", "ggg"), ("Other arm", "yggp", "ggg"), ("Leg", "yggp", "gggp")],
 )
+@pytest.mark.stored
 def test_the_gm_picks_the_broken_limb(t, limb, attack, climb):
     button = crit(t.duel(), 98).button(limb)
     t.press("gm", button)
@@ -264,6 +266,7 @@ def test_past_150_is_death(t):
     assert t.of("Kara")["status"] == "up"
 
 
+@pytest.mark.stored
 def test_criticals_outlast_the_fight_and_healing_wounds(t):
     crit(t.duel(), 88)
     t("gm: /init end")

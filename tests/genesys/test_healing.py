@@ -15,11 +15,13 @@ def hurt(t, wounds, strain=0):
 
 
 @pytest.mark.parametrize(("wounds", "purple"), [(5, 1), (6, 2), (10, 2), (11, 3)])
+@pytest.mark.stored
 def test_medicine_is_harder_the_worse_the_wounds(t, wounds, purple):
     hurt(t, wounds)
     assert t.pool(MEDIC) == "ggg" + "p" * purple
 
 
+@pytest.mark.stored
 def test_on_oneself_and_without_a_kit(t):
     hurt(t, 5)
     assert t.pool('ann: /heal target:Kara method:medicine mods:"no kit"') == "ggpppp"
@@ -41,6 +43,7 @@ def test_medicine_against_a_criticals_severity(t, face, left):
     assert t.of("Kara")["criticals"] == left
 
 
+@pytest.mark.stored
 def test_painkillers_heal_less_each_time_until_a_night_has_passed(t):
     t('gm: /init set who:Kara field:"wound threshold" value:30')
     hurt(t, 25)
@@ -77,6 +80,7 @@ def test_each_week_brings_a_resilience_check_against_a_critical(t):
     assert t.of("Kara")["criticals"] == []
 
 
+@pytest.mark.stored
 def test_the_end_of_a_fight_offers_one_check_against_strain(t):
     t("gm: /init set who:Kara field:discipline value:1")
     hurt(t, 0, 5)
@@ -88,6 +92,7 @@ def test_the_end_of_a_fight_offers_one_check_against_strain(t):
     t.refused("bob: /action name:recover", "comes once")
 
 
+@pytest.mark.stored
 def test_an_accidental_end_is_undone_whole(t):
     hurt(t, 3, 5)
     t.shoot("2 advantage")
@@ -114,6 +119,7 @@ def test_a_foe_who_is_up_is_not_taken_for_the_healer(t):
     t.refused("gm: /heal target:Kara method:medicine", "needs a healer")
 
 
+@pytest.mark.stored
 def test_a_mortal_wound_is_flagged_at_the_end_and_cannot_be_slept_off(t):
     t("gm: /init set who:Kara field:critical value:145")
     said = t("gm: /init end").public

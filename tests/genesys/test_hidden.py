@@ -151,6 +151,7 @@ def test_hiding_or_revealing_in_mid_round_costs_nobody_a_turn(ambush, passes, wh
 
 
 @pytest.mark.parametrize("down", [False, True])
+@pytest.mark.stored
 def test_a_players_purchase_never_picks_a_hidden_target(t, down):
     t.duel()("gm: /init add name:Zzyzx stats:rival hidden:true side:ally")
     said = t('gm: /attack as:Thug target:Zzyzx mods:"2 threat"', "1 1 1")

@@ -38,6 +38,7 @@ def set_up(t, lines):
 
 
 @pytest.mark.parametrize(("before", "action", "why"), IDLE)
+@pytest.mark.stored
 def test_it_is_refused(t, before, action, why):
     set_up(t, before)
     t.refused(f"ann: /action name:{action}", why)

@@ -35,6 +35,7 @@ def test_three_minions_of_threshold_four_fall_at_5_9_and_13(wounds, more):
     assert group.wounds_to_next_loss == more
 
 
+@pytest.mark.stored
 def test_only_who_knows_a_groups_wounds_sees_those_to_its_next_loss(t):
     t.duel(thug="minion, wounds 5", count=3)
     said, line = t("gm: /damage target:Thug amount:7"), "4 more wounds drop the next"

@@ -52,6 +52,7 @@ def test_the_order_stays_and_is_open_again_in_the_next_round(t):
     assert (sides(t), t.current) == (["ally", "enemy", "ally", "enemy"], None)
 
 
+@pytest.mark.stored
 def test_a_slot_is_taken_by_button_or_menu(t):
     t.two_a_side(("Thug", "Kara", "Brand", "Boss"))
     card = t.wait(t.engine.trackers.get(t.fight.id)).card

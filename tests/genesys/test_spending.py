@@ -10,12 +10,14 @@ def left(t, name="Kara"):
     return t.fighter(name).stance.balance.symbols
 
 
+@pytest.mark.stored
 def test_aim_attack_and_a_spend_take_two_interactions(t):
     said = t.duel()(f"{SHOOT} mods:aim", "2 8 5 1 1")
     t.press("ann", said.menus[0], "critical")
     assert (len(t.of("Thug")["criticals"]) > 0, left(t)) == (True, {})
 
 
+@pytest.mark.stored
 def test_a_menu_serves_once_and_undo_issues_a_fresh_one(t):
     menu = t.duel().shoot("4 advantage").menus[0]
     later = t.press("ann", menu, "setback").menus[0]
@@ -32,6 +34,7 @@ def test_a_menu_serves_once_and_undo_issues_a_fresh_one(t):
 
 @pytest.mark.parametrize("symbols", ["1 advantage", "3 advantage", "7 advantage", "3 threat"])
 @pytest.mark.parametrize("hit", [0, 1])
+@pytest.mark.stored
 def test_everything_on_a_menu_can_be_bought(t, symbols, hit):
     t.duel(
         gun("auto-fire, linked 1, blast 5, burn 1, stun 2, sunder, guided 2, knockdown"), "nemesis"
@@ -68,6 +71,7 @@ def test_a_triumph_can_be_asked_for(t):
     assert left(t) == {"advantage": 3}
 
 
+@pytest.mark.stored
 def test_good_symbols_are_the_rollers_and_bad_ones_the_other_sides(t):
     t.two_a_side()
     menu = t.shoot("2 advantage").menus[0]
@@ -125,6 +129,7 @@ def test_a_free_manoeuvre_is_never_a_third(t):
         ("2 threat", "boost", "Thug", "ggb"),
     ],
 )
+@pytest.mark.stored
 def test_dice_for_the_next_check(t, symbols, what, who, first):
     t.two_a_side().shoot(symbols)
     t(f'gm: /spend what:"{what}"')
@@ -139,12 +144,14 @@ def test_dice_for_the_next_check(t, symbols, what, who, first):
         ("1 1 1 12", "upgrade difficulty", "Kara", "ggp"),
     ],
 )
+@pytest.mark.stored
 def test_triumph_and_despair_upgrade(t, faces, what, who, pool):
     t.duel(thug="adversary 1")(SHOOT, faces)
     t(f'gm: /spend what:"{what}"')
     assert t.pool(f"gm: /roll what:cool as:{who}") == pool
 
 
+@pytest.mark.stored
 def test_defence_is_voided_for_the_round(t):
     t.duel(thug="defence 2").shoot("3 advantage")
     t('ann: /spend what:"void defence"')
@@ -153,6 +160,7 @@ def test_defence_is_voided_for_the_round(t):
     assert t.pool(SHOOT) == "yggpkk"
 
 
+@pytest.mark.stored
 def test_bought_defence_and_ignoring_the_dark_last_through_the_next_turn(t):
     t.duel().shoot("6 advantage")
     t('ann: /spend what:"ranged defence, ignore environment"')
@@ -184,6 +192,7 @@ def test_threat_costs_cover_footing_and_gives_the_foe_a_manoeuvre(t):
     assert "GM's call" not in t("gm: /action name:cover as:Thug").public
 
 
+@pytest.mark.stored
 def test_despair_empties_or_damages_the_weapon(t):
     t.duel(thug="adversary 3")(SHOOT, "1 1 1 12 12")
     t('gm: /spend what:"out of ammo, weapon damaged"')
@@ -200,6 +209,7 @@ def test_each_extra_hit_is_soaked_by_itself(t):
     t.refused("ann: /spend what:linked", "at most 1")
 
 
+@pytest.mark.stored
 def test_auto_fire_is_declared_and_walks_to_targets_named_first(t):
     t.duel(gun("auto-fire"))("gm: /init add name:Boss stats:'nemesis, adversary 1'")
     t("gm: /init add name:Cook stats:rival")
@@ -281,6 +291,7 @@ def test_stun_is_not_soaked_and_knockdown_costs_more_on_the_large(t):
     assert (t.harm("Thug"), t.fighter("Thug").stance.prone, left(t)) == ((5, 3), True, {})
 
 
+@pytest.mark.stored
 def test_sunder_wears_an_item_down_even_on_a_miss(t):
     t.duel(gun("sunder")).shoot("3 advantage", 0)
     pools = []
@@ -311,6 +322,7 @@ def test_story_points_start_at_one_a_player_and_one_for_the_gm(t):
     assert t.two_a_side().story == (2, 1)
 
 
+@pytest.mark.stored
 def test_each_side_may_spend_one_and_it_passes_after_the_check(t):
     t.duel()('gm: /spend what:"story point"')
     assert t.story == (1, 0)
@@ -319,6 +331,7 @@ def test_each_side_may_spend_one_and_it_passes_after_the_check(t):
     assert t.story == (1, 1)
 
 
+@pytest.mark.stored
 def test_an_empty_pool_is_refused_and_undo_gives_a_point_back(t):
     t.duel()('ann: /spend what:"story point: I brought a rope"')
     assert t.story == (0, 2)
@@ -327,6 +340,7 @@ def test_an_empty_pool_is_refused_and_undo_gives_a_point_back(t):
     assert t.story == (1, 1)
 
 
+@pytest.mark.stored
 def test_story_points_last_across_fights_and_none_is_lost(t):
     t.duel()('ann: /spend what:"story point" target:Thug')
     t("gm: /init end")
@@ -339,6 +353,7 @@ def test_story_points_last_across_fights_and_none_is_lost(t):
     assert t.story == (1, 1)
 
 
+@pytest.mark.stored
 def test_a_thread_shares_the_points_and_undo_takes_back_only_its_own(t):
     t.two_a_side()('ann: /spend what:"story point: a rope"')
     t("gm: /init start system:genesys", channel=7)
@@ -366,6 +381,7 @@ def test_a_purchase_is_understood_as_people_say_it(t, what, rest):
     assert left(t) == rest
 
 
+@pytest.mark.stored
 def test_after_a_group_attack_the_gm_spends_from_whoever_can_pay(t):
     t.duel()("gm: /init add name:Sniper count:2 group:true")
     t("gm: /attack as:Sniper target:Kara", "1 1 8 1 1 1   1 1 1 1 1 1")

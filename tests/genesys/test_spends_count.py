@@ -70,6 +70,7 @@ def stir(t, random):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.stored
 def test_a_spend_has_its_effect_or_is_refused_with_nothing_spent(t, seed):
     random, bought = Random(seed), Counter()
     sheet = (
@@ -112,6 +113,7 @@ def spend(t, who, command):
     return True
 
 
+@pytest.mark.stored
 def test_a_story_point_is_kept_while_a_slot_is_open(t):
     t.two_a_side(("Thug", "Kara", "Brand", "Boss"))
     t.refused(POINT, "spent on nothing", "`target`")
@@ -119,6 +121,7 @@ def test_a_story_point_is_kept_while_a_slot_is_open(t):
     assert t.pool("gm: /attack as:Boss target:Kara") == "ygp"
 
 
+@pytest.mark.stored
 def test_a_story_point_is_kept_before_initiative_and_between_fights(t):
     t("gm: /init start system:genesys")
     t("ann: /init join character:Kara stats:cool")

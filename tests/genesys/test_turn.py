@@ -54,11 +54,13 @@ def test_strain_for_a_manoeuvre_can_fell_a_fighter_but_not_in_mid_attack(t):
         ("called shot x2", "yggpk", 2),
     ],
 )
+@pytest.mark.stored
 def test_aiming_in_the_attack(t, mods, pool, strain):
     assert t.duel().pool(f'{SHOOT} mods:"{mods}"') == pool
     assert t.harm("Kara") == (0, strain)
 
 
+@pytest.mark.stored
 def test_an_aim_lasts_into_the_next_turn_and_serves_once(t):
     t.duel()("ann: /action name:aim target:Thug")
     t.next_round()
@@ -67,12 +69,14 @@ def test_an_aim_lasts_into_the_next_turn_and_serves_once(t):
     assert t.pool(SHOOT) == "yggp"
 
 
+@pytest.mark.stored
 def test_aiming_at_a_named_spot(t):
     t.duel()('ann: /action name:aim target:"weapon hand"')
     assert t.pool(SHOOT) == "yggpkk"
 
 
 @pytest.mark.parametrize("other", ["move", "drop prone", "take cover", "skill check"])
+@pytest.mark.stored
 def test_anything_else_spoils_an_aim(t, other):
     t.duel()("ann: /action name:aim")
     t(f'ann: /action name:"{other}"')
@@ -80,6 +84,7 @@ def test_anything_else_spoils_an_aim(t, other):
     assert t.pool(SHOOT) == "yggp"
 
 
+@pytest.mark.stored
 def test_several_can_assist_and_it_serves_one_check(t):
     t.two_a_side()("gm: /init add name:Medic side:ally")
     t("bob: /action name:assist target:Kara")
@@ -89,6 +94,7 @@ def test_several_can_assist_and_it_serves_one_check(t):
     assert [t.pool("gm: /attack as:Kara target:Thug") for _ in "12"] == ["gggbbp", "gggp"]
 
 
+@pytest.mark.stored
 def test_the_prone_are_harder_to_shoot_and_easier_to_strike(t):
     t.duel()('ann: /action name:"drop prone"')
     assert (t.pool(BACK), t.pool(f"{BACK} weapon:unarmed")) == ("ggpk", "ggbpp")
@@ -96,6 +102,7 @@ def test_the_prone_are_harder_to_shoot_and_easier_to_strike(t):
     assert t.pool(f"{BACK} weapon:unarmed") == "ggpp"
 
 
+@pytest.mark.stored
 def test_a_guarded_stance_lasts_until_the_next_turn(t):
     t.duel()("ann: /action name:guarded")
     t.refused("ann: /action name:guarded", "does not stack")
@@ -106,6 +113,7 @@ def test_a_guarded_stance_lasts_until_the_next_turn(t):
     assert t.pool(f"{BACK} weapon:unarmed") == "ggpp"
 
 
+@pytest.mark.stored
 def test_cover_is_ranged_defence_until_they_move(t):
     t.duel()("ann: /action name:cover")
     t.next_round()
@@ -114,6 +122,7 @@ def test_cover_is_ranged_defence_until_they_move(t):
     assert t.pool(BACK) == "ggp"
 
 
+@pytest.mark.stored
 def test_one_move_to_medium_and_two_for_each_band_beyond(t):
     t.duel("weapon Sniper rifle (limited ammo 20)")
     purple = []
@@ -127,6 +136,7 @@ def test_one_move_to_medium_and_two_for_each_band_beyond(t):
     t.refused("ann: /action name:engage target:Thug", "5 manoeuvres")
 
 
+@pytest.mark.stored
 def test_engaging_and_disengaging_hold_for_both(t):
     t.duel()("ann: /action name:engage target:Thug")
     assert t.pool(BACK) == "ggpp"
@@ -155,6 +165,7 @@ def test_another_weapon_must_be_readied(t):
     assert "Assault rifle" in t.shoot(hit=0).public
 
 
+@pytest.mark.stored
 def test_incidentals_cost_nothing(t):
     t.duel()
     for _ in range(3):
@@ -178,17 +189,20 @@ def assisted(t):
 
 
 @pytest.mark.parametrize("free", ["what:cool", "what:cool private:true", "what:gg"])
+@pytest.mark.stored
 def test_a_free_roll_neither_gets_an_assist_nor_uses_it_up(assisted, free):
     assert assisted.pool(f"ann: /roll {free}") == "gg"
     assert assisted.pool(SHOOT) == "gggbp"
 
 
+@pytest.mark.stored
 def test_an_assist_serves_the_roll_of_a_skill_check(assisted):
     assisted('ann: /action name:"skill check"')
     assert [assisted.pool("ann: /roll what:cool") for _ in "12"] == ["ggb", "gg"]
     assert assisted.pool("gm: /attack as:Kara target:Thug") == "gggp"
 
 
+@pytest.mark.stored
 def test_a_skill_check_that_was_never_rolled_lapses_with_the_next_turn(assisted):
     assisted('ann: /action name:"skill check"')
     assisted("gm: /pass to:turn")
@@ -196,11 +210,13 @@ def test_a_skill_check_that_was_never_rolled_lapses_with_the_next_turn(assisted)
     assert (assisted.pool("ann: /roll what:cool"), assisted.pool(SHOOT)) == ("gg", "gggbp")
 
 
+@pytest.mark.stored
 def test_an_assist_serves_medicine(assisted):
     assisted("gm: /damage target:Brand amount:2")
     assert assisted.pool("ann: /heal target:Brand method:medicine") == "ggbp"
 
 
+@pytest.mark.stored
 def test_a_setback_on_the_next_action_is_not_shed_by_a_free_roll(t):
     t.two_a_side().shoot("2 threat")
     t('gm: /spend what:"setback: Brand"')
@@ -208,6 +224,7 @@ def test_a_setback_on_the_next_action_is_not_shed_by_a_free_roll(t):
     assert [t.pool("gm: /attack as:Brand target:Thug") for _ in "12"] == ["ggppk", "ggpp"]
 
 
+@pytest.mark.stored
 def test_a_newcomers_initiative_leaves_the_boost_for_the_next_ally(t):
     t.two_a_side().shoot("1 advantage")
     t('ann: /spend what:"boost next ally"')

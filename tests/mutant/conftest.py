@@ -1,5 +1,6 @@
 import pytest
 
+from tests.arena import table_for
 from tests.harness import Table
 
 RIFLE = "weapon Gun (1d6, guns, ammo 30)"
@@ -35,7 +36,5 @@ class Mutant(Table):
 
 
 @pytest.fixture
-def t(tmp_path):
-    table = Mutant(tmp_path / "test.db")
-    yield table
-    table.close()
+def t(request):
+    yield from table_for(request, Mutant)

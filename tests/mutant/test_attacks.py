@@ -138,6 +138,7 @@ def test_the_switch_wears_armor_only_when_it_absorbs(t, roll, av):
     assert t.of("Thug")["av"]["chest"] == av
 
 
+@pytest.mark.stored
 def test_the_numbers_that_the_source_omits_are_switches(t):
     t.duel()("gm: /declare as:Thug orders:cover")
     t.refused("gm: /campaign rules rule:cover_penalty value:lots", "written like")
@@ -195,6 +196,7 @@ def test_a_blow_does_not_take_the_range_of_a_shot(t):
         (4, "🩸 Thug's chest: 3 damage", "🩸 Thug's chest: 3 damage, 4/7"),
     ],
 )
+@pytest.mark.stored
 def test_a_hit_is_headed_by_what_got_through(t, armor, table, gm):
     said = t.duel(thug="av chest 3").round("attack Thug", f"2 19 15 3 {armor}")
     assert table in said.public

@@ -50,6 +50,7 @@ def submit(t, form, who="ann", words="", **labels):
     return t.run(who, submitted(form.ticket, form.argument, answers))
 
 
+@pytest.mark.stored
 def test_everything_in_the_form_is_an_order_until_the_round_is_over(t):
     t.duel(f"{RIFLE}, weapon Knife")("gm: /init set who:Kara field:ammo value:25")
     form = opened(t)
@@ -60,6 +61,7 @@ def test_everything_in_the_form_is_an_order_until_the_round_is_over(t):
         submit(t, form, first=["Move"])
 
 
+@pytest.mark.stored
 def test_four_actions_and_the_words_of_a_special_one(t):
     submit(
         t,
@@ -73,17 +75,20 @@ def test_four_actions_and_the_words_of_a_special_one(t):
     assert orders_of(t) == "cut a wire, twice; move; aim; attack Guard 2 (Gun, burst, long range)"
 
 
+@pytest.mark.stored
 def test_typed_lines_follow_the_picks_and_take_the_picked_target(t):
     submit(t, opened(squad(t)), targets=["Guard 1"], first=["Move"], words="burst -2\nstab Thug")
     assert orders_of(t) == "move; attack Guard 1 (Gun, burst, -2); attack Thug (Knife)"
 
 
+@pytest.mark.stored
 def test_a_gms_special_action_does_not_name_the_hidden(t):
     form = opened(squad(t), "gm", "Thug")
     submit(t, form, "gm", first=["Special action"], words="signal to Spy")
     assert "Signal to Someone" in t("gm: /pass").public
 
 
+@pytest.mark.stored
 def test_attacks_take_the_targets_in_turn_and_only_shots_take_the_range(t):
     picks = {"targets": ["Thug", "Guard 2", "At medium range"], "first": ["Attack: Gun"]}
     form = opened(squad(t))
@@ -103,6 +108,7 @@ def test_attacks_take_the_targets_in_turn_and_only_shots_take_the_range(t):
         ({"words": "kick the door open"}, "pick Special action"),
     ],
 )
+@pytest.mark.stored
 def test_a_form_that_cannot_be_followed_is_refused(t, picks, words):
     with pytest.raises(RuleError, match=words):
         submit(t, opened(squad(t)), **picks)
@@ -121,6 +127,7 @@ def test_a_form_that_cannot_be_followed_is_refused(t, picks, words):
         ),
     ],
 )
+@pytest.mark.stored
 def test_the_form_reopens_on_the_orders_and_changes_only_what_is_touched(t, change, attack):
     squad(t)('ann: /declare orders:"volley 3 Guard 2 at long range -2, move"')
     form = opened(t)
@@ -129,6 +136,7 @@ def test_the_form_reopens_on_the_orders_and_changes_only_what_is_touched(t, chan
     assert orders_of(t) == f"attack {attack}"
 
 
+@pytest.mark.stored
 def test_the_same_as_last_round_keeps_its_targets_unless_others_are_picked(t):
     squad(t)('ann: /declare orders:"shoot Guard 2 long, shoot Thug -3"')
     t("gm: /pass", "19 19")
@@ -170,12 +178,14 @@ def test_the_same_as_last_round_keeps_its_targets_unless_others_are_picked(t):
         ),
     ],
 )
+@pytest.mark.stored
 def test_a_kept_attack_stays_on_a_target_that_is_still_picked(t, standing, change, orders):
     squad(t)(f'ann: /declare orders:"{standing}"')
     submit(t, opened(t), **change)
     assert orders_of(t) == orders
 
 
+@pytest.mark.stored
 def test_a_picked_target_that_no_attack_uses_is_named(t):
     assert "No attack" not in submit(t, opened(squad(t)), first=["Move"]).private
     t('ann: /declare orders:"shoot Thug long, stab Guard 2"')
@@ -186,12 +196,14 @@ def test_a_picked_target_that_no_attack_uses_is_named(t):
     assert "Guard 2" not in said.public
 
 
+@pytest.mark.stored
 def test_in_live_play_a_picked_target_that_no_attack_uses_is_named(t):
     squad(t)("gm: /campaign rules rule:resolve value:live")
     said = submit(t, opened(t, "gm", "Kara"), "gm", targets=["Guard 2"], first=["Move"])
     assert "Guard 2 was picked, but not attacked" in said.public
 
 
+@pytest.mark.stored
 def test_in_a_group_only_those_whose_target_was_unpicked_turn_to_the_new_one(t):
     squad(t)('gm: /declare as:Guard orders:"shoot Kara long and Bob medium"')
     before = orders_of(t, "gm", "Guard 2")
@@ -200,6 +212,7 @@ def test_in_a_group_only_those_whose_target_was_unpicked_turn_to_the_new_one(t):
     assert orders_of(t, "gm", "Guard 2") == before
 
 
+@pytest.mark.stored
 def test_the_same_as_last_round_turns_to_one_of_its_own_targets_when_that_is_picked(t):
     squad(t)('ann: /declare orders:"shoot Guard 2 long, shoot Thug medium"')
     t("gm: /pass", "19 19")
@@ -219,12 +232,14 @@ def test_the_same_as_last_round_turns_to_one_of_its_own_targets_when_that_is_pic
         ("pull the lever, then shoot Thug", "pull the lever; attack Thug (Gun)"),
     ],
 )
+@pytest.mark.stored
 def test_a_line_that_is_no_order_is_a_special_action(t, words, orders):
     squad(t)('ann: /declare orders:"special: open door"')
     submit(t, opened(t), words=words)
     assert orders_of(t) == f"open door; {orders}"
 
 
+@pytest.mark.stored
 def test_orders_that_changed_under_an_open_form_are_not_overwritten(t):
     squad(t)("ann: /declare orders:move")
     form = opened(t)
@@ -233,6 +248,7 @@ def test_orders_that_changed_under_an_open_form_are_not_overwritten(t):
         submit(t, form)
 
 
+@pytest.mark.stored
 def test_a_form_for_all_enemies_reaches_one_who_is_outside_the_group(t):
     t("gm: /init start system:mutant")
     t("gm: /init add name:Guard count:2 group:true")
@@ -242,6 +258,7 @@ def test_a_form_for_all_enemies_reaches_one_who_is_outside_the_group(t):
     assert [orders_of(t, "gm", f"Guard {n}") for n in (1, 2, 3)] == ["move"] * 3
 
 
+@pytest.mark.stored
 def test_a_crowd_and_an_armoury_fit_the_menus(t):
     t.duel(f"{RIFLE}, weapon Assault rifle, weapon Machine pistol, weapon Sword")
     t("gm: /init add name:Ganger count:30")
@@ -266,6 +283,7 @@ def test_a_crowd_and_an_armoury_fit_the_menus(t):
         ({"target": "Thug", "first": "same"}, "attack Guard 1 (Gun)"),
     ],
 )
+@pytest.mark.stored
 def test_an_earlier_versions_form_is_accepted(t, answers, orders):
     squad(t)('ann: /declare orders:"shoot Guard 1"')
     t("gm: /pass", "19")

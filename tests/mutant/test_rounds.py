@@ -38,6 +38,7 @@ def test_when_a_player_is_first_the_opponents_declare_first_and_openly(t):
     assert "burst" in t.tracker
 
 
+@pytest.mark.stored
 def test_otherwise_everyones_orders_are_secret(t):
     t.duel(first="Thug")("bob: /init join", "1")
     seen = t('gm: /declare as:Thug orders:"special: lay a mine"').public
@@ -52,6 +53,7 @@ def test_otherwise_everyones_orders_are_secret(t):
     t.refused("bob: /declare as:Kara orders:move", "Only their player")
 
 
+@pytest.mark.stored
 def test_attack_and_action_add_and_declare_replaces(t):
     t.duel()("ann: /action name:aim")
     t("ann: /attack target:Thug mode:burst range:long")
@@ -81,6 +83,7 @@ def test_attack_and_action_add_and_declare_replaces(t):
         ("Full-auto Thug, reload", "attack Thug (Gun, full automatic); reload the Gun"),
     ],
 )
+@pytest.mark.stored
 def test_orders_as_people_type_them(t, typed, understood):
     t.duel(f"{RIFLE}, weapon Knife")(f'ann: /declare orders:"{typed}"')
     assert orders_of(t) == understood
@@ -105,6 +108,7 @@ def test_orders_as_people_type_them(t, typed, understood):
         ("dance", "special:"),
     ],
 )
+@pytest.mark.stored
 def test_bad_orders_are_refused_and_the_earlier_ones_stand(t, orders, words):
     t.duel()("ann: /declare orders:move")
     t.refused(f'ann: /declare orders:"{orders}"', words)
@@ -116,6 +120,7 @@ def test_a_reload_between_them_allows_two_sprays(t):
     assert t.of("Kara")["ammo"] == {"Gun": 10}
 
 
+@pytest.mark.stored
 def test_same_repeats_the_last_round(t):
     t.duel().refused("ann: /declare orders:same", "no earlier")
     t.round("burst Thug, move", "19")
@@ -145,6 +150,7 @@ def test_a_wound_before_their_turn_costs_the_last_order(t):
     assert t.of("Thug")["ammo"] == {"Gun": 28}
 
 
+@pytest.mark.stored
 def test_only_the_gm_resolves_and_one_undo_takes_it_back(t):
     t.duel()('ann: /declare orders:"attack Thug"')
     t.refused("ann: /pass", "Only a GM")
@@ -154,6 +160,7 @@ def test_only_the_gm_resolves_and_one_undo_takes_it_back(t):
     assert (t.state, orders_of(t)) == (before, "attack Thug (Gun)")
 
 
+@pytest.mark.stored
 def test_the_report_shows_every_die_and_none_of_an_npcs_numbers(t):
     t.duel(thug="guns 77, avoid 1, av chest 83, bp chest 91")
     t('gm: /declare as:Thug orders:"attack Kara"')
@@ -164,6 +171,7 @@ def test_the_report_shows_every_die_and_none_of_an_npcs_numbers(t):
     assert "AV 83" in t.press("gm", said.button("Details")).private
 
 
+@pytest.mark.stored
 def test_the_tracker_shows_who_has_declared_and_nudges_the_rest(t):
     t.duel()("bob: /init join character:Bob stats:Gunner", "3")
     t("ann: /declare orders:move")
@@ -172,6 +180,7 @@ def test_the_tracker_shows_who_has_declared_and_nudges_the_rest(t):
     assert t("bob: /declare orders:wait").reply.pings == (1,)
 
 
+@pytest.mark.stored
 def test_four_against_four_with_a_restart_between_every_two_orders(t):
     t("gm: /init start system:mutant")
     players = {"gm": "Gm", "ann": "Ann", "bob": "Bob", "cy": "Cy"}
@@ -193,6 +202,7 @@ def test_four_against_four_with_a_restart_between_every_two_orders(t):
     assert [card.title.split(" ·")[0] for card in said.reply.public[1:5]] == list(players.values())
 
 
+@pytest.mark.stored
 def test_one_command_orders_a_squad_and_a_long_report_is_told_whole(t):
     t.duel("bp 99")("bob: /init join character:Bob stats:'bp 99'")
     t("gm: /init add name:Commando count:40")
@@ -248,12 +258,14 @@ def test_the_stock_is_understood(stock):
         assert read(f"weapon {weapon_text.write(weapon)}").sheet.weapons == (weapon,)
 
 
+@pytest.mark.stored
 def test_orders_that_were_replaced_set_no_defaults(t):
     t.duel()('ann: /declare orders:"spray Thug at long range"')
     t('ann: /declare orders:"shoot Thug"')
     assert orders_of(t) == "attack Thug (Gun)"
 
 
+@pytest.mark.stored
 def test_a_hidden_fighter_shows_in_no_order_tie_or_undo(t):
     t.duel()("gm: /init add name:Sniper stats:'actions 3' hidden:true", "2 5 9")
     t('gm: /declare as:Thug orders:"move next to Sniper"')
@@ -265,6 +277,7 @@ def test_a_hidden_fighter_shows_in_no_order_tie_or_undo(t):
     )
 
 
+@pytest.mark.stored
 def test_the_last_of_a_squad_takes_the_first_target(t):
     t.duel()("bob: /init join character:Bob stats:Gunner")
     t("gm: /init add name:Guard count:2")
@@ -275,6 +288,7 @@ def test_the_last_of_a_squad_takes_the_first_target(t):
     assert orders_of(t) == "attack Thug and Guard 2 (Gun, spray, long range)"
 
 
+@pytest.mark.stored
 def test_a_player_cannot_take_a_report_back(t):
     t.duel()("gm: /campaign rules rule:auto_pass value:on")
     assert "Combat report" in t("ann: /declare orders:wait").public

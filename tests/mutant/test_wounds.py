@@ -85,6 +85,7 @@ def test_in_hospital_that_leg_reaches_nothing_in_six_days(t):
         (["20 min", "20 min", "1 day 1 hour"], True),
     ],
 )
+@pytest.mark.stored
 def test_short_spells_without_care_add_up_to_the_hour(t, spells, lost):
     t.duel().hurt("left leg", 14)
     t("gm: /init end")
@@ -122,6 +123,7 @@ def test_hours_of_healing_add_up(t):
     assert t.taken("Kara") == {"chest": 2}
 
 
+@pytest.mark.stored
 def test_days_heal_every_part_at_once_and_between_fights(t):
     t.duel("av chest 3").hurt("left leg", 8)
     t("gm: /damage target:Kara amount:5 location:chest resist:true", "9")

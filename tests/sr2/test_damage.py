@@ -166,6 +166,7 @@ def test_a_height_is_not_taken_for_the_damage_of_a_fall(t, amount):
 
 
 @pytest.mark.parametrize(("option", "offered"), [("amount", "6M fall"), ("armor", "fall")])
+@pytest.mark.stored
 def test_a_fall_is_offered(t, option, offered):
     choices = t.duel().ask("gm", "suggest", "damage", option, "fa", {})
     assert offered in [choice.value for choice in choices]

@@ -61,18 +61,23 @@ def test_the_fair_source_gives_every_face_and_no_other():
 
 
 class TestRoll:
+    @pytest.mark.stored
     def test_bare_dice_need_no_fight(self, t):
         assert "3 dice: 2 successes" in t("ann: /roll what:3 tn:5", "5 6 4").public
 
+    @pytest.mark.stored
     def test_the_target_number_is_4_unless_given(self, t):
         assert "1 success" in t("ann: /roll what:2", "4 3").public
 
+    @pytest.mark.stored
     def test_an_open_test_keeps_the_highest_die(self, t):
         assert "Open Test 10" in t("ann: /roll what:2d6 tn:open", "6 5 4").public
 
+    @pytest.mark.stored
     def test_dice_without_a_target_number_are_added(self, t):
         assert "2D6+3: 12" in t("ann: /roll what:2d6+3", "4 5").public
 
+    @pytest.mark.stored
     def test_a_disaster_is_flagged(self, t):
         assert "disaster" in t("ann: /roll what:2", "1 1").public
 
@@ -88,6 +93,7 @@ class TestRoll:
         assert "TN 8" in said.public
         assert "1 success" in said.public
 
+    @pytest.mark.stored
     def test_a_character_rolls_between_fights(self, t):
         t.duel("willpower 2")("gm: /init end")
         assert "Razor rolls Willpower: 2 successes" in t("ann: /roll what:wil", "4 4").public
@@ -106,5 +112,6 @@ class TestRoll:
             ("what:3 mods:tripod", "does not bear"),
         ],
     )
+    @pytest.mark.stored
     def test_refusals(self, t, options, words):
         t.refused(f"ann: /roll {options}", words)

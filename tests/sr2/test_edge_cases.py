@@ -6,6 +6,7 @@ MAGE = "magic 6, willpower 6, sorcery 6, karma 3, spell Armor 3 (sustained), spe
 THROWER = "throwing weapons 2, weapon Offensive grenade"
 
 
+@pytest.mark.stored
 def test_the_button_takes_a_grenade_as_it_landed(t):
     t.duel(THROWER)
     said = t("ann: /attack target:Tank weapon:grenade", "2 2   6")
@@ -37,6 +38,7 @@ def test_blind_fire_is_nothing_to_a_willpower_test(t):
     assert "2 successes" in t("ann: /roll what:willpower", "4 4").public
 
 
+@pytest.mark.stored
 def test_a_spell_that_karma_saves_is_sustained_until_its_caster_falls(t):
     t.duel(MAGE)("ann: /cast spell:Armor drain_pool:0", "1 2 2   5 5 5 5 5 5")
     t("ann: /spend what:reroll", "5 5 5")

@@ -6,6 +6,7 @@ AID = "ann: /heal target:Tank method:'first aid'"
 
 
 @pytest.mark.parametrize(("boxes", "tn", "left"), [(2, 4, 0), (5, 6, 1), (9, 8, 3)])
+@pytest.mark.stored
 def test_first_aid_heals_one_level_once(t, boxes, tn, left):
     t.duel("biotech 2", "body 3")(f"gm: /damage target:Tank amount:{boxes}")
     t(AID, "6 6" + " 6 6" * (tn > 6))
@@ -38,6 +39,7 @@ def test_the_gm_can_let_someone_bleed_out(t):
     assert t.of("Tank")["status"] == "dead"
 
 
+@pytest.mark.stored
 def test_natural_healing_is_a_body_test_each_interval_and_a_level_a_success(t):
     t.duel("body 2")("gm: /damage target:Razor amount:7")
     t("gm: /damage target:Razor amount:'4 stun'")
@@ -63,6 +65,7 @@ def test_natural_healing_is_a_body_test_each_interval_and_a_level_a_success(t):
         ("body 4, sorcery 2", 7),
     ],
 )
+@pytest.mark.stored
 def test_first_aid_goes_by_the_patients_natural_body(t, patient, tn):
     t.duel("biotech 1", patient)("gm: /damage target:Tank amount:M")
     said = t(AID, "2")

@@ -32,6 +32,7 @@ def test_walking_fire_is_one_action_with_rounds_and_pool_for_each(t, razor, mods
     ],
 )
 @pytest.mark.parametrize("how", ["mods", "reload", "sheet"])
+@pytest.mark.stored
 def test_ammunition(t, load, armor, tn, boxes, how):
     t.duel(f"weapon Ares Predator ({load if how == 'sheet' else 'regular'})", f"armor {armor}")
     if how == "reload":
@@ -57,6 +58,7 @@ def test_knockdown_from_power_nine_and_a_moderate_wound(t, successes, result):
     )
 
 
+@pytest.mark.stored
 def test_a_bow_reaches_by_strength_and_faces_impact(t):
     t.duel("strength 4, projectile weapons 2, smartlink, weapon Bow", "armor 9/2")
     t.refused(f"{SHOOT} range:241", "240 m")

@@ -28,6 +28,7 @@ def test_27_against_12_in_phases_and_in_countdown(t, system, order):
     assert t.line_up(system, A=27, B=12).rest_of_turn() == order
 
 
+@pytest.mark.stored
 def test_a_switch_can_be_set_alone_and_back(t):
     t.line_up(A=27, B=12)("gm: /campaign rules rule:turn_order value:countdown")
     assert t.rest_of_turn() == "A A B A B"

@@ -22,6 +22,7 @@ def test_rerolls_cost_one_then_two_then_three_and_keep_every_other_die(t):
     t.refused("ann: /spend what:reroll", "costs 3 Karma")
 
 
+@pytest.mark.stored
 def test_a_miss_can_become_a_hit_from_the_menu_and_from_the_teams_pool(t):
     said = t.duel("karma 0")(SHOOT, "1 2 2 2 2 2")
     t.dice.queue.extend([4] + [1] * 10)
@@ -82,6 +83,7 @@ def test_the_hand_of_fate_saves_once_for_the_whole_pool(t):
 
 
 @pytest.mark.parametrize(("system", "left"), [("sr2", (0, 0)), ("sr2-book", (1, 2))])
+@pytest.mark.stored
 def test_when_karma_returns(t, system, left):
     t.duel(system=system)("ann: /roll what:body", "1 2 2")
     t("ann: /spend what:reroll", "1 2 2")
@@ -100,6 +102,7 @@ def sleep_on_a_mixed_crowd(t, dice):
     return t("ann: /cast spell:sleep target:Tank,Cop drain_pool:0", dice)
 
 
+@pytest.mark.stored
 def test_an_area_spell_counts_its_successes_against_each_target(t):
     said = sleep_on_a_mixed_crowd(t, "4 4 3   1 2 2   2 2")
     assert "Against Tank: 3 successes\nAgainst Cop: 0 successes\n" in said.public

@@ -11,6 +11,7 @@ def cast(t, options, dice=None):
     return t(f"ann: /cast {options} drain_pool:0", dice)
 
 
+@pytest.mark.stored
 def test_a_power_dart(t):
     t.duel(MAGE, system="sr2-book")("gm: /init set who:Razor field:'stats' value:'sorcery 6'")
     t("gm: /damage target:Razor amount:1")

@@ -66,11 +66,13 @@ def test_each_further_target_is_two_harder_in_one_complex_action(t):
 @pytest.mark.parametrize(
     ("weapon", "tn"), [("Katana", 4), ("Stun baton", 4), ("Monofilament whip", 8)]
 )
+@pytest.mark.stored
 def test_impact_armor_counts_and_half_of_it_against_shock(t, weapon, tn):
     said = brawl(t, f"weapon {weapon}", "armor 9/5")(STRIKE, "5 1 1 1   1 1 2   1 2 2 2 2")
     assert f"resists at TN {tn}" in t.press("gm", said.button("Details")).private
 
 
+@pytest.mark.stored
 def test_a_player_chooses_pool_or_full_defence(t):
     brawl(t)("gm: /attack as:Tank target:Razor weapon:unarmed", "4 4 1")
     t.refused("ann: /soak pool:5", "Combat Pool")

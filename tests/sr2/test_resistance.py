@@ -9,6 +9,7 @@ def hit_razor(t, successes=3):
     return t("gm: /attack as:Tank target:Razor mods:-9", " ".join(faces))
 
 
+@pytest.mark.stored
 def test_9m_against_body_5_and_ballistic_4_is_resisted_at_5(t):
     t.duel(tank="armor 4/2")
     said = t("ann: /attack target:Tank", "4 4 4 4 1 1  5 5 4 4 4")
@@ -140,6 +141,7 @@ class TestWaiting:
         assert t("ann: /attack target:Tank", "4 1 1 1 1 1").reply.pings == (1,)
         assert "clean miss" in t("gm: /soak pool:2", "1 1 1 1 1 4 4").public
 
+    @pytest.mark.stored
     def test_ending_the_fight_settles_it(self, t):
         hit_razor(t.duel(), 1)
         t("gm: /init end", "2 2 2")

@@ -25,6 +25,7 @@ REASON = "mods:'a long way in the glare of Zzyzx +1'"
         "/init set who:Razor field:armor value:'Zzyzx coat 4/2'",
     ],
 )
+@pytest.mark.stored
 def test_a_gms_words_do_not_name_the_hidden(t, line):
     t.duel("spell Heal 3")(HIDDEN, "1")
     t("gm: /damage target:Razor amount:1")

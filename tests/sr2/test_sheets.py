@@ -174,6 +174,7 @@ def test_what_an_entry_comes_to(text, shown):
         ("boosted reflexes 2", "changes nothing else"),
     ],
 )
+@pytest.mark.stored
 def test_a_number_that_may_be_wrong_is_warned_of(text, words):
     assert words in " ".join(read(text).warnings)
 

@@ -89,6 +89,7 @@ def test_ranged_modifiers(t, mods, change):
         ("heavy fog", [6, 6, 4, 1, 0]),
     ],
 )
+@pytest.mark.stored
 def test_visibility_follows_the_shooters_eyes(t, condition, changes):
     t.duel(tank=TOUGH)
     found = []
@@ -232,7 +233,7 @@ def test_a_group_shares_its_targets_out(t):
         ("target:Tank mode:BF", "fires SA"),
         ("target:Tank rounds:3", "only FA"),
         ("target:Tank range:61", "reaches 60 m"),
-        ("target:Tank range:far", "not a range"),
+        ("target:Tank range:far", "There is no range"),
         ("target:Tank pool:5", "4 Combat Pool dice left"),
         ("target:Tank pool:-1", "`pool`"),
         ("target:Tank pool:1,2,3", "one for each shot"),
@@ -248,6 +249,7 @@ def test_a_group_shares_its_targets_out(t):
         ("target:Razor as:Tank", "Only a GM"),
     ],
 )
+@pytest.mark.stored
 def test_refusals(t, options, words):
     t.duel().refused(f"ann: /attack {options}", words)
 

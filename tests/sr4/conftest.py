@@ -1,5 +1,6 @@
 import pytest
 
+from tests.arena import table_for
 from tests.harness import Table
 
 GUN = "weapon Gun (5P, SA/BF/FA, SMG, ammo 40)"
@@ -47,7 +48,5 @@ class Sr4(Table):
 
 
 @pytest.fixture
-def t(tmp_path):
-    table = Sr4(tmp_path / "test.db")
-    yield table
-    table.close()
+def t(request):
+    yield from table_for(request, Sr4)

@@ -40,11 +40,13 @@ def test_hits_and_glitches(t, faces, result):
         ("agility 9, strength 6, heavy weapons 3, weapon Ingram White Knight", "rounds:8", 8),
     ],
 )
+@pytest.mark.stored
 def test_the_attack_pool(t, razor, options, dice):
     assert t.duel(razor).counts(f"{SHOOT} {options}")[0] == dice
 
 
 @pytest.mark.parametrize(("rounds", "less"), [(1, 0), (2, 1), (3, 2), (6, 5), (10, 9)])
+@pytest.mark.stored
 def test_each_bullet_past_the_first_costs_both_sides_a_die(t, rounds, less):
     t.duel("agility 9", "reaction 12")
     assert t.counts(f"{SHOOT} rounds:{rounds}")[:2] == [12 - less, 12 - less]
@@ -126,10 +128,12 @@ def test_knockdown_above_body_and_two_less_for_gel(t, mods, soaked, prone):
     assert t.of("Guard")["prone"] == prone
 
 
+@pytest.mark.stored
 def test_an_unaware_target_rolls_no_defence(t):
     assert t.duel().counts(f"{SHOOT} mods:unaware") == [6, 3]
 
 
+@pytest.mark.stored
 def test_an_aim_takes_a_pass_for_two_dice(t):
     t.duel()("ann: /action name:aim")
     t.refused(SHOOT, "one action")
@@ -138,6 +142,7 @@ def test_an_aim_takes_a_pass_for_two_dice(t):
     assert t.counts(SHOOT)[0] == 8
 
 
+@pytest.mark.stored
 def test_two_weapons_split_the_pool_before_modifiers(t):
     t.duel("pistols 6, weapon Colt America L36, weapon Colt America L36")
     assert t.counts(
@@ -154,6 +159,7 @@ def test_two_weapons_split_the_pool_before_modifiers(t):
         ("blades 4, weapon Knife", "", [7, 2]),
     ],
 )
+@pytest.mark.stored
 def test_melee_is_opposed_by_skill_and_reach_changes_the_npcs_pool(t, razor, guard, pools):
     assert t.duel(razor, guard).counts(SHOOT)[:2] == pools
 
@@ -164,6 +170,7 @@ def test_a_blade_adds_half_strength_rounded_up(t):
     assert t.boxes("Guard") == (7, 0)
 
 
+@pytest.mark.stored
 def test_an_attack_on_a_player_offers_full_defence_before_any_defence_die(t):
     t.duel("dodge 4")("ann: /pass")
     said = t(BACK, hits(3, 6))
@@ -177,6 +184,7 @@ def test_an_attack_on_a_player_offers_full_defence_before_any_defence_die(t):
     assert (t.current, t.fight.fighters[1].stance.full_defence) == ("Razor", False)
 
 
+@pytest.mark.stored
 def test_full_defence_in_ones_own_turn_costs_that_action_and_adds_dodge_in_melee(t):
     t.duel("dodge 4")('ann: /action name:"full defence"')
     t.refused(SHOOT, "one action")
@@ -184,6 +192,7 @@ def test_full_defence_in_ones_own_turn_costs_that_action_and_adds_dodge_in_melee
     assert t.counts("ann: /soak") == [11]
 
 
+@pytest.mark.stored
 def test_wounds_count_on_attack_and_defence_but_not_on_soak(t):
     t.duel(guard="reaction 5")
     for who, amount in (("Razor", "5"), ("Razor", "3 stun"), ("Guard", "3")):
@@ -251,10 +260,12 @@ def test_the_stock_is_understood(stock):
         ("darkness, full darkness", 4),
     ],
 )
+@pytest.mark.stored
 def test_modifiers_as_people_type_them(t, mods, dice):
     assert t.duel("agility 7").counts(f'{SHOOT} mods:"{mods}"')[0] == dice
 
 
+@pytest.mark.stored
 def test_cover_counts_once_and_helps_whoever_has_it(t):
     t.duel()("gm: /init set who:Guard field:cover value:true")
     assert t.counts(f"{SHOOT} mods:cover")[0] == 4

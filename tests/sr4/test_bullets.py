@@ -21,6 +21,7 @@ CASES = [
 
 
 @pytest.mark.parametrize(("gun", "options", "loaded", "bullets"), CASES)
+@pytest.mark.stored
 def test_the_panel_the_odds_and_the_shot_agree_on_the_bullets(t, gun, options, loaded, bullets):
     t.duel(f"agility 9, {gun}", "reaction 12")(f"gm: /init set who:Razor field:ammo value:{loaded}")
     command, (razor, guard) = Attack(target="Guard", **options), t.fight.fighters.values()
@@ -33,6 +34,7 @@ def test_the_panel_the_odds_and_the_shot_agree_on_the_bullets(t, gun, options, l
     assert t.of("Razor")["ammo"] == {"Gun": loaded - bullets}
 
 
+@pytest.mark.stored
 def test_attack_again_fires_the_same_burst_and_then_what_is_left(t):
     t.duel("agility 9", "body 99")("gm: /init set who:Razor field:ammo value:14")
     t(f"{SHOOT} mode:FA")
@@ -51,6 +53,7 @@ def test_a_burst_whose_recoil_leaves_no_dice_says_so(t):
     t.duel("agility 2").refused(f"{SHOOT} mode:FA", "no dice", "Fewer `rounds`")
 
 
+@pytest.mark.stored
 def test_a_distance_with_a_fraction_is_remembered_in_its_band(t):
     t.duel(guard="body 99")
     pools = [t.counts(f"gm: /attack as:Razor target:Guard {far}")[0] for far in ("range:10.5", "")]

@@ -263,12 +263,14 @@ def test_the_loser_of_a_contest_rerolls_only_if_it_could_go_on(t, kind, theirs, 
 
 
 @pytest.mark.parametrize(("mods", "dice"), [("+0", 3), ("blind fire", 1)])
+@pytest.mark.stored
 def test_a_last_attack_ignores_overflow_and_has_at_least_one_die(t, mods, dice):
     t.duel()("gm: /damage target:Razor amount:18P")
     t("ann: /spend what:trigger")
     assert t.counts(f"{SHOOT} mods:'{mods}'")[0] == dice
 
 
+@pytest.mark.stored
 def test_a_last_action_in_a_contest_has_at_least_one_die(t):
     t.duel(guard="running 3")(CHASE[0])
     t("gm: /damage target:Razor amount:10")
@@ -297,6 +299,7 @@ def test_edge_on_suppression_hits_nobody_twice_and_raises_what_their_edge_must_r
     assert t.state["waiting"] == ["Razor"]
 
 
+@pytest.mark.stored
 def test_an_evasion_can_be_rerolled_after_the_soak(t):
     t.duel()(f"{BACK} mode:suppress", hits(2, 6) + hits(1, 5))
     t.dice.queue.extend([2, 2, 2, 5, 2, 2, 2])
@@ -385,6 +388,7 @@ def test_going_first_bought_during_ones_action_holds_for_the_next_pass(t):
 
 @pytest.mark.parametrize(("edge", "left"), [(0, 0), (2, 1)])
 @pytest.mark.parametrize("amount", ["10P", "10S", "30P", "10P resist"])
+@pytest.mark.stored
 def test_dead_mans_trigger_is_offered_and_works_with_or_without_edge(t, edge, left, amount):
     t.duel("agility 20")(f"gm: /init set who:Razor field:edge value:{edge}")
     t("ann: /init set who:Razor field:standing value:soak")

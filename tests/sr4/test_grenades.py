@@ -19,6 +19,7 @@ def clock(t):
 
 
 @pytest.mark.parametrize("line", ["gm: /pass", "gm: /pass to:turn", "gm: /pass to:pass"])
+@pytest.mark.stored
 def test_the_next_turn_waits_until_the_blast_is_placed(thrown, line):
     t = thrown
     said = t(line)
@@ -33,6 +34,7 @@ def test_the_next_turn_waits_until_the_blast_is_placed(thrown, line):
     assert clock(t) == (1, None)
 
 
+@pytest.mark.stored
 def test_pass_pressed_twice_skips_neither_the_blast_nor_a_turn(thrown):
     t, button = thrown, thrown.pinned.button("Pass")
     t.press("gm", button)

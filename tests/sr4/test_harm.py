@@ -59,6 +59,7 @@ def test_special_damage_is_soaked_with_body_and_full_impact(t, amount, boxes):
     assert t.boxes("Guard") == boxes
 
 
+@pytest.mark.stored
 def test_electricity_floors_and_costs_two_dice_until_a_rest(t):
     t.duel()('gm: /damage target:Guard amount:"5S(e)"', hits(3, 3))
     assert (t.of("Guard")["prone"], t.counts("gm: /roll what:automatics as:Guard")) == (True, [4])
@@ -93,6 +94,7 @@ def test_a_crash_hurts_the_vehicle_the_belted_and_the_unbelted(t):
     assert [t.boxes(name) for name in ("Car", "A", "B")] == [(8, 0), (0, 9), (9, 0)]
 
 
+@pytest.mark.stored
 def test_a_driver_defends_the_vehicle_and_fires_its_guns(t):
     t.duel(guard="reaction 5, gunnery 4")("gm: /init add name:Van stats:'Van, weapon AK-97'", "")
     t("gm: /init set who:Guard field:driving value:Van")
@@ -151,6 +153,7 @@ def test_a_driver_with_another_pass_adds_hits_unopposed(drivers):
     ("first", "second", "pools"),
     [("dwarf", "human", [4, 6]), ("troll", "dwarf", [8, 4]), ("troll", "troll", [6, 6])],
 )
+@pytest.mark.stored
 def test_dwarves_and_trolls_in_a_foot_chase(t, first, second, pools):
     t.duel(f"{first}, running 3", f"{second}, running 3")
     t("ann: /contest start kind:chase against:Guard")

@@ -21,6 +21,7 @@ def test_a_hidden_vehicle_is_not_named_for_its_rider(t):
 
 
 @pytest.mark.parametrize("how", ["weapon:Gun", "weapon:Gun mode:suppress", "weapon:Flash-bang"])
+@pytest.mark.stored
 def test_who_is_hidden_after_attacking_is_no_longer_named(t, how):
     t.duel()(f"gm: /init add name:Zzyzx stats:'agility 6, {GUN}, weapon Flash-bang'")
     t.counts(f"gm: /attack as:Zzyzx target:Razor {how}")

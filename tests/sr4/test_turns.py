@@ -56,6 +56,7 @@ def test_removal_skips_nobody(t, gone, rest):
     assert t.rest_of_turn() == rest
 
 
+@pytest.mark.stored
 def test_the_unnoticed_get_one_action_before_initiative_against_no_defence(t):
     t("gm: /init start system:sr4")
     t("ann: /init join stats:'pistols 3, weapon Colt America L36'")
@@ -92,6 +93,7 @@ def test_a_reroll_works_the_attack_out_anew_with_every_other_die_kept(t):
     assert (t.boxes("Guard"), t.of("Guard")["prone"]) == ((5, 0), True)
 
 
+@pytest.mark.stored
 def test_a_reroll_can_turn_a_miss_into_a_hit(t):
     menu = t.duel()(SHOOT, hits(0, 6)).menus[0]
     t.dice.queue.extend(map(int, (hits(1, 6) + hits(0, 6)).split()))
@@ -115,6 +117,7 @@ def test_the_offer_lapses_when_either_rolls_again(t):
     t.refused("ann: /spend what:reroll", "still open")
 
 
+@pytest.mark.stored
 def test_edge_on_the_defence_or_the_soak(t):
     t.duel()(BACK, hits(3, 6))
     assert t.counts("ann: /soak pool:1") == [5, 3]

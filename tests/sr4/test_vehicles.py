@@ -55,6 +55,7 @@ def test_a_vehicle_with_a_player_aboard_is_no_foe(road, line):
     assert "No foe in sight is standing" in road("ann: /pass").public
 
 
+@pytest.mark.stored
 def test_a_vehicle_changes_sides_as_people_board_and_leave(road):
     for line, expected in (
         ("gm: /action name:drive target:Car as:Guard", "enemy"),

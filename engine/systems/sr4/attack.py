@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import cycle
-from math import ceil
 
 from engine.core.commands import Attack
 from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.core.text import dotted, listing, number, plural
-from engine.kit.ranges import read_band
+from engine.kit import ranges
 from engine.systems.sr4 import areas, blows, budget, modifiers, pools
 from engine.systems.sr4.dice import Term, size
 from engine.systems.sr4.gear import (
@@ -20,7 +18,6 @@ from engine.systems.sr4.gear import (
     RANGE_DICE,
     UNARMED,
     USUAL_BULLETS,
-    Band,
     Harm,
     Mode,
     Weapon,
@@ -277,11 +274,11 @@ def _range(
     kind = weapon.weapon_class
     scale = fighter.sheet.attribute("strength") if kind.by_strength else 1
     reach = {band: metres * scale for band, metres in zip(RANGE_DICE, kind.bands, strict=True)}
-    given = text or str(fighter.stance.ranges.get(target.id if target else 0, "short"))
-    band: Band = read_band(given, reach, f"The {weapon.name}")
+    known = fighter.stance.ranges.get(target.id if target else 0, "short")
+    distance = ranges.read(text, RANGE_DICE) if text else known
+    band = ranges.band_at(distance, reach, f"The {weapon.name}")
     if target and text:
-        now, metres = step.fighter(fighter.id), re.match(r"[0-9]+(\.[0-9]+)?", text)
-        distance = ceil(Fraction(metres[0])) if metres else band
+        now = step.fighter(fighter.id)
         step.put(now.with_stance(ranges=now.stance.ranges | {target.id: distance}))
     covered = bool(target and target.stance.cover)
     return [

@@ -68,13 +68,12 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
     stun = (command.amount or "").lower() == "stun" or not patient.boxes.physical
     aid = Aid(patient=patient.id, stabilise=method == "stabilise", stun=stun)
     _check_needed(patient, aid)
-    edge = "edge" in (command.mods or "").lower().split(", ")
-    mods = modifiers.read(re.sub(r"(?i)\bedge\b", "", command.mods or "")).only()
+    mods = modifiers.read(command.mods).only("edge")
     healer = budget.pay(step, healer.id)
     terms = [*pools.skill(healer, "first aid"), *mods.terms, *pools.sight(healer, mods.visibility)]
     rolls = Rolls(step)
     terms += pools.hindrances(step.fight, healer)
-    rolls.roll("test", healer, [*terms, *pools.last_die(healer, terms)], edge=edge)
+    rolls.roll("test", healer, [*terms, *pools.last_die(healer, terms)], edge="edge" in mods.flags)
     give(step, aid, rolls)
 
 

@@ -1,13 +1,14 @@
 """`mods`, and the effects that are read like them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from engine.core.content import Table
 from engine.core.encounter import Effect
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
-from engine.core.names import Names
 from engine.core.text import counted, items, number, quote
 from engine.kit import tables
 from engine.systems.sr4.dice import Term
@@ -37,13 +38,14 @@ class _Table(Frozen):
     visibility: dict[str, Visibility]
 
 
-TABLE = tables.load("sr4", "modifiers", _Table)
+TABLE = tables.lazy("sr4", "modifiers", _Table)
 FLAGS = {
     "unaware": ["unaware target", "target unaware", "surprised", "unnoticed"],
     "laser": ["laser sight"],
     "smartlink": [],
     "full defence": ["full defense", "dodge"],
     "edge on soak": ["edge soak"],
+    "edge": [],
 }
 _ELSEWHERE = {"edge": "`pool:1`", "range": "the option `range`", "aim": "`/action name:aim`"}
 READY_MADE = {
@@ -51,13 +53,14 @@ READY_MADE = {
     "fire": Effect(name="fire", damage="4P"),
     "acid": Effect(name="acid", damage="4P", turns=2),
 }
-_NAMES: Names[str] = Names("modifier")
-for _name, _situation in TABLE.situations.items():
-    _NAMES.add(_name, _name, _situation.aliases)
-for _name, _visibility in TABLE.visibility.items():
-    _NAMES.add(_name, _name, _visibility.aliases)
-for _name, _aliases in FLAGS.items():
-    _NAMES.add(_name, _name, _aliases)
+_NAMES = Table(
+    "modifier", lambda: {name: name for name in _spellings()}, lambda n, _: _spellings()[n]
+)
+
+
+def _spellings() -> dict[str, Sequence[str]]:
+    rows = TABLE.situations | TABLE.visibility
+    return {**{name: row.aliases for name, row in rows.items()}, **FLAGS}
 
 
 @dataclass
@@ -80,7 +83,8 @@ class Mods:
             "barrier": self.barrier,
         }
         if wrong := [name for name, value in given.items() if value and name not in allowed]:
-            raise RuleError(f"A modifier for {quote(wrong[0])} does not apply here. Leave it out.")
+            way = "Use `pool:1`" if wrong[0] == "edge" else "Leave it out"
+            raise RuleError(f"A modifier for {quote(wrong[0])} does not apply here. {way}.")
         return self
 
 
@@ -109,7 +113,7 @@ def read(text: str | None, label: str = "as given") -> Mods:
 def _named(entry: str, mods: Mods) -> None:
     """A signed number is the value itself, as the cards print it; `cover x2` stacks."""
     words, count = counted(entry, 20)
-    if hint := _ELSEWHERE.get(words.split()[-1]):
+    if entry != "edge" and (hint := _ELSEWHERE.get(words.split()[-1])):
         raise RuleError(f"{quote(entry)} does not go in `mods`. Use {hint}.")
     name, value = _NAMES.find(words), count if re.search("[+-] ?[0-9]", entry) else None
     if row := TABLE.situations.get(name):
