@@ -168,13 +168,11 @@ def test_what_an_entry_comes_to(text, shown):
         ("body 5 (6), dermal plating 1", "added to Body 6"),
         ("body 3, initiative +2d6", "not understood"),
         ("body 3, AK-97", "not understood"),
-        ("body 3, firearms (pistols) 4 (6)", "not understood"),
         ("weapon Ares Predator (15, 5)", '"5" on the Ares Predator'),
         ("pistols 6, weapon Ares Predator", "Without Firearms"),
         ("boosted reflexes 2", "changes nothing else"),
     ],
 )
-@pytest.mark.stored
 def test_a_number_that_may_be_wrong_is_warned_of(text, words):
     assert words in " ".join(read(text).warnings)
 

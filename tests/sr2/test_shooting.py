@@ -249,7 +249,6 @@ def test_a_group_shares_its_targets_out(t):
         ("target:Razor as:Tank", "Only a GM"),
     ],
 )
-@pytest.mark.stored
 def test_refusals(t, options, words):
     t.duel().refused(f"ann: /attack {options}", words)
 
