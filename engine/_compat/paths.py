@@ -95,7 +95,20 @@ MOVED: dict[str, dict[str, str]] = {
         "Kept": "engine.store.library:LibraryEntry",
         "Shelved": "engine.store.library:LibraryRow",
     },
+    "engine.systems.genesys.actions": {"Action": "engine._compat.removed:GenesysAction"},
+    "engine.systems.genesys.choices": {
+        "choices": "engine._compat.removed:choices",
+        "from_sheet": "engine._compat.removed:from_sheet",
+    },
+    "engine.systems.mutant.choices": {
+        "choices": "engine._compat.removed:choices",
+        "from_sheet": "engine._compat.removed:from_sheet",
+    },
     "engine.systems.mutant.fields": {"setters": "engine._compat.removed:mutant_setters"},
+    "engine.systems.sr2.actions": {"hint": "engine._compat.removed:sr2_hint"},
+    "engine.systems.sr2.choices": {"choices": "engine._compat.removed:choices"},
     "engine.systems.sr2.fields": {"setters": "engine._compat.removed:sr2_setters"},
+    "engine.systems.sr4.actions": {"Action": "engine._compat.removed:SR4Action"},
+    "engine.systems.sr4.choices": {"choices": "engine._compat.removed:choices"},
     "engine.table": {"Scene": "engine.table:CommandContext"},
 }

@@ -1,12 +1,17 @@
 """Released functions that the product no longer needs, each in terms of what replaced it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
+from engine.core.cards import Choice
 from engine.core.commands import Add
-from engine.core.game import AnyGame
+from engine.core.encounter import AnyEncounter, Encounter
+from engine.core.fighters import View
+from engine.core.game import AnyGame, Typing
 from engine.services.library import rosters
+from engine.systems import game_of, rules_of
+from engine.systems.genesys.state import Fighter as GenesysFighter
 from engine.systems.mutant import fields as mutant_fields
 from engine.systems.sr2 import fields as sr2_fields
 from engine.table import CommandContext
@@ -25,3 +30,37 @@ def sr2_setters(fighter: Any) -> dict[str, tuple[Callable[..., Any], list[str]]]
 def mutant_setters(fighter: Any) -> dict[str, Callable[..., Any]]:
     setters: dict[str, Any] = mutant_fields.fields_of(fighter)
     return {name: partial(setter, None) for name, setter in setters.items()}
+
+
+def choices(typing: Typing[Any, Any, Any, Any]) -> Sequence[Choice] | None:
+    return game_of(typing.fight.system).choices(typing)
+
+
+def from_sheet(option: str, fighter: Any, named: str | None) -> list[Choice]:
+    system = "genesys" if isinstance(fighter, GenesysFighter) else "mutant"
+    command = {"what": "roll", "field": "init set"}.get(option, "attack")
+    fight: AnyEncounter = Encounter(
+        0, system, "", rules_of(system, {}), {}, game_of(system).turn_type()
+    )
+    filled = {"weapon": named} if named else {}
+    return list(choices(Typing(fight, View(gm=True), command, option, filled, fighter)) or ())
+
+
+def sr2_hint(action: Any) -> str:
+    return str(action.hint)
+
+
+class SR4Action(NamedTuple):
+    name: str
+    about: str
+    do: Callable[..., str | None]
+    aliases: tuple[str, ...] = ()
+
+
+class GenesysAction(NamedTuple):
+    name: str
+    about: str
+    do: Callable[..., str | None]
+    takes: str = "nothing"
+    aliases: tuple[str, ...] = ()
+    between_fights: bool = False

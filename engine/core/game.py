@@ -64,6 +64,13 @@ class Typing(Generic[F, T, P, R]):
     fighter: F | None
     """Whose sheet the choices come from, if the user may know it."""
 
+    @property
+    def subject(self) -> F:
+        """Return `fighter`, for choices that cannot do without one."""
+        if self.fighter is None:
+            raise RuleError("Name a fighter with `as`.")
+        return self.fighter
+
 
 class Game(
     parts.Answers[F, T, P, R],

@@ -1,10 +1,13 @@
-"""A base for games whose sheets are read by a `Reader`."""
+"""A base for games whose sheets, options and actions are declared."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from engine.core.cards import Choice
+from engine.core.content import Table
 from engine.core.encounter import F, P, R, T
-from engine.core.game import Game, Reading, Stock
+from engine.core.game import Game, Reading, Stock, Typing
+from engine.kit.options import Options, suggest
 from engine.kit.sheet_text import Reader
 
 __all__ = ["DeclaredGame"]
@@ -12,6 +15,8 @@ __all__ = ["DeclaredGame"]
 
 class DeclaredGame(Game[F, T, P, R]):
     reader: type[Reader[Any, Any]]
+    options: Options[Typing[F, T, P, R]]
+    actions: Table[Any]
 
     @property
     def stock(self) -> Sequence[Stock]:
@@ -23,3 +28,6 @@ class DeclaredGame(Game[F, T, P, R]):
 
     def read_sheet(self, text: str, base: F | None = None) -> Reading:
         return self.reader.parse(text, base.sheet if base else None, self.content)
+
+    def choices(self, typing: Typing[F, T, P, R]) -> Sequence[Choice] | None:
+        return suggest(self.options, self.actions, typing)

@@ -25,7 +25,7 @@ def adversary(**more):
         ("body 5\n" + "~\n" * 14_000, "too many lines"),
         ("body 5\n\n" * 2001, "the most is 2000"),
         (EXPORT * 2001, "the most is 2000"),
-        (EXPORT + "weapon Uzi III\n" * 400, "at most 20 guns"),
+        (EXPORT + "weapon Uzi III\n" * 400, "at most 20 weapons"),
         (EXPORT + "body 5\n" * 501, "at most 500 entries"),
         (EXPORT + "body 5," * 300_000, "too much for one import"),
         (f'<character xmlns="{"a" * 1000}"/>', "namespace"),

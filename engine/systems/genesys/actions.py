@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from engine.core.commands import Act
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.names import Names, key
 from engine.core.notes import Did, Then
 from engine.core.text import listing, shorten, some_of
+from engine.kit import actions
 from engine.systems.genesys import budget, checks, distance, healing, initiative, manoeuvres
 from engine.systems.genesys.events import Checked
 from engine.systems.genesys.gear import Weapon
 from engine.systems.genesys.state import Fighter, Step
 
-Takes = Literal["nothing", "fighter", "weapon", "words"]
+ACTIONS = actions.table("genesys", actions.Action)
 
 
 class Doing(NamedTuple):
@@ -41,16 +42,6 @@ class Doing(NamedTuple):
         if not carried:
             raise RuleError(f"{self.fighter.name} has no weapon.")
         return next(filter(wanted, carried), carried[0])
-
-
-class Action(NamedTuple):
-    name: str
-    about: str
-    do: Callable[[Doing], str | None]
-    """Returns what to tell, unless it has told it."""
-    takes: Takes = "nothing"
-    aliases: tuple[str, ...] = ()
-    between_fights: bool = False
 
 
 def _claim(doing: Doing) -> None:
@@ -222,113 +213,42 @@ def _painkiller(doing: Doing) -> None:
     healing.painkiller(doing.step, doing.fighter, doing.other or doing.fighter)
 
 
-ALL = (
-    Action("aim", "manoeuvre: 1 boost, or 2 if done twice", _aim, "words"),
-    Action(
-        "aim at location",
-        "manoeuvre: 2 setback, or 1 if done twice",
-        _aim_at_location,
-        "words",
-        ("called shot", "aim location"),
+# Each returns what to tell, unless it has told it.
+_EFFECTS: dict[str, Callable[[Doing], str | None]] = {
+    "aim": _aim,
+    "aim at location": _aim_at_location,
+    "claim": _claim,
+    "move": lambda d: manoeuvres.move(d.step, d.fighter, d.other, -1),
+    "move away": lambda d: manoeuvres.move(d.step, d.fighter, d.other, 1),
+    "engage": _engage,
+    "disengage": _disengage,
+    "take cover": _take_cover,
+    "guarded stance": _guard,
+    "assist": _assist,
+    "drop prone": lambda d: manoeuvres.change_posture(d.step, d.fighter, prone=True),
+    "stand up": lambda d: manoeuvres.change_posture(d.step, d.fighter, prone=False),
+    "change posture": lambda d: manoeuvres.change_posture(
+        d.step, d.fighter, prone=not d.fighter.stance.prone
     ),
-    Action("claim", "take the open slot", _claim, aliases=("take slot", "claim slot", "slot")),
-    Action(
-        "move",
-        "manoeuvre: a range band toward the target",
-        lambda d: manoeuvres.move(d.step, d.fighter, d.other, -1),
-        "fighter",
-        ("move toward", "move closer", "advance", "approach"),
-    ),
-    Action(
-        "move away",
-        "manoeuvre: a range band away from the target",
-        lambda d: manoeuvres.move(d.step, d.fighter, d.other, 1),
-        "fighter",
-        ("retreat",),
-    ),
-    Action("engage", "manoeuvre: from short range into melee", _engage, "fighter"),
-    Action("disengage", "manoeuvre: out of melee", _disengage, "fighter"),
-    Action(
-        "take cover",
-        "manoeuvre: ranged defence 1",
-        _take_cover,
-        aliases=("cover",),
-    ),
-    Action(
-        "guarded stance",
-        "manoeuvre: melee defence 1, 1 setback on attacks",
-        _guard,
-    ),
-    Action(
-        "assist",
-        "manoeuvre: 1 boost for an ally",
-        _assist,
-        "fighter",
-        ("help",),
-    ),
-    Action(
-        "drop prone",
-        "manoeuvre",
-        lambda d: manoeuvres.change_posture(d.step, d.fighter, prone=True),
-        aliases=("prone", "drop"),
-    ),
-    Action(
-        "stand up",
-        "manoeuvre",
-        lambda d: manoeuvres.change_posture(d.step, d.fighter, prone=False),
-    ),
-    Action(
-        "change posture",
-        "manoeuvre: drop or stand",
-        lambda d: manoeuvres.change_posture(d.step, d.fighter, prone=not d.fighter.stance.prone),
-        aliases=("posture",),
-    ),
-    Action(
-        "ready", "manoeuvre: draw or pick up a weapon", _ready, "weapon", ("ready weapon", "draw")
-    ),
-    Action("reload", "manoeuvre", _reload, "weapon", between_fights=True),
-    Action("prepare", "manoeuvre: for a weapon with Prepare", _prepare, "weapon"),
-    Action("painkiller", "manoeuvre: heals wounds", _painkiller, "fighter", between_fights=True),
-    Action(
-        "manoeuvre",
-        "any other, such as opening a door",
-        _interact,
-        "words",
-        ("maneuver", "interact", "open door"),
-    ),
-    Action("give up action", "for a second manoeuvre without strain", _give_up_action),
-    Action("skill check", "action: then `/roll` it", _skill_check, "words", ("use skill",)),
-    Action("put out fire", "action: Coordination", _put_out_fire, "words", ("extinguish",)),
-    Action(
-        "escape",
-        "action: Athletics, when ensnared",
-        lambda d: _get_free(d, "ensnared", "athletics", 3, "to get free"),
-        aliases=("break free",),
-    ),
-    Action("incidental", "free: speak, gesture", _incidental, "words", ("speak",)),
-    Action("drop weapon", "free", _drop, aliases=("drop item",)),
-    Action(
-        "recover",
-        "after a fight: Discipline or Cool against strain",
-        lambda d: healing.recover(d.step, d.fighter, d.words),
-        "words",
-        ("recover strain", "catch breath"),
-        between_fights=True,
-    ),
-)
-ACTIONS: Names[Action] = Names("action")
-for _action in ALL:
-    ACTIONS.add(_action.name, _action, _action.aliases)
+    "ready": _ready,
+    "reload": _reload,
+    "prepare": _prepare,
+    "painkiller": _painkiller,
+    "manoeuvre": _interact,
+    "give up action": _give_up_action,
+    "skill check": _skill_check,
+    "put out fire": _put_out_fire,
+    "escape": lambda d: _get_free(d, "ensnared", "athletics", 3, "to get free"),
+    "incidental": _incidental,
+    "drop weapon": _drop,
+    "recover": lambda d: healing.recover(d.step, d.fighter, d.words),
+}
 
 
 def act(step: Step, fighter: Fighter, command: Act) -> None:
-    action = ACTIONS.find(command.name)
-    if not step.fight.open and not action.between_fights:
-        raise RuleError(f"`{action.name}` needs a fight. A GM opens one with `/init start`.")
-    if command.target and action.takes == "nothing":
-        raise RuleError(f"`{action.name}` takes no `target`. Leave it out.")
+    action = actions.find(ACTIONS, step, command)
     other = step.find(command.target) if command.target and action.takes == "fighter" else None
     doing = Doing(step, step.fighter(fighter.id), other, command.target or "")
     with suppress(budget.Dropped):
-        if told := action.do(doing):
+        if told := _EFFECTS[action.name](doing):
             step.emit(Did(who=fighter.who, how=told, other=other.who if other else None))

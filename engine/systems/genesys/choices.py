@@ -1,74 +1,17 @@
 """What autocomplete offers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from engine.core.cards import Choice
 from engine.core.errors import RuleError
 from engine.core.text import dotted
-from engine.systems.genesys import (
-    actions,
-    attack,
-    attack_pool,
-    fields,
-    modifiers,
-    skills,
-    spending,
-    story,
-)
+from engine.kit import options
+from engine.systems.genesys import attack, attack_pool, fields, modifiers, skills, spending, story
 from engine.systems.genesys.dice import DIFFICULTIES
 from engine.systems.genesys.gear import BANDS, UNARMED, Weapon
 from engine.systems.genesys.state import Fighter, Typing
 
-# The options that the game has a use for, each with any values that are always suggested.
-OPTIONS: dict[str, dict[str, Sequence[str]]] = {
-    "init roll": {"surprised": ()},
-    "attack": {"mode": (), "range": (), "pool": (), "mods": ()},
-    "soak": {"mods": ("+1", "-1", "pierce 2")},
-    "damage": {
-        "resist": (),
-        "armor": ("pierce 1", "pierce 2", "breach 1", "+1"),
-        "amount": ("1", "3", "5", "10", "2 strain", "6 stun", "1d6", "critical"),
-    },
-    "heal": {
-        "method": ("medicine", "painkiller", "rest"),
-        "time": ("1 night", "3 days", "1 week", "2 weeks"),
-        "mods": (),
-    },
-    "roll": {"tn": (), "pool": (), "mods": (), "vs": ()},
-    "pass": {"to": ("turn",)},
-    "init set": {"who": ("players", "gm")},
-}
 _SITUATIONS = {"attack": modifiers.ATTACK, "heal": modifiers.MEDICINE}
-
-
-def choices(typing: Typing) -> Sequence[Choice] | None:
-    command, option, fighter = typing.command, typing.option, typing.fighter
-    if always := OPTIONS.get(command, {}).get(option):
-        return [Choice(value) for value in always]
-    match command, option:
-        case "effect add", _:
-            return [Choice(name, f"{n} setback") for name, n in modifiers.SURROUNDINGS.items()]
-        case _, "mods":
-            return mods(command)
-        case _, "pool":
-            return [Choice("1", "a Story Point: upgrade the check")]
-        case _, "tn":
-            return [Choice(name, f"{n} purple") for n, name in enumerate(DIFFICULTIES)]
-        case _, "vs":
-            others = (f for f in typing.fight.visible(typing.view) if f is not fighter)
-            return [Choice(other.name, "or add their skill") for other in others]
-        case "spend", _:
-            return _spends(typing)
-        case "heal", _:
-            return _amounts(typing)
-        case "action", _:
-            return _actions(typing)
-        case "init set", _:
-            return [
-                Choice(name)
-                for name in ("story points", *(fields.setters(fighter) if fighter else ()))
-            ]
-    return from_sheet(option, fighter, typing.filled.get("weapon")) if fighter else []
 
 
 def mods(command: str) -> list[Choice]:
@@ -81,7 +24,7 @@ def mods(command: str) -> list[Choice]:
         *twice,
         *named[1:],
         *map(Choice, common),
-        *(Choice(name, f"{n} setback") for name, n in modifiers.SURROUNDINGS.items()),
+        *_surroundings(),
         *(Choice(name) for name in modifiers.CHANGES if name not in common),
     ]
 
@@ -114,43 +57,75 @@ def _amounts(typing: Typing) -> list[Choice]:
     return [Choice("all", "wounds and strain"), *map(Choice, outright), *named]
 
 
-def _actions(typing: Typing) -> list[Choice] | None:
-    if typing.option == "name":
-        offered = (a for a in actions.ALL if typing.fight.open or a.between_fights)
-        return [Choice(action.name, action.about.replace("`", "")) for action in offered]
-    action = actions.ACTIONS.exact(typing.filled.get("name", ""))
-    if action is None or action.takes == "fighter":
-        return None
-    if action.takes == "weapon" and typing.fighter:
-        return [Choice(weapon.name) for weapon in typing.fighter.sheet.weapons]
-    words = {"put out fire": ["soft ground"], "recover": ["discipline", "cool"]}
-    return [Choice(each) for each in words.get(action.name, [])]
+def weapons(fighter: Fighter) -> list[Choice]:
+    light = [each.name for each in fighter.sheet.weapons if not each.two_handed]
+    both = [Choice(" + ".join(light[:2]), "two weapons")] if len(light) > 1 else []
+    return [*(Choice(each.name, _about(each)) for each in (*fighter.sheet.weapons, UNARMED)), *both]
 
 
-def from_sheet(option: str, fighter: Fighter, named: str | None) -> list[Choice]:
-    try:
-        weapon = attack.weapons_named(fighter, named)[0]
-    except RuleError:
-        weapon = UNARMED
-    match option:
-        case "weapon":
-            weapons = (*fighter.sheet.weapons, UNARMED)
-            light = [each.name for each in fighter.sheet.weapons if not each.two_handed]
-            both = [Choice(" + ".join(light[:2]), "two weapons")] if len(light) > 1 else []
-            return [*(Choice(each.name, _about(each)) for each in weapons), *both]
-        case "mode":
-            return [Choice(mode) for mode in attack.modes_of(weapon)]
-        case "range":
-            bands = BANDS[weapon.skill == "gunnery" : BANDS.index(weapon.range) + 1]
-            return [
-                Choice(b, f"{attack_pool.range_difficulty(weapon, b)[0]} purple") for b in bands
-            ]
-        case "what":
-            every = (*fighter.sheet.skills, *sorted(skills.GOVERNS), *skills.CHARACTERISTICS)
-            return [Choice(name) for name in dict.fromkeys(every)]
-    return []
+def modes(weapon: Weapon) -> list[Choice]:
+    return [Choice(mode) for mode in attack.modes_of(weapon)]
+
+
+def bands(weapon: Weapon) -> list[Choice]:
+    reached = BANDS[weapon.skill == "gunnery" : BANDS.index(weapon.range) + 1]
+    return [Choice(b, f"{attack_pool.range_difficulty(weapon, b)[0]} purple") for b in reached]
 
 
 def _about(weapon: Weapon) -> str:
     damage = f"{'+' if weapon.adds_brawn else ''}{weapon.damage}"
     return dotted(f"damage {damage}", f"crit {weapon.crit or '-'}", weapon.range)
+
+
+def _weapon(typing: Typing) -> Weapon:
+    return options.weapon(typing, lambda name: attack.weapons_named(typing.subject, name)[0])
+
+
+def _rollable(typing: Typing) -> Iterable[str]:
+    own = typing.subject.sheet.skills
+    return dict.fromkeys((*own, *sorted(skills.GOVERNS), *skills.CHARACTERISTICS))
+
+
+def _fields(typing: Typing) -> list[str]:
+    return ["story points", *(fields.setters(typing.fighter) if typing.fighter else ())]
+
+
+def _surroundings() -> list[Choice]:
+    return [Choice(name, f"{n} setback") for name, n in modifiers.SURROUNDINGS.items()]
+
+
+_STORY_POINT = [Choice("1", "a Story Point: upgrade the check")]
+OPTIONS: options.Options[Typing] = {
+    "init roll": {"surprised": ()},
+    "init set": {"who": ("players", "gm"), "field": _fields},
+    "attack": {
+        "weapon": lambda typing: weapons(typing.subject),
+        "mode": lambda typing: modes(_weapon(typing)),
+        "range": lambda typing: bands(_weapon(typing)),
+        "pool": _STORY_POINT,
+        "mods": lambda _: mods("attack"),
+    },
+    "action": {"weapon": lambda typing: (weapon.name for weapon in typing.subject.sheet.weapons)},
+    "soak": {"mods": ("+1", "-1", "pierce 2")},
+    "spend": {"what": _spends},
+    "damage": {
+        "resist": (),
+        "armor": ("pierce 1", "pierce 2", "breach 1", "+1"),
+        "amount": ("1", "3", "5", "10", "2 strain", "6 stun", "1d6", "critical"),
+    },
+    "heal": {
+        "amount": _amounts,
+        "method": ("medicine", "painkiller", "rest"),
+        "time": ("1 night", "3 days", "1 week", "2 weeks"),
+        "mods": lambda _: mods("heal"),
+    },
+    "roll": {
+        "what": _rollable,
+        "tn": [Choice(name, f"{n} purple") for n, name in enumerate(DIFFICULTIES)],
+        "pool": _STORY_POINT,
+        "mods": lambda _: mods("roll"),
+        "vs": options.opponents,
+    },
+    "effect add": {"name": lambda _: _surroundings()},
+    "pass": {"to": ("turn",)},
+}

@@ -63,6 +63,7 @@ class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
     ended = staticmethod(healing.offer_recovery)
     attack = staticmethod(attack.attack)
     act = staticmethod(actions.act)
+    actions = actions.ACTIONS
     answer = staticmethod(fields.answer_limb)
     spend = staticmethod(spending.spend)
     soak_afterwards = staticmethod(damage.soak_afterwards)
@@ -81,7 +82,6 @@ class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
     offer_card = staticmethod(spending.offer_card)
     monitor = staticmethod(tracker.monitor)
     tracker = staticmethod(tracker.tracker)
-    choices = staticmethod(choices.choices)
     attack_odds = staticmethod(odds.attack)
     roll_odds = staticmethod(odds.roll)
     dials = staticmethod(panel.dials)

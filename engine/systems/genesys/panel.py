@@ -2,11 +2,10 @@
 
 from engine.core.commands import Attack
 from engine.core.panels import ATTACK, AvailableAction, PanelField, dial, point_dial
+from engine.kit.actions import available
 from engine.systems.genesys import actions, attack, budget, choices, distance, story
 from engine.systems.genesys.manoeuvres import MOST_AIMS
 from engine.systems.genesys.state import Budget, Fight, Fighter
-
-_WITH_SOMEONE = ("move", "move away", "engage", "assist", "painkiller")
 
 
 def in_hand(fighter: Fighter) -> str:
@@ -23,9 +22,9 @@ def dials(
     held = " + ".join(weapon.name for weapon in weapons)
     mods = [choice for choice in choices.mods("attack") if choice.value != "story point"]
     return [
-        dial("weapon", held, choices.from_sheet("weapon", fighter, None)),
-        dial("mode", mode, choices.from_sheet("mode", fighter, command.weapon)),
-        dial("range", command.range or band, choices.from_sheet("range", fighter, command.weapon)),
+        dial("weapon", held, choices.weapons(fighter)),
+        dial("mode", mode, choices.modes(weapons[0])),
+        dial("range", command.range or band, choices.bands(weapons[0])),
         point_dial(command.pool, "Story Point", story.points(fight)[fighter.side == "enemy"]),
         dial("mods", "", mods, many=True),
     ]
@@ -41,7 +40,9 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
     guarding = fighter.id in fight.turn.active and fighter.effect("guarded stance")
     unprepared = (w.rating("prepare") > stance.prepared.get(w.name, 0) for w in fighter.in_hand)
     able = {
-        **dict.fromkeys(("manoeuvre", *_WITH_SOMEONE), moves),
+        **dict.fromkeys(
+            ("manoeuvre", "move", "move away", "engage", "assist", "painkiller"), moves
+        ),
         "aim": moves and not aimed and not fighter.has("no boost"),
         "guarded stance": moves and not guarding,
         "disengage": moves and bool(distance.in_melee_with(fight, fighter, fight.view())),
@@ -53,26 +54,14 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
         "put out fire": acts and fighter.effect("burning") is not None,
         "escape": acts and fighter.effect("ensnared") is not None,
     }
-    price = (
-        ""
-        if free
-        else f" ({budget.STRAIN} strain)"
-        if budget.can_strain(fighter)
-        else " (the action)"
-    )
-    listed = (action for action in actions.ALL if able.get(action.name))
+    price = f"{budget.STRAIN} strain" if budget.can_strain(fighter) else "the action"
+    cost = "manoeuvre" if free else f"manoeuvre ({price})"
+    listed = available(actions.ACTIONS, able)
     return [
-        *[ATTACK] * acts,
+        *([ATTACK] if acts else []),
+        *(action._replace(about=action.about.replace("manoeuvre", cost)) for action in listed),
         *(
-            AvailableAction(
-                a.name,
-                a.about.replace("manoeuvre", f"manoeuvre{price}"),
-                asks=a.name in _WITH_SOMEONE,
-            )
-            for a in listed
-        ),
-        *(
-            AvailableAction("ready", f"manoeuvre{price}", weapon.name)
+            AvailableAction("ready", cost, weapon.name)
             for weapon in fighter.sheet.weapons
             if moves and weapon not in fighter.in_hand and fighter.usable(weapon)
         ),

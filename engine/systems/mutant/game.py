@@ -32,6 +32,7 @@ class MutantChronicles(DeclaredGame[Fighter, Round, Nothing, Rules]):
     key = "mutant"
     presets = PRESETS
     options = choices.OPTIONS
+    actions = choices.ACTIONS
     reader = Reader
     round_name = "round"
     rerolls = True
@@ -77,7 +78,6 @@ class MutantChronicles(DeclaredGame[Fighter, Round, Nothing, Rules]):
     confidences = staticmethod(tracker.confidences)
     monitor = staticmethod(tracker.monitor)
     tracker = staticmethod(tracker.tracker)
-    choices = staticmethod(choices.choices)
     attack_odds = staticmethod(odds.attack)
     roll_odds = staticmethod(odds.roll)
     dials = staticmethod(panel.dials)

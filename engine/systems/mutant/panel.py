@@ -2,6 +2,7 @@
 
 from engine.core.commands import Attack
 from engine.core.panels import ATTACK, AvailableAction, PanelField, Pick, dial
+from engine.kit.actions import available
 from engine.systems.mutant import choices, orders
 from engine.systems.mutant.state import Fight, Fighter
 
@@ -18,7 +19,7 @@ def dials(
     mode = command.mode or fighter.stance.modes.get(weapon.name, weapon.modes[0])
     modes = [
         Pick(choice.value, {"mode": choice.value, "rounds": ""}, choice.hint)
-        for choice in choices.from_sheet("mode", fighter, weapon.name)
+        for choice in choices.modes(weapon)
         if choice.value != "volley"
     ]
     if "volley" in weapon.modes:
@@ -32,10 +33,10 @@ def dials(
         band, bands = command.range or "short", bands[:1] if command.range else []
     idle = "controlled" if weapon.melee else "focus"
     return [
-        dial("weapon", weapon.name, choices.from_sheet("weapon", fighter, None)),
+        dial("weapon", weapon.name, choices.weapons(fighter)),
         PanelField("mode", f"{mode} of {command.rounds}" if command.rounds else mode, modes),
         dial("range", band, bands),
-        dial("mods", "", (mod for mod in choices.MODS if mod.value != idle), many=True),
+        dial("mods", "", (mod for mod in choices.mods() if mod.value != idle), many=True),
         *[PanelField("target", "", (), many=True)] * (mode in ("volley", "spray")),
     ]
 
@@ -53,7 +54,4 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
         "switch hands": fighter.arm_modifier((fighter.hand,)) != 0,
         "wait": True,
     }
-    return [
-        ATTACK,
-        *(AvailableAction(name, choices.ACTIONS[name]) for name, can in able.items() if can),
-    ]
+    return [ATTACK, *available(choices.ACTIONS, able)]

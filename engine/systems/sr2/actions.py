@@ -4,14 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.core.commands import Act
-from engine.core.content import Table, by_name
 from engine.core.errors import RuleError
 from engine.core.fighters import Who
-from engine.core.model import Frozen
 from engine.core.names import Names, key
 from engine.core.notes import Skipped
 from engine.core.text import dotted, listing, shorten
-from engine.kit import tables
+from engine.kit import actions
 from engine.systems.sr2 import budget, fire_modes, initiative, pool
 from engine.systems.sr2.budget import Cost, Deed
 from engine.systems.sr2.events.turns import Acted
@@ -20,31 +18,19 @@ from engine.systems.sr2.modifiers import MODIFIERS
 from engine.systems.sr2.state import Fighter, Step
 
 
-class Action(Frozen):
-    name: str
+class Action(actions.Action):
     cost: Cost = "Complex"
     smartgun: Cost | None = None
     says: str
-    about: str = ""
-    aliases: tuple[str, ...] = ()
 
-
-class _Table(Frozen):
-    actions: tuple[Action, ...]
+    @property
+    def hint(self) -> str:
+        """What a reload costs depends on the gun."""
+        return dotted(self.name != "reload" and self.cost, self.about)
 
 
 _ON_THE_NEXT_SHOT = ("aim", "call shot")
-ALL = ACTIONS = Table(
-    "action",
-    lambda: by_name(tables.load("sr2", "actions", _Table).actions),
-    lambda _, action: action.aliases,
-    any_word=True,
-)
-
-
-def hint(action: Action) -> str:
-    """What a reload costs depends on the gun."""
-    return dotted(action.name != "reload" and action.cost, action.about)
+ACTIONS = actions.table("sr2", Action)
 
 
 def deed(name: str, fighter: Fighter, gun: Weapon | None) -> Deed:
@@ -65,9 +51,7 @@ class Done(NamedTuple):
 def act(step: Step, fighter: Fighter, command: Act) -> None:
     if key(command.name) in ("fulldefence", "fulldefense"):
         raise RuleError('Full defence answers a melee attack: `/soak mods:"full defence"`.')
-    action = ACTIONS.find(command.name)
-    if not step.fight.open and action.name != "reload":
-        raise RuleError("No fight is open here. Between fights the only action is `reload`.")
+    action = actions.find(ACTIONS, step, command)
     if action.name in _ON_THE_NEXT_SHOT:
         budget.check_begun(step)
         if fighter.stance.weapon and fighter.held.melee:
@@ -167,7 +151,6 @@ def _aim(step: Step, fighter: Fighter, target: str | None) -> Done:
 
 
 def _call_shot(step: Step, fighter: Fighter, target: str | None) -> Done:
-    _takes_none(target)
     if fighter.stance.called_shot:
         raise RuleError(f"{fighter.name} has already called the next shot. Take it with `/attack`.")
     return Done(fighter.with_stance(called_shot=True), "+4 TN and one level more on the next shot")
@@ -252,17 +235,11 @@ def _change_mode(step: Step, fighter: Fighter, target: str | None) -> Done:
 
 def _posture(*, prone: bool) -> Callable[[Step, Fighter, str | None], Done]:
     def change(step: Step, fighter: Fighter, target: str | None) -> Done:
-        _takes_none(target)
         if fighter.stance.prone == prone:
             raise RuleError(f"{fighter.name} is already {'prone' if prone else 'standing'}.")
         return Done(fighter.with_stance(prone=prone))
 
     return change
-
-
-def _takes_none(target: str | None) -> None:
-    if target:
-        raise RuleError("That action takes no `target`. Leave it out.")
 
 
 _EFFECTS: dict[str, Callable[[Step, Fighter, str | None], Done]] = {

@@ -62,6 +62,7 @@ class Shadowrun2(DeclaredGame[Fighter, Order, Hit, Rules]):
     left = staticmethod(initiative.left)
     attack = staticmethod(shooting.attack)
     act = staticmethod(actions.act)
+    actions = actions.ACTIONS
     answer = staticmethod(answers.answer)
     ruling = staticmethod(rulings.ruling)
     cast = staticmethod(casting.cast)
@@ -83,7 +84,6 @@ class Shadowrun2(DeclaredGame[Fighter, Order, Hit, Rules]):
     decision_card = staticmethod(answers.decision_card)
     monitor = staticmethod(tracker.monitor)
     tracker = staticmethod(tracker.tracker)
-    choices = staticmethod(choices.choices)
     attack_odds = staticmethod(odds.attack)
     roll_odds = staticmethod(odds.roll)
     dials = staticmethod(panel.dials)

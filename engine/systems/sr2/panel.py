@@ -13,6 +13,7 @@ from engine.core.panels import (
     pool_dial,
 )
 from engine.core.text import dotted
+from engine.kit.actions import available
 from engine.systems.sr2 import (
     actions,
     answers,
@@ -135,11 +136,10 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
         "observe": simple,
         "use skill": whole,
     }
-    listed = (action for action in actions.ALL if able.get(action.name))
     return [
         *[ATTACK] * simple,
         *[CAST] * (whole and bool(fighter.sheet.spells)),
-        *(AvailableAction(action.name, actions.hint(action)) for action in listed),
+        *available(actions.ACTIONS, able),
         *(
             AvailableAction("ready weapon", "Simple", weapon.name)
             for weapon in fighter.sheet.weapons

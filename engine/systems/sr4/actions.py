@@ -1,27 +1,20 @@
 """`/action`. Everything but speaking takes the pass's one action."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from engine.core import effects
 from engine.core.commands import Act
 from engine.core.errors import RuleError
-from engine.core.names import Names, words_in_reach
+from engine.core.names import key, words_in_reach
 from engine.core.notes import Did
 from engine.core.text import shorten
+from engine.kit import actions
 from engine.systems.sr4 import areas, attack, budget, vehicles
 from engine.systems.sr4.gear import AMMUNITION
 from engine.systems.sr4.state import Fighter, Step
 
 MOST_AIMS = 3
-
-
-class Action(NamedTuple):
-    name: str
-    about: str
-    do: Callable[[Step, Fighter, str | None], str | None]
-    """Returns what to tell, unless it has told it."""
-    aliases: tuple[str, ...] = ()
+ACTIONS = actions.table("sr4", actions.Action)
 
 
 def _change(how: str, **stance: bool) -> Callable[[Step, Fighter, str | None], str]:
@@ -118,46 +111,30 @@ def _speak(step: Step, fighter: Fighter, words: str | None) -> str:
     return f"speaks: {shorten(step.for_the_table(words), 200)}" if words else "speaks"
 
 
-def _delay(step: Step, fighter: Fighter, _: str | None) -> None:
-    raise RuleError("The house rules allow no delaying. Act now, or `/pass`.")
-
-
-ALL = (
-    Action("aim", "+2 dice on the next action, if it is an attack", _aim, ("take aim",)),
-    Action(
-        "full defence",
-        "adds Dodge; costs this action or the next",
-        lambda s, f, _: budget.full_defence(s, f.id),
-        ("full defense", "dodge"),
-    ),
-    Action("reload", "the target can name a gun and ammunition", _reload),
-    Action(
-        "take cover",
-        "-2 to shots at you, until you move",
-        _change("takes cover", cover=True),
-        ("cover",),
-    ),
-    Action("move", "leaves cover", _change("moves", cover=False), ("run",)),
-    Action("stand up", "", _change("stands up", prone=False), ("get up",)),
-    Action("drop prone", "", _change("drops prone", prone=True), ("prone",)),
-    Action("ready", "a weapon to defend with", _ready, ("ready weapon", "draw")),
-    Action("caught", "free: you are in the open under suppressive fire", areas.caught),
-    Action("put out fire", "", _put_out, ("extinguish",)),
-    Action("board", "a vehicle, as a passenger", _board(driving=False), ("get in",)),
-    Action("drive", "take a vehicle's wheel", _board(driving=True)),
-    Action("get out", "of a vehicle", _get_out),
-    Action("buckle up", "a crash deals Stun", _change("buckles up", belted=True), ("belt",)),
-    Action("other", "anything else; say what as the target", _change("acts"), ("use skill",)),
-    Action("speak", "the only free action", _speak, ("text",)),
-)
-ACTIONS: Names[Action] = Names("action")
-for _action in (*ALL, Action("delay", "", _delay, ("hold", "hold action", "wait"))):
-    ACTIONS.add(_action.name, _action, _action.aliases)
+# Each returns what to tell, unless it has told it.
+_EFFECTS: dict[str, Callable[[Step, Fighter, str | None], str | None]] = {
+    "aim": _aim,
+    "full defence": lambda step, fighter, _: budget.full_defence(step, fighter.id),
+    "reload": _reload,
+    "take cover": _change("takes cover", cover=True),
+    "move": _change("moves", cover=False),
+    "stand up": _change("stands up", prone=False),
+    "drop prone": _change("drops prone", prone=True),
+    "ready": _ready,
+    "caught": areas.caught,
+    "put out fire": _put_out,
+    "board": _board(driving=False),
+    "drive": _board(driving=True),
+    "get out": _get_out,
+    "buckle up": _change("buckles up", belted=True),
+    "other": _change("acts"),
+    "speak": _speak,
+}
 
 
 def act(step: Step, fighter: Fighter, command: Act) -> None:
-    action = ACTIONS.find(command.name)
-    if not step.fight.open and action.name != "reload":
-        raise RuleError(f"`{action.name}` needs a fight. A GM opens one with `/init start`.")
-    if told := action.do(step, step.fighter(fighter.id), command.target):
+    if key(command.name) in ("delay", "hold", "holdaction", "wait"):
+        raise RuleError("The house rules allow no delaying. Act now, or `/pass`.")
+    effect = _EFFECTS[actions.find(ACTIONS, step, command).name]
+    if told := effect(step, step.fighter(fighter.id), command.target):
         step.emit(Did(who=fighter.who, how=told))

@@ -1,87 +1,15 @@
 """What autocomplete offers."""
 
-from collections.abc import Sequence
 from typing import get_args
 
 from engine.core.cards import Choice
-from engine.core.errors import RuleError
 from engine.core.text import dotted, plural
-from engine.systems.sr4 import actions, attack, edge, fields, rolls
+from engine.kit import options
+from engine.systems.sr4 import attack, edge, fields, rolls
 from engine.systems.sr4.gear import BULLETS, RANGE_DICE, UNARMED, USUAL_BULLETS, Mode, Weapon
 from engine.systems.sr4.gear import TABLE as GEAR
 from engine.systems.sr4.modifiers import READY_MADE, TABLE
 from engine.systems.sr4.state import ContestKind, Fight, Fighter, Typing
-
-# The options that the game has a use for, each with any values that are always suggested.
-OPTIONS: dict[str, dict[str, Sequence[str]]] = {
-    "init roll": {"surprised": ()},
-    "attack": {"mode": (), "rounds": (), "range": (), "pool": (), "mods": (), "times": ()},
-    "soak": {"pool": (), "mods": ("full defence", "edge on soak", "+2", "-2", "soak +2")},
-    "damage": {
-        "resist": (),
-        "armor": ("impact", "ballistic", "none"),
-        "amount": (
-            "1",
-            "3",
-            "3 stun",
-            "6P",
-            "8S(e)",
-            "6P fire",
-            "6P acid",
-            "6P cold",
-            "fall 5",
-            "crash",
-            "crash 6",
-            "crash 18",
-        ),
-    },
-    "heal": {
-        "method": ("first aid", "stabilise", "rest"),
-        "time": ("1 hour", "8 hours", "1 day", "1 week"),
-        "mods": ("edge", "+2", "-2"),
-        "amount": ("all", "all stun", "1", "3", "3 stun", "edge", "armor"),
-    },
-    "roll": {"tn": ("1", "2", "3", "4"), "pool": (), "mods": (), "vs": ()},
-    "pass": {"to": ("pass", "turn")},
-    "contest start": {
-        "kind": get_args(ContestKind),
-        "mods": ("faster", "better handling", "slower", "worse handling"),
-    },
-}
-
-
-def choices(typing: Typing) -> Sequence[Choice] | None:
-    command, option, fighter = typing.command, typing.option, typing.fighter
-    if always := OPTIONS.get(command, {}).get(option):
-        return [Choice(value) for value in always]
-    match command, option:
-        case "effect add", "name":
-            return [Choice(name) for name in (*TABLE.visibility, *READY_MADE)]
-        case _, "mods":
-            return mods(fighter, attacks=command == "attack")
-        case _, "pool":
-            return [Choice("1", "a point of Edge")] if fighter and fighter.edge else []
-        case _, "vs":
-            return [
-                Choice(f.name, "and add their skill")
-                for f in typing.fight.visible(typing.view)
-                if f.person
-            ]
-        case "spend", _:
-            return [Choice(name, about) for name, (about, _) in edge.USES.items()]
-        case "action", "name":
-            blast = (
-                [Choice("blast", "who is how far off")]
-                if typing.view.gm and typing.fight.waiting_for(None)
-                else []
-            )
-            return [*blast, *(Choice(action.name, action.about) for action in actions.ALL)]
-        case "action", _:
-            name = typing.filled.get("name")
-            if name == "reload":
-                return [Choice(kind) for kind in GEAR.ammunition]
-            return _from_sheet(typing, fighter, "weapon") if name == "ready" and fighter else None
-    return _from_sheet(typing, fighter, option) if fighter else []
 
 
 def mods(fighter: Fighter | None, *, attacks: bool, defence: bool = False) -> list[Choice]:
@@ -126,22 +54,79 @@ def _about_mode(mode: Mode) -> str:
     return plural(usual, "bullet") + (f", or up to {most} with rounds" if most > usual else "")
 
 
-def _from_sheet(typing: Typing, fighter: Fighter, option: str) -> list[Choice]:
-    more = attack.mounted(typing.fight, fighter)
-    try:
-        weapon = fighter.weapon(typing.filled.get("weapon"), more)
-    except RuleError:
-        weapon = fighter.weapon()
-    match option:
-        case "weapon":
-            return weapons(typing.fight, fighter)
-        case "mode":
-            suppress = [Choice("suppress", "20 bullets")] if "FA" in weapon.modes else []
-            return [*(Choice(m, _about_mode(m)) for m in weapon.modes), *suppress]
-        case "range":
-            return bands(weapon)
-        case "what":
-            return [Choice(name) for name in rolls.rollable(fighter)]
-        case "field":
-            return [Choice(name) for name in fields.setters(fighter)]
-    return []
+def _weapon(typing: Typing) -> Weapon:
+    more = attack.mounted(typing.fight, typing.subject)
+    return options.weapon(typing, lambda name: typing.subject.weapon(name, more))
+
+
+def _modes(weapon: Weapon) -> list[Choice]:
+    suppress = [Choice("suppress", "20 bullets")] if "FA" in weapon.modes else []
+    return [*(Choice(mode, _about_mode(mode)) for mode in weapon.modes), *suppress]
+
+
+def _weapons(typing: Typing) -> list[Choice]:
+    return weapons(typing.fight, typing.subject)
+
+
+def _mods(typing: Typing) -> list[Choice]:
+    return mods(typing.fighter, attacks=typing.command == "attack")
+
+
+def _edge(typing: Typing) -> list[Choice]:
+    return [Choice("1", "a point of Edge")] if typing.subject.edge else []
+
+
+def _rulings(typing: Typing) -> list[Choice]:
+    waiting = typing.view.gm and typing.fight.waiting_for(None)
+    return [Choice("blast", "who is how far off")] if waiting else []
+
+
+def _people(typing: Typing) -> list[Choice]:
+    things = {fighter.name for fighter in typing.fight.fighters.values() if not fighter.person}
+    return [choice for choice in options.opponents(typing) if choice.value not in things]
+
+
+OPTIONS: options.Options[Typing] = {
+    "init roll": {"surprised": ()},
+    "init set": {"field": lambda typing: fields.setters(typing.subject)},
+    "attack": {
+        "weapon": _weapons,
+        "mode": lambda typing: _modes(_weapon(typing)),
+        "rounds": (),
+        "range": lambda typing: bands(_weapon(typing)),
+        "pool": _edge,
+        "mods": _mods,
+        "times": (),
+    },
+    "action": {"name": _rulings, "weapon": _weapons, "ammunition": lambda _: GEAR.ammunition},
+    "soak": {"pool": _edge, "mods": ("full defence", "edge on soak", "+2", "-2", "soak +2")},
+    "spend": {"what": [Choice(name, about) for name, (about, _) in edge.USES.items()]},
+    "damage": {
+        "resist": (),
+        "armor": ("impact", "ballistic", "none"),
+        "amount": (
+            *("1", "3", "3 stun", "6P", "8S(e)", "6P fire", "6P acid", "6P cold"),
+            *("fall 5", "crash", "crash 6", "crash 18"),
+        ),
+    },
+    "heal": {
+        "method": ("first aid", "stabilise", "rest"),
+        "time": ("1 hour", "8 hours", "1 day", "1 week"),
+        "mods": ("edge", "+2", "-2"),
+        "amount": ("all", "all stun", "1", "3", "3 stun", "edge", "armor"),
+    },
+    "roll": {
+        "what": lambda typing: rolls.rollable(typing.subject),
+        "tn": ("1", "2", "3", "4"),
+        "pool": _edge,
+        "mods": _mods,
+        "vs": _people,
+    },
+    "effect add": {"name": lambda _: (*TABLE.visibility, *READY_MADE)},
+    "pass": {"to": ("pass", "turn")},
+    "contest start": {
+        "kind": get_args(ContestKind),
+        "mods": ("faster", "better handling", "slower", "worse handling"),
+    },
+    "contest roll": {"pool": _edge, "mods": _mods},
+}

@@ -60,6 +60,7 @@ class Shadowrun4(DeclaredGame[Fighter, Turn, Question, Rules]):
     ending = staticmethod(answers.ending)
     attack = staticmethod(attack.attack)
     act = staticmethod(actions.act)
+    actions = actions.ACTIONS
     ruling = staticmethod(turn_end.ruling)
     answer = staticmethod(turn_end.answer)
     contest = staticmethod(contests.contest)
@@ -78,7 +79,6 @@ class Shadowrun4(DeclaredGame[Fighter, Turn, Question, Rules]):
     offer_card = staticmethod(edge.offer_card)
     monitor = staticmethod(tracker.monitor)
     tracker = staticmethod(tracker.tracker)
-    choices = staticmethod(choices.choices)
     attack_odds = staticmethod(odds.attack)
     roll_odds = staticmethod(odds.roll)
     dials = staticmethod(panel.dials)

@@ -12,6 +12,7 @@ from engine.core.panels import (
     point_dial,
 )
 from engine.core.text import plural
+from engine.kit.actions import available
 from engine.systems.sr4 import actions, areas, attack, blows, choices
 from engine.systems.sr4.gear import BULLETS, Weapon
 from engine.systems.sr4.state import Blow, Decision, Fight, Fighter
@@ -90,11 +91,5 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
         "buckle up": acts and stance.riding is not None and not stance.belted,
         "other": acts,
     }
-    listed = (action for action in actions.ALL if able.get(action.name))
-    return [
-        *[ATTACK] * acts,
-        *(
-            AvailableAction(a.name, a.about.split(";")[0], asks=a.name in ("board", "drive"))
-            for a in listed
-        ),
-    ]
+    listed = available(actions.ACTIONS, able)
+    return [ATTACK, *listed] if acts else listed
