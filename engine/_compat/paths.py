@@ -108,6 +108,8 @@ MOVED: dict[str, dict[str, str]] = {
     "engine.systems.sr2.actions": {"hint": "engine._compat.removed:sr2_hint"},
     "engine.systems.sr2.choices": {"choices": "engine._compat.removed:choices"},
     "engine.systems.sr2.fields": {"setters": "engine._compat.removed:sr2_setters"},
+    "engine.systems.sr2.melee": {"among": "engine._compat.removed:among"},
+    "engine.systems.sr2.shooting": {"declare": "engine._compat.removed:declare"},
     "engine.systems.sr4.actions": {"Action": "engine._compat.removed:SR4Action"},
     "engine.systems.sr4.choices": {"choices": "engine._compat.removed:choices"},
     "engine.table": {"Scene": "engine.table:CommandContext"},

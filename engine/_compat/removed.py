@@ -1,11 +1,12 @@
 """Released functions that the product no longer needs, each in terms of what replaced it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from engine.core.cards import Choice
-from engine.core.commands import Add
+from engine.core.commands import Add, Attack
 from engine.core.encounter import AnyEncounter, Encounter
 from engine.core.fighters import View
 from engine.core.game import AnyGame, Typing
@@ -14,6 +15,7 @@ from engine.systems import game_of, rules_of
 from engine.systems.genesys.state import Fighter as GenesysFighter
 from engine.systems.mutant import fields as mutant_fields
 from engine.systems.sr2 import fields as sr2_fields
+from engine.systems.sr2 import melee, modifiers, ranges, shooting
 from engine.table import CommandContext
 
 
@@ -64,3 +66,14 @@ class GenesysAction(NamedTuple):
     takes: str = "nothing"
     aliases: tuple[str, ...] = ()
     between_fights: bool = False
+
+
+def among(friends: int, command: Attack) -> Attack:
+    if not friends or modifiers.read(command.mods, melee.KINDS).count("friends in melee"):
+        return command
+    return command.but(mods=", ".join(filter(None, (command.mods, f"{min(friends, 20)} friends"))))
+
+
+def declare(step: Any, shooter: Any, aim: shooting.Aim, command: Attack) -> shooting.Declared:
+    aim = replace(aim, range=None if aim.range in (None, "") else ranges.read(str(aim.range)))
+    return shooting.prepare(step, shooter, aim, shooting.Firing.read(step, command))

@@ -228,7 +228,7 @@ def test_a_group_shares_its_targets_out(t):
     [
         ("", "Tank"),
         ("target:Nobody", "no fighter"),
-        ("target:Razor", "the one attacking"),
+        ("target:Razor", "the attacker"),
         ("target:Tank weapon:Uzi", "Ares Predator"),
         ("target:Tank mode:BF", "fires SA"),
         ("target:Tank rounds:3", "only FA"),

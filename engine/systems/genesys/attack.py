@@ -1,15 +1,15 @@
 """`/attack`: what is declared, what it costs, and the manoeuvres that it needs first."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import cycle
+from typing import NamedTuple
 
 from engine.core.commands import Attack
 from engine.core.errors import RuleError
-from engine.core.names import Names, key
+from engine.core.names import Names
 from engine.core.notes import First
-from engine.core.text import dotted, items, listing, plural, quote
+from engine.core.text import dotted, listing, plural, quote
+from engine.kit import attacks
 from engine.systems.genesys import (
     attack_pool,
     budget,
@@ -29,6 +29,12 @@ MODES.add("auto-fire", "auto-fire", ["auto", "fa", "full auto"])
 MODES.add("stun", "stun", ["strain", "stun setting"])
 
 
+class _Move(NamedTuple):
+    weapon: str | None
+    mode: str | None
+    mods: Mods
+
+
 def modes_of(weapon: Weapon) -> list[str]:
     able = {"auto-fire": weapon.rating("auto-fire"), "stun": weapon.rating("stun setting")}
     return ["normal", *(mode for mode, has in able.items() if has)]
@@ -36,28 +42,18 @@ def modes_of(weapon: Weapon) -> list[str]:
 
 def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
     """A group shares the targets out. Members who cannot attack are passed over."""
-    targets = _targets(step, actors[0], command.target)
-    bands = [distance.read(each) for each in items(command.range, "range")]
-    if len(bands) not in (0, 1, len(targets)):
-        raise RuleError(f"Give one `range`, or one for each of the {len(targets)} targets.")
-    aimed = [(t.id, bands[n % len(bands)] if bands else None) for n, t in enumerate(targets)]
-    mods = modifiers.read(command.mods, modifiers.ATTACK, command.pool)
-    shares = dict(
-        zip((actor.id for actor in actors), cycle([each] for each in aimed), strict=False)
-    )
+    if not (targets := attacks.targets(step, command.target)):
+        raise attacks.no_target(step, actors[0])
+    bands = attacks.each(command.range, "range", len(targets), distance.read)
+    shares = attacks.shares(actors, list(zip((t.id for t in targets), bands, strict=True)))
+    mode = MODES.find(command.mode) if command.mode else None
+    move = _Move(command.weapon, mode, modifiers.read(command.mods, modifiers.ATTACK, command.pool))
 
     def one(actor: Fighter) -> None:
         with suppress(budget.Dropped):
-            _attack(step, actor.id, dict(shares[actor.id] if actors[1:] else aimed), command, mods)
+            _attack(step, actor.id, dict(shares[actor.id]), move)
 
     step.for_each(actors, one)
-
-
-def _targets(step: Step, actor: Fighter, text: str | None) -> list[Fighter]:
-    if not text:
-        standing = listing((foe.name for foe in step.fight.foes(actor.side, step.view)), "or")
-        raise RuleError(f"Name a `target`{f': {standing}' if standing else ''}.")
-    return [step.find(name) for name in step.fight.names_in(text, step.view)]
 
 
 def weapons_named(fighter: Fighter, text: str | None) -> list[Weapon]:
@@ -65,32 +61,21 @@ def weapons_named(fighter: Fighter, text: str | None) -> list[Weapon]:
     if not text:
         last = [carried[name] for name in fighter.stance.last_weapons if name in carried]
         return last or [next(iter(fighter.sheet.weapons), UNARMED)]
-    whole = any(key(name) == key(text) for name in carried)
-    names = [text] if whole else re.split(r" ?[,+&] ?| and ", text)
-    if len(names) > 2:
-        raise RuleError("An attack takes one weapon, or two.")
-    weapons = [fighter.weapon(name) for name in names]
-    if len(weapons) == 2 and weapons[0] == weapons[1] != UNARMED:
-        twin = carried.get(f"{weapons[0].name} 2")
-        if twin is None:
-            raise RuleError(f"{fighter.name} has only one {weapons[0].name}.")
-        weapons[1] = twin
-    return weapons
+    names = attacks.one_or_two(text, carried, lambda name: fighter.weapon(name).name)
+    return [fighter.weapon(name) for name in names]
 
 
-def _declare(fighter: Fighter, targets: Sequence[int], command: Attack) -> Strike:
-    weapons = weapons_named(fighter, command.weapon)
+def _declare(fighter: Fighter, targets: Sequence[int], move: _Move) -> Strike:
+    weapons = weapons_named(fighter, move.weapon)
     weapon, second = weapons[0], next(iter(weapons[1:]), None)
     if second and (weapon.two_handed or second.two_handed):
         raise RuleError("To attack with two weapons, both must be one-handed.")
     if (second or weapon.two_handed) and any("arm" in s.split() for s in fighter.condition.scars):
         raise RuleError(f"{fighter.name} has lost an arm. Use one one-handed weapon.")
-    mode = fighter.stance.modes.get(weapon.name, "normal")
-    if command.mode:
-        mode = MODES.find(command.mode)
-        if mode not in modes_of(weapon):
-            has = listing(modes_of(weapon), "or")
-            raise RuleError(f"The {weapon.name} has no mode {quote(command.mode)}: only {has}.")
+    if move.mode and move.mode not in modes_of(weapon):
+        has = listing(modes_of(weapon), "or")
+        raise RuleError(f"The {weapon.name} has no mode {quote(move.mode)}: only {has}.")
+    mode = move.mode or fighter.stance.modes.get(weapon.name, "normal")
     auto_fire = mode == "auto-fire" and mode in modes_of(weapon)
     if len(targets) > 1 and not auto_fire:
         raise RuleError("An attack has one target, unless its `mode` is auto-fire.")
@@ -103,11 +88,10 @@ def _declare(fighter: Fighter, targets: Sequence[int], command: Attack) -> Strik
     )
 
 
-def _attack(step: Step, i: int, aimed: dict[int, Band | None], command: Attack, mods: Mods) -> None:
+def _attack(step: Step, i: int, aimed: dict[int, Band | None], move: _Move) -> None:
     for target in map(step.fighter, aimed):
-        if target.id == i or target.status == "dead":
-            raise RuleError(f"{target.name} is {'the attacker' if target.id == i else 'dead'}.")
-    declared = _declare(step.fighter(i), list(aimed), command)
+        attacks.check_target(step.fighter(i), target)
+    declared, mods = _declare(step.fighter(i), list(aimed), move), move.mods
     weapons = list(filter(None, (declared.weapon, declared.second)))
     with budget.action(step, i):
         for weapon in weapons:

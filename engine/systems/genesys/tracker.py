@@ -4,13 +4,12 @@ from collections.abc import Container, Sequence
 
 from engine.core.cards import Button, Card, Menu, Option, Section, bold
 from engine.core.fighters import SOMEONE, View
-from engine.core.text import dotted, listing, plural, shorten, some_of
+from engine.core.text import dotted, listing, plural, some_of
+from engine.kit.tracker import nobody_up, row, short, up_card
 from engine.systems.genesys import budget, slots, story, working
 from engine.systems.genesys.events import SIDES, score, story_line
 from engine.systems.genesys.slots import Unit
 from engine.systems.genesys.state import Fight, Fighter
-
-_NAME_WIDTH = 40
 
 
 def monitor(fighter: Fighter) -> tuple[str, ...]:
@@ -35,7 +34,7 @@ def monitor(fighter: Fighter) -> tuple[str, ...]:
 
 
 def _name(unit: Unit) -> str:
-    return shorten(unit[0].group or unit[0].name, _NAME_WIDTH)
+    return short(unit[0].group or unit[0].name)
 
 
 def _seen(units: list[Unit], view: View) -> list[Unit]:
@@ -86,15 +85,13 @@ def _heading(fight: Fight, fighter: Fighter, acting: Container[int]) -> str:
 
 def _npc_row(fight: Fight, fighter: Fighter, view: View, acting: Container[int]) -> str:
     standing = fighter.status == "up"
-    return dotted(
-        shorten(fighter.name, _NAME_WIDTH),
-        fighter.side == "ally" and "ally",
-        fighter.health,
+    return row(
+        fighter,
+        short(fighter.name),
         view.knows(fighter) and working.totals(fighter),
         *(working.posture(fighter) if standing else ()),
         *(f"🩸 {injury.name}" for injury in fighter.condition.injuries if standing),
-        _progress_mark(fight, fighter, acting),
-        fighter.hidden and "hidden",
+        (mark := _progress_mark(fight, fighter, acting)) != "away" and mark,
     )
 
 
@@ -182,8 +179,7 @@ def _with_claims(card: Card, fight: Fight, view: View) -> Card:
 def turn_card(fight: Fight, view: View) -> Card:
     order, active = fight.turn, _seems_active(fight, view)
     if not slots.up(fight):
-        lines = ("The GM can `/pass` to go on, or `/init end`.",)
-        return Card(title="Nobody can act", lines=lines)
+        return nobody_up("round")
     following = next((order.slots[n].side for n in _to_come(fight, view)), None)
     clock = dotted(
         f"Round {order.round}",
@@ -198,17 +194,9 @@ def turn_card(fight: Fight, view: View) -> Card:
             tone="turn",
         )
         return _with_claims(card, fight, view)
-    names = view.names(active)
     first, alone = active[0], len(active) == 1
-    return Card(
-        title=f"{listing(names, most=4)} {'are' if len(names) > 1 else 'is'} up",
-        lines=some_of(
-            clock,
-            alone and view.knows(first) and working.totals(first),
-            alone and dotted(*working.posture(first)),
-        ),
-        tone="turn",
-    )
+    totals = alone and view.knows(first) and working.totals(first)
+    return up_card(active, view, clock, totals, alone and dotted(*working.posture(first)))
 
 
 def progress(fight: Fight, view: View) -> str:

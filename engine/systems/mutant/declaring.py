@@ -11,6 +11,7 @@ from engine.core.limits import MAX_LIST
 from engine.core.names import key
 from engine.core.notes import Then
 from engine.core.text import items, listing, number
+from engine.kit import attacks
 from engine.systems.mutant import form_answers, initiative, order_text, orders, rounds
 from engine.systems.mutant.dice import read_modifiers
 from engine.systems.mutant.events import Declared, Plan
@@ -49,11 +50,10 @@ def ordered(step: Step, actor: Fighter, command: Attack) -> list[Order]:
 
 
 def _draft(step: Step, command: Attack) -> Draft:
-    names = step.fight.names_in(command.target, step.view) if command.target else []
     draft = Draft(
         "attack",
         weapon=command.weapon,
-        targets=tuple(fighter.id for name in names for fighter in step.find_all(name)),
+        targets=tuple(target.id for target in attacks.targets(step, command.target, groups=True)),
         bands=tuple(map(order_text.band, items(command.range, "range"))),
         shots=tuple(number(n, "`rounds`", 1, 20) for n in items(command.rounds, "rounds")),
         times=number(1 if command.times is None else command.times, "`times`", 1, MAX_LIST),

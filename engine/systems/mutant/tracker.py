@@ -2,7 +2,8 @@
 
 from engine.core.cards import Button, Card, Section, bold
 from engine.core.fighters import View
-from engine.core.text import dotted, listing, plural, shorten, some_of
+from engine.core.text import dotted, listing, plural, some_of
+from engine.kit.tracker import nobody_up, row, short, up_card
 from engine.systems.mutant import initiative, orders
 from engine.systems.mutant.body import ARMS, PARTS, VITAL, Part
 from engine.systems.mutant.events import order_text, score
@@ -28,8 +29,8 @@ def _part_line(fighter: Fighter, part: Part) -> str:
     bp, most = fighter.bp(part), fighter.sheet.bp[part]
     square = "🟩" if bp >= most else "🟨" if bp > 1 else "🟥" if bp >= 0 else "⬛"
     square = "⬛" if part in fighter.condition.lost else square
-    row = f"`{part.capitalize():<9} BP{bp:>3}/{most:<2} AV{fighter.av(part):>2}`"
-    return f"{square} {row} {_state_of(fighter, part)}".strip()
+    cells = f"`{part.capitalize():<9} BP{bp:>3}/{most:<2} AV{fighter.av(part):>2}`"
+    return f"{square} {cells} {_state_of(fighter, part)}".strip()
 
 
 def _resources(fighter: Fighter) -> str:
@@ -61,43 +62,32 @@ def _hurt_parts(fighter: Fighter) -> list[Part]:
     ]
 
 
+def _mark(fight: Fight, fighter: Fighter, up: set[int]) -> str:
+    if fighter.status != "up":
+        return "💀" if fighter.status == "dead" else "💤"
+    if not fight.turn.number:
+        return ""
+    if fight.rules.resolve == "live":
+        return "▶️" if fighter.id in up else "✔" if fighter.id in fight.turn.acted else "▫️"
+    if fighter.stance.orders or fighter.id in fight.turn.acted:
+        return "✔"
+    return "▫️" if fighter.away else "⏳"
+
+
 def _rows(fight: Fight, fighter: Fighter, view: View, up: set[int]) -> tuple[str, ...]:
     stance, standing = fighter.stance, fighter.status == "up"
-    if fight.rules.resolve == "live":
-        mark = "▶️" if fighter.id in up else "✔" if fighter.id in fight.turn.acted else "▫️"
-    else:
-        mark = (
-            "✔"
-            if stance.orders or fighter.id in fight.turn.acted
-            else "▫️"
-            if fighter.away
-            else "⏳"
-        )
-    mark = (
-        ("💀" if fighter.status == "dead" else "💤")
-        if not standing
-        else mark
-        if fight.turn.number
-        else ""
-    )
-    place = (
-        f"`{score(initiative.shown(fight, fighter))}` "
-        if stance.initiative and fight.turn.number
-        else ""
-    )
+    rolled = stance.initiative and fight.turn.number
+    place = f"`{score(initiative.shown(fight, fighter))}` " if rolled else ""
     numbers = fighter.npc and view.knows(fighter)
-    row = dotted(
-        f"{mark} {place}{shorten(fighter.name, 40)}".strip(),
-        fighter.npc and fighter.side == "ally" and "ally",
-        (fighter.npc or not standing) and fighter.health,
+    line = row(
+        fighter,
+        f"{_mark(fight, fighter, up)} {place}{short(fighter.name)}".strip(),
         *(f"{part} {fighter.bp(part)}" for part in _hurt_parts(fighter) if numbers),
         standing and stance.covered and "in cover",
         standing and stance.surprised and "surprised",
-        fighter.away and "away",
-        fighter.hidden and "hidden",
     )
-    shown = standing and (view.gm or initiative.in_the_open(fight, fighter))
-    return some_of(row, shown and bool(stance.orders) and f"↳ {_orders(fight, fighter, view)}")
+    known = standing and (view.gm or initiative.in_the_open(fight, fighter))
+    return some_of(line, known and bool(stance.orders) and f"↳ {_orders(fight, fighter, view)}")
 
 
 def _buttons(fight: Fight) -> tuple[Button, ...]:
@@ -134,17 +124,16 @@ def tracker(fight: Fight, view: View) -> Card:
 
 
 def _names(fighters: list[Fighter], view: View) -> str:
-    return listing((shorten(name, 40) for name in view.names(fighters)), most=6)
+    return listing(map(short, view.names(fighters)), most=6)
 
 
 def turn_card(fight: Fight, view: View) -> Card:
     up, clock = initiative.up(fight), f"Round {fight.turn.number}"
     if fight.rules.resolve == "live":
         if not up:
-            return Card(title="Nobody can act", lines=("The GM can `/pass`, or `/init end`.",))
+            return nobody_up("round")
         own = len(up) == 1 and view.knows(up[0]) and _resources(up[0])
-        title = f"{_names(up, view)} {'are' if len(view.names(up)) > 1 else 'is'} up"
-        return Card(title=title, lines=(dotted(clock, own),), tone="turn")
+        return up_card(up, view, dotted(clock, own))
     seen = [fighter for fighter in up if view.sees(fighter)]
     if not seen:
         return Card(
@@ -155,10 +144,10 @@ def turn_card(fight: Fight, view: View) -> Card:
         lines = ["A player character has the initiative, and will see their orders."]
     else:
         title = f"{clock}: orders, please"
-        shown = (
+        told = (
             f for f in initiative.order(fight) if view.sees(f) and initiative.in_the_open(fight, f)
         )
-        lines = [f"{bold(f.name)}: {_orders(fight, f, view)}" for f in shown if f.stance.orders]
+        lines = [f"{bold(f.name)}: {_orders(fight, f, view)}" for f in told if f.stance.orders]
         lines = lines or ["The opponents' orders are not shown: declare blind."]
     lines += [
         f"Waiting for {_names(seen, view)}",

@@ -18,7 +18,7 @@ def read_mode(gun: Weapon, text: str) -> Mode:
     return mode
 
 
-def rounds_fired(gun: Weapon, mode: Mode, loaded: int, asked: str | None) -> int:
+def rounds_fired(gun: Weapon, mode: Mode, loaded: int, asked: int | str | None) -> int:
     """A burst fires what is left. Full auto fires what is asked, three or more."""
     if not loaded:
         raise RuleError(f"The {gun.name} is empty. Use `/action reload`, or another weapon.")

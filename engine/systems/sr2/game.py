@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import JsonValue
 
 from engine.core.game import Preset
-from engine.kit.game import DeclaredGame
+from engine.kit.turns import TurnTakingGame
 from engine.systems.sr2 import (
     actions,
     answers,
@@ -28,7 +28,7 @@ from engine.systems.sr2 import (
     wounds,
 )
 from engine.systems.sr2.sheet_reader import Reader
-from engine.systems.sr2.state import Fight, Fighter, Hit, Order, Step
+from engine.systems.sr2.state import Fighter, Hit, Order, Step
 from engine.systems.sr2.switches import Rules
 
 PRESETS = {
@@ -37,7 +37,7 @@ PRESETS = {
 }
 
 
-class Shadowrun2(DeclaredGame[Fighter, Order, Hit, Rules]):
+class Shadowrun2(TurnTakingGame[Fighter, Order, Hit, Rules]):
     key = "sr2"
     presets = PRESETS
     options = choices.OPTIONS
@@ -97,18 +97,8 @@ class Shadowrun2(DeclaredGame[Fighter, Order, Hit, Rules]):
     def sheet_lines(self, fighter: Fighter) -> tuple[str, ...]:
         return sheet_text.lines(fighter.sheet)
 
-    def round(self, fight: Fight) -> int:
-        return fight.turn.number
-
-    def up(self, fight: Fight) -> list[Fighter]:
-        return [fight.fighters[i] for i in fight.turn.up]
-
-    def current(self, fight: Fight) -> Fighter | None:
-        """Of a group, the first who can still do something."""
-        return min(self.up(fight), key=_done, default=None)
-
-    def actions_spent(self, fight: Fight) -> bool:
-        return bool(fight.turn.up) and all(map(_done, self.up(fight)))
+    def has_acted(self, fighter: Fighter, /) -> bool:
+        return budget.spent(fighter.stance.budget)
 
     def begin(self, step: Step, surprised: Sequence[Fighter]) -> None:
         initiative.new_turn(step, rulings.surprise(step, surprised))
@@ -126,7 +116,3 @@ class Shadowrun2(DeclaredGame[Fighter, Order, Hit, Rules]):
             "combat_pool": fighter.pool,
             "karma": fighter.karma,
         }
-
-
-def _done(fighter: Fighter) -> bool:
-    return fighter.status != "up" or budget.spent(fighter.stance.budget)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from engine.core.commands import Attack, Soak
 from engine.core.errors import RuleError
-from engine.core.text import dotted, items
+from engine.core.text import dotted
+from engine.kit import attacks
 from engine.systems.sr2 import actions, budget, modifiers, pool, resistance, skills
 from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import DamageCode
@@ -55,9 +56,9 @@ def _terms(
     return [BASE, *(term for term in found if term.value)]
 
 
-def _numbers(mods: Mods) -> int:
+def _numbers(mods: Mods, friends: int) -> int:
     """What the attacker's TN gets for being outnumbered. The defender's gets the opposite."""
-    net = mods.count("foes in melee") - mods.count("friends in melee")
+    net = mods.count("foes in melee") - (mods.count("friends in melee") or friends)
     return max(-MOST_FOR_NUMBERS, min(MOST_FOR_NUMBERS, net))
 
 
@@ -78,20 +79,20 @@ def defence_terms(fight: Fight, defender: Fighter, hit: Hit) -> list[Term]:
     attacker = fight.fighters.get(hit.attacker.id, defender.with_stance(prone=False))
     return [
         *_terms(defender, guard(defender), attacker, hit.weapon, mods),
-        *_named(numbers=-_numbers(given), superior_position=-given.count("inferior position")),
+        *_named(
+            numbers=-_numbers(given, hit.friends),
+            superior_position=-given.count("inferior position"),
+        ),
     ]
 
 
-def among(friends: int, command: Attack) -> Attack:
-    """Those who strike at one target together count as friends, unless `mods` gives a number."""
-    if not friends or modifiers.read(command.mods, KINDS).count("friends in melee"):
-        return command
-    counted = f"{min(friends, 20)} friends"
-    return command.but(mods=f"{command.mods}, {counted}" if command.mods else counted)
+def attack(
+    step: Step, attacker: Fighter, targets: Sequence[Fighter], command: Attack, friends: int = 0
+) -> None:
+    """Strike for one Complex Action, with +2 for each further target.
 
-
-def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: Attack) -> None:
-    """One Complex Action, with +2 for each further target."""
+    `friends` strike at the same target together, and count unless `mods` gives their number.
+    """
     weapon = attacker.weapon(command.weapon)
     if command.mode or command.rounds or command.range or command.times not in (None, 1):
         raise RuleError(
@@ -100,9 +101,7 @@ def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: A
         )
     budget.check_turn(step, attacker)
     budget.check_ready(step, attacker)
-    pools = items(command.pool, "pool") or [""]
-    if len(pools) not in (1, len(targets)):
-        raise RuleError("Give one `pool`, or one for each target.")
+    pools = attacks.each(command.pool, "pool", len(targets), str)
     drawn = attacker.stance.weapon in (None, weapon.name) or weapon.kind == "unarmed"
     deeds = [
         *([] if drawn else [actions.deed("ready weapon", attacker, None)]),
@@ -130,14 +129,12 @@ def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: A
             rating(attacker, weapon),
             modifiers.with_effects(given, step.fight.effects_on(attacker.id)),
         )
-        attacker, pool_dice = pool.spend_on_test(
-            attacker, pools[n % len(pools)], skill.pool_limit, skill.name
-        )
+        attacker, pool_dice = pool.spend_on_test(attacker, pools[n], skill.pool_limit, skill.name)
         step.put(attacker)
         terms = [
             *_terms(attacker, weapon, target, guard(target), mods),
             *_named(
-                numbers=_numbers(given),
+                numbers=_numbers(given, friends),
                 superior_position=-given.count("superior position"),
                 further_target=2 * n,
                 opponent_prone=-2 * given.count("opponent prone") * (not target.stance.prone),
@@ -155,7 +152,8 @@ def attack(step: Step, attacker: Fighter, targets: Sequence[Fighter], command: A
                 sides=(Side(who=attacker.who, test=test),),
             )
         )
-        engage(step, target, swing(attacker, weapon, command, test.successes), tests)
+        hit = swing(attacker, weapon, command, test.successes).but(friends=friends)
+        engage(step, target, hit, tests)
         tests.offer()
 
 

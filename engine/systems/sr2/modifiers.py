@@ -15,6 +15,7 @@ from engine.core.names import key
 from engine.core.text import items, number, quote, shorten
 from engine.kit import tables
 from engine.systems.sr2.dice import Term
+from engine.systems.sr2.gear import Faces
 from engine.systems.sr2.sheet import Vision
 
 Kind = Literal[
@@ -41,6 +42,11 @@ class Row(Frozen):
     aliases: tuple[str, ...] = ()
     excludes: str | None = None
     most: int = 1
+    faces: Faces | None = None
+    """With the three below, what ammunition does. `floors` tests knockdown at the full Power."""
+    stuns: bool = False
+    floors: bool = False
+    flechette: bool = False
 
     @property
     def of_target(self) -> bool:

@@ -68,9 +68,9 @@ def _drops(victim: Fighter, hit: Hit, levels: Die[int]) -> Chances:
 def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> list[Odds]:
     if attacker.weapon(command.weapon).melee:
         return [_melee(step, attacker, target, command)]
-    found = []
+    found, firing = [], shooting.Firing.read(step, command)
     for aim in shooting.aims_of(command, [target]):
-        shot = shooting.declare(step, attacker, aim, command)
+        shot = shooting.prepare(step, attacker, aim, firing)
         found.append(_shot(step, shot, target))
         attacker = shot.shooter
     return found

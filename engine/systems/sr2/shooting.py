@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from engine.core.commands import Attack
 from engine.core.dice import check_count
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_ATTACKS
-from engine.core.text import items, listing, number
+from engine.core.text import number
+from engine.kit import attacks
 from engine.systems.sr2 import (
     actions,
     budget,
@@ -25,7 +27,7 @@ from engine.systems.sr2.dice import Term
 from engine.systems.sr2.events.shots import Fired, Held, Shot
 from engine.systems.sr2.exchange import Tests
 from engine.systems.sr2.fire_modes import Recoil
-from engine.systems.sr2.gear import Faces, Mode, Weapon
+from engine.systems.sr2.gear import MODES, Mode, Weapon
 from engine.systems.sr2.modifiers import MODIFIERS, Mods
 from engine.systems.sr2.resistance import land
 from engine.systems.sr2.state import Fighter, Hit, Step
@@ -36,11 +38,30 @@ class Aim:
     """One shot's share of the command's lists."""
 
     target: Fighter
-    range: str | None
+    range: int | str | None
+    """Metres, or a band."""
     pool: str | None
-    rounds: str | None
+    rounds: int | None
     walked: bool = False
     """Full auto comes to this target from another, within the same action."""
+
+
+@dataclass(frozen=True)
+class Firing:
+    """The options of an `/attack` that all of its shots share, as values."""
+
+    weapon: str | None
+    mode: Mode | None
+    mods: Mods
+
+    @classmethod
+    def read(cls, step: Step, command: Attack) -> "Firing":
+        mode = MODES.find(command.mode) if command.mode else None
+        return cls(command.weapon, mode, modifiers.read(command.mods, veil=step.for_the_table))
+
+    def gun_and_mode(self, shooter: Fighter) -> tuple[Weapon, Mode]:
+        gun = shooter.weapon(self.weapon)
+        return gun, fire_modes.read_mode(gun, self.mode) if self.mode else shooter.mode(gun)
 
 
 @dataclass(frozen=True)
@@ -62,67 +83,55 @@ class Declared:
 
 
 def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
-    targets = _targets(step, command, shooters)
+    if not (targets := attacks.targets(step, command.target)):
+        raise attacks.no_target(step, shooters[0])
+    for shooter, target in product(shooters, targets):
+        attacks.check_target(shooter, target)
     shooters = [initiative.ready(step, shooter) for shooter in shooters]
     brawlers = [shooter for shooter in shooters if shooter.weapon(command.weapon).melee]
     for n, brawler in enumerate(brawlers):
         own = [targets[n % len(targets)]] if shooters[1:] else targets
         friends = len(brawlers[n % len(targets) :: len(targets)]) - 1
-        melee.attack(step, step.fighter(brawler.id), own, melee.among(friends, command))
+        melee.attack(step, step.fighter(brawler.id), own, command, friends)
     if not (shooters := [shooter for shooter in shooters if shooter not in brawlers]):
         return
     shots: list[Shot] = []
     held: list[Held] = []
-    for shooter, aims in _plans(step, shooters, targets, command, held):
+    firing = Firing.read(step, command)
+    for shooter, aims in _plans(step, _shares(shooters, targets, command, firing), firing, held):
         for aim in aims:
             if step.fighter(aim.target.id).status == aim.target.status:
-                shots.append(_fire(step, step.fighter(shooter.id), aim, command))
+                shots.append(_fire(step, step.fighter(shooter.id), aim, firing))
             else:
                 held.append(Held(shooter=shooter.who, why=None))
     step.emit(Fired(shots=tuple(shots), held=tuple(held)))
 
 
-def _targets(step: Step, command: Attack, shooters: Sequence[Fighter]) -> list[Fighter]:
-    if not command.target:
-        foes = (f.name for f in step.fight.foes(shooters[0].side, step.view))
-        raise RuleError(f"Name a `target`: {listing(foes, 'or') or 'no foe is standing'}.")
-    targets = [step.find(name) for name in step.fight.names_in(command.target, step.view)]
-    for target in targets:
-        if any(target.id == shooter.id for shooter in shooters):
-            raise RuleError(f"{target.name} is the one attacking. Name another `target`.")
-        if target.status == "dead":
-            raise RuleError(f"{target.name} is already dead. Name another `target`.")
-    return targets
+def _shares(
+    shooters: Sequence[Fighter], targets: list[Fighter], command: Attack, firing: Firing
+) -> list[tuple[Fighter, list[Aim]]]:
+    """Deal out the shots. In a group, each member shoots at one target."""
+    if len(shooters) > 1:
+        dealt = attacks.shares(shooters, aims_of(command.but(times=None), targets))
+        return [(shooter, dealt[shooter.id] * _times(command, 1)) for shooter in shooters]
+    walks = firing.gun_and_mode(shooters[0])[1] == "FA" and len(targets) > 1
+    aims = [replace(aim, walked=walks and n > 0) for n, aim in enumerate(aims_of(command, targets))]
+    return [(shooters[0], aims)]
 
 
 def _plans(
-    step: Step,
-    shooters: Sequence[Fighter],
-    targets: list[Fighter],
-    command: Attack,
-    held: list[Held],
+    step: Step, shares: list[tuple[Fighter, list[Aim]]], firing: Firing, held: list[Held]
 ) -> list[tuple[Fighter, list[Aim]]]:
     """Check every shot before any is rolled, so that no refusal depends on the dice."""
-    if len(shooters) == 1:
-        gun = shooters[0].weapon(command.weapon)
-        mode = fire_modes.read_mode(gun, command.mode) if command.mode else shooters[0].mode(gun)
-        aims = aims_of(command, targets)
-        walks = mode == "FA" and len(targets) > 1
-        shares = [[replace(aim, walked=walks and n > 0) for n, aim in enumerate(aims)]]
-    else:
-        # A group shares the targets out in turn; each member shoots at one.
-        spread = aims_of(command.but(times=None), targets)
-        times = _times(command, 1)
-        shares = [[spread[n % len(spread)]] * times for n in range(len(shooters))]
     plans, refusals = [], []
-    for shooter, aims in zip(shooters, shares, strict=True):
+    for shooter, aims in shares:
         try:
             budget.check_turn(step, shooter)
             budget.check_ready(step, shooter)
             trial = shooter
             # A lone shot is checked when it is declared, which is still before any die.
-            for aim in aims if shooters[1:] or aims[1:] else ():
-                trial = declare(step, trial, aim, command).shooter
+            for aim in aims if len(shares) > 1 or len(aims) > 1 else ():
+                trial = prepare(step, trial, aim, firing).shooter
             plans.append((shooter, aims))
         except RuleError as refusal:
             refusals.append(refusal)
@@ -142,28 +151,19 @@ def aims_of(command: Attack, targets: list[Fighter]) -> list[Aim]:
         raise RuleError("Each listed target gets one shot. Leave `times` out, or name one target.")
     columns = zip(
         targets * (count // len(targets)),
-        _for_each(command.range, "range", count),
-        _for_each(command.pool, "pool", count),
-        _for_each(command.rounds, "rounds", count),
+        attacks.each(command.range, "range", count, ranges.read),
+        attacks.each(command.pool, "pool", count, str),
+        attacks.each(command.rounds, "rounds", count, lambda n: number(n, "`rounds`", 1)),
         strict=True,
     )
     return [Aim(*row) for row in columns]
 
 
-def _for_each(text: str | None, option: str, shots: int) -> Sequence[str | None]:
-    """One value serves every shot; a list gives each its own."""
-    values = items(text, option)
-    if len(values) not in (0, 1, shots):
-        raise RuleError(f"`{option}` lists {len(values)} values. Give one, or one for each shot.")
-    return values if len(values) == shots else [values[0] if values else None] * shots
-
-
-def declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared:
-    given = modifiers.read(command.mods, veil=step.for_the_table)
-    mods = modifiers.against(given, step.fight.effects_on(aim.target.id))
+def prepare(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Declared:
+    """Work a shot out and pay for it, without rolling it."""
+    mods = modifiers.against(firing.mods, step.fight.effects_on(aim.target.id))
     mods = modifiers.with_effects(mods, step.fight.effects_on(shooter.id), shoots=True)
-    gun = shooter.weapon(command.weapon)
-    mode = fire_modes.read_mode(gun, command.mode) if command.mode else shooter.mode(gun)
+    gun, mode = firing.gun_and_mode(shooter)
     shooter = _walk(shooter, gun, mods) if aim.walked else shooter
     rounds = fire_modes.rounds_fired(gun, mode, shooter.loaded(gun), aim.rounds)
     changes = _changes(shooter, gun, mode, mods)
@@ -175,8 +175,7 @@ def declare(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Declared
     ruling = _check_mode(step, shooter, gun, mode, mods)
 
     rating = skills.of_skill(shooter.sheet, shooter.sheet.skill_for(gun))
-    distance = ranges.read(aim.range) if aim.range else shooter.stance.ranges.get(aim.target.id)
-    distance = "short" if distance is None else distance
+    distance = shooter.stance.ranges.get(aim.target.id, "short") if aim.range is None else aim.range
     gyro = max(gun.gyro, mods.gyro)
     recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, mods.compensation + gyro)
     terms = [
@@ -231,20 +230,19 @@ def _hit(step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods) -> 
     load, base = next(iter(mods.of("ammunition")), loaded), gun.code(shooter.sheet.strength)
     base = base.but(
         power=max(1, base.power + load.value),
-        track="stun" if load.name == "gel" else base.track,
-        flechette=base.flechette or load.name == "flechette",
+        track="stun" if load.stuns else base.track,
+        flechette=base.flechette or load.flechette,
     )
     code = fire_modes.damage(base, rounds, step.rules)
-    faces: dict[str, Faces] = {"gel": "impact", "APDS": "half ballistic"}
     return Hit(
         kind="shot",
         attacker=shooter.who,
         successes=0,
         code=code.but(level=code.level.raised(mods.count("called shot"))),
-        armor=faces.get(load.name, gun.weapon_class.faces),
+        armor=load.faces or gun.weapon_class.faces,
         can_miss=True,
         shreds=base.flechette and not gun.damage.flechette,
-        knockdown=code.power if load.name == "gel" else 0,
+        knockdown=code.power if load.floors else 0,
     )
 
 
@@ -327,8 +325,8 @@ def _after_firing(
     )
 
 
-def _fire(step: Step, shooter: Fighter, aim: Aim, command: Attack) -> Shot:
-    shot = declare(step, shooter, aim, command)
+def _fire(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Shot:
+    shot = prepare(step, shooter, aim, firing)
     step.put(shot.shooter)
     step.dice.next_attack(shooter.id)
     tests, resistance, target = Tests(step), None, step.fighter(aim.target.id)

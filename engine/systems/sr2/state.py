@@ -10,7 +10,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
 from engine.core.names import Names
-from engine.kit import fighters
+from engine.kit import fighters, turns
 from engine.systems.sr2.damage import BOXES, DamageCode, Level, Monitor
 from engine.systems.sr2.dice import Test
 from engine.systems.sr2.gear import UNARMED, Faces, Mode, Weapon
@@ -64,6 +64,8 @@ class Hit(Frozen):
     name: str = ""
     note: str = ""
     """A melee attack's `mods`, or where a grenade landed."""
+    friends: int = 0
+    """Those who struck at the same target in the same command."""
     weapon: Weapon | None = None
     mana: bool = False
     tn: int = 0
@@ -235,13 +237,9 @@ class Entry(NamedTuple):
         return self.total - 10 * self.gone
 
 
-class Order(Frozen):
-    number: int = 0
-    """The Combat Turn."""
+class Order(turns.Turn):
     phase: int = 0
     entries: dict[int, Entry] = Field(default_factory=dict)
-    up: tuple[int, ...] = ()
-    """One fighter, or a group that acts together."""
     score: int = 0
     """The number on which they act."""
     interrupted: tuple[tuple[tuple[int, ...], int], ...] = ()

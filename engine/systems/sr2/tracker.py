@@ -2,14 +2,14 @@
 
 from itertools import groupby
 
-from engine.core.cards import Card, Section, bold
+from engine.core.cards import Card, bold
 from engine.core.fighters import View
-from engine.core.text import dotted, listing, shorten, some_of
+from engine.core.text import dotted, listing, some_of
+from engine.kit import turns
+from engine.kit.tracker import monitors, nobody_up, row, short, shown, up_card
 from engine.systems.sr2 import budget, initiative, pool, working
 from engine.systems.sr2.exchange import team_karma
 from engine.systems.sr2.state import Fight, Fighter
-
-_NAME_WIDTH = 40
 
 
 def monitor(fighter: Fighter) -> tuple[str, ...]:
@@ -51,19 +51,16 @@ def confidences(fight: Fight, fighter: Fighter, view: View) -> tuple[str, ...]:
 
 def tracker(fight: Fight, view: View) -> Card:
     order = fight.turn
-    players = [fighter for fighter in fight.fighters.values() if not fighter.npc]
-    players.sort(key=lambda fighter: fighter.id not in order.up)
-    monitors = tuple(
-        Section(title=player.name, lines=(*monitor(player), *_other_pools(fight, player)))
-        for player in players
+    players = monitors(
+        fight.fighters.values(), order.up, lambda f: (*monitor(f), *_other_pools(fight, f))
     )
     if not order.number:
         rows = [_row(fighter, view) for fighter in fight.visible(view)]
-        return Card(title="Before initiative", lines=tuple(rows), sections=monitors)
+        return Card(title="Before initiative", lines=tuple(rows), sections=players)
     return Card(
         title=_clock(fight),
         lines=(*_order(fight, view), *([f"Team Karma {team_karma(fight)}"] if players else [])),
-        sections=monitors,
+        sections=players,
     )
 
 
@@ -75,7 +72,7 @@ def _clock(fight: Fight) -> str:
 def _order(fight: Fight, view: View) -> list[str]:
     """One row a fighter, in the order in which they next act."""
     order = fight.turn
-    up = [fight.fighters[i] for i in order.up]
+    up = turns.up(fight)
     lines = [
         f"▶️ {_score(order.score)} {_row(f, view, up=True)}{_later(fight, f, 0)}"
         for f in up
@@ -107,45 +104,31 @@ def _score(score: int) -> str:
     return f"`{score or '+':>2}`"
 
 
-def _later(fight: Fight, fighter: Fighter, shown: int) -> str:
+def _later(fight: Fight, fighter: Fighter, taken: int) -> str:
     entry = fight.turn.entries.get(fighter.id)
-    scores = range(entry.score - 10 * shown, 0, -10) if entry else ()
+    scores = range(entry.score - 10 * taken, 0, -10) if entry else ()
     return f" · then {', '.join(map(str, scores))}" if scores else ""
 
 
 def _row(fighter: Fighter, view: View, *, up: bool = False) -> str:
-    name = bold(fighter.name) if up else shorten(fighter.name, _NAME_WIDTH)
-    boxes = fighter.monitor
+    boxes, standing = fighter.monitor, fighter.status == "up"
     numbers = fighter.npc and view.knows(fighter)
     gun = fighter.in_hand if numbers else None
-    return dotted(
-        name,
-        "ally" if fighter.npc and fighter.side == "ally" else None,
-        fighter.health if fighter.npc or fighter.status != "up" else None,
+    return row(
+        fighter,
+        bold(fighter.name) if up else short(fighter.name),
         numbers and boxes.physical > 0 and f"Physical {boxes.physical}",
         numbers and boxes.stun > 0 and f"Stun {boxes.stun}",
-        f"ammo {fighter.loaded(gun)}" if numbers and gun else None,
-        "prone" if fighter.stance.prone and fighter.status == "up" else None,
-        "holds an action" if fighter.stance.holding and fighter.status == "up" else None,
-        "away" if fighter.away else None,
-        "hidden" if fighter.hidden else None,
+        gun is not None and f"ammo {fighter.loaded(gun)}",
+        standing and fighter.stance.prone and "prone",
+        standing and fighter.stance.holding and "holds an action",
     )
 
 
-def _up(fight: Fight, view: View) -> list[Fighter]:
-    """Return those who are up and seen, or one hidden fighter to stand for all if none is."""
-    up = [fight.fighters[i] for i in fight.turn.up]
-    return [fighter for fighter in up if view.sees(fighter)] or up[:1]
-
-
 def turn_card(fight: Fight, view: View) -> Card:
-    up = _up(fight, view)
+    up = shown(turns.up(fight), view)
     if not up:
-        return Card(
-            title="Nobody can act",
-            lines=("The GM can `/pass` to roll the next Combat Turn, or `/init end`.",),
-        )
-    names = view.names(up)
+        return nobody_up("Combat Turn")
     first = up[0]
     score = f"on {fight.turn.score}" if fight.turn.score else "an extra action"
     coming = (fight.fighters[i] for i in initiative.queue(fight))
@@ -159,16 +142,12 @@ def turn_card(fight: Fight, view: View) -> Card:
         )
     again = " again" if following in up else ""
     lines.append(f"Next: {following.name + again if following else 'a new Combat Turn'}")
-    return Card(
-        title=f"{listing(names, most=4)} {'are' if len(names) > 1 else 'is'} up",
-        lines=tuple(lines),
-        tone="turn",
-    )
+    return up_card(up, view, *lines)
 
 
 def progress(fight: Fight, view: View) -> str:
     """What is left of the action under way."""
-    up = _up(fight, view)
+    up = shown(turns.up(fight), view)
     if len(up) != 1 or not view.sees(up[0]):
         return ""
     [fighter] = up

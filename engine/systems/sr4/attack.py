@@ -1,23 +1,21 @@
 """`/attack`: one roll at one target; or suppressive fire, or a grenade."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
 
 from engine.core.commands import Attack
 from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.core.text import dotted, listing, number, plural
-from engine.kit import ranges
+from engine.kit import attacks, ranges
 from engine.systems.sr4 import areas, blows, budget, modifiers, pools
 from engine.systems.sr4.dice import Term, size
 from engine.systems.sr4.gear import (
     BULLETS,
     MODES,
     RANGE_DICE,
-    UNARMED,
     USUAL_BULLETS,
+    Band,
     Harm,
     Mode,
     Weapon,
@@ -54,17 +52,42 @@ class Aimed:
     """None for fire at an area."""
 
 
-def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
-    names = step.fight.names_in(command.target, step.view) if command.target else []
-    targets = [fighter.id for name in names for fighter in step.find_all(name)]
-    shares = dict(zip((actor.id for actor in actors), cycle([i] for i in targets), strict=False))
-    step.for_each(
-        actors, lambda f: _attack(step, f, shares.get(f.id, []) if actors[1:] else targets, command)
+@dataclass(frozen=True)
+class _Move:
+    """The options of an `/attack`, as values."""
+
+    weapon: str | None
+    mode: Mode | None
+    suppress: bool
+    rounds: int | None
+    distance: int | Band | None
+    edge: bool
+    mods: Mods
+
+
+def _read(command: Attack) -> _Move:
+    if command.times not in (None, 1):
+        raise RuleError("A pass holds one attack, in one roll. For two bullets, give `rounds:2`.")
+    distance = "0" if key(command.range or "") == "melee" else command.range
+    return _Move(
+        weapon=command.weapon,
+        mode=MODES.find(command.mode) if command.mode and not suppresses(command) else None,
+        suppress=suppresses(command),
+        rounds=number(command.rounds, "`rounds`", 1) if command.rounds else None,
+        distance=ranges.read(distance, RANGE_DICE) if distance else None,
+        edge=pools.wants_edge(command.pool),
+        mods=modifiers.read(command.mods),
     )
 
 
-def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> None:
-    for aimed in declare(step, fighter, ids, command):
+def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
+    targets = [target.id for target in attacks.targets(step, command.target, groups=True)]
+    shares, move = attacks.shares(actors, targets), _read(command)
+    step.for_each(actors, lambda actor: _attack(step, actor, shares[actor.id], move))
+
+
+def _attack(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> None:
+    for aimed in _declare(step, fighter, ids, move):
         step.dice.next_attack(fighter.id)
         rolls = Rolls(step)
         roll = rolls.roll("attack", fighter, aimed.terms, edge=aimed.edge)
@@ -79,19 +102,21 @@ def _attack(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> No
 
 
 def declare(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> Iterator[Aimed]:
-    """One for each weapon."""
-    if command.times not in (None, 1):
-        raise RuleError("A pass holds one attack, in one roll. For two bullets, give `rounds:2`.")
-    mods = modifiers.read(command.mods)
+    """Pay for an attack, and yield a shot for each weapon."""
+    return _declare(step, fighter, ids, _read(command))
+
+
+def _declare(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> Iterator[Aimed]:
+    mods = move.mods
     budget.check_able(fighter)
     budget.check_begun(step, fighter)
-    shots = _shots(step, fighter, command)
+    shots = _shots(step, fighter, move)
     first, targets = shots[0], list(map(step.fighter, ids))
     area = first.suppress or first.weapon.kind == "grenade"
     _check_targets(step, fighter, targets, area=area)
     if first.suppress and fighter.status != "up" and not targets:
         raise RuleError("A last burst leaves no fire behind. Name whom it catches as `target`.")
-    if command.pool or mods.flags - {"unaware"} or mods.ammunition:
+    if move.edge or mods.flags - {"unaware"} or mods.ammunition:
         step.typed_numbers_of(fighter)
     _check_mods(first.weapon, mods, area=area)
     fighter = budget.pay(step, fighter.id)
@@ -99,11 +124,11 @@ def declare(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> It
     for n, shot in enumerate(shots):
         terms = _terms(step, fighter, shot, mods, half=n if shots[1:] else None)
         named_cover = any(term.label.endswith("cover") for term in mods.terms)
-        ranged = _range(step, fighter, shot.weapon, target, command.range)
+        ranged = _range(step, fighter, shot.weapon, target, move.distance)
         terms += ranged[:1] if named_cover else ranged
         reach, its_reach = _reach(fighter, shot.weapon, target)
         terms += [reach, *pools.last_die(fighter, [*terms, reach])]
-        edge = pools.wants_edge(command.pool) and not n
+        edge = move.edge and not n
         if not size(terms) and not edge:
             recoils = any(term.label == "recoil" and term.dice for term in terms)
             fewer = " Fewer `rounds` have less recoil." if recoils else ""
@@ -151,13 +176,9 @@ def _check_targets(step: Step, fighter: Fighter, targets: list[Fighter], *, area
             "The house rules allow one target a pass. Name one, or use `mode:suppress`."
         )
     if not targets and not area:
-        foes = (f.name for f in step.fight.foes(fighter.side, step.view))
-        raise RuleError(f"Name a `target`: {listing(foes, 'or') or 'no foe is standing'}.")
+        raise attacks.no_target(step, fighter)
     for target in targets:
-        if target.id == fighter.id or target.status == "dead":
-            raise RuleError(
-                f"{target.name} is {'the attacker' if target.id == fighter.id else 'dead'}."
-            )
+        attacks.check_target(fighter, target)
 
 
 def mounted(fight: Fight, fighter: Fighter) -> tuple[Weapon, ...]:
@@ -167,27 +188,21 @@ def mounted(fight: Fight, fighter: Fighter) -> tuple[Weapon, ...]:
 
 def weapons_named(fight: Fight, fighter: Fighter, text: str | None) -> list[Weapon]:
     more = mounted(fight, fighter)
-    whole = not text or any(key(w.name) == key(text) for w in (*fighter.sheet.weapons, *more))
-    names = [text] if whole or text is None else re.split(r" ?[,+&] ?| and ", text)
-    weapons = [fighter.weapon(name, more) for name in names]
-    if len(weapons) == 2 and weapons[0] == weapons[1] != UNARMED:
-        twin = [w for w in fighter.sheet.weapons if w.name == f"{weapons[0].name} 2"]
-        if not twin:
-            raise RuleError(f"{fighter.name} has only one {weapons[0].name}.")
-        weapons[1] = twin[0]
-    return weapons
+    if not text:
+        return [fighter.weapon(None, more)]
+    carried = [weapon.name for weapon in (*fighter.sheet.weapons, *more)]
+    names = attacks.one_or_two(text, carried, lambda name: fighter.weapon(name, more).name)
+    return [fighter.weapon(name, more) for name in names]
 
 
-def _shots(step: Step, fighter: Fighter, command: Attack) -> list[Shot]:
-    weapons, suppress = weapons_named(step.fight, fighter, command.weapon), suppresses(command)
-    if len(weapons) > 2 or (
-        weapons[1:] and (suppress or any(w.kind == "grenade" for w in weapons))
-    ):
-        raise RuleError("Two weapons at most, and neither for suppression nor as a grenade.")
+def _shots(step: Step, fighter: Fighter, move: _Move) -> list[Shot]:
+    weapons, suppress = weapons_named(step.fight, fighter, move.weapon), move.suppress
+    if len(weapons) > 1 and (suppress or any(w.kind == "grenade" for w in weapons)):
+        raise RuleError("Suppressive fire and grenades take one weapon, not two.")
     shots = []
     for weapon in weapons:
         owner = holder(step.fight, fighter, weapon)
-        bullets = _bullets(owner, weapon, command)
+        bullets = _bullets(owner, weapon, move)
         if weapon.ammo and (left := owner.loaded(weapon)) < bullets:
             has = f"has {plural(left, 'round')} left, not {bullets}" if left else "is empty"
             fewer = f" `rounds:{left}` fires what is left." if left and not suppress else ""
@@ -216,21 +231,21 @@ def usual_bullets(owner: Fighter, weapon: Weapon, mode: str | None) -> int:
     return min(usual, owner.loaded(weapon) or usual)
 
 
-def _bullets(owner: Fighter, weapon: Weapon, command: Attack) -> int:
+def _bullets(owner: Fighter, weapon: Weapon, move: _Move) -> int:
     if not weapon.modes:
-        if command.mode or command.rounds:
+        if move.mode or move.suppress or move.rounds:
             raise RuleError(f"The {weapon.name} has no `mode` or `rounds`. Leave them out.")
         return 1
-    if suppresses(command):
-        if "FA" not in weapon.modes or command.rounds not in (None, str(SUPPRESSION)):
+    if move.suppress:
+        if "FA" not in weapon.modes or move.rounds not in (None, SUPPRESSION):
             raise RuleError(f"Suppressive fire takes a gun with FA, and {SUPPRESSION} bullets.")
         return SUPPRESSION
-    mode = MODES.find(command.mode) if command.mode else max(weapon.modes, key=BULLETS.__getitem__)
+    mode = move.mode or max(weapon.modes, key=BULLETS.__getitem__)
     if mode not in weapon.modes:
         raise RuleError(
             f"The {weapon.name} has no {mode} mode. It fires {listing(weapon.modes, 'or')}."
         )
-    bullets = number(command.rounds or usual_bullets(owner, weapon, command.mode), "`rounds`", 1)
+    bullets = move.rounds or usual_bullets(owner, weapon, move.mode)
     if bullets > BULLETS[mode]:
         raise RuleError(
             f"The house rules allow {plural(BULLETS[mode], 'bullet')} a pass in {mode}, not "
@@ -265,19 +280,19 @@ def _terms(step: Step, fighter: Fighter, shot: Shot, mods: Mods, half: int | Non
 
 
 def _range(
-    step: Step, fighter: Fighter, weapon: Weapon, target: Fighter | None, text: str | None
+    step: Step, fighter: Fighter, weapon: Weapon, target: Fighter | None, given: int | Band | None
 ) -> list[Term]:
     if weapon.melee:
-        if text and key(text) not in ("short", "melee", "0", "1"):
+        if given not in (None, "short", 0, 1):
             raise RuleError(f"The {weapon.name} is a melee weapon, and takes no `range`.")
         return []
     kind = weapon.weapon_class
     scale = fighter.sheet.attribute("strength") if kind.by_strength else 1
     reach = {band: metres * scale for band, metres in zip(RANGE_DICE, kind.bands, strict=True)}
     known = fighter.stance.ranges.get(target.id if target else 0, "short")
-    distance = ranges.read(text, RANGE_DICE) if text else known
+    distance = known if given is None else given
     band = ranges.band_at(distance, reach, f"The {weapon.name}")
-    if target and text:
+    if target and given is not None:
         now = step.fighter(fighter.id)
         step.put(now.with_stance(ranges=now.stance.ranges | {target.id: distance}))
     covered = bool(target and target.stance.cover)

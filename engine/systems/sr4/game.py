@@ -6,7 +6,7 @@ from pydantic import JsonValue
 
 from engine.core.commands import Spend
 from engine.core.game import Preset
-from engine.kit.game import DeclaredGame
+from engine.kit.turns import TurnTakingGame
 from engine.systems.sr4 import (
     actions,
     answers,
@@ -28,12 +28,12 @@ from engine.systems.sr4 import (
     vehicles,
 )
 from engine.systems.sr4.sheet_text import Reader
-from engine.systems.sr4.state import Fight, Fighter, Question, Rules, Step, Turn
+from engine.systems.sr4.state import Fighter, Question, Rules, Step, Turn
 
 PRESETS = {"sr4": Preset(title="Shadowrun 4, house rules", switches={})}
 
 
-class Shadowrun4(DeclaredGame[Fighter, Turn, Question, Rules]):
+class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
     key = "sr4"
     presets = PRESETS
     options = choices.OPTIONS
@@ -97,18 +97,8 @@ class Shadowrun4(DeclaredGame[Fighter, Turn, Question, Rules]):
         edge.spend(step, holder, command)
         turn_end.resume(step)
 
-    def round(self, fight: Fight) -> int:
-        return fight.turn.number
-
-    def up(self, fight: Fight) -> list[Fighter]:
-        return [fight.fighters[i] for i in fight.turn.up]
-
-    def current(self, fight: Fight) -> Fighter | None:
-        """Of a group, return the first who has not acted; the hidden come last."""
-        return min(self.up(fight), key=lambda f: (_done(f), f.hidden), default=None)
-
-    def actions_spent(self, fight: Fight) -> bool:
-        return bool(fight.turn.up) and all(map(_done, self.up(fight)))
+    def has_acted(self, fighter: Fighter, /) -> bool:
+        return fighter.stance.acted
 
     def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
         return {
@@ -118,7 +108,3 @@ class Shadowrun4(DeclaredGame[Fighter, Turn, Question, Rules]):
             "initiative": fighter.score,
             "prone": fighter.stance.prone,
         }
-
-
-def _done(fighter: Fighter) -> bool:
-    return fighter.status != "up" or fighter.stance.acted

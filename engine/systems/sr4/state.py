@@ -8,7 +8,7 @@ from engine.core import encounter, game, step, switches
 from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
 from engine.core.names import Names
-from engine.kit import fighters
+from engine.kit import fighters, turns
 from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.gear import UNARMED, Band, Faces, Harm, Weapon
 from engine.systems.sr4.sheet import Sheet
@@ -280,13 +280,11 @@ class Fighter(fighters.Fighter):
         return max(0, weapon.ammo - self.condition.fired.get(weapon.name, 0))
 
     def with_loaded(self, weapon: Weapon, rounds: int) -> "Fighter":
-        return self.with_condition(fired=self.condition.fired | {weapon.name: weapon.ammo - rounds})
+        return super().with_loaded(weapon, rounds)
 
 
-class Turn(Frozen):
-    number: int = 0
+class Turn(turns.Turn):
     initiative_pass: int = 0
-    up: tuple[int, ...] = ()
     acted: tuple[int, ...] = ()
     """Who has had this pass, or is having it."""
     grenades: tuple[Blast, ...] = ()

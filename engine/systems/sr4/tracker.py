@@ -1,8 +1,10 @@
 """The cards that show how things stand."""
 
-from engine.core.cards import Card, Section, bold
+from engine.core.cards import Card, bold
 from engine.core.fighters import View
-from engine.core.text import dotted, listing, plural, shorten, some_of
+from engine.core.text import dotted, plural, some_of
+from engine.kit import turns
+from engine.kit.tracker import monitors, nobody_up, row, short, shown, up_card
 from engine.systems.sr4 import areas, contests, initiative
 from engine.systems.sr4.events import CAUGHT, totals
 from engine.systems.sr4.state import Fight, Fighter
@@ -70,19 +72,16 @@ def _clock(fight: Fight) -> str:
 def _row(fight: Fight, fighter: Fighter, view: View) -> str:
     vehicle = fight.fighters.get(fighter.stance.riding or 0)
     scored = fighter.stance.rolled is not None and fighter.status == "up" and fight.turn.number
-    name = shorten(fighter.name, 40)
-    return dotted(
+    name = short(fighter.name)
+    return row(
+        fighter,
         (f"`{fighter.score:>2}` " if scored else "")
         + (bold(name) if fighter.id in fight.turn.up else name),
-        fighter.npc and fighter.side == "ally" and "ally",
-        (fighter.npc or fighter.status != "up") and fighter.health,
         fighter.npc and view.knows(fighter) and totals(fighter),
         *(_posture(fighter) if fighter.npc else ()),
         vehicle is not None
         and view.sees(vehicle)
         and f"{'drives' if fighter.stance.driving else 'in'} {view.name(vehicle)}",
-        fighter.away and "away",
-        fighter.hidden and "hidden",
     )
 
 
@@ -108,18 +107,15 @@ def _scene(fight: Fight, view: View) -> list[str]:
 
 def tracker(fight: Fight, view: View) -> Card:
     turn = fight.turn
-    players = sorted(
-        (f for f in fight.fighters.values() if not f.npc), key=lambda f: f.id not in turn.up
-    )
     card = Card(
         title=_clock(fight) if turn.number else "Before initiative",
-        sections=tuple(Section(title=player.name, lines=monitor(player)) for player in players),
+        sections=monitors(fight.fighters.values(), turn.up, monitor),
         buttons=(CAUGHT,) if areas.live_zones(fight) else (),
     )
     rest = sorted((f for f in fight.visible(view) if f.id not in turn.up), key=initiative.rank)
     if not turn.number:
         return card.but(lines=(*_scene(fight, view), *(_row(fight, f, view) for f in rest)))
-    up = [fight.fighters[i] for i in turn.up]
+    up = turns.up(fight)
     lines = [f"▶️ {_row(fight, f, view)}" for f in up if view.sees(f)]
     lines = [*(lines or [f"▶️ {bold('Someone' if up else 'Nobody is up')}"]), *_scene(fight, view)]
     coming = {fighter.id for fighter in initiative.due(fight)}
@@ -148,33 +144,19 @@ def advice(fight: Fight, view: View) -> str | None:
     )
 
 
-def _shown_up(fight: Fight, view: View) -> list[Fighter]:
-    """List those who are up. Beside anyone who is seen, the hidden are left out."""
-    up = [fight.fighters[i] for i in fight.turn.up]
-    return [fighter for fighter in up if view.sees(fighter)] or up
-
-
 def turn_card(fight: Fight, view: View) -> Card:
-    up = _shown_up(fight, view)
+    up = shown(turns.up(fight), view)
     if not up and fight.turn.closing:
         return Card(title=_clock(fight), lines=some_of(advice(fight, view)), tone="waiting")
     if not up:
-        lines = ("The GM can `/pass` to roll the next Combat Turn, or `/init end`.",)
-        return Card(title="Nobody can act", lines=lines)
-    names = view.names(up)
+        return nobody_up("Combat Turn")
     following = next((f.name for f in initiative.due(fight) if view.sees(f)), None)
-    return Card(
-        title=f"{listing(names, most=4)} {'are' if len(names) > 1 else 'is'} up",
-        lines=some_of(
-            dotted(_clock(fight), f"next: {following}" if following else "last in this pass"),
-            len(up) == 1 and view.knows(up[0]) and _resources(up[0]),
-        ),
-        tone="turn",
-    )
+    clock = dotted(_clock(fight), f"next: {following}" if following else "last in this pass")
+    return up_card(up, view, clock, len(up) == 1 and view.knows(up[0]) and _resources(up[0]))
 
 
 def progress(fight: Fight, view: View) -> str:
-    up = _shown_up(fight, view)
+    up = shown(turns.up(fight), view)
     if len(up) == 1 and view.sees(up[0]) and up[0].stance.free_action == "last":
         return f"{up[0].name} has one last action"
     done = len(up) == 1 and view.sees(up[0]) and (up[0].stance.acted or up[0].status != "up")
