@@ -95,19 +95,19 @@ class Table:
         self._known.clear()
 
     async def look(self, call: Call) -> CommandContext:
-        """For reading only: takes no lock."""
+        """Return the context for reading only, without taking a lock."""
         sql = self.database.reads
         return _scene(call, sql, await places.of(sql, self.recent, call))
 
     @asynccontextmanager
     async def unlogged(self, call: Call) -> AsyncIterator[CommandContext]:
-        """For a change that must leave no entry in the log."""
+        """Open a transaction for a change that must leave no entry in the log."""
         async with self.database.transaction() as sql:
             self._known.clear()
             yield _scene(call, sql, await places.of(sql, self.recent, call))
 
     async def run(self, call: Call, command: Command, work: Work, answer: Answer) -> Reply:
-        """The reply is made before the commit, so that failing to make it changes nothing."""
+        """Do the work and commit. The reply is made first, so failing at it changes nothing."""
         async with self.database.transaction() as sql:
             self._check_time(call, PATIENCE - HEAD_START)
             place = self._known.get(call) or await places.of(sql, self.recent, call)
@@ -122,7 +122,7 @@ class Table:
         return reply
 
     def _remember(self, call: Call, place: Place, outcome: Outcome, *, plain: bool) -> None:
-        """A step is plain if it made no trip to the database, and so changed only its fight."""
+        """Cache the fight. A step is plain if it never went to the database."""
         if not (place.stamp and outcome.after and outcome.before is place.latest):
             self._known.clear()
             return

@@ -40,7 +40,7 @@ def _answer(game: AnyGame, step: AnyStep, decision: Decision[Frozen], command: S
 
 
 def _own_instead(step: AnyStep, command: Soak) -> list[Decision[Frozen]]:
-    """A squad leaves a card for each victim. A player's Soak all on any of them means their own."""
+    """Return a player's own newest hit, since Soak all on any victim's card means their own."""
     if step.gm or not command.everything:
         return []
     newest = max(command.ticket or 0, command.newest)
@@ -77,7 +77,7 @@ def _means_everyone(step: AnyStep, name: str) -> bool:
 
 
 def _resolve_all(game: AnyGame, step: AnyStep, command: Soak) -> None:
-    """Hits that came after the button are left to their players."""
+    """Give every waiting hit its default answer, except those that came after the button."""
     if not step.gm:
         raise NotAllowed("Only a GM can resolve everyone's hits. Soak all answers your own.")
     if command.pool or command.mods:
@@ -90,7 +90,7 @@ def _resolve_all(game: AnyGame, step: AnyStep, command: Soak) -> None:
 
 
 def give_standing_answers(game: AnyGame, step: AnyStep) -> None:
-    """After every step, so that no hit waits for someone who has answered in advance."""
+    """Answer each waiting hit whose victim has answered in advance."""
     for decision in step.fight.decisions:
         victim = step.fight.fighters.get(decision.fighter or 0)
         if victim and victim.standing == SPEND_NOTHING:

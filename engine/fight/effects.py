@@ -45,7 +45,7 @@ def add(game: AnyGame, step: AnyStep, command: AddEffect) -> None:
 
 
 def _check_damage(game: AnyGame, step: AnyStep, amount: str) -> None:
-    """Tried on a stand-in now, so that it cannot refuse the end of a round later."""
+    """Try the damage on a stand-in now, so that it cannot refuse the end of a round later."""
     if amount:
         trial = Step(step.fight, Dice(FairSource()), step.user, gm=True)
         sheet = game.read_sheet(game.stock[0].name).sheet
@@ -65,7 +65,7 @@ def remove(game: AnyGame, step: AnyStep, command: RemoveEffect) -> None:
 
 
 def lines(fight: AnyEncounter, view: View, on: Fighter | None = None) -> list[str]:
-    """For the tracker, or with `on` for one fighter's status."""
+    """List the effects for the tracker, or with `on` for one fighter's status."""
     places: dict[str, list[str]] = {}
     for effect in fight.effects_on(on.id) if on else fight.effects:
         holder = fight.fighters.get(effect.on or 0)

@@ -21,7 +21,7 @@ def join(
     user_name: str,
     new_id: int,
 ) -> None:
-    """`saved` is the campaign's characters; a new one gets `new_id`."""
+    """Bring in one of the `saved` characters, or a new one, which gets `new_id`."""
     if _already_in(game, step, command):
         return
     participants.check_room(step, 1)
@@ -46,7 +46,7 @@ def join(
 
 
 def _already_in(game: AnyGame, step: AnyStep, command: Join) -> bool:
-    """Joining again with `stats` mends the sheet, until initiative is rolled."""
+    """Handle a second join, which with `stats` mends the sheet until initiative is rolled."""
     own = step.fight.owned_by(step.user)
     same = [f for f in own if not command.character or key(f.name) == key(command.character)]
     if not own or (step.gm and not same):
@@ -64,7 +64,7 @@ def _already_in(game: AnyGame, step: AnyStep, command: Join) -> bool:
 def _choose(
     game: AnyGame, step: AnyStep, command: Join, saved: Sequence[Character], user_name: str
 ) -> Character | tuple[str, str]:
-    """A saved character, or the name and sheet text of a new one."""
+    """Return a saved character, or the name and sheet text of a new one."""
     own = [character for character in saved if character.fighter.owner == step.user]
     mine = Names.of("character", ((character.fighter.name, character) for character in own))
     taken = [f.name for f in (*(c.fighter for c in saved), *step.fight.visible(step.view))]

@@ -27,14 +27,14 @@ def remember(game: AnyGame, step: AnyStep, actors: Sequence[Fighter], command: A
             targets=tuple(targets),
             options=options,
             in_hand=game.in_hand(actor),
-            squad=command.actor if actors[1:] else None,
+            squad=command.actor if len(actors) > 1 else None,
             mods=step.for_the_table(command.mods or ""),
         )
         step.put(actor.but(last_attack=last))
 
 
 def last_targets(fight: AnyEncounter, fighter: Fighter, view: View) -> list[Fighter]:
-    """Those who still stand."""
+    """Return the targets of the last attack who still stand."""
     there = map(fight.fighters.get, fighter.last_attack.targets if fighter.last_attack else ())
     return [target for target in there if target and target.status == "up" and view.sees(target)]
 
@@ -50,11 +50,11 @@ def left_out(fighter: Fighter) -> str:
 
 
 def at_hand(fight: AnyEncounter, fighter: Fighter, view: View) -> list[Fighter]:
-    """Whom one tap attacks: the last targets, or else the only foe."""
+    """Return whom one tap attacks: the last targets, or else the only foe."""
     if last := last_targets(fight, fighter, view):
         return last
     standing = fight.foes(fighter.side, fight.view())
-    return [] if standing[1:] else standing
+    return [] if len(standing) > 1 else standing
 
 
 def again(game: AnyGame, fight: AnyEncounter, fighter: Fighter, view: View) -> Attack:

@@ -44,7 +44,7 @@ def begin(game: AnyGame, step: AnyStep, command: Begin) -> None:
 
 
 def _side(step: AnyStep, name: str) -> list[Fighter]:
-    """A side, a group or a fighter."""
+    """Return the members of a side or a group, or one fighter."""
     if key(name) not in _ALLIES + _ENEMIES:
         return step.find_all(name)
     side = "ally" if key(name) in _ALLIES else "enemy"
@@ -123,7 +123,7 @@ def cast(game: AnyGame, step: AnyStep, command: Cast) -> None:
 
 
 def _one_actor(game: AnyGame, step: AnyStep, name: str | None) -> Fighter | None:
-    """Only a GM may name nobody while nobody is up."""
+    """Return who acts, or None for a GM who names nobody while nobody is up."""
     if name or not step.gm or selection.default_actor(game, step.fight, step.view):
         return step.acting(selection.actors(game, step, name)[:1])[0]
     return None
@@ -145,7 +145,7 @@ def damage(game: AnyGame, step: AnyStep, command: Damage) -> None:
 
 
 def _treat(game: AnyGame, step: AnyStep, command: Heal) -> None:
-    """For a GM who names no healer it is whoever is up, but never the patient's foe."""
+    """Heal by the rules. If a GM names no healer it is whoever is up, unless that is a foe."""
     healer, chosen = _one_actor(game, step, command.actor), command.actor or not step.gm
 
     def one(patient: Fighter) -> None:
@@ -180,13 +180,13 @@ def targets(step: AnyStep, name: str) -> list[Fighter]:
 
 
 def plain_sum(command: Roll) -> Sum | None:
-    """`2d6+1`, unless an option makes it a roll of the game's."""
+    """Read a sum like `2d6+1`, unless an option makes it a roll of the game's."""
     dice = Sum.read(command.what)
     return None if any(getattr(command, option) for option in command.game_options) else dice
 
 
 def rollers(game: AnyGame, step: AnyStep, command: Roll) -> Sequence[Fighter | None]:
-    """None stands for a caller who has no fighter."""
+    """Return who rolls. None stands for a caller who has no fighter."""
     if command.actor is None and selection.default_actor(game, step.fight, step.view) is None:
         return [None]
     return step.acting(selection.actors(game, step, command.actor))

@@ -12,7 +12,7 @@ _FOES = ("enemy", "enemies", "npcs", "opponents", "all")
 
 
 def ordered(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
-    """A GM who names nobody, or `enemies`, orders them all."""
+    """Return who gets the orders. A GM who names nobody, or `enemies`, means all enemies."""
     npcs = [f for f in step.fight.fighters.values() if f.npc and f.status == "up" and step.gm]
     foes = [fighter for fighter in npcs if fighter.side == "enemy"]
     if name is None:

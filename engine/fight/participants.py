@@ -38,7 +38,7 @@ def check_room(step: AnyStep, count: int) -> None:
 
 
 def enter(step: AnyStep, fighters: Sequence[Fighter]) -> None:
-    """An NPC who has a newcomer's name is numbered anew."""
+    """Put fighters into the fight, and renumber any NPC who has a newcomer's name."""
     wanted = {key(fighter.name) for fighter in fighters}
     namesakes = [other for other in step.fight.fighters.values() if key(other.name) in wanted]
     for fighter in fighters:

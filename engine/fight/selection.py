@@ -18,7 +18,7 @@ NO_FIGHT = "There is no fight in this channel. A GM opens one with `/init start`
 
 
 def check_options(game: AnyGame, system: str, command: Command) -> None:
-    """An option that the game has no use for is refused, never ignored."""
+    """Refuse an option that the game has no use for."""
     for option in command.game_options:
         used = option in game.options.get(command.slash, ())
         if getattr(command, option) is not None and not used:
@@ -35,13 +35,13 @@ def check_control(step: AnyStep, fighters: Sequence[Fighter], what: str = "act f
 
 
 def default_actor(game: AnyGame, fight: AnyEncounter, view: View) -> Fighter | None:
-    """For a GM whoever is up; otherwise the caller's own fighter."""
+    """Return whoever is up for a GM, and otherwise the caller's own fighter."""
     own = fight.owned_by(view.user) if view.user else []
     return (game.current(fight) if view.gm else None) or next(iter(own), None)
 
 
 def party(step: AnyStep, name: str) -> list[Fighter] | None:
-    """`party` is every living player character, unless a fighter has that name."""
+    """Return the living player characters if the name is `party` and no fighter has it."""
     if key(name) != "party" or step.fight.exactly(name, step.view):
         return None
     if found := [f for f in step.fight.visible(step.view) if not f.npc and f.status != "dead"]:
@@ -50,7 +50,7 @@ def party(step: AnyStep, name: str) -> list[Fighter] | None:
 
 
 def actors(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
-    """Whom `as` means: one fighter, or a group's standing members."""
+    """Return whom `as` means: one fighter, or a group's standing members."""
     if name:
         named = party(step, name) or _squad(step, name) or step.find_all(name)
         step.involve(*named)
@@ -69,13 +69,13 @@ def actors(game: AnyGame, step: AnyStep, name: str | None) -> list[Fighter]:
 
 
 def _squad(step: AnyStep, name: str) -> list[Fighter]:
-    """Of all the Guards, those who were added as a group, if any were."""
+    """Return the fighters of this name, keeping to those added as a group if any were."""
     family = step.fight.family(name, step.view)
     return [fighter for fighter in family if fighter.group] or family
 
 
 def acting(game: AnyGame, step: AnyStep) -> str:
-    """The `as` that a tap stands for: the caller's own fighter, or for a GM whoever is up."""
+    """Return the `as` that a tap stands for: the caller's fighter, or for a GM whoever is up."""
     up = [fighter for fighter in game.up(step.fight) if fighter.status == "up"]
     npcs = sorted(_standing_npcs(game, step), key=lambda fighter: fighter.hidden)
     first = (game.current(step.fight) or next(iter(npcs), None)) if step.gm else None
@@ -86,6 +86,6 @@ def acting(game: AnyGame, step: AnyStep) -> str:
 
 
 def _standing_npcs(game: AnyGame, step: AnyStep) -> list[Fighter]:
-    """Those who are up, or else any."""
+    """Return the NPCs whose turn it is, or else all conscious NPCs."""
     standing = [f for f in step.fight.fighters.values() if f.npc and f.status == "up"]
     return [fighter for fighter in game.up(step.fight) if fighter.npc] or standing

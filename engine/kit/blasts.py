@@ -21,7 +21,7 @@ def buttons(ticket: int, *, aimed: bool, scattered: bool = False) -> tuple[Butto
 
 
 def placed(step: Step[F, T, P, R], text: str | None, target: int | None) -> list[tuple[F, int]]:
-    """Without text it is the target alone, at its centre. A name without `@` is there too."""
+    """Read who is how many metres off. Without text, or without `@`, they are at the centre."""
     if not text or key(text) == "ontarget":
         return [(step.fighter(target), 0)] if target in step.fight.fighters and target else []
     if key(text) in ("nobody", "none"):

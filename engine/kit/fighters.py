@@ -16,6 +16,6 @@ class Fighter(fighters.Fighter):
         return self.but(stance=self.stance.but(**changes))
 
     def with_loaded(self, gun: Any, rounds: int) -> Self:
-        """For a game whose condition keeps the rounds that each gun has `fired`."""
+        """Set the rounds in a gun, in a game whose condition keeps what each has `fired`."""
         fired = vars(self.condition)["fired"] | {gun.name: gun.ammo - rounds}
         return self.with_condition(fired=fired)

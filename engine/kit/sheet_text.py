@@ -141,7 +141,7 @@ class Reader(Generic[S, W]):
         return stat
 
     def set_skill(self, name: str, value: str, high: int = MAX_RATING) -> None:
-        """A rating of 0 takes the skill off the sheet."""
+        """Set a skill's rating, or with 0 take the skill off the sheet."""
         skills = vars(self.sheet)["skills"] | {name: number(value, name.title(), 0, high)}
         self.set(skills={skill: rating for skill, rating in skills.items() if rating})
 
@@ -153,7 +153,7 @@ class Reader(Generic[S, W]):
         self.stated |= fields.keys()
 
     def carry(self, weapon: Any) -> None:
-        """A second weapon of one name is numbered."""
+        """Add a weapon, with a number if another has its name."""
         if not weapon:
             return
         # Numbering looks at every other weapon, and a sheet with more than these is refused.
@@ -166,7 +166,7 @@ class Reader(Generic[S, W]):
         return {key(weapon.name): weapon for weapon in dict(self.sheet)["weapons"]}
 
     def _dropped(self, entry: str) -> bool:
-        """`no Sword` takes it off a sheet that exists."""
+        """Take a weapon off the sheet if the entry is like `no Sword`, and tell if it was."""
         if not (found := re.fullmatch(r"no (?:weapon )?(.+)", entry, re.IGNORECASE)):
             return False
         carried = self._carried()
@@ -193,7 +193,7 @@ class Reader(Generic[S, W]):
         return self.sheet
 
     def finish(self, entries: Sequence[str], example: str, *, on_stock: bool) -> S:
-        """On a stock sheet, a weapon that was asked for by name is the one to have in hand."""
+        """Read the entries. On a stock sheet, a weapon that they name becomes the one in hand."""
         self.read(entries)
         if on_stock:
             first = sorted(self._carried().values(), key=lambda weapon: weapon not in self.weapons)
@@ -209,7 +209,7 @@ class Reader(Generic[S, W]):
 def entries(
     text: str, stock: Sequence[Stock], keep_whole: Callable[[str], bool]
 ) -> tuple[Stock | None, list[str]]:
-    """The stock fighter that the text names, if any, and its other entries.
+    """Return the stock fighter that the text names, if any, and its other entries.
 
     `body 5 quickness 4` is taken as two entries, unless `keep_whole` says that it is one.
     """
@@ -234,7 +234,7 @@ def entries(
 
 
 def label_and_value(entry: str) -> tuple[str, str] | None:
-    """`Body: 5` and `Body (5)` are (`body`, `5`). The value starts at the first digit or sign."""
+    """Split `Body: 5` or `Body (5)` into `body` and `5`, at the first digit or sign."""
     entry = re.sub(r"(?<=[^\W\d_]) ?\(([0-9]+)\)$", r" \1", entry)
     found = re.fullmatch(r"([^\W\d_][^\d:=()]*?) ?[:=]? ?((?:\+|(?<= )-)?[0-9].*)", entry)
     return (found[1].lower(), found[2]) if found and not found[1].endswith("-") else None

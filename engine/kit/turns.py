@@ -38,7 +38,7 @@ class TurnTakingGame(DeclaredGame[F, T, P, R]):
         return up(fight)
 
     def current(self, fight: Encounter[F, T, P, R]) -> F | None:
-        """Of a group, return the first who has not acted. The hidden come last."""
+        """Return the first of those up who has not acted. The hidden come last."""
         return min(up(fight), key=lambda f: (self._done(f), f.hidden), default=None)
 
     def actions_spent(self, fight: Encounter[F, T, P, R]) -> bool:

@@ -79,7 +79,7 @@ class Engine:
         return cls(Table(database, dice or FairSource(), clock))
 
     def forget_idle_fights(self) -> None:
-        """They are read from the database again when they are next played."""
+        """Drop idle fights from memory. They are read again when they are next played."""
         self._table.recent.forget_idle()
 
     async def close(self) -> None:
@@ -150,7 +150,7 @@ class Engine:
     async def log(
         self, call: Call, before: int | None = None, fight: int | str | None = None
     ) -> Reply:
-        """`fight` is an encounter's id, or its name as typed."""
+        """Show a page of the log. `fight` is an encounter's id, or its name as typed."""
         scene = await self._table.look(call)
         wanted = typed(fight) if isinstance(fight, str) else fight
         return Reply(private=(await log.page(scene, before, wanted),))
@@ -214,7 +214,7 @@ class Engine:
         return Reply(private=(await deletion.ask_campaign(await self._table.look(call)),))
 
     async def ask_to_delete_note(self, call: Call, which: int | str = "") -> Reply:
-        """`which` is the note's entry, or words of it."""
+        """Ask before deleting a note. `which` is the note's entry, or words of it."""
         wanted = typed(which) if isinstance(which, str) else which
         return Reply(private=(await deletion.ask_note(await self._table.look(call), wanted),))
 

@@ -20,7 +20,7 @@ async def of_campaign(scene: CommandContext) -> Reply:
     places, user = (await readers.reader(scene)).places, scene.call.user
 
     def may_read(row: Row) -> bool:
-        """A GM has no right to what was private before there was a campaign."""
+        """Leave out what was private before there was a campaign, which no GM may read."""
         seen = row["user"] == user or (row["for_table"] and row["place"] in places)
         return bool(seen or not row["before_campaign"])
 

@@ -45,7 +45,7 @@ async def leave(scene: CommandContext) -> tuple[str, ...]:
 
 
 async def create(scene: CommandContext, command: CreateCampaign) -> Outcome:
-    """A campaign that a first fight made has no name, and is given this one."""
+    """Found a campaign, or give this name to the nameless one that a first fight made."""
     call, old, name = scene.call, scene.campaign, valid_name(command.name)
     if any(
         key(other.name) == key(name) for other in await campaigns.of_guild(scene.sql, call.guild)

@@ -50,7 +50,7 @@ class Fixed(Event):
 
 
 async def _history(scene: CommandContext, wanted: int) -> tuple[AnyEncounter, list[Play]]:
-    """The fight before that entry, and the plays since as they now stand."""
+    """Return the fight before that entry, and the plays since as they now stand."""
     fight = access.fight_of(scene)
     access.check_gm(scene, "fix a result")
     taken = await snapshots.newest(scene.sql, fight.id, REACH)
@@ -111,7 +111,7 @@ def _for_a_roll(then: AnyEncounter, play: Play) -> tuple[Input, ...]:
     listed = {key(option.value) for option in named}
     rest = ", ".join(entry for entry in split(given.get("mods", "")) if key(entry) not in listed)
     return (
-        *[Input(name="mods", label="Modifiers", options=marked, many=True)] * bool(marked),
+        *([Input(name="mods", label="Modifiers", options=marked, many=True)] if marked else []),
         Input(name="other", label="Other modifiers", about="Names or numbers, like: +1", text=rest),
         *[Input(name="range", label="Range", about="Leave it empty to keep it", options=bands)]
         * bool(bands),
@@ -121,7 +121,7 @@ def _for_a_roll(then: AnyEncounter, play: Play) -> tuple[Input, ...]:
 def _offered(
     game: AnyGame, then: AnyEncounter, view: View, play: Play, given: dict[str, str]
 ) -> tuple[list[Option], tuple[Option, ...]]:
-    """The modifiers and the ranges to choose from."""
+    """List the modifiers and the ranges to choose from."""
     fighter = then.fighters.get(play.about or 0)
     if play.slash == Attack.slash and fighter:
         dials = game.dials(then, fighter, None, Attack.model_validate(play.options))
@@ -145,7 +145,7 @@ def _amended(then: AnyEncounter, play: Play, answers: dict[str, str]) -> Play:
 
 
 def _answer_again(game: AnyGame, step: AnyStep, play: Play, command: Soak) -> None:
-    """Each answer stays with its own hit. A hit that is new is left waiting."""
+    """Give each answer to its own hit again, and leave a new hit waiting."""
     waiting = [decision for decision in step.fight.decisions if decision.origin in play.answered]
     if not waiting:
         raise Stale("That hit no longer waits.")
@@ -178,7 +178,7 @@ def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, P
 def _without_their_roll(
     bereft: set[int | None], fight: AnyEncounter, play: Play
 ) -> set[int | None]:
-    """Whose last roll, after this play, was against a hit that is no longer there."""
+    """Return whose last roll, after this play, was against a hit that is no longer there."""
     waiting = {decision.origin for decision in fight.decisions}
     last = {Dice.victim_in(origin): origin in waiting for origin in play.answered}
     return (bereft - {play.about, *last}) | {victim for victim, there in last.items() if not there}

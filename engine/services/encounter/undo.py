@@ -56,7 +56,7 @@ async def undo(scene: CommandContext, command: Undo) -> Outcome:
 
 
 async def _check_nothing_newer(scene: CommandContext, newest_step: int) -> None:
-    """The caller may mean a change that is no step, and must not lose a step in its place."""
+    """Refuse if the caller may mean a newer change that is no step and cannot be undone."""
     campaign = access.campaign_of(scene).id
     if entry := await log.last_outside_fights(scene.sql, campaign, scene.call.user, newest_step):
         raise RuleError(
@@ -101,7 +101,7 @@ async def _restore_characters(
 
 
 def with_fresh_buttons(restored: AnyEncounter, now: AnyEncounter) -> AnyEncounter:
-    """What comes back gets a new id, so a button whose moment had passed stays dead."""
+    """Give new ids to what comes back, so that a button whose moment had passed stays dead."""
     offers = (fighter.offer for fighter in now.fighters.values())
     live = {now.moment, *offers, *(d.id for d in now.decisions)} if now.open else set()
     counter = now.counter

@@ -84,7 +84,7 @@ def _write(
 
 
 async def of_log(scene: CommandContext, kind: str) -> Reply:
-    """A fight stays in one piece, whatever else went on meanwhile."""
+    """Export the log, with each fight in one piece whatever else went on meanwhile."""
     campaign, sql = access.campaign_of(scene), scene.sql
     parts = LogParts(FORMATS.find(kind), campaign.name, exports.MAX_BYTES)
     reader = await readers.reader(scene)

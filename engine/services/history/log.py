@@ -77,7 +77,7 @@ async def _fitting(
 
 
 async def page(scene: CommandContext, before: int | None, fight: int | str | None = None) -> Card:
-    """`fight` is an encounter's id, or its name as typed."""
+    """Make a page of the log. `fight` is an encounter's id, or its name as typed."""
     reader = await readers.reader(scene)
     known = await fights(scene, reader)
     if isinstance(fight, str):
@@ -138,7 +138,7 @@ async def deletable_notes(scene: CommandContext, text: str) -> list[log.Entry]:
 
 
 async def recap_of(scene: CommandContext, typed: str) -> Card:
-    """Unless one is named, this channel's last fight, or else the campaign's."""
+    """Recap the fight that is named, or else this channel's last, or else the campaign's."""
     if not (known := await fights(scene)):
         raise RuleError("There has been no fight yet. A GM opens one with `/init start`.")
     here = scene.latest.id if scene.latest and scene.latest.id in known else next(iter(known))
@@ -187,7 +187,7 @@ def _has_a_word(line: str, starts: tuple[str, ...]) -> bool:
 
 
 def _stressed(line: str, starts: tuple[str, ...]) -> str:
-    """Only a long line needs it, and one with marks of its own is left alone."""
+    """Put the matches in bold, if the line is long and has no marks of its own."""
     if not starts or len(line) < 200 or BOLD in line or "`" in line:
         return line
 
@@ -214,7 +214,7 @@ async def details(scene: CommandContext, entry_id: int) -> tuple[Card, ...]:
 
 
 def _as_given(entry: log.Entry) -> tuple[Card, ...]:
-    """The options, and every face in the order in which it fell."""
+    """Show the options, and every face in the order in which it fell."""
     record = entry.record
     options = (item for play in record.plays[:1] for item in play.options.items())
     given = (f"{'as' if name == 'actor' else name}: {value}" for name, value in options)

@@ -34,7 +34,7 @@ async def write(scene: CommandContext, command: Note) -> Outcome:
 
 
 async def _name(scene: CommandContext, mentioned: int) -> str | None:
-    """Discord does not always name a mentioned user, but the log knows those who play here."""
+    """Find a mentioned user's name, from Discord or else from the log."""
     call = scene.call
     if mentioned == call.user:
         return call.user_name
@@ -44,7 +44,7 @@ async def _name(scene: CommandContext, mentioned: int) -> str | None:
 
 
 def may_delete(scene: CommandContext, entry: log.Entry) -> bool:
-    """A GM has no right to a private note from before the campaign."""
+    """Allow the author or a GM, but no GM for a private note from before the campaign."""
     for_gms = bool(entry.record.table) or not entry.before_campaign
     allowed = entry.user == scene.call.user or (scene.gm and for_gms)
     return entry.record.command == Note.slash and allowed

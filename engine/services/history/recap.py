@@ -103,7 +103,7 @@ class Tally:
         return [f"{listing(names)} fell{blamed}" for blamed, names in by.items()][:_ROWS]
 
     def _tallies(self, landed: str, *, standings: bool) -> tuple[str, ...]:
-        """What was done to an NPC is one of its numbers, so players get a count of hits instead."""
+        """Sum up the damage. That dealt to an NPC is secret, so players get a count of hits."""
         dealt, hits = Counter[object](), Counter[object]()
         for suffered in self._suffered.values():
             if suffered.secret:
@@ -140,5 +140,5 @@ def _rank(feat: Feat) -> tuple[bool, float]:
 
 
 def _same(who: Who) -> object:
-    """A character who leaves and joins again has a new id."""
+    """Identify a fighter across ids, since one who leaves and joins again gets a new one."""
     return who.id if who.npc else who.name

@@ -19,14 +19,14 @@ from engine.table import CommandContext
 
 
 def system_of(scene: CommandContext) -> str:
-    """The open fight's, else the campaign's latest, else the default."""
+    """Return the open fight's game, or else the campaign's latest, or else the default."""
     if scene.fight:
         return scene.fight.system
     return scene.campaign.settings.system if scene.campaign else next(iter(presets()))
 
 
 def system_for(scene: CommandContext, command: Command) -> str:
-    """Where no game has been played yet, a roll's notation tells which is meant."""
+    """Return the game to roll in. Where none has been played yet, the notation tells."""
     if scene.campaign is None and isinstance(command, Roll):
         for system in presets():
             if game_of(system).owns_notation(command.what):
@@ -43,7 +43,7 @@ async def saved(scene: CommandContext, game: AnyGame) -> dict[int, Character]:
 def between_fights(
     scene: CommandContext, known: Mapping[int, Character], system: str = ""
 ) -> AnyEncounter:
-    """The characters who are in no fight, as a closed encounter that is never stored."""
+    """Gather the characters who are in no fight into a closed encounter that is never stored."""
     system = system or system_of(scene)
     pools = scene.campaign.settings.pools if scene.campaign else {}
     return Encounter(
@@ -59,13 +59,13 @@ def between_fights(
 
 
 async def present(scene: CommandContext) -> AnyEncounter:
-    """The open fight, or else the characters at rest."""
+    """Return the open fight, or else the characters between fights."""
     return scene.fight or between_fights(scene, await saved(scene, game_of(system_of(scene))))
 
 
 @contextmanager
 def naming_the_absent(known: Mapping[int, Character]) -> Iterator[None]:
-    """Between fights, an unknown name may be a character who is fighting elsewhere."""
+    """Explain an unknown name if it is that of a character who is fighting elsewhere."""
     try:
         yield
     except UnknownName as error:
@@ -80,7 +80,7 @@ def naming_the_absent(known: Mapping[int, Character]) -> Iterator[None]:
 
 
 async def channel_fought_in(scene: CommandContext, name: str) -> int:
-    """Where a character of this campaign is fighting."""
+    """Return the channel in which a character of this campaign is fighting."""
     access.check_gm(scene, "use `/init end`")
     busy = [(c.fighter.name, c.fighting_in) for c in await fighting(scene) if c.fighting_in]
     return Names.of("character in a fight called", busy).find(name)

@@ -36,21 +36,21 @@ PASTE = Form(
 async def understand(
     scene: CommandContext, raw: bytes, name: str | None, system: str | None, npc: bool | None
 ) -> tuple[Pending, Card]:
-    """`name` picks one of a list, or renames a single character."""
+    """Read an import and preview it. `name` picks one of a list, or renames a single sheet."""
     access.campaign_of(scene)
     wanted = game_of(find_system(system)).key if system else None
     in_play = game_of(characters.system_of(scene))
     found = await asyncio.to_thread(sheets.read, raw, wanted, likely=in_play.key)
-    if name and found[1:]:
+    if name and len(found) > 1:
         found = [Names.of("entry called", ((i.fighter.name, i) for i in found)).find(name)]
     elif name:
         found = [replace(found[0], fighter=found[0].fighter.but(name=valid_name(name)))]
-    elif not found[1:] and not found[0].named:
+    elif len(found) == 1 and not found[0].named:
         raise RuleError("That sheet has no name. Import it again with a `name`.")
     first, game = found[0], game_of(found[0].game)
-    known = None if found[1:] else await namesake(scene, game, first.fighter.name)
+    known = None if len(found) > 1 else await namesake(scene, game, first.fighter.name)
     npc = is_npc(scene, npc, played=known is not None)
-    if found[1:] and not npc:
+    if len(found) > 1 and not npc:
         names = listing((each.fighter.name for each in found), "or")
         raise RuleError(f"That holds {len(found)} characters. Pick one with `name`: {names}.")
     found = _named_apart(found)
@@ -67,7 +67,7 @@ async def understand(
 
 
 def _named_apart(found: Sequence[Imported]) -> list[Imported]:
-    """Namesakes in one file would overwrite each other."""
+    """Number the namesakes in one file, which would otherwise overwrite each other."""
     seen, apart = Counter[str](), []
     for each in found:
         seen[name := key(each.fighter.name)] += 1
@@ -81,10 +81,12 @@ def preview(
 ) -> Card:
     """Show what was read. Where `npc` is not known, the sheet's own type decides."""
     first, game = found[0], game_of(found[0].game)
-    warnings = [f"{i.fighter.name}: " * bool(found[1:]) + w for i in found for w in i.warnings]
+    warnings = [
+        f"{i.fighter.name}: {w}" if len(found) > 1 else w for i in found for w in i.warnings
+    ]
     if more := len(warnings[_WARNINGS:]):
         warnings[_WARNINGS:] = [f"and {more} more"]
-    if found[1:]:
+    if len(found) > 1:
         title = plural(len(found), "character")
         read: tuple[str, ...] = (listing((each.fighter.name for each in found), most=40),)
     else:
@@ -97,7 +99,7 @@ def preview(
         read = (*game.sheet_lines(fighter), *hurt)
     sections = {
         "Understood": read,
-        "Assumed": some_of(not found[1:] and "; ".join(first.assumed)),
+        "Assumed": some_of(len(found) == 1 and "; ".join(first.assumed)),
         "⚠️ Skipped, or to check": tuple(warnings),
     }
     return Card(

@@ -66,7 +66,7 @@ async def saved_characters(scene: CommandContext) -> list[SavedCharacter]:
 
 
 async def opponents(scene: CommandContext) -> list[SavedOpponent]:
-    """None at all for a player."""
+    """List the saved NPCs for a GM, and none for a player."""
     found = await library.of_campaign(scene.sql, access.campaign_of(scene).id) if scene.gm else []
     return [SavedOpponent(game_of(each.game), each.id, each.kept) for each in found]
 
@@ -81,7 +81,7 @@ def may_change(scene: CommandContext, item: Item) -> bool:
 
 
 async def find(scene: CommandContext, name: str | None, what: str | None = None) -> Item:
-    """Of namesakes, the one of the game in play. `what` is for their player or a GM alone."""
+    """Find a sheet, preferring the game in play. Only its player or a GM may do `what`."""
     game = game_of(characters.system_of(scene))
     items = sorted(await everything(scene), key=lambda item: item.game is not game)
     if name:
@@ -183,7 +183,7 @@ async def form(scene: CommandContext, name: str | None) -> Reply:
 
 
 async def at(scene: CommandContext, ticket: int, kind: str) -> Item:
-    """What a button or form was made for."""
+    """Return the sheet that a button or form was made for."""
     for item in await everything(scene):
         if item.place == (ticket, kind) and may_change(scene, item):
             return item

@@ -37,7 +37,7 @@ async def namesake(scene: CommandContext, game: AnyGame, name: str) -> SavedChar
 
 
 def is_npc(scene: CommandContext, asked: bool | None, *, played: bool = False) -> bool:
-    """A GM's sheets are opponents unless they say otherwise, or a player has that character."""
+    """Tell if a sheet is an opponent: a GM's is, unless they say not or it is a player's."""
     if asked:
         access.check_gm(scene, "keep NPCs")
     return scene.gm and not played if asked is None else asked
@@ -64,7 +64,7 @@ async def keep_npcs(scene: CommandContext, npcs: Sequence[tuple[str, Member]]) -
 
 
 async def keep_character(scene: CommandContext, game: AnyGame, fighter: Fighter) -> Outcome:
-    """One that exists gets the new sheet and keeps its wounds."""
+    """Save a character. One that exists gets the new sheet and keeps its wounds."""
     if known := await namesake(scene, game, fighter.name):
         return await _change(scene, known, fighter)
     user, new_id = scene.call.user, await next_id(scene.sql)
@@ -79,7 +79,7 @@ async def keep_character(scene: CommandContext, game: AnyGame, fighter: Fighter)
 
 
 async def _change(scene: CommandContext, known: SavedCharacter, new: Fighter) -> Outcome:
-    """In mid-fight it is a step of that fight, which its GM can undo."""
+    """Replace a character's sheet. In mid-fight that is a step, which the GM can undo."""
     changed = known.fighter.but(sheet=new.sheet)
     event = Announced(title=f"{known.name} has a changed sheet", lines=("Wounds are kept.",))
     channel = known.character.fighting_in
@@ -121,7 +121,7 @@ async def create(scene: CommandContext, command: CreateCharacter) -> Outcome:
 
 
 async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
-    """Typed `stats` are changes. A form holds the whole sheet."""
+    """Edit a sheet. Typed `stats` are changes, while a form holds the whole sheet."""
     if command.ticket is None:
         item = await lookup.find(scene, command.name, "edit")
     else:

@@ -37,7 +37,7 @@ def _first_targets(fight: AnyEncounter, view: View, actors: Sequence[Fighter]) -
 
 
 def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
-    """What was not given is filled in from last time."""
+    """Start a panel, filling in from the last attack whatever was not given."""
     game = game_of(fight.system)
     actor = given.options.get("actor") or selection.acting(game, steps.dry_run(fight, view))
     first, *_ = actors = _actors(fight, view, actor)
@@ -61,7 +61,7 @@ def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
 
 
 def _who(fight: AnyEncounter, view: View, now: str) -> PanelField:
-    """A GM chooses among those who are up."""
+    """Make the menu on which a GM chooses among those who are up."""
     up = [f for f in game_of(fight.system).up(fight) if f.status == "up" and view.gm]
     groups = [name for name, size in Counter(f.group for f in up).items() if name and size > 1]
     picks = [Pick(group, {"actor": group}, "all of them") for group in groups]
@@ -94,7 +94,7 @@ def _dials(fight: AnyEncounter, view: View, panel: Panel) -> list[PanelField]:
 
 
 def turned(fight: AnyEncounter, view: View, panel: Panel, name: str, picked: str) -> Panel:
-    """`name` is the menu's dial, if it is one that takes a list."""
+    """Apply a pick to the panel. `name` is the menu's field, if that takes a list."""
     before = _dials(fight, view, panel)
     sets = {name: ", ".join(picked.splitlines())} if name else {}
     for dial in before:
@@ -162,7 +162,7 @@ def _with(panel: Panel, changes: dict[str, str]) -> Panel:
 def refusal(
     fight: AnyEncounter, view: View, command: Attack | Cast, *, strictly: bool = False
 ) -> str:
-    """Why the command would be refused now. `strictly` holds a GM to the limits of a turn."""
+    """Say why the command would be refused now. `strictly` holds a GM to the turn's limits."""
     game, step = game_of(fight.system), steps.dry_run(fight, view)
     try:
         selection.check_options(game, fight.system, command)
@@ -180,7 +180,7 @@ def refusal(
 def _odds(
     fight: AnyEncounter, view: View, command: Attack, *, twice: bool
 ) -> tuple[list[str], str]:
-    """A squad's are those of its first member at the first target."""
+    """Work out the odds, which for a group are its first member's at the first target."""
     first = fight.names_in(command.target or "", view)[0]
     try:
         found = odds.of_attack(
@@ -217,12 +217,12 @@ def card(
         label=f"{label} twice{spent and f'{spent} each'}", verb="fire", ticket=ticket, argument="2"
     )
     notices = (f"↪️ {notice}" for notice in panel.notices)
-    who = f"{command.actor} x{len(actors)}" if actors[1:] else actors[0].name
+    who = f"{command.actor} x{len(actors)}" if len(actors) > 1 else actors[0].name
     return Card(
         title=f"{who} {verb} {listing(split(command.target or '')) or '…'}",
         lines=tuple(filter(None, (why and f"⚠️ {bold(why)}", *notices, *lines))),
         footer=footer,
         tone="turn",
         menus=panel_menus.of(ticket, panel, dials),
-        buttons=(fire, *[both] * twice),
+        buttons=(fire, both) if twice else (fire,),
     )

@@ -50,7 +50,7 @@ async def suggest(
 
 
 async def _kept(scene: CommandContext, command: str, option: str) -> Sequence[Choice] | None:
-    """The choices that need no game."""
+    """Return the choices that need no game, or None for any other option."""
     if option == "system":
         return [Choice(system, preset.title) for system, preset in presets().items()]
     if option == "fight":
@@ -139,7 +139,7 @@ def _values(game: AnyGame, field: str) -> list[Choice]:
 def _subject(
     game: AnyGame, fight: AnyEncounter, view: View, command: str, filled: Mapping[str, str]
 ) -> Fighter | None:
-    """The fighter whose sheet the choices come from, if the user may know it."""
+    """Return the fighter whose sheet the choices come from, if the user may know it."""
     subject: Fighter | None
     if name := filled.get("as") or filled.get("who"):
         try:
@@ -171,7 +171,8 @@ def _fighters(
         foes.sort(key=lambda fighter: (fighter.status != "up", fighter.side == side))
         return [Choice(fighter.name, fighter.health) for fighter in foes]
     sides = {"heal": ["party"], "init roll": ["enemy", "ally"]}.get(command, [])
-    sides += ["all"] * (command == "soak" and view.gm and len(fighters) > 1)
+    if command == "soak" and view.gm and len(fighters) > 1:
+        sides = ["all"]
     groups = dict.fromkeys(fighter.group for fighter in fighters if fighter.group)
     return [
         *(Choice(side, "all of them") for side in sides),

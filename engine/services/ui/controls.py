@@ -65,7 +65,7 @@ def stock_menu(game: AnyGame, own: Sequence[Option] = ()) -> Menu:
 
 
 def _quick(game: AnyGame, fight: AnyEncounter, able: Sequence[Fighter]) -> tuple[Button, ...]:
-    """The attack that takes one tap."""
+    """Make the button for the attack that takes one tap, if there is one."""
     table = fight.view()
     if game.by_post(fight) or not all(map(table.sees, able)):
         return ()
@@ -79,13 +79,13 @@ def _quick(game: AnyGame, fight: AnyEncounter, able: Sequence[Fighter]) -> tuple
 
 
 def _seen_up(game: AnyGame, fight: AnyEncounter) -> list[Fighter]:
-    """Beside anyone who is seen, the hidden make no difference to the controls."""
+    """Return those who are up, without the hidden if anyone else is seen."""
     up, table = [f for f in game.up(fight) if f.status == "up"], fight.view()
     return [fighter for fighter in up if table.sees(fighter)] or up
 
 
 def in_a_turn(game: AnyGame, fight: AnyEncounter, *, menu: bool) -> Card:
-    """What whoever is up can do now. With `menu`, a player's other actions are spelt out."""
+    """Make the controls for whoever is up. With `menu`, a player's other actions are listed."""
     up = _seen_up(game, fight)
     doable = {fighter.id: game.doable(fight, fighter) for fighter in up}
     able = [fighter for fighter in up if ATTACK in doable[fighter.id]]
@@ -96,9 +96,9 @@ def in_a_turn(game: AnyGame, fight: AnyEncounter, *, menu: bool) -> Card:
     more = (bool(others) and not menu) if own is not None else any(doable.values())
     buttons = (
         *quick,
-        *[ATTACK_BUTTON.but(primary=not quick and not game.by_post(fight))] * bool(able),
-        *[CAST_BUTTON] * casts,
-        *[ACTIONS_BUTTON] * more,
+        *([ATTACK_BUTTON.but(primary=not quick and not game.by_post(fight))] if able else []),
+        *([CAST_BUTTON] if casts else []),
+        *([ACTIONS_BUTTON] if more else []),
     )
     lines = (_again_line(game, fight, up[0]),) if own and quick and up[0].last_attack else ()
     return Card(title="", lines=lines, buttons=buttons, menus=others if menu else ())
@@ -127,7 +127,7 @@ def on_the_tracker(game: AnyGame, fight: AnyEncounter, card: Card) -> Card:
     table = fight.view()
     seen = (fight.fighters.get(decision.fighter or 0) for decision in fight.decisions)
     hit = any(fighter and table.sees(fighter) for fighter in seen)
-    answer = [Button(label="Answer a hit", verb="ways", ticket=0)] * hit
+    answer = [Button(label="Answer a hit", verb="ways", ticket=0)] if hit else []
     return card.but(
         buttons=(*card.buttons, *answer, ATTACK_BUTTON, pass_button(fight), JOIN, MINE, SCREEN)
     )

@@ -35,7 +35,7 @@ def follow(
     after: AnyEncounter,
     caller: View,
 ) -> list[int | None]:
-    """Adds to the results, and returns whom to call. None stands for the GMs."""
+    """Add follow-up cards to the results, and return whom to call. None stands for the GMs."""
     game, table, called = game_of(after.system), after.view(), list[int | None]()
     up = game.up(after)
     moved = after.moment != before.moment and game.round(after) > 0
@@ -65,7 +65,7 @@ def _turn_card(fight: AnyEncounter) -> Card:
 
 
 def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller: View) -> None:
-    """The result carries what is left of the caller's turn."""
+    """Add to the result what is left of the caller's turn."""
     game, up = game_of(after.system), game_of(after.system).up(after)
     if game.current(after) and (caller.gm or game.may_pass(after, caller.user or 0)):
         acted = after.turn != before.turn or any(f != before.fighters.get(f.id) for f in up)
@@ -115,7 +115,7 @@ def extend(cards: list[Card], buttons: Sequence[Button], footer: str = "") -> No
 
 
 def _offers(before: AnyEncounter, after: AnyEncounter) -> list[tuple[Fighter, Card]]:
-    """The offers that are new, or have changed."""
+    """Return the offers that are new, or have changed."""
     game = game_of(after.system)
     holders = [fighter for fighter in after.fighters.values() if fighter.offer > before.counter]
     return [(holder, card) for holder in holders if (card := game.offer_card(after, holder))]
@@ -132,7 +132,7 @@ def _offer(cards: list[Card], offer: Card) -> None:
 def _to_ask(
     before: AnyEncounter, after: AnyEncounter, called_up: Sequence[int]
 ) -> list[int | None]:
-    """Of those who have something to answer: whose questions changed, or whose turn has come."""
+    """Return whom to ask for an answer: those whose questions changed, or whose turn has come."""
 
     def tickets(fight: AnyEncounter, fighter: int | None) -> list[int]:
         return [decision.id for decision in fight.waiting_for(fighter)]

@@ -23,7 +23,7 @@ _NOTHING_SPENT = "If the target spends nothing"
 
 
 def _out_of_turn(step: AnyStep) -> AnyStep:
-    """Anyone may plan ahead, so the limits of a turn are lifted. The view stays the asker's."""
+    """Lift the limits of a turn, so that anyone may plan ahead. The view stays the asker's."""
     step.overrules = True
     return step
 
@@ -33,7 +33,7 @@ def of_attack(fight: AnyEncounter, view: View, command: Attack) -> Sequence[Odds
     selection.check_options(game, fight.system, command)
     actor = selection.actors(game, step, command.actor)[0]
     names = fight.names_in(command.target or "", view)
-    if names[1:]:
+    if len(names) > 1:
         raise RuleError("Odds are for one `target` at a time.")
     target = step.find(names[0])
     if target.id == actor.id or target.status == "dead":
@@ -54,14 +54,14 @@ def of_roll(fight: AnyEncounter, view: View, command: Roll) -> Sequence[Odds]:
 
 
 def _listed(chances: Chances) -> str:
-    """A line breaks between chances, never inside one."""
+    """Join the chances so that a line breaks between them, and never inside one."""
     return dotted(
         *(f"{name} {percent(n)}".replace(" ", "\N{NO-BREAK SPACE}") for name, n in chances.items())
     )
 
 
 def _counts(odds: Odds) -> str:
-    """The likely range, in a few steps."""
+    """Describe the likely range of results, in a few steps."""
     if (die := odds.count) is None:
         return ""
     chances = {n: at_least(die, n) for n in die.outcomes() if n > 0}
@@ -74,7 +74,7 @@ def _counts(odds: Odds) -> str:
 
 
 def _likely(outcomes: Chances) -> Chances:
-    """What would round to nothing is left out."""
+    """Leave out the outcomes that would round to nothing."""
     return {name: chance for name, chance in outcomes.items() if chance >= Fraction(1, 200)}
 
 
@@ -94,7 +94,7 @@ def card(fight: AnyEncounter, view: View, command: Attack | Roll) -> Card:
         return Card(title=f"Odds: {odds.title}", lines=lines(odds))
     found = of_attack(fight, view, command)
     sections = (
-        Section(title=dotted(bool(found[1:]) and f"Shot {n}", odds.title), lines=lines(odds))
+        Section(title=dotted(len(found) > 1 and f"Shot {n}", odds.title), lines=lines(odds))
         for n, odds in enumerate(found, start=1)
     )
     return Card(
@@ -110,7 +110,7 @@ def footer(fight: AnyEncounter, found: Sequence[Odds]) -> str:
 
 
 def oldest_hit(fight: AnyEncounter, view: View, ticket: int | None) -> Decision[Frozen]:
-    """The ticket's, or the oldest that the asker may answer."""
+    """Return the ticket's hit, or else the oldest that the asker may answer."""
     waiting = [d for d in fight.decisions if d.fighter and ticket in (None, d.id)]
     if own := [d for d in waiting if view.gm or d.answerer == view.user]:
         return own[0]
@@ -128,7 +128,7 @@ def _value(way: Way) -> str:
 
 
 def ways_card(fight: AnyEncounter, view: View, decision: Decision[Frozen]) -> Card:
-    """What each answer to a hit buys, with a menu to give one."""
+    """Show what each answer to a hit buys, with a menu to give one."""
     game, victim = game_of(fight.system), fight.fighters[decision.fighter or 0]
     ways = game.ways(fight, decision, view)
     asking = game.decision_card(fight, fight.waiting_for(victim.id), view)

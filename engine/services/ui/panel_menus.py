@@ -20,11 +20,11 @@ _TITLES = {"actor": "Who", "mods": "Modifiers", "pool": "Spend"}
 
 
 def of(ticket: int, panel: Panel, dials: Sequence[PanelField]) -> tuple[Menu, ...]:
-    """A setting with nothing to choose from takes no menu."""
+    """Make a menu for each setting that has something to choose from."""
     rows = {
         d.name: [d]
         for d in dials
-        if d.picks[1:] or (d.picks and d.picks[0].label != d.now and d.name != "actor")
+        if len(d.picks) > 1 or (d.picks and d.picks[0].label != d.now and d.name != "actor")
     }
     for first, second in _SHARING:
         if len(rows) > _MENUS and first in rows and second in rows:
@@ -65,7 +65,7 @@ def _menu(ticket: int, panel: Panel, dials: Sequence[PanelField]) -> Menu:
         )
     options = (
         Option(
-            label=f"{title(dial.name)}: {pick.label}" if dials[1:] else pick.label,
+            label=f"{title(dial.name)}: {pick.label}" if len(dials) > 1 else pick.label,
             value=value(dial, pick),
             about=pick.about,
         )
@@ -73,7 +73,10 @@ def _menu(ticket: int, panel: Panel, dials: Sequence[PanelField]) -> Menu:
         for pick in dial.picks[:room]
     )
     prompt = dotted(
-        *(d.now if d.name == "mode" and dials[1:] else f"{title(d.name)}: {d.now}" for d in dials)
+        *(
+            d.now if d.name == "mode" and len(dials) > 1 else f"{title(d.name)}: {d.now}"
+            for d in dials
+        )
     )
     return Menu(
         prompt=prompt,
@@ -85,7 +88,7 @@ def _menu(ticket: int, panel: Panel, dials: Sequence[PanelField]) -> Menu:
 
 
 def _shares(dials: Sequence[PanelField]) -> list[int]:
-    """The longest lists give way."""
+    """Share the room out among the lists, shortening the longest first."""
     shares = [min(_OPTIONS, len(dial.picks)) for dial in dials]
     while sum(shares) > _OPTIONS:
         shares[shares.index(max(shares))] -= 1

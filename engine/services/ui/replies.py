@@ -36,7 +36,7 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     public, private = _results(receipt, gm=call.user in gms)
     called: list[int | None] = []
     before, after = outcome.before, outcome.after
-    if before and after and public[1:] and not _is_a_report(receipt):
+    if before and after and len(public) > 1 and not _is_a_report(receipt):
         title = _together(command, after, outcome.actors, len(public))
         public = [_as_one(title, public)] if title else public
     if public or call.user in gms:
@@ -132,7 +132,7 @@ def _is_a_report(receipt: Receipt) -> bool:
 
 
 def _condensed(cards: list[Card]) -> list[Card]:
-    """A flood of results becomes a list of their outcomes."""
+    """Turn a flood of results into a list of their outcomes."""
     if len(cards) <= MOST_CARDS:
         return cards
     *first, last = cards
@@ -140,7 +140,7 @@ def _condensed(cards: list[Card]) -> list[Card]:
 
 
 def pings(called: Sequence[int | None], gms: Sequence[int], caller: int) -> tuple[int, ...]:
-    """None calls the GMs, unless one of them is at the keyboard."""
+    """Return whom to ping. None calls the GMs, unless one of them gave the command."""
     users = [user for user in called if user]
     if None in called and caller not in gms:
         users += gms

@@ -35,9 +35,9 @@ async def screen(scene: CommandContext, page: int) -> Card:
     ]
     buttons = (
         Button(label="Refresh", verb="screen", ticket=page, argument="again"),
-        *[Button(label="More fighters", verb="screen", ticket=page + 1)] * (pages > 1),
+        *([Button(label="More fighters", verb="screen", ticket=page + 1)] if pages > 1 else []),
         *controls.resolve_all(fight),
-        *[controls.BEGIN] * (not game.round(fight)),
+        *([] if game.round(fight) else [controls.BEGIN]),
     )
     return Card(
         title=f"GM screen: {fight.name}",
@@ -96,7 +96,7 @@ def own_fighter(scene: CommandContext) -> Card:
     return card.but(
         lines=some_of(*card.lines, fighter.away and bold("Away: the fight does not wait for you")),
         menus=controls.standing_menu(game, fighter),
-        buttons=(*[controls.ACTIONS_BUTTON] * bool(game.round(fight)), away),
+        buttons=(controls.ACTIONS_BUTTON, away) if game.round(fight) else (away,),
     )
 
 

@@ -83,7 +83,7 @@ def status_of(fight: AnyEncounter, fighter: Fighter, view: View, *, alone: bool)
 
 
 def state(fight: AnyEncounter) -> dict[str, JsonValue]:
-    """The GM's view, as `firefight show` and scripts print it."""
+    """Return the GM's view, as `firefight show` and scripts print it."""
     game = game_of(fight.system)
     current = game.current(fight)
     return {

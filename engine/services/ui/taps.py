@@ -35,7 +35,7 @@ def _shown(card: Card) -> Reply:
 
 
 def _acting(fight: AnyEncounter, view: View, ticket: int) -> tuple[str, list[Fighter]]:
-    """Whom a control of the turn stands for, if that turn is still under way."""
+    """Return whom a control of the turn stands for, if that turn is still under way."""
     game, step = game_of(fight.system), steps.dry_run(fight, view)
     if fight.moment > ticket or not game.round(fight):
         raise Stale(selection.TURN_PASSED)
@@ -43,7 +43,7 @@ def _acting(fight: AnyEncounter, view: View, ticket: int) -> tuple[str, list[Fig
 
 
 def _still(read: Callable[[CommandContext], object], found: object) -> Guard:
-    """What was read outside the transaction must read the same inside it."""
+    """Make a guard that refuses if what was read outside the transaction has changed."""
 
     async def guard(scene: CommandContext) -> None:
         if read(scene) != found:
@@ -58,13 +58,13 @@ class Taps:
         self._run = run
 
     async def run(self, call: Call, command: Command, guard: Guard | None = None) -> Reply:
-        """A private panel that gave the command has served its purpose."""
+        """Run a command, and replace the private panel that gave it."""
         return replace(await self._run(call, command, guard), in_place=True)
 
     # The attack panel
 
     async def attack(self, call: Call, command: Attack) -> Reply:
-        """Without a target, an attack opens the panel, unless it is one that needs none."""
+        """Make an attack, or open the panel if it needs a target and names none."""
         if command.target:
             return await self._run(call, command, None)
         command.check_length()
@@ -107,7 +107,7 @@ class Taps:
         return await self.run(call, command.but(times=2) if twice else command, use_up)
 
     async def again(self, call: Call, ticket: int) -> Reply:
-        """`ticket` is the fight's counter when the button was made."""
+        """Repeat the last attack. `ticket` is the fight's counter when the button was made."""
 
         def repeated(scene: CommandContext) -> Attack:
             fight, view = _seen(scene)
@@ -115,7 +115,7 @@ class Taps:
             if any(f.last_attack and f.last_attack.number > ticket for f in actors):
                 raise Stale("That attack has been made. Use the buttons under its result.")
             command = last_attack.again(game_of(fight.system), fight, actors[0], view)
-            return command.but(actor=name) if actors[1:] else command
+            return command.but(actor=name) if len(actors) > 1 else command
 
         command = repeated(scene := await self._table.look(call))
         try:
@@ -138,7 +138,7 @@ class Taps:
         return _shown(action_list.actions_card(*_seen(await self._table.look(call))))
 
     async def do(self, call: Call, ticket: int, picked: str) -> Reply:
-        """`picked` is `name>target`, where `?` asks whom. `ticket` is as for `again`."""
+        """Take the action `name>target`, where `?` asks whom. `ticket` is as for `again`."""
         name, _, target = picked.partition(">")
 
         def doer(scene: CommandContext) -> str:
@@ -186,7 +186,7 @@ class Taps:
         return _shown(await screens.screen(await self._table.look(call), page))
 
     async def from_the_screen(self, call: Call, command: Command) -> Reply:
-        """The screen stays open, and shows what came of it."""
+        """Run a command from the GM's screen, which stays open and shows what came of it."""
         reply = await self.run(call, command)
         return replace(reply, private=(await self.screen(call)).private)
 
@@ -200,7 +200,7 @@ class Taps:
         return await self.run(call, SetField(who=found.name, field=field, value=value))
 
     async def join(self, call: Call, character: str) -> Reply:
-        """Once the fight has begun, the tracker has no menu to choose from, so Join shows one."""
+        """Join the fight. Once it has begun the tracker has no menu, so this shows one."""
         scene = await self._table.look(call)
         fight = access.fight_of(scene)
         if not character and game_of(fight.system).round(fight) and not fight.owned_by(call.user):
@@ -219,7 +219,7 @@ async def _panel(scene: CommandContext, ticket: int) -> Panel:
 
 
 async def _drawn(fight: AnyEncounter, view: View, ticket: int, panel: Panel) -> Reply:
-    """A huge pool's odds are left out, rather than let Discord's three seconds run out."""
+    """Draw the panel, without its odds if they would use up Discord's three seconds."""
     try:
         async with asyncio.timeout(ODDS_PATIENCE):
             return _shown(await asyncio.to_thread(attack_panel.card, fight, view, ticket, panel))

@@ -17,7 +17,7 @@ _SITUATIONS = {"attack": modifiers.ATTACK, "heal": modifiers.MEDICINE}
 def mods(command: str) -> list[Choice]:
     situations = _SITUATIONS.get(command, modifiers.ANY_CHECK)
     twice = [Choice("aim twice", "two manoeuvres: 2 boost")] if command == "attack" else []
-    named = [Choice(name, modifiers.SITUATIONS[name][0]) for name in situations]
+    named = [Choice(name, modifiers.TABLE.situations[name].about) for name in situations]
     common = ("boost", "setback", "upgrade", "upgrade difficulty", "difficulty")
     return [
         *named[:1],
@@ -25,7 +25,7 @@ def mods(command: str) -> list[Choice]:
         *named[1:],
         *map(Choice, common),
         *_surroundings(),
-        *(Choice(name) for name in modifiers.CHANGES if name not in common),
+        *(Choice(name) for name in modifiers.TABLE.changes if name not in common),
     ]
 
 
@@ -91,7 +91,7 @@ def _fields(typing: Typing) -> list[str]:
 
 
 def _surroundings() -> list[Choice]:
-    return [Choice(name, f"{n} setback") for name, n in modifiers.SURROUNDINGS.items()]
+    return [Choice(name, f"{n} setback") for name, n in modifiers.TABLE.surroundings.items()]
 
 
 _STORY_POINT = [Choice("1", "a Story Point: upgrade the check")]

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from engine.core.content import Table, by_name
 from engine.core.model import Frozen
 from engine.kit import tables
 from engine.systems.genesys.dice import Change
@@ -73,11 +74,10 @@ class _Criticals(Frozen):
     criticals: tuple[Critical, ...]
 
 
-EFFECTS = tables.load("genesys", "effects", _Effects).effects
-_TABLE = tables.load("genesys", "criticals", _Criticals)
-CRITICALS = {critical.name: critical for critical in _TABLE.criticals}
-RANDOM_CHARACTERISTIC = _TABLE.characteristics
+TABLE = tables.lazy("genesys", "criticals", _Criticals)
+EFFECTS = Table("effect", lambda: tables.load("genesys", "effects", _Effects).effects)
+CRITICALS = Table("critical injury", lambda: by_name(TABLE.criticals), any_word=True)
 
 
 def critical_at(total: int) -> Critical:
-    return next((row for row in _TABLE.criticals if total <= row.up_to), _TABLE.criticals[-1])
+    return next((row for row in TABLE.criticals if total <= row.up_to), TABLE.criticals[-1])

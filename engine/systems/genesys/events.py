@@ -152,7 +152,7 @@ class Injured(Event):
     def tell(self, view: View) -> Card | None:
         if not view.sees(self.who):
             return None
-        row = CRITICALS[self.name]
+        row = CRITICALS.rows[self.name]
         added = "".join(f" + {n} {label}" for label, n in self.bonuses)
         total = self.face + sum(n for _, n in self.bonuses)
         lasts = row.lasting.dice or row.lasting.states or row.does in ("weaken", "break limb")

@@ -49,7 +49,7 @@ def _critical(step: Step, fighter: Fighter, value: str) -> None:
     if re.fullmatch("[0-9]+", value):
         row = critical_at(number(value, "A critical's roll", 1))
     else:
-        row = Names.of("critical injury", CRITICALS.items(), any_word=True).find(value)
+        row = CRITICALS.find(value)
     step.emit(Did(who=fighter.who, how=f"suffers a critical: {row.name}", lines=(row.text,)))
     harm.inflict(step, fighter.id, row)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.core.notes import Then
 from engine.systems.genesys import story
-from engine.systems.genesys.effects import CRITICALS, RANDOM_CHARACTERISTIC, Critical, critical_at
+from engine.systems.genesys.effects import CRITICALS, TABLE, Critical, critical_at
 from engine.systems.genesys.events import Hurt, Injured
 from engine.systems.genesys.gear import Weapon
 from engine.systems.genesys.state import (
@@ -18,7 +18,6 @@ from engine.systems.genesys.state import (
     WhichLimb,
 )
 
-BLEEDING = next(row for row in CRITICALS.values() if "bleeding" in row.lasting.states)
 BLEEDING_STEP = 5
 BREACH = 10
 
@@ -84,8 +83,9 @@ def _past_the_threshold(step: Step, before: Fighter, after: Fighter, source: Sou
     if now and not was:
         critical(step, before.id, "over the wound threshold", source)
     if before.has("bleeding"):
+        bleeding = next(row for row in CRITICALS if "bleeding" in row.lasting.states)
         for _ in range(now // BLEEDING_STEP - was // BLEEDING_STEP):
-            critical(step, before.id, "from bleeding", reroll=BLEEDING)
+            critical(step, before.id, "from bleeding", reroll=bleeding)
 
 
 def critical(
@@ -136,7 +136,7 @@ def inflict(step: Step, victim_id: int, row: Critical) -> None:
 def _random_characteristic(step: Step, row: Critical) -> str | None:
     if row.does not in ("weaken", "scar"):
         return None
-    return RANDOM_CHARACTERISTIC[step.dice.roll(1, 10)[0] - 1]
+    return TABLE.characteristics[step.dice.roll(1, 10)[0] - 1]
 
 
 def _suffer(step: Step, victim_id: int, row: Critical, part: str | None, source: Source) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from engine.core.content import Table
 from engine.core.encounter import Effect
 from engine.core.errors import RuleError, UnknownName
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
-from engine.core.names import Names
 from engine.core.text import counted, items, number, quote
 from engine.kit import tables
 from engine.systems.genesys import pool_text
@@ -36,45 +36,27 @@ ATTACK: tuple[Situation, ...] = (
 )
 MEDICINE: tuple[Situation, ...] = ("no kit", *ANY_CHECK)
 
-SITUATIONS: dict[Situation, tuple[str, list[str]]] = {
-    "aim": ("a manoeuvre: 1 boost", ["aims", "aiming"]),
-    "aim at location": ("a manoeuvre: 2 setback", ["called shot", "aim location", "aim at spot"]),
-    "cover": ("the target has ranged defence 1", ["in cover", "target in cover"]),
-    "prone target": ("1 setback, or in melee 1 boost", ["prone", "target prone"]),
-    "ally in melee": ("upgrade the difficulty", ["into melee", "engaged ally"]),
-    "hurt limb": ("the check uses a broken limb", ["broken limb", "limb"]),
-    "no kit": ("1 more difficulty", ["without kit", "no medkit"]),
-    "story point": ("upgrade, for a Story Point", ["story"]),
-}
-CHANGES: dict[Change, list[str]] = {
-    **{die: [pool_text.COLOURS[die], f"{die}s", f"{die} die", f"{die} dice"] for die in DICE},
-    "upgrade": ["upgrades", "upgrade ability", "up"],
-    "upgrade difficulty": ["difficulty upgrade", "difficulty upgrades", "upgrade purple"],
-    "downgrade": ["downgrades", "downgrade ability", "down"],
-    "downgrade difficulty": ["difficulty downgrade", "downgrade purple"],
-    "remove setback": ["remove setbacks", "remove black"],
-    "remove boost": ["remove boosts", "remove blue"],
-    "remove difficulty": ["remove purple"],
-    "remove ability": ["remove green"],
-    "success": ["successes"],
-    "advantage": ["advantages"],
-    "failure": ["failures"],
-    "threat": ["threats"],
-}
+
+class _Row(Frozen):
+    about: str
+    aliases: tuple[str, ...]
 
 
 class _Table(Frozen):
+    situations: dict[Situation, _Row]
+    changes: dict[Change, tuple[str, ...]]
     surroundings: dict[str, int]
 
 
-SURROUNDINGS = tables.load("genesys", "modifiers", _Table).surroundings
-_NAMES: Names[str] = Names("modifier")
-for _situation, (_, _aliases) in SITUATIONS.items():
-    _NAMES.add(_situation, _situation, _aliases)
-for _change, _aliases in CHANGES.items():
-    _NAMES.add(_change, _change, _aliases)
-for _name in SURROUNDINGS:
-    _NAMES.add(_name, _name)
+TABLE = tables.lazy("genesys", "modifiers", _Table)
+
+
+def _spellings() -> dict[str, Iterable[str]]:
+    situations = ((name, row.aliases) for name, row in TABLE.situations.items())
+    return dict((*situations, *TABLE.changes.items(), *((name, ()) for name in TABLE.surroundings)))
+
+
+_NAMES = Table.of_words("modifier", _spellings)
 
 
 @dataclass
@@ -111,7 +93,7 @@ def _read_entry(entry: str, allowed: tuple[Situation, ...], mods: Mods) -> None:
             name = _NAMES.find(words)
         else:
             return
-    if name in DICE and count < 0 and f"remove {name}" in CHANGES:
+    if name in DICE and count < 0 and f"remove {name}" in TABLE.changes:
         name, count = f"remove {name}", -count
     if name is None or count < 0:
         raise UnknownName(f"{quote(entry)} is no modifier. Try `2 boost` or `remove setback`.")
@@ -119,10 +101,10 @@ def _read_entry(entry: str, allowed: tuple[Situation, ...], mods: Mods) -> None:
 
 
 def _add(name: str, count: int, allowed: tuple[Situation, ...], mods: Mods) -> None:
-    if change := next((change for change in CHANGES if change == name), None):
+    if change := next((change for change in TABLE.changes if change == name), None):
         mods.terms += term("as given", change, count)
-    elif name in SURROUNDINGS:
-        mods.surroundings += term(name, "setback", SURROUNDINGS[name] * count)
+    elif name in TABLE.surroundings:
+        mods.surroundings += term(name, "setback", TABLE.surroundings[name] * count)
     elif situation := next((each for each in allowed if each == name), None):
         mods.situations += [situation] * count
     else:
@@ -130,7 +112,7 @@ def _add(name: str, count: int, allowed: tuple[Situation, ...], mods: Mods) -> N
 
 
 def read_effect(effect: Effect) -> Effect:
-    if not effect.mods and (name := _NAMES.exact(effect.name)) in SURROUNDINGS:
+    if not effect.mods and (name := _NAMES.exact(effect.name)) in TABLE.surroundings:
         return effect.but(mods=name)
     read(effect.mods, ())
     return effect

@@ -34,7 +34,7 @@ class Injury(Frozen):
 
     @property
     def row(self) -> Critical:
-        return CRITICALS[self.name]
+        return CRITICALS.rows[self.name]
 
 
 class Condition(Frozen):
@@ -64,7 +64,7 @@ class Effect(Frozen):
 
     @property
     def rule(self) -> Passing:
-        return EFFECTS[self.name]
+        return EFFECTS.rows[self.name]
 
 
 class Budget(Frozen):

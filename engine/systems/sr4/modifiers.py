@@ -53,14 +53,14 @@ READY_MADE = {
     "fire": Effect(name="fire", damage="4P"),
     "acid": Effect(name="acid", damage="4P", turns=2),
 }
-_NAMES = Table(
-    "modifier", lambda: {name: name for name in _spellings()}, lambda n, _: _spellings()[n]
-)
 
 
 def _spellings() -> dict[str, Sequence[str]]:
     rows = TABLE.situations | TABLE.visibility
     return {**{name: row.aliases for name, row in rows.items()}, **FLAGS}
+
+
+_NAMES = Table.of_words("modifier", _spellings)
 
 
 @dataclass
