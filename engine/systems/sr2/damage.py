@@ -145,7 +145,7 @@ class Monitor(Frozen):
 
     @property
     def out(self) -> bool:
-        return max(self.physical, self.stun) >= BOXES
+        return self.physical >= BOXES or self.stun >= BOXES
 
     def dead(self, body: int) -> bool:
         return self.physical > BOXES + body

@@ -136,9 +136,9 @@ class Fighter(fighters.Fighter):
 
     @property
     def status(self) -> Status:
-        if self.monitor.dead(self.sheet.body):
-            return "dead"
-        return "out" if self.monitor.out else "up"
+        if not (monitor := self.condition.monitor).out:
+            return "up"
+        return "dead" if monitor.dead(self.sheet.body) else "out"
 
     @property
     def harm(self) -> int:

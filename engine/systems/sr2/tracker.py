@@ -111,7 +111,7 @@ def _later(fight: Fight, fighter: Fighter, taken: int) -> str:
 
 
 def _row(fighter: Fighter, view: View, *, up: bool = False) -> str:
-    boxes, standing = fighter.monitor, fighter.status == "up"
+    boxes, stance = fighter.monitor, fighter.stance
     numbers = fighter.npc and view.knows(fighter)
     gun = fighter.in_hand if numbers else None
     return row(
@@ -120,8 +120,8 @@ def _row(fighter: Fighter, view: View, *, up: bool = False) -> str:
         numbers and boxes.physical > 0 and f"Physical {boxes.physical}",
         numbers and boxes.stun > 0 and f"Stun {boxes.stun}",
         gun is not None and f"ammo {fighter.loaded(gun)}",
-        standing and fighter.stance.prone and "prone",
-        standing and fighter.stance.holding and "holds an action",
+        stance.prone and fighter.status == "up" and "prone",
+        stance.holding and fighter.status == "up" and "holds an action",
     )
 
 
