@@ -25,8 +25,12 @@ async def _odds(interaction: Interaction, options: dict[str, Any]) -> None:
     await ask_slowly(interaction, lambda engine, call: engine.taps.odds(call, _command(options)))
 
 
+_ORDER = "target weapon mode rounds range times what tn vs pool mods actor"
+
+
 class _Asked(Attack):
     target: str | None = option("An attack on whom")
+    times: int | None = option("How many shots")
     what: str | None = option("A roll instead: a skill, an attribute or dice")
     tn: str | None = option("The roll's target number or difficulty")
     vs: str | None = option("Who opposes the roll, and with what")
@@ -36,6 +40,6 @@ class Odds(Cog):
     odds = from_options(
         "odds",
         "The exact odds of an attack, a roll, or a hit that waits for you",
-        options_of(_Asked),
+        {name: options_of(_Asked)[name] for name in _ORDER.split()},
         _odds,
     )

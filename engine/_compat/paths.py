@@ -74,6 +74,7 @@ MOVED: dict[str, dict[str, str]] = {
     "engine.services.screens": {"*": "engine.services.ui.screens"},
     "engine.services.sheets": {
         "*": "engine.services.library.saving",
+        "as_member": "engine._compat.removed:as_member",
         "shelve": "engine.services.library.saving:save_entries",
     },
     "engine.services.shelf": {

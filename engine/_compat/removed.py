@@ -3,14 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from engine.core.cards import Choice
 from engine.core.commands import Add, Attack
+from engine.core.content import PACKAGED
 from engine.core.encounter import AnyEncounter, Encounter
 from engine.core.fighters import View
 from engine.core.game import AnyGame, Typing
 from engine.services.library import rosters
+from engine.store.library import Member
 from engine.systems import game_of, rules_of
 from engine.systems.genesys.state import Fighter as GenesysFighter
 from engine.systems.mutant import fields as mutant_fields
@@ -26,12 +29,14 @@ async def additions(scene: CommandContext, game: AnyGame, command: Add) -> list[
 
 
 def sr2_setters(fighter: Any) -> dict[str, tuple[Callable[..., Any], list[str]]]:
-    return {name: (setter, []) for name, setter in sr2_fields.fields_of(fighter).items()}
+    every, spellings = sr2_fields.fields_of(fighter), sr2_fields.spellings(fighter)
+    return {name: (setter, spellings.get(name, [])) for name, setter in every.items()}
 
 
 def mutant_setters(fighter: Any) -> dict[str, Callable[..., Any]]:
     setters: dict[str, Any] = mutant_fields.fields_of(fighter)
-    return {name: partial(setter, None) for name, setter in setters.items()}
+    step = SimpleNamespace(fight=SimpleNamespace(content=PACKAGED))
+    return {name: partial(setter, step) for name, setter in setters.items()}
 
 
 def choices(typing: Typing[Any, Any, Any, Any]) -> Sequence[Choice] | None:
@@ -40,6 +45,9 @@ def choices(typing: Typing[Any, Any, Any, Any]) -> Sequence[Choice] | None:
 
 def from_sheet(option: str, fighter: Any, named: str | None) -> list[Choice]:
     system = "genesys" if isinstance(fighter, GenesysFighter) else "mutant"
+    own = ("weapon", "mode", "what", "range" if system == "genesys" else "field")
+    if option not in own:
+        return []
     command = {"what": "roll", "field": "init set"}.get(option, "attack")
     fight: AnyEncounter = Encounter(
         0, system, "", rules_of(system, {}), {}, game_of(system).turn_type()
@@ -77,3 +85,7 @@ def among(friends: int, command: Attack) -> Attack:
 def declare(step: Any, shooter: Any, aim: shooting.Aim, command: Attack) -> shooting.Declared:
     aim = replace(aim, range=None if aim.range in (None, "") else ranges.read(str(aim.range)))
     return shooting.prepare(step, shooter, aim, shooting.Firing.read(step, command))
+
+
+def as_member(game: AnyGame, fighter: Any) -> Member:
+    return Member(name=fighter.name, stats="\n".join(game.write_sheet(fighter.sheet)))

@@ -149,7 +149,7 @@ def set_field(game: AnyGame, step: AnyStep, command: SetField) -> None:
     if setter := COMMON_FIELDS.get(field):
         setter(game, step, fighters, command.value)
         return
-    if re.match(r"[+-] ?[0-9]", command.value):
+    if re.match(r"[+-] ?[0-9]", command.value) and "bonus" not in key(command.field):
         raise RuleError(
             f"`value` is the new total, so it takes no sign: not {quote(command.value)}."
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from engine.core.commands import Act, Attack, Cast, Command, Pass, Soak
+from engine.core.commands import Act, Attack, Begin, Cast, Command, Pass, Soak
 from engine.core.dice import Dice, FairSource
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
@@ -15,23 +15,40 @@ from engine.systems import game_of
 __all__ = ["legal_moves", "outcome"]
 
 
-def legal_moves(fight: AnyEncounter, fighter: Fighter) -> list[Move]:
-    """List the moves that the rules allow this fighter now, without pool, modifiers or a mode."""
-    moves = []
-    for command in _candidates(fight, fighter):
-        move = Move(command, fighter.owner or 0, gm=fighter.npc, keeps_to_limits=True)
-        try:
-            apply(fight, move, Dice(FairSource()))
-        except RuleError:
-            continue
-        moves.append(move)
-    return moves
+def legal_moves(fight: AnyEncounter, fighter: Fighter | None) -> list[Move]:
+    """List a fighter's plain moves that the rules allow now, or with None the GM's own.
+
+    Plain moves are attacks, spells, the actions that a player can tap, the default answer to a hit,
+    and passing. None of them has pool, modifiers or a mode.
+    """
+    if not fight.open:
+        return []
+    if fighter is None:
+        moves = [Move(command) for command in _rulings(fight)]
+    else:
+        user, gm = fighter.owner or 0, fighter.npc
+        moves = [Move(each, user, gm, keeps_to_limits=True) for each in _candidates(fight, fighter)]
+    return [move for move in moves if _is_legal(fight, move)]
+
+
+def _is_legal(fight: AnyEncounter, move: Move) -> bool:
+    try:
+        apply(fight, move, Dice(FairSource()))
+    except RuleError:
+        return False
+    return True
+
+
+def _rulings(fight: AnyEncounter) -> Iterator[Command]:
+    """Yield what moves a fight on when it waits for no fighter, such as placing a blast."""
+    yield from (Soak(ticket=decision.id) for decision in fight.waiting_for(None)[:1])
+    yield Pass() if game_of(fight.system).round(fight) else Begin()
 
 
 def _candidates(fight: AnyEncounter, fighter: Fighter) -> Iterator[Command]:
     game, me = game_of(fight.system), fighter.name
     yield from (Soak(ticket=decision.id) for decision in fight.waiting_for(fighter.id)[:1])
-    if fighter not in game.up(fight):
+    if fighter not in game.up(fight) and not game.by_post(fight):
         return
     seen = [other.name for other in fight.visible(fight.view(gm=fighter.npc))]
     foes = [foe.name for foe in fight.foes(fighter.side, fight.view(gm=fighter.npc))]

@@ -42,6 +42,10 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
     commands.Roll: moves.roll,
     commands.End: moves.end,
 }
+BETWEEN_FIGHTS = (
+    *(commands.Act, commands.Cast, commands.Damage, commands.Heal),
+    *(commands.Roll, commands.SetField, Soak, Spend),
+)
 _TURN_TAKING = (commands.Attack, commands.Act, commands.Cast, commands.Contest, commands.Pass)
 
 
@@ -80,6 +84,10 @@ class Result:
 def apply(fight: AnyEncounter, move: Move, dice: Dice) -> Result:
     """Make a move, or raise a `RuleError`. The fight that is passed in is never changed."""
     game, command = game_of(fight.system).with_content(fight.content), move.command
+    if type(command) not in (*STEPS, commands.Join):
+        raise RuleError(f"`/{command.slash}` is no move of a fight.")
+    if not fight.open and not isinstance(command, BETWEEN_FIGHTS):
+        raise RuleError(selection.NO_FIGHT)
     if command.gm_only and not move.gm:
         raise NotAllowed(f"Only a GM can use `/{command.slash}`.")
     selection.check_options(game, fight.system, command)

@@ -41,11 +41,13 @@ class _File(Frozen, Generic[A]):
     actions: tuple[A, ...]
 
 
-def table(game: str, row: type[A]) -> Table[A]:
+def table(game: str, row: type[A], *, any_word: bool = False) -> Table[A]:
+    """Return the game's actions. With `any_word`, a later word of a name will do for it."""
+
     def load() -> dict[str, A]:
         return by_name(tables.load(game, "actions", _File[row]).actions)  # type: ignore[valid-type]
 
-    return Table("action", load, lambda _, action: action.aliases, any_word=True)
+    return Table("action", load, lambda _, action: action.aliases, any_word=any_word)
 
 
 def find(actions: Table[A], step: Step[F, T, P, R], command: Act) -> A:

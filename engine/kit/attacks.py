@@ -8,10 +8,11 @@ from engine.core.encounter import F, P, R, T
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter
 from engine.core.names import key
+from engine.core.notes import Did
 from engine.core.step import Step
 from engine.core.text import items, listing
 
-__all__ = ["check_target", "each", "no_target", "one_or_two", "shares", "targets"]
+__all__ = ["check_target", "each", "name_spared", "no_target", "one_or_two", "shares", "targets"]
 
 V = TypeVar("V")
 
@@ -48,6 +49,14 @@ def shares(attackers: Sequence[Fighter], things: Sequence[V]) -> dict[int, list[
     if len(attackers) == 1 or not things:
         return {attacker.id: list(things) for attacker in attackers}
     return {attacker.id: [things[n % len(things)]] for n, attacker in enumerate(attackers)}
+
+
+def name_spared(step: Step[F, T, P, R], attackers: int, targets: Sequence[F]) -> None:
+    """Name the targets for whom a group of that many had no member left."""
+    attacked = {target.id for target in targets[:attackers]}
+    for target in targets[attackers:] if attackers > 1 else ():
+        if target.id not in attacked:
+            step.emit(Did(who=target.who, how="was named, but not attacked"))
 
 
 def one_or_two(text: str, carried: Collection[str], find: Callable[[str], str]) -> list[str]:

@@ -1,12 +1,13 @@
 """`/init set`: the parts of it that games share."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
 from engine.core.errors import RuleError
 from engine.core.names import Names
-from engine.core.text import flag, number
+from engine.core.text import flag, number, quote
 from engine.kit.sheet_text import Reader
 
 __all__ = ["ammo", "find", "on_sheet", "stance_flag"]
@@ -49,13 +50,21 @@ def on_sheet(
 
     def setter(label: str, read: Callable[[str], object]) -> Setter:
         def put(step: Any, fighter: Any, value: str) -> object:
-            return fighter.but(sheet=reader.parse(f"{label} {read(value)}", fighter.sheet).sheet)
+            reading = reader.parse(f"{label} {read(value)}", fighter.sheet, step.fight.content)
+            return fighter.but(sheet=reading.sheet)
 
         return put
 
     stats = {stat.set_as or stat.name: setter(stat.name, stat.read) for stat in reader.stats}
     more = stats | {
-        entry: setter(entry, str if entry == "armor" else partial(number, what=entry.title()))
+        entry: setter(entry, str if entry == "armor" else partial(_digits, entry))
         for entry in entries
     }
     return {**live, **{name: each for name, each in more.items() if name not in live}}
+
+
+def _digits(name: str, value: str) -> str:
+    """Refuse what is no number. The sheet's reader knows the bounds."""
+    if not re.fullmatch("[0-9]+", value):
+        raise RuleError(f"{name.title()} must be a whole number, not {quote(value)}.")
+    return value

@@ -29,5 +29,6 @@ class DeclaredGame(Game[F, T, P, R]):
     def read_sheet(self, text: str, base: F | None = None) -> Reading:
         return self.reader.parse(text, base.sheet if base else None, self.content)
 
-    def choices(self, typing: Typing[F, T, P, R]) -> Sequence[Choice] | None:
-        return suggest(self.options, self.actions, typing)
+    @classmethod
+    def choices(cls, typing: Typing[F, T, P, R]) -> Sequence[Choice] | None:
+        return suggest(cls.options, cls.actions, typing)

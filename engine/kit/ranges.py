@@ -32,7 +32,8 @@ def band_at(distance: int | B, reach: Mapping[B, int], what: str = "That") -> B:
         return distance
     if band := next((band for band, most in reach.items() if distance <= most), None):
         return band
-    raise RuleError(f"{what} reaches {max(reach.values())} m, not {distance} m.")
+    farthest = max(reach.values())
+    raise RuleError(f"{what} reaches {farthest} m, not {distance} m. Give a shorter `range`.")
 
 
 def read_band(text: str, reach: Mapping[B, int], what: str = "That") -> B:

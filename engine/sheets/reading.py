@@ -170,13 +170,18 @@ def _without_refused(game: AnyGame, draft: Draft, *, together: bool) -> tuple[Re
     return game.read_sheet("\n".join(entries)), warnings
 
 
+# A GM can give more than the sheet holds, so these alone may be negative.
+_SPENT = {"fired", "edge_spent", "karma_spent"}
+
+
 def _with_condition(game: AnyGame, fighter: Fighter, draft: Draft, warnings: list[str]) -> Fighter:
     if draft.condition is not None:
         with suppress(ValidationError, LookupError, RuleError, ArithmeticError):
             hurt = fighter.but(
                 condition=type(fighter.condition).model_validate_json(draft.condition)
             )
-            if game.monitor(hurt) and not re.search(r"[0-9]{5}|:\s*-", draft.condition):
+            negative = re.search(r":-", hurt.condition.model_dump_json(exclude=_SPENT))
+            if game.monitor(hurt) and not negative and not re.search("[0-9]{5}", draft.condition):
                 return hurt
         warnings.append("The condition could not be read, so the character starts unhurt.")
     fight: AnyEncounter = Encounter(

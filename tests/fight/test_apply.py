@@ -7,9 +7,9 @@ from random import Random
 
 import pytest
 
-from engine.core.commands import Add, Attack, Pass, Soak
+from engine.core.commands import Add, Attack, Pass, Soak, Undo
 from engine.core.dice import Dice
-from engine.core.errors import NotAllowed
+from engine.core.errors import NotAllowed, RuleError
 from engine.fight import Move, apply, legal_moves, outcome
 from engine.systems import game_of, presets
 from tests.arena import Arena
@@ -97,5 +97,37 @@ def test_legal_moves_alone_play_a_fight_to_its_end(t, system):
             break
         moves = [move for each in fight.fighters.values() for move in legal_moves(fight, each)]
         eager = [move for move in moves if isinstance(move.command, Attack | Soak)]
-        fight = apply(fight, pick(eager or [Move(Pass())]), Dice(t.dice)).fight
+        fight = apply(fight, pick(eager or legal_moves(fight, None)[:1]), Dice(t.dice)).fight
     assert outcome(fight) in ("won", "lost", "drawn")
+
+
+def test_an_ended_fight_has_no_moves(t):
+    t.duel()("gm: /init end")
+    assert legal_moves(t.fight, t.fighter("Razor")) == []
+    with pytest.raises(RuleError, match="no fight"):
+        apply(t.fight, Move(Attack(actor="Razor", target="Tank")), Dice(t.dice))
+
+
+def test_a_command_that_is_no_move_is_refused(t):
+    with pytest.raises(RuleError, match="no move"):
+        apply(t.duel().fight, Move(Undo()), Dice(t.dice))
+
+
+def test_by_post_everyone_may_give_orders_at_once(t):
+    t("gm: /init start system:mutant")
+    t("ann: /init join")
+    t("gm: /init add name:Foe stats:'rifles 10'")
+    t("gm: /init roll")
+    for name in ("Ann", "Foe"):
+        assert Attack in {type(move.command) for move in legal_moves(t.fight, t.fighter(name))}
+
+
+def test_the_gms_moves_settle_a_blast(t):
+    t("gm: /init start system:sr4")
+    t("ann: /init join stats:'agility 4, throwing weapons 3, weapon Frag grenade'")
+    t("gm: /init add name:Foe stats:'body 3'")
+    t("gm: /init roll")
+    t("gm: /attack as:Ann target:Foe")
+    t("gm: /pass to:turn")
+    [move] = legal_moves(t.fight, None)
+    assert not apply(t.fight, move, Dice(t.dice)).fight.waiting_for(None)

@@ -2,22 +2,27 @@
 
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
 from importlib import import_module
 from typing import Annotated
+from unittest.mock import Mock
 
 import pytest
 
 from engine import sheets
 from engine.core.content import PACKAGED
+from engine.core.errors import RuleError
 from engine.core.game import Stock
 from engine.kit import fields
 from engine.kit.stats import Stat, Stats
 from engine.systems import GAMES, game_of
 from engine.systems.sr4 import sheet_text
+from engine.systems.sr4.gear import PIECES, Piece
 from engine.systems.sr4.sheet import Sheet
 from engine.systems.sr4.state import Fighter
 from tests.arena import Arena
+from tests.harness import Table
 
 EVERY_GAME = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
 
@@ -45,7 +50,12 @@ def test_one_declaration_adds_a_stat():
     assert (sheet.luck, Reader.stats.shown(sheet)) == (4, ["luck 4"])
     assert "luck 4" in Reader.stats.write(sheet)
     fighter = Fighter(id=1, name="Vic", sheet=sheet)
-    assert fields.on_sheet({}, Reader)["luck"](None, fighter, "7").sheet.luck == 7
+    assert (
+        fields.on_sheet({}, Reader)["luck"](
+            Mock(**{"fight.content": PACKAGED}), fighter, "7"
+        ).sheet.luck
+        == 7
+    )
 
 
 @EVERY_GAME
@@ -131,3 +141,72 @@ def test_typed_stats_hold_the_skill_that_an_import_reads(game, text, skill):
     [imported] = sheets.read(text.encode(), game)
     typed = game_of(game).read_sheet(text).sheet
     assert typed.skills == imported.fighter.sheet.skills == {skill: 5}
+
+
+@pytest.mark.parametrize("system", ["sr2", "sr4", "genesys"])
+def test_a_target_that_a_group_has_no_member_for_is_named(t, system):
+    t(f"gm: /init start system:{system}")
+    for name in ("ann", "bob", "cy"):
+        t(f"{name}: /init join")
+    t(f"gm: /init add name:Foe count:2 group:true stats:'{game_of(system).stock[0].name}'")
+    said = t("gm: /attack as:Foe target:'Ann, Bob, Cy'").public
+    assert ("Cy was named" in said, "Bob was named" in said) == (True, False)
+
+
+def test_a_group_in_melee_takes_a_pool_for_each_target(t):
+    t("gm: /init start system:sr2")
+    t("ann: /init join")
+    t("bob: /init join")
+    t("gm: /init add name:Foe count:2 group:true stats:'armed combat 5, weapon Katana'")
+    t("gm: /init roll")
+    t("gm: /attack as:Foe target:'Ann, Bob' pool:'2, 1'")
+    assert [t.fighter(f"Foe {n}").stance.pool_spent for n in (1, 2)] == [2, 1]
+
+
+@pytest.mark.parametrize(("system", "word"), [("sr4", "weapon"), ("genesys", "shot")])
+def test_a_stray_word_is_no_action(t, system, word):
+    begin(t, system)
+    t.refused(f"gm: /action name:{word} as:Ann", "no action")
+
+
+def test_a_bonus_can_be_set_below_zero(t):
+    begin(t, "mutant")
+    t("gm: /init set who:Ann field:'damage bonus' value:-1")
+    assert t.fighter("Ann").sheet.damage_bonus == -1
+
+
+def test_a_plus_sign_on_a_mutant_rating_is_the_rating():
+    assert game_of("mutant").read_sheet("avoid +2").sheet.avoid == 2
+
+
+def test_a_rival_has_no_strain_threshold_to_set(t):
+    t("gm: /init start system:genesys")
+    t("gm: /init add name:Foe stats:'rival, brawn 3'")
+    t.refused("gm: /init set who:Foe field:'strain threshold' value:9", "no strain threshold")
+
+
+def test_init_set_reads_the_campaigns_own_armor(t):
+    begin(t, "sr4")
+    t.fight = replace(t.fight, content=PACKAGED.with_rows(PIECES, {"dragon hide": Piece(12, 9)}))
+    t("gm: /init set who:Ann field:armor value:'Dragon Hide'")
+    assert t.fighter("Ann").sheet.armor == (12, 9)
+
+
+@pytest.mark.parametrize("system", ["sr2", "sr4", "mutant"])
+def test_an_overloaded_gun_survives_export_and_needs_no_reload(tmp_path, system):
+    with closing(Table(tmp_path / "test.db")) as t:
+        begin(t, system)
+        t("gm: /damage target:Ann amount:2")
+        t("gm: /init set who:Ann field:ammo value:200")
+        with pytest.raises(RuleError, match=r"no reloading|is full"):
+            t("gm: /action name:reload as:Ann")
+        [file] = t.wait(t.engine.export_character(t.call("ann"))).files
+        [read] = sheets.read(file.data, system)
+        assert (read.fighter.harm, read.fighter.loaded(read.fighter.weapon(None))) == (2, 200)
+
+
+def test_a_saved_npc_enters_with_its_warnings(tmp_path):
+    with closing(Table(tmp_path / "test.db")) as t:
+        t("gm: /init start system:sr2")
+        t("gm: /character create name:Brute stats:'body 9, weapon Ares Predator'")
+        assert "Without Firearms" in t("gm: /init add name:Brute").private

@@ -7,12 +7,9 @@ from engine.core.campaign import Campaign, Settings
 from engine.core.commands import (
     Act,
     Command,
-    Damage,
-    Heal,
     Join,
     Pass,
     Roll,
-    SetField,
     Soak,
     Spend,
     Start,
@@ -22,6 +19,7 @@ from engine.core.encounter import AnyEncounter, Encounter
 from engine.core.errors import RuleError, Stale
 from engine.core.names import valid_name
 from engine.fight import Move, Result, apply, selection
+from engine.fight.steps import BETWEEN_FIGHTS
 from engine.services import access
 from engine.services.campaign.settings import keep_pools
 from engine.services.events import Started
@@ -96,9 +94,7 @@ async def take_step(scene: CommandContext, dice: Dice, command: Command) -> Outc
 async def _between_fights(scene: CommandContext, dice: Dice, command: Command) -> Outcome:
     if isinstance(command, Pass | Soak | Act | Spend) and command.ticket is not None:
         raise Stale("That fight is over. A GM can bring it back with `/undo`.")
-    if not isinstance(
-        command, Act | commands.Cast | Damage | Heal | Roll | SetField | Soak | Spend
-    ):
+    if not isinstance(command, BETWEEN_FIGHTS):
         raise RuleError(selection.NO_FIGHT)
     system = characters.system_for(scene, command)
     known = await characters.saved(scene, game_of(system))

@@ -1,5 +1,7 @@
 """Saving a fight's NPCs, and adding what a GM has saved."""
 
+from contextlib import suppress
+
 from engine.core.commands import Add, SaveRoster
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter
@@ -8,7 +10,7 @@ from engine.core.names import Names, key, stem, valid_name
 from engine.fight.participants import Npc
 from engine.services import access
 from engine.services.library import lookup
-from engine.services.library.saving import as_member, save_entries
+from engine.services.library.saving import save_entries
 from engine.store.library import LibraryEntry, Member
 from engine.systems import game_of
 from engine.table import CommandContext, Outcome
@@ -28,7 +30,7 @@ async def save_roster(scene: CommandContext, command: SaveRoster) -> Outcome:
         if other.game is game and key(other.name) == key(name) and not other.kept.roster:
             raise RuleError(f"{other.name} is a saved NPC. Give the roster another `name`.")
     members = tuple(
-        as_member(game, first).but(
+        Member.of(first.name, first.sheet).but(
             name=stem(first.name) if others else first.name,
             count=1 + len(others),
             group=bool(first.group),
@@ -65,4 +67,8 @@ async def saved_npcs(scene: CommandContext, game: AnyGame, command: Add) -> list
 
 
 def _npc(game: AnyGame, member: Member, command: Add) -> Npc:
-    return Npc(command, Reading(member.sheet_in(game), (), ()))
+    """Return the NPC on its stored sheet, with the warnings that its sheet text would get."""
+    sheet, warnings = member.sheet_in(game), tuple[str, ...]()
+    with suppress(RuleError):
+        warnings = game.read_sheet("\n".join(game.write_sheet(sheet))).warnings
+    return Npc(command, Reading(sheet, (), warnings))

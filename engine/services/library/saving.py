@@ -24,10 +24,6 @@ from engine.table import CommandContext, Outcome
 MAX_OWN, MAX_LIBRARY = 50, 3000
 
 
-def as_member(game: AnyGame, fighter: Fighter) -> Member:
-    return Member.of(fighter.name, fighter.sheet)
-
-
 async def namesake(scene: CommandContext, game: AnyGame, name: str) -> SavedCharacter | None:
     found = await lookup.saved_characters(scene)
     same = next((p for p in found if p.game is game and key(p.name) == key(name)), None)
@@ -113,7 +109,7 @@ async def create(scene: CommandContext, command: CreateCharacter) -> Outcome:
         raise RuleError(f"There is a {name} already. Use `/character edit`, or another `name`.")
     fighter = game.fighter_type(id=1, name=name, sheet=reading.sheet)
     if is_npc(scene, command.npc):
-        done = await keep_npcs(scene, [(game.key, as_member(game, fighter))])
+        done = await keep_npcs(scene, [(game.key, Member.of(fighter.name, fighter.sheet))])
     else:
         fighter = fighter.but(owner=scene.call.user)
         done = await keep_character(scene, game, fighter)
@@ -130,7 +126,7 @@ async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
     reading = game.read_sheet(command.stats, old if command.ticket is None else None)
     new = old.but(sheet=reading.sheet)
     if isinstance(item, SavedOpponent):
-        done = await keep_npcs(scene, [(game.key, as_member(game, new))])
+        done = await keep_npcs(scene, [(game.key, Member.of(new.name, new.sheet))])
     else:
         done = await _change(scene, item, new)
     return _reported(scene, done, game, new, reading)

@@ -54,6 +54,7 @@ def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
             _attack(step, actor.id, dict(shares[actor.id]), move)
 
     step.for_each(actors, one)
+    attacks.name_spared(step, len(actors), targets)
 
 
 def weapons_named(fighter: Fighter, text: str | None) -> list[Weapon]:

@@ -20,8 +20,7 @@ from engine.systems.genesys.gear import WEAR, Weapon
 from engine.systems.genesys.sheet_reader import Reader
 from engine.systems.genesys.state import Decision, Effect, Fight, Fighter, Limb, Step
 
-Setter = Callable[[Step, Fighter, str], Fighter | None]
-"""Returns the changed fighter, unless it has changed the fight itself."""
+Setter = Callable[[Step, Fighter, str], None]
 LIMBS: Names[Limb] = Names.of("limb", ((limb, limb) for limb in get_args(Limb)), any_word=True)
 TIMED = ("staggered", "immobilised", "disoriented", "ensnared")
 
@@ -105,6 +104,10 @@ def _wear(item: str) -> Setter:
     return put
 
 
+def _putting(change: Callable[[Step, Fighter, str], Fighter]) -> Setter:
+    return lambda step, fighter, value: step.put(change(step, fighter, value))
+
+
 def setters(fighter: Fighter) -> dict[str, Setter]:
     sheet = fighter.sheet
     items = [weapon.name for weapon in sheet.weapons] + ([sheet.armor.name] if sheet.armor else [])
@@ -124,7 +127,8 @@ def setters(fighter: Fighter) -> dict[str, Setter]:
         **{f"ammo {weapon.name}": _ammo(weapon) for weapon in sheet.weapons},
         **{f"wear {item}": _wear(item) for item in items},
     }
-    return fields.on_sheet(live, Reader, *sheet.skills, *skills.GOVERNS)
+    on_sheet = fields.on_sheet({}, Reader, *sheet.skills, *skills.GOVERNS)
+    return live | {name: _putting(each) for name, each in on_sheet.items() if name not in live}
 
 
 def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
@@ -132,12 +136,13 @@ def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
     name = fields.find(every, field.replace("nse", "nce"))
     if name == "minions" and fighter.kind != "minion":
         raise RuleError(f"{fighter.name} is no minion group.")
+    if name == "strain threshold" and not fighter.has_strain:
+        raise RuleError(f"A {fighter.kind} takes strain as wounds, and has no strain threshold.")
     if not step.fight.open and name in ("initiative", "prone", "cover", "effects", *TIMED):
         raise RuleError(f"`{name}` lasts only for a fight, and none is open.")
     if name != "critical":
         step.emit(Did(who=fighter.who, how=f"is adjusted: {name} {value}", veiled="is adjusted"))
-    if changed := every[name](step, fighter, value):
-        step.put(changed)
+    every[name](step, fighter, value)
     if (after := step.fighter(fighter.id)).health != fighter.health and name != "critical":
         step.emit(Hurt.of(after))
 

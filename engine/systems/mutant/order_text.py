@@ -185,7 +185,7 @@ def _entry(step: Step, actor: Fighter, words: _Words) -> Draft:
             rest = found[1] or ""
             where = kind == "cover" and re.match(r"(?i)(?:behind|in|under|at|by)\b", rest)
             if rest and kind in ("cover", "wait", "switch hands") and not where:
-                raise NoOrder(f"{quote(typed)} is no order. {_KINDS}")
+                raise NoOrder(f"{quote(typed)} is no order: {kind} takes nothing more. {_KINDS}")
             aimed_at = re.findall(f"{_MARK}([0-9]+){_MARK}", rest) if kind == "aim" else []
             targets = tuple(words.names[int(n)].id for n in aimed_at)
             rest = _unmarked(words, rest)

@@ -68,6 +68,8 @@ def after(fighter: Fighter, order: Order) -> Fighter:
 
 
 def check_begun(fight: Fight) -> None:
+    if not fight.open:
+        raise RuleError("That needs a fight. A GM opens one with `/init start`.")
     if not fight.turn.number:
         raise RuleError("Initiative has not been rolled. Orders come after the GM's `/init roll`.")
 
@@ -86,7 +88,7 @@ def check_able(fighter: Fighter, order: Order) -> None:
         return
     weapon = fighter.weapon(order.weapon)
     if order.kind == "reload":
-        if fighter.loaded(weapon) == weapon.ammo:
+        if (fighter.loaded(weapon) or 0) >= (weapon.ammo or 0):
             raise RuleError(f"The {weapon.name} needs no reloading.")
         if all(fighter.arm_modifier((arm,)) is None for arm in ARMS):
             raise RuleError(f"{name} has no arm to reload with.")

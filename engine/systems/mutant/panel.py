@@ -49,7 +49,7 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
     able = {
         "aim": left > 1,
         "move": True,
-        "reload": fighter.loaded(weapon) != weapon.ammo,
+        "reload": (fighter.loaded(weapon) or 0) < (weapon.ammo or 0),
         "take cover": not given,
         "switch hands": fighter.arm_modifier((fighter.hand,)) != 0,
         "wait": True,

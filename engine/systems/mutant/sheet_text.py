@@ -59,7 +59,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         label, value = label_and_value(text) or ("", "")
         if not re.fullmatch(r"[+-]?[0-9]+", value):
             return False
-        if self.set_stat(label, value):
+        if self.set_stat(label, value.removeprefix("+")):
             return True
         if by_part := _BY_PART.fullmatch(label):
             what = "bp" if "bp" in (by_part[1], by_part[4]) else "av"

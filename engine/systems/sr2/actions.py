@@ -30,7 +30,7 @@ class Action(actions.Action):
 
 
 _ON_THE_NEXT_SHOT = ("aim", "call shot")
-ACTIONS = actions.table("sr2", Action)
+ACTIONS = actions.table("sr2", Action, any_word=True)
 
 
 def deed(name: str, fighter: Fighter, gun: Weapon | None) -> Deed:

@@ -81,6 +81,7 @@ OPTIONS: options.Options[Typing] = {
     },
     "action": {
         "name": lambda typing: _RULINGS if typing.view.gm and typing.fight.open else (),
+        "weapon": lambda typing: weapons(typing.subject),
         "gun": lambda typing: _guns(typing.subject),
         "mode": lambda typing: _modes(typing.subject.gun(None)),
     },

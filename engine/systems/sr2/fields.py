@@ -109,10 +109,13 @@ def fields_of(fighter: Fighter) -> dict[str, Setter]:
     return fields.on_sheet(live, Reader, "armor", *fighter.sheet.skills, *TRAITS.skills)
 
 
+def spellings(fighter: Fighter) -> dict[str, list[str]]:
+    return _SPELLINGS | {f"ammo {gun.name}": [gun.name] for gun in fighter.guns}
+
+
 def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:
     every = fields_of(fighter)
-    guns = {f"ammo {gun.name}": [gun.name] for gun in fighter.guns}
-    name = fields.find(every, field, _SPELLINGS | guns)
+    name = fields.find(every, field, spellings(fighter))
     after = every[name](step, fighter, value)
     if not step.fight.open and after.stance != fighter.stance:
         raise RuleError(f"`{name}` lasts only for a fight, and none is open.")

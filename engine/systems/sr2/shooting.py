@@ -89,12 +89,27 @@ def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
         attacks.check_target(shooter, target)
     shooters = [initiative.ready(step, shooter) for shooter in shooters]
     brawlers = [shooter for shooter in shooters if shooter.weapon(command.weapon).melee]
-    for n, brawler in enumerate(brawlers):
-        own = [targets[n % len(targets)]] if shooters[1:] else targets
-        friends = len(brawlers[n % len(targets) :: len(targets)]) - 1
-        melee.attack(step, step.fighter(brawler.id), own, command, friends)
-    if not (shooters := [shooter for shooter in shooters if shooter not in brawlers]):
-        return
+    gunners = [shooter for shooter in shooters if shooter not in brawlers]
+    if brawlers and len(shooters) == 1:
+        melee.attack(step, brawlers[0], targets, command)
+    elif brawlers:
+        _brawl(step, brawlers, targets, command)
+    if gunners:
+        _shoot(step, gunners, targets, command)
+    if len(gunners) != 1:  # A lone shooter fires at every target.
+        attacks.name_spared(step, max(len(brawlers), len(gunners)), targets)
+
+
+def _brawl(step: Step, group: Sequence[Fighter], targets: list[Fighter], command: Attack) -> None:
+    """Have each member strike at one target. Those who share one count as friends."""
+    pools = attacks.each(command.pool, "pool", len(targets), str)
+    for n, member in enumerate(group):
+        at = n % len(targets)
+        friends, own = len(group[at :: len(targets)]) - 1, command.but(pool=pools[at])
+        melee.attack(step, step.fighter(member.id), [targets[at]], own, friends)
+
+
+def _shoot(step: Step, shooters: list[Fighter], targets: list[Fighter], command: Attack) -> None:
     shots: list[Shot] = []
     held: list[Held] = []
     firing = Firing.read(step, command)

@@ -54,7 +54,7 @@ def _reload(step: Step, fighter: Fighter, words: str | None) -> str:
     holder = attack.holder(step.fight, fighter, gun)
     old = holder.condition.loads.get(gun.name, gun.loaded_with)
     load = AMMUNITION.exact(" ".join(parts[split_at:])) or old
-    if not gun.ammo or (holder.loaded(gun) == gun.ammo and load == old):
+    if not gun.ammo or (holder.loaded(gun) >= gun.ammo and load == old):
         raise RuleError(f"The {gun.name} needs no reloading.")
     if not gun.modes and (step.turn.number or load != old):
         raise RuleError(f"The {gun.name} is restocked between fights, or by the GM's `/init set`.")

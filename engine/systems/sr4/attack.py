@@ -68,7 +68,7 @@ class _Move:
 def _read(command: Attack) -> _Move:
     if command.times not in (None, 1):
         raise RuleError("A pass holds one attack, in one roll. For two bullets, give `rounds:2`.")
-    distance = "0" if key(command.range or "") == "melee" else command.range
+    distance = "0" if key(command.range or "") in ("melee", "meleerange") else command.range
     return _Move(
         weapon=command.weapon,
         mode=MODES.find(command.mode) if command.mode and not suppresses(command) else None,
@@ -81,9 +81,10 @@ def _read(command: Attack) -> _Move:
 
 
 def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
-    targets = [target.id for target in attacks.targets(step, command.target, groups=True)]
-    shares, move = attacks.shares(actors, targets), _read(command)
+    targets = attacks.targets(step, command.target, groups=True)
+    shares, move = attacks.shares(actors, [target.id for target in targets]), _read(command)
     step.for_each(actors, lambda actor: _attack(step, actor, shares[actor.id], move))
+    attacks.name_spared(step, len(actors), targets)
 
 
 def _attack(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> None:

@@ -88,12 +88,14 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
     standing_answers = panel.STANDING_ANSWERS
     standing_answer = staticmethod(panel.standing_answer)
 
-    def left(self, step: Step, fighters: Sequence[Fighter]) -> None:
+    @staticmethod
+    def left(step: Step, fighters: Sequence[Fighter]) -> None:
         vehicles.left(step, fighters)
         initiative.left(step, fighters)
         turn_end.resume(step)
 
-    def spend(self, step: Step, holder: Fighter | None, command: Spend, /) -> None:
+    @staticmethod
+    def spend(step: Step, holder: Fighter | None, command: Spend, /) -> None:
         edge.spend(step, holder, command)
         turn_end.resume(step)
 
