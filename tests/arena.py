@@ -13,11 +13,20 @@ from engine.core.encounter import Encounter
 from engine.core.errors import RuleError
 from engine.core.events import tell
 from engine.core.fighters import View
+from engine.core.model import Frozen
 from engine.fight import Move, apply
 from engine.services.ui import replies, status
 from engine.systems import game_of, rules_of
 from engine.table import Outcome, Receipt
 from tests.harness import USERS, Said, Table, text
+
+
+def _within(value):
+    yield value
+    if isinstance(value, Frozen):
+        value = [each for _, each in value]
+    for each in value if isinstance(value, list | tuple) else ():
+        yield from _within(each)
 
 
 class Arena(Table):
@@ -72,6 +81,10 @@ class Arena(Table):
     @property
     def tracker(self):
         return text([status.tracker(self.fight, self.fight.view())])
+
+    def told(self, kind):
+        """Return the values of this class in the last step's events, such as its tests."""
+        return [each for each in _within(self.result.events) if isinstance(each, kind)]
 
     def fighter(self, name):
         return self.fight.find(name, View(gm=True))

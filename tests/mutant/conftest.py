@@ -1,6 +1,7 @@
 import pytest
 
-from tests.arena import table_for
+from engine.systems.mutant.dice import Test as SkillTest
+from tests.arena import Arena, table_for
 from tests.harness import Table
 
 RIFLE = "weapon Gun (1d6, guns, ammo 30)"
@@ -21,6 +22,7 @@ class Mutant(Table):
     def round(self, orders, dice):
         self(f'ann: /declare orders:"{orders}"')
         said = self("gm: /pass to:turn", dice)
+        self.tests = self.told(SkillTest) if isinstance(self, Arena) else None
         if self.of("Thug")["status"] == "up":
             self("gm: /declare as:Thug orders:wait")
         return said

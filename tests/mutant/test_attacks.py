@@ -76,7 +76,8 @@ def test_focusing_doubles_or_halves_the_damage(t, mst, roll, taken):
 
 def test_cover_holds_for_the_whole_round_and_the_silent_take_it(t):
     t.duel()("gm: /declare as:Thug orders:none")
-    assert "cover -5" in t.round("attack Thug", "8").public
+    t.round("attack Thug", "8")
+    assert ("cover", -5) in t.tests[0].terms
     t.round("attack Thug", "8 19 1 1")
 
 

@@ -1,17 +1,22 @@
 import pytest
 
+from engine.systems.mutant.dice import Test as SkillTest
+
 
 def test_a_hurt_arm_is_at_minus_five_and_then_useless(t):
     t.duel().hurt("right arm", 5)
-    assert "vs 7" in t.round("attack Thug", "8").public
+    t.round("attack Thug", "8")
+    assert t.tests[0].needed == 7
     t.hurt("right arm", 1)
     t.refused("ann: /attack target:Thug", "useless arm")
-    assert "vs 12" in t.round("switch hands, attack Thug", "13").public
+    t.round("switch hands, attack Thug", "13")
+    assert t.tests[0].needed == 12
 
 
 def test_a_two_handed_weapon_takes_the_worse_arm(t):
     t.duel("rifles 12, weapon Assault rifle").hurt("left arm", 5)
-    assert "vs 7" in t.round("attack Thug", "8").public
+    t.round("attack Thug", "8")
+    assert t.tests[0].needed == 7
 
 
 @pytest.mark.parametrize(("left", "right", "move"), [(5, 0, 9), (6, 0, 4), (6, 7, 2), (0, 12, 2)])
@@ -154,6 +159,9 @@ def test_the_gm_heals_outright(t):
 
 
 def test_a_plain_roll(t):
-    assert "success" in t.duel()("ann: /roll what:guns mods:-2", "10").public
-    assert "failure" in t("ann: /roll what:mst", "11").public
-    assert "success" in t("bob: /roll what:14", "14").public
+    t.duel()("ann: /roll what:guns mods:-2", "10")
+    assert t.told(SkillTest)[0].passed
+    t("ann: /roll what:mst", "11")
+    assert not t.told(SkillTest)[0].passed
+    t("bob: /roll what:14", "14")
+    assert t.told(SkillTest)[0].passed

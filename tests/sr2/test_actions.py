@@ -27,13 +27,15 @@ def test_a_new_action_brings_a_new_budget(t):
     do(t.duel(), "use skill")
     t("ann: /pass")
     t("gm: /pass")
-    assert "no actions left" not in t("ann: /action name:observe").public
+    t("ann: /action name:observe")
+    assert t.fighter("Razor").stance.budget.simple == 1
 
 
 def test_a_free_action_comes_out_of_turn_only_after_the_first_action(t):
     t.duel()("ann: /pass")
     t.refused("ann: /action name:observe", "not Razor's turn", "Tank is up")
-    assert "drops prone" in t("ann: /action name:prone").public
+    t("ann: /action name:prone")
+    assert t.fighter("Razor").stance.prone
     t.refused("ann: /action name:speak", "not Razor's turn")
     t('gm: /init set who:Tank field:"kept initiative" value:30')
     t("gm: /pass to:turn")

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.systems.sr2.damage import DamageCode, Level, Monitor, clean_miss, stage
+from engine.systems.sr2.dice import Test as SuccessTest
 
 L, M, S, D = Level
 
@@ -75,8 +76,8 @@ def test_physical_never_overflows_into_stun(t):
     [("", 3), ("armor:impact", 5), ("armor:none", 8), ("armor:2", 6), ("armor:half", 7)],
 )
 def test_resisted_damage_faces_the_named_armor(t, armor, tn):
-    said = t.duel(tank="armor 5/3")(f"gm: /damage target:Tank amount:8S resist:true {armor}")
-    assert f"TN {tn} " in said.private
+    t.duel(tank="armor 5/3")(f"gm: /damage target:Tank amount:8S resist:true {armor}")
+    assert t.told(SuccessTest)[0].tn == tn
 
 
 def test_two_successes_take_resisted_damage_down_a_level(t):

@@ -3,6 +3,7 @@ import pytest
 from bot.play.dice import ScriptedDice
 from engine.core.dice import Dice, FairSource
 from engine.systems.sr2.dice import Term, open_test, success_test
+from engine.systems.sr2.dice import Test as SuccessTest
 
 
 def loaded(*faces):
@@ -89,9 +90,9 @@ class TestRoll:
         assert t.of("Razor")["combat_pool"] == 3
 
     def test_the_untrained_roll_the_linked_attribute_at_plus_4(self, t):
-        said = t.duel("quickness 2")("ann: /roll what:stealth", "6 5 2")
-        assert "TN 8" in said.public
-        assert "1 success" in said.public
+        t.duel("quickness 2")("ann: /roll what:stealth", "6 5 2")
+        assert t.told(SuccessTest)[0].tn == 8
+        assert t.told(SuccessTest)[0].successes == 1
 
     @pytest.mark.stored
     def test_a_character_rolls_between_fights(self, t):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from engine.systems.sr2.dice import Test as SuccessTest
+
 MAGE = "magic 6, willpower 6, sorcery 6, karma 3, spell Armor 3 (sustained), spell Mana Bolt 3"
 THROWER = "throwing weapons 2, weapon Offensive grenade"
 
@@ -35,7 +37,8 @@ def test_cover_hinders_a_combat_spell_and_the_rest_of_the_table_does_not(t):
 
 def test_blind_fire_is_nothing_to_a_willpower_test(t):
     t.duel("willpower 2")("gm: /effect add name:Blind target:Razor modifier:'blind fire'")
-    assert "2 successes" in t("ann: /roll what:willpower", "4 4").public
+    t("ann: /roll what:willpower", "4 4")
+    assert t.told(SuccessTest)[0].successes == 2
 
 
 @pytest.mark.stored
@@ -52,12 +55,14 @@ def test_a_spell_that_karma_saves_is_sustained_until_its_caster_falls(t):
 def test_karma_reworks_an_opposed_test(t):
     t.duel("stealth 3")("ann: /roll what:stealth vs:2", "4 2 2   4 4")
     assert "wins by 1" in t("ann: /spend what:reroll", "5 5").public
+    assert t.told(SuccessTest)[0].successes == 3
 
 
 def test_karma_goes_on_the_last_roll_even_of_bare_dice(t):
     t.duel("stealth 2")("ann: /roll what:stealth", "4 4")
     t("ann: /roll what:3", "2 2 4")
-    assert "3 successes" in t("ann: /spend what:reroll", "5 5").public
+    t("ann: /spend what:reroll", "5 5")
+    assert t.told(SuccessTest)[0].successes == 3
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ import pytest
 from engine import sheets
 from engine.sheets import own
 from engine.systems import game_of
+from engine.systems.sr2.damage import DamageCode
+from engine.systems.sr2.dice import Test as SuccessTest
 from engine.systems.sr2.sheet_text import lines, read, write
 from engine.systems.sr2.state import Fighter
 
@@ -26,7 +28,8 @@ THROW = "ann: /attack target:Tank"
 def test_a_grenade_of_ones_own_scatters_and_makes_a_blast(t, weapon, dice, metres, code):
     t.duel(f"throwing weapons 2, weapon {weapon}")
     assert f"lands {metres} metres from" in t(THROW, dice).public
-    assert f"resists Razor's {code}" in t("gm: /soak").public
+    t("gm: /soak")
+    assert str(t.told(DamageCode)[0]) == code
 
 
 def test_what_is_assumed_of_a_grenade_is_said():
@@ -40,15 +43,18 @@ def test_a_grenade_that_was_stored_without_a_falloff_has_a_blast():
 
 def test_the_blast_has_the_code_that_the_throw_showed(t):
     t.duel("weapon Grenade launcher")
-    assert "11S" in t(f"{THROW} mods:explosive", "4 1 1 1 1 1   1 1 1").public
-    assert "resists Razor's 11S" in t("gm: /soak").public
+    t(f"{THROW} mods:explosive", "4 1 1 1 1 1   1 1 1")
+    assert str(t.told(DamageCode)[0]) == "11S"
+    t("gm: /soak")
+    assert str(t.told(DamageCode)[0]) == "11S"
 
 
 @pytest.mark.parametrize(("metres", "tn"), [(12, 4), (20, 5), (21, 6), (80, 6), (81, 9), (120, 9)])
 def test_an_aerodynamic_grenade_flies_thirty_times_strength(t, metres, tn):
     t.duel("strength 4, throwing weapons 2, weapon Offensive grenade (aerodynamic)")
     t.refused(f"{THROW} range:121", "120 m")
-    assert f"TN {tn} =" in t(f"{THROW} range:{metres}").public
+    t(f"{THROW} range:{metres}")
+    assert t.told(SuccessTest)[0].tn == tn
 
 
 @pytest.mark.parametrize(
@@ -113,4 +119,5 @@ def test_a_helmet_over_heavy_armor_is_warned_of():
 )
 def test_a_gyro_mount_is_shared_between_recoil_and_movement(t, fitted, options, tn):
     t.duel(f"weapon AK-97 Carbine ({fitted})")
-    assert f"TN {tn} = short" in t(f"ann: /attack target:Tank {options}").public
+    t(f"ann: /attack target:Tank {options}")
+    assert t.told(SuccessTest)[0].tn == tn

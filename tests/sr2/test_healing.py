@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from engine.systems.sr2.dice import Test as SuccessTest
+
 AID = "ann: /heal target:Tank method:'first aid'"
 
 
@@ -19,7 +21,8 @@ def test_first_aid_heals_one_level_once(t, boxes, tn, left):
 
 def test_without_a_medkit_it_is_four_harder(t):
     t.duel("biotech 1")("gm: /damage target:Razor amount:1")
-    assert "TN 9" in t("ann: /heal target:Razor method:biotech mods:'no medkit'", "5").public
+    t("ann: /heal target:Razor method:biotech mods:'no medkit'", "5")
+    assert t.told(SuccessTest)[0].tn == 9
 
 
 def test_a_deadly_wound_bleeds_a_box_every_ten_minutes_until_stabilised(t):

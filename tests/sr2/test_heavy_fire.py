@@ -1,5 +1,6 @@
 import pytest
 
+from engine.systems.sr2.dice import Test as SuccessTest
 from tests.sr2.test_shooting import AK
 
 SHOOT = "ann: /attack target:Tank"
@@ -154,5 +155,7 @@ def test_hacking_and_control_pools_go_on_plain_rolls(t, razor, roll, most):
 def test_smoke_on_the_scene_gives_each_their_own_modifier(t):
     t.duel("troll")("gm: /effect add name:smoke")
     t("gm: /campaign rules rule:open_table value:on")
-    assert "light smoke +0" in t(SHOOT, MISS).public
-    assert "light smoke +4" in t("gm: /attack as:Tank target:Razor", "1 2 2 2").public
+    t(SHOOT, MISS)
+    assert t.told(SuccessTest)[0].tn == 4
+    t("gm: /attack as:Tank target:Razor", "1 2 2 2")
+    assert t.told(SuccessTest)[0].tn == 8

@@ -8,14 +8,17 @@ def add(t, name, stats, more=""):
 def test_reaction_5_and_a_7_on_2d6_acts_on_12_and_2(t):
     t("gm: /init start system:sr2")
     add(t, "A", "reaction 5, initiative dice 2")
-    assert "on 12" in t("gm: /init roll", "3 4").public
-    assert "on 2" in t("gm: /pass").public
+    t("gm: /init roll", "3 4")
+    assert t.fight.turn.score == 12
+    t("gm: /pass")
+    assert t.fight.turn.score == 2
 
 
 def test_reaction_is_half_of_quickness_and_intelligence_and_the_die_does_not_explode(t):
     t("gm: /init start system:sr2")
     add(t, "A", "quickness 5, intelligence 4")
-    assert "on 10" in t("gm: /init roll", "6").public
+    t("gm: /init roll", "6")
+    assert t.fight.turn.score == 10
 
 
 @pytest.mark.parametrize(("total", "actions"), [(1, 1), (10, 1), (11, 2), (20, 2), (21, 3)])
@@ -47,8 +50,10 @@ def test_ties_go_to_reaction_then_to_the_order_of_joining(t):
 def test_wounds_lower_reaction_before_the_roll_and_not_in_mid_turn(t):
     t.duel()("gm: /damage target:Razor amount:6")
     t("gm: /pass")
-    assert "on 9" in t("gm: /pass").public
-    assert "on 14" in t("gm: /pass", "4 1").public
+    t("gm: /pass")
+    assert t.fight.turn.score == 9
+    t("gm: /pass", "4 1")
+    assert t.fight.turn.score == 14
 
 
 def test_at_reaction_0_a_fighter_does_not_act(t):
@@ -140,8 +145,10 @@ def test_initiative_set_once_holds_for_one_turn(t):
     t("gm: /init start system:sr2")
     add(t, "A", "reaction 3")
     t("gm: /init set who:A field:initiative value:25")
-    assert "on 25" in t("gm: /init roll", "").public
-    assert "on 5" in t("gm: /pass to:turn", "2").public
+    t("gm: /init roll", "")
+    assert t.fight.turn.score == 25
+    t("gm: /pass to:turn", "2")
+    assert t.fight.turn.score == 5
 
 
 def test_setting_initiative_in_mid_turn_gives_nobody_a_second_action_in_the_phase(t):

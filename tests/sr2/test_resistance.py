@@ -59,7 +59,8 @@ def test_the_clean_miss(t, pool_dice, outcome, boxes):
 
 def test_body_successes_do_not_count_toward_a_clean_miss(t):
     hit_razor(t.duel("armor 4/0"), 1)
-    assert "Light wound" in t("ann: /soak pool:1", "5 5 5 1").public
+    t("ann: /soak pool:1", "5 5 5 1")
+    assert t.fighter("Razor").monitor.physical == 1
 
 
 def test_resistance_takes_any_number_of_pool_dice_but_only_those_left(t):

@@ -134,7 +134,7 @@ def test_turning_to_ram_abandons_the_chase_and_a_race_keeps_two_tallies(drivers)
     t("gm: /contest start kind:vehicle who:Bob against:Alice")
     assert "abandoned" in t("gm: /contest start kind:race who:Bob against:Alice threshold:7").public
     t("gm: /contest roll", hits(4, 6) + hits(5, 6))
-    assert "Bob 4 of 7, Alice 5 of 7" in t.tracker
+    assert t.fight.turn.contests[0].hits == (4, 5)
     assert "Alice wins" in t("gm: /contest roll", hits(1, 6) + hits(2, 6)).public
 
 
