@@ -184,7 +184,7 @@ async def test_autocomplete_keeps_to_25_choices_of_100_characters(duel):
 
 @pytest.mark.parametrize("line", ["ann: /pass", "ann: click Pass"])
 async def test_an_unexpected_error_is_answered_with_a_reference(duel, monkeypatch, caplog, line):
-    monkeypatch.setattr(steps, "STEPS", {})
+    monkeypatch.setattr(steps, "STEPS", dict.fromkeys(steps.STEPS))
     with pytest.raises(Crash):
         await duel(line)
     [error] = [record for record in caplog.records if record.levelno == logging.ERROR]

@@ -74,9 +74,9 @@ async def test_a_malformed_line_exits_2_and_is_named(tmp_path, capsys, lines):
 
 
 async def test_a_crash_exits_1(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(apply, "STEPS", {})
+    monkeypatch.setattr(apply, "STEPS", dict.fromkeys(apply.STEPS))
     code, _, err = await play(tmp_path, capsys, "a: /roll what:1")
-    assert (code, "KeyError" in err) == (1, True)
+    assert (code, "TypeError" in err) == (1, True)
 
 
 @pytest.mark.parametrize(

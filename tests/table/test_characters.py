@@ -71,7 +71,7 @@ def test_a_gm_frees_a_character_whose_thread_is_gone(t):
 
 def test_guns_can_be_reloaded_between_fights(t):
     t("gm: /init end")
-    t.refused("ann: /action name:aim", "only action is `reload`")
+    t.refused("ann: /action name:aim", "needs a fight")
     t("ann: /action name:reload")
     assert "15/15" in t.ask("ann", "status", None).private
 

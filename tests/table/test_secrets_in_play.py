@@ -161,7 +161,9 @@ def test_a_player_finds_no_secret_anywhere(t, system, seed):
     ]
     for n in range(STEPS):
         who, command = ("gm", forced.pop(0)) if forced else play.next()
-        if who == "gm" and n % 3 == 0:
+        # Once the fighter has been removed, its name is a word like any other.
+        there = any(fighter.name == SECRET for fighter in t.fight.fighters.values())
+        if who == "gm" and n % 3 == 0 and there:
             command = with_the_name_in_its_words(command, play.random)
         if gives_it_away(who, command):
             continue
