@@ -21,11 +21,6 @@ class Table(Generic[R]):
     aliases: Callable[[str, R], Iterable[str]] = lambda name, row: ()
     any_word: bool = False
 
-    @staticmethod
-    def of_words(what: str, spellings: Callable[[], Mapping[str, Iterable[str]]]) -> "Table[str]":
-        """Make a table of names that stand for themselves, each with its other spellings."""
-        return Table(what, lambda: {n: n for n in spellings()}, lambda name, _: spellings()[name])
-
     @cached_property
     def rows(self) -> Mapping[str, R]:
         return self.load()

@@ -205,6 +205,10 @@ class Game(
         """Check its modifiers, or fill them in if the game knows the name."""
         return effect
 
+    def check_effect(self, effect: Effect, /) -> Effect:
+        """Do as `read_effect`, in a game whose modifiers a campaign's `content` can add to."""
+        return self.read_effect(effect)
+
     @abstractmethod
     def damage(self, step: Step[F, T, P, R], victim: F, command: Damage) -> None: ...
 

@@ -33,7 +33,7 @@ def add(game: AnyGame, step: AnyStep, command: AddEffect) -> None:
         turns=None if command.duration is None else number(command.duration, "`duration`", 1),
     )
     # A name that the game knows, such as smoke, is no fighter's.
-    if (known := game.read_effect(effect)) == effect:
+    if (known := game.check_effect(effect)) == effect:
         effect = effect.but(name=step.for_the_table(effect.name))
     else:
         effect = known.but(name=step.for_the_table(known.name)) if command.modifier else known

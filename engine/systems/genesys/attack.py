@@ -47,7 +47,8 @@ def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
     bands = attacks.each(command.range, "range", len(targets), distance.read)
     shares = attacks.shares(actors, list(zip((t.id for t in targets), bands, strict=True)))
     mode = MODES.find(command.mode) if command.mode else None
-    move = _Move(command.weapon, mode, modifiers.read(command.mods, modifiers.ATTACK, command.pool))
+    mods = modifiers.read(command.mods, modifiers.ATTACK, command.pool, step.fight.content)
+    move = _Move(command.weapon, mode, mods)
 
     def one(actor: Fighter) -> None:
         with suppress(budget.Dropped):

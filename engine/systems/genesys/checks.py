@@ -68,7 +68,7 @@ def make(
         limbs.append("leg")
     if "hurt limb" in mods.situations:
         limbs = [None, "weapon arm", "other arm", "leg"]
-    laid = modifiers.of_effects(step.fight.effects_on(fighter_id))
+    laid = modifiers.of_effects(step.fight.effects_on(fighter_id), step.fight.content)
     named = {each.label for each in mods.surroundings}
     surroundings = [*mods.surroundings, *(t for t in laid.surroundings if t.label not in named)]
     every = [

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engine.core.cards import Choice
+from engine.core.content import PACKAGED, Content
 from engine.core.errors import RuleError
 from engine.core.text import dotted
 from engine.kit import options
@@ -14,7 +15,7 @@ from engine.systems.genesys.state import Fighter, Typing
 _SITUATIONS = {"attack": modifiers.ATTACK, "heal": modifiers.MEDICINE}
 
 
-def mods(command: str) -> list[Choice]:
+def mods(command: str, content: Content = PACKAGED) -> list[Choice]:
     situations = _SITUATIONS.get(command, modifiers.ANY_CHECK)
     twice = [Choice("aim twice", "two manoeuvres: 2 boost")] if command == "attack" else []
     named = [Choice(name, modifiers.TABLE.situations[name].about) for name in situations]
@@ -24,7 +25,7 @@ def mods(command: str) -> list[Choice]:
         *twice,
         *named[1:],
         *map(Choice, common),
-        *_surroundings(),
+        *_surroundings(content),
         *(Choice(name) for name in modifiers.TABLE.changes if name not in common),
     ]
 
@@ -77,6 +78,10 @@ def _about(weapon: Weapon) -> str:
     return dotted(f"damage {damage}", f"crit {weapon.crit or '-'}", weapon.range)
 
 
+def _mods(typing: Typing) -> list[Choice]:
+    return mods(typing.command, typing.fight.content)
+
+
 def _weapon(typing: Typing) -> Weapon:
     return options.weapon(typing, lambda name: attack.weapons_named(typing.subject, name)[0])
 
@@ -90,8 +95,9 @@ def _fields(typing: Typing) -> list[str]:
     return ["story points", *(fields.setters(typing.fighter) if typing.fighter else ())]
 
 
-def _surroundings() -> list[Choice]:
-    return [Choice(name, f"{n} setback") for name, n in modifiers.TABLE.surroundings.items()]
+def _surroundings(content: Content) -> list[Choice]:
+    rows = content[modifiers.SURROUNDINGS].rows
+    return [Choice(name, f"{n} setback") for name, n in rows.items()]
 
 
 _STORY_POINT = [Choice("1", "a Story Point: upgrade the check")]
@@ -103,7 +109,7 @@ OPTIONS: options.Options[Typing] = {
         "mode": lambda typing: modes(_weapon(typing)),
         "range": lambda typing: bands(_weapon(typing)),
         "pool": _STORY_POINT,
-        "mods": lambda _: mods("attack"),
+        "mods": _mods,
     },
     "action": {"weapon": lambda typing: (weapon.name for weapon in typing.subject.sheet.weapons)},
     "soak": {"mods": ("+1", "-1", "pierce 2")},
@@ -117,15 +123,15 @@ OPTIONS: options.Options[Typing] = {
         "amount": _amounts,
         "method": ("medicine", "painkiller", "rest"),
         "time": ("1 night", "3 days", "1 week", "2 weeks"),
-        "mods": lambda _: mods("heal"),
+        "mods": _mods,
     },
     "roll": {
         "what": _rollable,
         "tn": [Choice(name, f"{n} purple") for n, name in enumerate(DIFFICULTIES)],
         "pool": _STORY_POINT,
-        "mods": lambda _: mods("roll"),
+        "mods": _mods,
         "vs": options.opponents,
     },
-    "effect add": {"name": lambda _: _surroundings()},
+    "effect add": {"name": lambda typing: _surroundings(typing.fight.content)},
     "pass": {"to": ("turn",)},
 }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
+from engine.core.encounter import Effect
 from engine.core.game import Preset, Reading
 from engine.core.model import Frozen
 from engine.kit.game import DeclaredGame
@@ -115,6 +116,9 @@ class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
 
     def actions_spent(self, fight: Fight) -> bool:
         return bool(fight.turn.active) and all(map(budget.spent, slots.active(fight)))
+
+    def check_effect(self, effect: Effect, /) -> Effect:
+        return modifiers.read_effect(effect, self.content)
 
     def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
         condition = fighter.condition

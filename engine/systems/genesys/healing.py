@@ -107,7 +107,7 @@ def medicine_difficulty(patient: Fighter) -> tuple[int, str]:
 
 def _medicine(step: Step, healer: Fighter, patient: Fighter, command: Heal) -> None:
     budget.check_up(healer)
-    mods = modifiers.read(command.mods, modifiers.MEDICINE)
+    mods = modifiers.read(command.mods, modifiers.MEDICINE, content=step.fight.content)
     injury = _injury(patient, command.amount) if command.amount else None
     if patient.size > 1:
         raise RuleError("Medicine does not raise fallen minions. A GM can `/heal` by `amount`.")

@@ -20,7 +20,8 @@ def dials(
     band = known.band if known else "engaged" if weapons[0].range == "engaged" else "short"
     mode = command.mode or fighter.stance.modes.get(weapons[0].name, "normal")
     held = " + ".join(weapon.name for weapon in weapons)
-    mods = [choice for choice in choices.mods("attack") if choice.value != "story point"]
+    named = choices.mods("attack", fight.content)
+    mods = [choice for choice in named if choice.value != "story point"]
     return [
         dial("weapon", held, choices.weapons(fighter)),
         dial("mode", mode, choices.modes(weapons[0])),

@@ -34,7 +34,7 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
     if dice_sum := Sum.read(command.what):
         raise RuleError(f"{dice_sum} is added up, so it takes no `tn`, `vs`, `pool` or `mods`.")
     skill, typed = _read(actor, command.what)
-    mods = modifiers.read(command.mods, modifiers.ANY_CHECK, command.pool)
+    mods = modifiers.read(command.mods, modifiers.ANY_CHECK, command.pool, step.fight.content)
     terms = [Term(label="" if skill is None else "as given", dice=typed)] if typed else []
     if command.tn and command.vs:
         raise RuleError("An opposed check takes its difficulty from `vs`. Leave `tn` out.")

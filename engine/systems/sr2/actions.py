@@ -159,7 +159,7 @@ def _call_shot(step: Step, fighter: Fighter, target: str | None) -> Done:
 def _reload(step: Step, fighter: Fighter, target: str | None) -> Done:
     """A clip comes out and another goes in. A gun without one takes a Complex Action."""
     *words, last = (target or "").replace(",", " ").replace(" with ", " ").split() or [""]
-    row = MODIFIERS.exact(last)
+    row = step.fight.content[MODIFIERS].exact(last)
     kind = row.name if row and row.kind == "ammunition" else None
     gun = fighter.gun(" ".join(words) if kind else target)
     if step.turn.number and gun.weapon_class.skill == "throwing weapons":

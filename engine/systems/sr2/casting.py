@@ -75,7 +75,7 @@ def _base(spell: Spell, target: Fighter | None) -> Term:
 
 
 def _given(step: Step, text: str | None) -> Mods:
-    mods = modifiers.read(text, KINDS, step.for_the_table)
+    mods = modifiers.typed_in(step, text, KINDS)
     for row in mods.of("situation"):
         if row.name not in (modifiers.COVER, modifiers.SUSTAINING):
             raise RuleError(f"{quote(row.name)} is for shots. Give a number, like `+2`.")

@@ -45,7 +45,7 @@ def _mods(typing: Typing) -> list[Choice]:
     kinds = modifiers.SHOOTING if typing.command == "attack" else rolls.MOD_KINDS
     if typing.command == "attack" and typing.fighter and _weapon(typing).melee:
         kinds = melee.KINDS
-    rows = (row for row in MODIFIERS if row.kind in kinds)
+    rows = (row for row in typing.fight.content[MODIFIERS] if row.kind in kinds)
     return [Choice(row.name, effect(row, typing.fighter)) for row in rows]
 
 
@@ -64,6 +64,10 @@ def _magic_pool(typing: Typing) -> list[Choice]:
 
 def _spells(typing: Typing) -> list[Choice]:
     return [Choice(s.name, f"Force {s.force or 'any'}") for s in typing.subject.sheet.spells]
+
+
+def _surroundings(typing: Typing) -> list[str]:
+    return [row.name for row in typing.fight.content[MODIFIERS] if isinstance(row, Visibility)]
 
 
 _RULINGS = (Choice("knockdown", "the target tests"), Choice("blast", "who is how far off"))
@@ -109,6 +113,6 @@ OPTIONS: options.Options[Typing] = {
         "mods": ("no medkit", "karma 1", "+2"),
         "amount": ("all", "all stun", "all physical", "1", "3", "6", "3 stun", "karma"),
     },
-    "effect add": {"name": lambda _: (r.name for r in MODIFIERS if isinstance(r, Visibility))},
+    "effect add": {"name": _surroundings},
     "pass": {"to": ("phase", "turn")},
 }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
+from engine.core.encounter import Effect
 from engine.core.game import Preset
 from engine.kit.turns import TurnTakingGame
 from engine.systems.sr2 import (
@@ -108,6 +109,9 @@ class Shadowrun2(TurnTakingGame[Fighter, Order, Hit, Rules]):
             initiative.jump(step, to)
         else:
             initiative.advance(step)
+
+    def check_effect(self, effect: Effect, /) -> Effect:
+        return modifiers.read_effect(effect, self.content)
 
     def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
         return {

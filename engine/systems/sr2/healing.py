@@ -65,7 +65,7 @@ def _first_aid(step: Step, healer: Fighter, patient: Fighter, text: str | None) 
     budget.check_ready(step, healer := initiative.ready(step, healer))
     healer, ruling = budget.pay(step, healer, [Deed("use a skill", "Complex")])
     step.put(healer.with_stance(aim=0))
-    given = modifiers.read(text, ("aid", "visibility", "vision", "karma"), step.for_the_table)
+    given = modifiers.typed_in(step, text, ("aid", "visibility", "vision", "karma"))
     mods, rating = (
         modifiers.with_effects(given, step.fight.effects_on(healer.id), sees=False),
         skills.of_skill(healer.sheet, "biotech"),

@@ -73,8 +73,11 @@ def _named(**values: int) -> list[Term]:
 def defence_terms(fight: Fight, defender: Fighter, hit: Hit) -> list[Term]:
     assert hit.attacker is not None
     assert hit.weapon is not None
-    given = modifiers.read(hit.note, KINDS)
-    shared = Mods(rows={row: n for row, n in given.rows.items() if isinstance(row, Visibility)})
+    given = modifiers.read(hit.note, KINDS, table=fight.content[modifiers.MODIFIERS])
+    seen: dict[modifiers.Row, int] = {
+        r: n for r, n in given.rows.items() if isinstance(r, Visibility)
+    }
+    shared = Mods(seen, table=given.table)
     mods = modifiers.with_effects(shared, fight.effects_on(defender.id))
     attacker = fight.fighters.get(hit.attacker.id, defender.with_stance(prone=False))
     return [
@@ -118,7 +121,7 @@ def attack(
         )
     )
     wasted = attacker.stance.called_shot and "no called shot in melee"
-    given = modifiers.read(command.mods, KINDS, step.for_the_table)
+    given = modifiers.typed_in(step, command.mods, KINDS)
     if command.pool:
         step.typed_numbers_of(attacker)
     for n, target in enumerate(targets):
@@ -198,7 +201,7 @@ def defend(step: Step, defender: Fighter, hit: Hit, tests: Tests, command: Soak)
     text, count = re.subn(r"(?i)full defen[cs]e", "", command.choice or command.mods or "")
     full = bool(count) or hit.can_miss
     tests.hits[-1] = (defender.id, tests.hits[-1][1].but(can_miss=full))
-    weapon, given = guard(defender), modifiers.read(text, modifiers.ONLY_KARMA, step.for_the_table)
+    weapon, given = guard(defender), modifiers.typed_in(step, text, modifiers.ONLY_KARMA)
     skill, test = rating(defender, weapon), tests.kept("defence", defender.id)
     if test is None:
         defender, pool_dice = pool.spend_on_test(

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from engine.core.content import Table, by_name
+from engine.core.content import PACKAGED, Content, Table, by_name
 from engine.core.encounter import Effect
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
@@ -17,6 +17,7 @@ from engine.kit import tables
 from engine.systems.sr2.dice import Term
 from engine.systems.sr2.gear import Faces
 from engine.systems.sr2.sheet import Vision
+from engine.systems.sr2.state import Step
 
 Kind = Literal[
     "situation",
@@ -94,6 +95,7 @@ class Mods:
 
     rows: dict[Row, int] = field(default_factory=dict)
     numbers: list[Term] = field(default_factory=list)
+    table: Table[Row] = MODIFIERS
 
     def add(self, row: Row, count: int) -> None:
         for other in self.rows:
@@ -103,7 +105,7 @@ class Mods:
         self.rows[row] = count
 
     def count(self, name: str) -> int:
-        return self.rows.get(MODIFIERS.find(name), 0)
+        return self.rows.get(self.table.find(name), 0)
 
     def of(self, kind: Kind) -> list[Row]:
         return [row for row in self.rows if row.kind == kind]
@@ -145,10 +147,13 @@ class Mods:
 
 
 def read(
-    text: str | None, kinds: Collection[Kind] = SHOOTING, veil: Callable[[str], str] = str
+    text: str | None,
+    kinds: Collection[Kind] = SHOOTING,
+    veil: Callable[[str], str] = str,
+    table: Table[Row] = MODIFIERS,
 ) -> Mods:
     """Read `mods`. The reason beside a plain number is shown on cards, as `veil` returns it."""
-    mods = Mods()
+    mods = Mods(table=table)
     for typed in items(text, "mods"):
         entry = re.sub(
             r"(?i)^(?:\+(?=[0-9]+ ?karma))?([0-9]+) ?"
@@ -157,7 +162,7 @@ def read(
             typed,
         )
         term = _plain_number(entry)
-        row = MODIFIERS.exact(term.label) if term else None
+        row = table.exact(term.label) if term else None
         if term and row and row.value == term.value and row.kind in ("situation", "sight"):
             count = 1  # As a card prints it: `called shot +4`.
         elif term and row and (row.kind != "situation" or row.name in _MORE_THAN_A_NUMBER):
@@ -166,27 +171,32 @@ def read(
             mods.numbers.append(term.but(label=shorten(veil(term.label), 30)))
             continue
         else:
-            row, count = named(entry)
+            row, count = named(entry, table)
         if row.kind not in kinds:
             raise RuleError(f"{quote(entry)} does not bear on this roll. Give a number, like `+2`.")
         mods.add(row, count)
     return mods
 
 
+def typed_in(step: Step, text: str | None, kinds: Collection[Kind] = SHOOTING) -> Mods:
+    """Read a command's `mods` with the fight's own table."""
+    return read(text, kinds, step.for_the_table, step.fight.content[MODIFIERS])
+
+
 def _count_last(found: re.Match[str]) -> str:
     return f"{'apart' if found[2].lower().endswith('apart') else found[2]} {found[1]}"
 
 
-def read_effect(effect: Effect) -> Effect:
+def read_effect(effect: Effect, content: Content = PACKAGED) -> Effect:
     if not effect.mods and effect.name.lower() in ("smoke", "fog", "rain"):
         return effect.but(mods="light smoke")
     if (
         not effect.mods
-        and (row := MODIFIERS.exact(effect.name))
+        and (row := content[MODIFIERS].exact(effect.name))
         and (row.kind == "visibility" or row.of_target)
     ):
         return effect.but(mods=row.name)
-    read(effect.mods, _LASTING)
+    read(effect.mods, _LASTING, table=content[MODIFIERS])
     return effect
 
 
@@ -194,9 +204,9 @@ def with_effects(
     given: Mods, effects: Iterable[Effect], *, sees: bool = True, shoots: bool = False
 ) -> Mods:
     """What is typed outranks an effect that it clashes with. `sees`: the roll needs eyes."""
-    mods = Mods(dict(given.rows), list(given.numbers))
+    mods = Mods(dict(given.rows), list(given.numbers), given.table)
     for effect in effects:
-        laid = read(effect.mods, _LASTING)
+        laid = read(effect.mods, _LASTING, table=given.table)
         mods.numbers += (term.but(label=effect.name) for term in laid.numbers)
         for row, count in laid.rows.items():
             bears = sees if row.kind == "visibility" else shoots or row.name == SUSTAINING
@@ -208,23 +218,23 @@ def with_effects(
 
 def against(given: Mods, targets_effects: Iterable[Effect], *, only_cover: bool = False) -> Mods:
     """Cover and movement that lie on the target count for whoever attacks it."""
-    mods = Mods(dict(given.rows), list(given.numbers))
+    mods = Mods(dict(given.rows), list(given.numbers), given.table)
     for effect in targets_effects:
-        for row in read(effect.mods, _LASTING).rows:
+        for row in read(effect.mods, _LASTING, table=given.table).rows:
             if row.name == COVER or (row.of_target and not only_cover):
                 with suppress(RuleError):
                     mods.add(row, 1)
     return mods
 
 
-def named(entry: str) -> tuple[Row, int]:
+def named(entry: str, table: Table[Row] = MODIFIERS) -> tuple[Row, int]:
     """`cover`, or with a count, `in melee 2`."""
     counted = re.fullmatch(r"(.*?[a-z]) ?(?: x)? ?([0-9]+)", entry, re.IGNORECASE)
     if key(counted[1] if counted else entry) == "recoil":
         raise RuleError("Recoil is counted for you. Give `compensation 2`, or a number like `+2`.")
-    if MODIFIERS.exact(entry) or not counted:
-        return MODIFIERS.find(entry), 1
-    row = MODIFIERS.find(counted[1])
+    if table.exact(entry) or not counted:
+        return table.find(entry), 1
+    row = table.find(counted[1])
     if row.most == 1:
         raise RuleError(f"{quote(row.name)} takes no number. Add your own instead, like `+2`.")
     return row, number(counted[2], f"The number after {row.name}", 1, row.most)

@@ -53,8 +53,9 @@ def in_hand(fighter: Fighter) -> str:
     return dotted(weapon.name, bool(weapon.modes[1:]) and fighter.mode(weapon))
 
 
-def _mods(fighter: Fighter, *kinds: modifiers.Kind) -> PanelField:
-    rows = (r for r in modifiers.MODIFIERS if r.kind in kinds and r.name not in _COUNTED_FOR_YOU)
+def _mods(fight: Fight, fighter: Fighter, *kinds: modifiers.Kind) -> PanelField:
+    table = fight.content[modifiers.MODIFIERS]
+    rows = (r for r in table if r.kind in kinds and r.name not in _COUNTED_FOR_YOU)
     named = (Choice(row.name, choices.effect(row, fighter)) for row in rows)
     return dial("mods", "", [*named, *_NUMBERS], many=True)
 
@@ -76,10 +77,10 @@ def dials(
     weapon = fighter.weapon(command.weapon)
     found = [dial("weapon", weapon.name, choices.weapons(fighter))]
     if weapon.melee:
-        rating, mods = melee.rating(fighter, weapon), _mods(fighter, "melee", "visibility")
+        rating, mods = melee.rating(fighter, weapon), _mods(fight, fighter, "melee", "visibility")
     else:
         rating = skills.of_skill(fighter.sheet, fighter.sheet.skill_for(weapon))
-        mods = _mods(fighter, "situation", "visibility")
+        mods = _mods(fight, fighter, "situation", "visibility")
         distance = command.range or fighter.stance.ranges.get(target.id if target else 0, "short")
         found += [
             _modes(fighter, weapon, command),
@@ -112,7 +113,7 @@ def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[PanelField
         PanelField("spell", command.spell, picks),
         dial("force", dotted(str(force), drain(force)), forces),
         pool_dial(command.pool, pool.left(caster, "magic", fight.rules)),
-        _mods(caster, "visibility"),
+        _mods(fight, caster, "visibility"),
         *[PanelField("target", "", (), many=True)] * area,
     ]
 

@@ -69,7 +69,7 @@ def role_of(hit: Hit) -> str:
 def resist(
     step: Step, victim: Fighter, hit: Hit, tests: Tests, pool_dice: int = 0, mods: str | None = None
 ) -> Resistance:
-    given, role = modifiers.read(mods, modifiers.ONLY_KARMA, step.for_the_table), role_of(hit)
+    given, role = modifiers.typed_in(step, mods, modifiers.ONLY_KARMA), role_of(hit)
     tn = terms(victim, hit, step.rules) + given.numbers
     if not (test := tests.kept(role, victim.id)):
         step.put(pool.draw(victim, pools_for(hit, step.rules), pool_dice, step.rules))

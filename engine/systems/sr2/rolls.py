@@ -94,7 +94,7 @@ def _terms(
 def _test(
     step: Step, actor: Fighter | None, holder: Fighter | None, rating: Rating, command: Roll
 ) -> None:
-    mods = modifiers.read(command.mods, MOD_KINDS, step.for_the_table)
+    mods = modifiers.typed_in(step, command.mods, MOD_KINDS)
     if not actor and (command.pool or mods.of("karma")):
         raise RuleError(
             "`pool` needs a fighter's Combat Pool, and Karma their own. "
@@ -144,7 +144,12 @@ def _oppose(step: Step, own: Side, rating: Rating, command: Roll, tests: Tests |
         other, skill = step.find_leading(words)
         theirs = skills.find(other.sheet, skill or rating.name or "?")
     terms = _terms(
-        step, other, theirs, command.tn, Mods(), sees=words[-1].lower().startswith("perc")
+        step,
+        other,
+        theirs,
+        command.tn,
+        modifiers.typed_in(step, None),
+        sees=words[-1].lower().startswith("perc"),
     )
     test = success_test(step.dice.of(OPPOSING), terms, theirs.dice)
     if tests and other and not command.private:

@@ -28,7 +28,7 @@ from engine.systems.sr2.events.shots import Fired, Held, Shot
 from engine.systems.sr2.exchange import Tests
 from engine.systems.sr2.fire_modes import Recoil
 from engine.systems.sr2.gear import MODES, Mode, Weapon
-from engine.systems.sr2.modifiers import MODIFIERS, Mods
+from engine.systems.sr2.modifiers import Mods
 from engine.systems.sr2.resistance import land
 from engine.systems.sr2.state import Fighter, Hit, Step
 
@@ -57,7 +57,7 @@ class Firing:
     @classmethod
     def read(cls, step: Step, command: Attack) -> "Firing":
         mode = MODES.find(command.mode) if command.mode else None
-        return cls(command.weapon, mode, modifiers.read(command.mods, veil=step.for_the_table))
+        return cls(command.weapon, mode, modifiers.typed_in(step, command.mods))
 
     def gun_and_mode(self, shooter: Fighter) -> tuple[Weapon, Mode]:
         gun = shooter.weapon(self.weapon)
@@ -241,7 +241,7 @@ def _hit(step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods) -> 
     """The shot as it will land, but for its successes."""
     if mods.of("ammunition") and not gun.firearm:
         raise RuleError(f"The {gun.name} takes no special ammunition.")
-    loaded = MODIFIERS.find(shooter.condition.loads.get(gun.name, gun.loaded_with))
+    loaded = mods.table.find(shooter.condition.loads.get(gun.name, gun.loaded_with))
     load, base = next(iter(mods.of("ammunition")), loaded), gun.code(shooter.sheet.strength)
     base = base.but(
         power=max(1, base.power + load.value),
@@ -277,10 +277,10 @@ def _changes(shooter: Fighter, gun: Weapon, mode: Mode, mods: Mods) -> list[Deed
 def _imply(mods: Mods, shooter: Fighter, target: Fighter) -> None:
     """Add the rows that follow from what the shooter has already done in this action."""
     if shooter.stance.called_shot:
-        mods.rows[MODIFIERS.find("called shot")] = 1
+        mods.rows[mods.table.find("called shot")] = 1
     earlier = set(shooter.stance.budget.targets) - {target.id}
     if further := max(len(earlier), mods.count("further target")):
-        mods.rows[MODIFIERS.find("further target")] = further
+        mods.rows[mods.table.find("further target")] = further
 
 
 def _check_mode(step: Step, shooter: Fighter, gun: Weapon, mode: Mode, mods: Mods) -> str | None:
@@ -297,7 +297,7 @@ def _check_mode(step: Step, shooter: Fighter, gun: Weapon, mode: Mode, mods: Mod
 
 def _sight(shooter: Fighter, gun: Weapon, mods: Mods) -> list[Term]:
     """Sights do not stack, and none helps with two guns."""
-    fitted = [MODIFIERS.find(sight) for sight in (shooter.sheet.sight, gun.sight) if sight]
+    fitted = [mods.table.find(sight) for sight in (shooter.sheet.sight, gun.sight) if sight]
     usable = [
         sight
         for sight in fitted + mods.of("sight")

@@ -23,7 +23,7 @@ def answer(step: Step, decision: Decision, command: Soak) -> None:
     if isinstance(blow, Blast):
         areas.explode(step, decision, command.choice or command.mods)
         return
-    mods = modifiers.read(command.choice or command.mods).only(
+    mods = modifiers.read(command.choice or command.mods, content=step.fight.content).only(
         "defence", "soak", "full defence", "edge on soak"
     )
     victim = step.fighter(blow.victim)
@@ -39,7 +39,7 @@ def answer(step: Step, decision: Decision, command: Soak) -> None:
         edge_on = edge_on or ("defence" if defends else "soak")
     # One's own cover helps, where an attacker's word for it hinders.
     own = (t._replace(dice=abs(t.dice)) if t.label.endswith("cover") else t for t in mods.terms)
-    plain = [*own, *pools.sight(victim, mods.visibility)]
+    plain = [*own, *pools.sight(victim, mods.visibility, step.fight.content)]
     chosen = blows.Answer(
         edge_on,
         [*mods.defence, *(plain if defends else ())],

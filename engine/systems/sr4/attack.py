@@ -20,7 +20,7 @@ from engine.systems.sr4.gear import (
     Mode,
     Weapon,
 )
-from engine.systems.sr4.modifiers import TABLE, Mods
+from engine.systems.sr4.modifiers import VISIBILITY, Mods
 from engine.systems.sr4.pools import Rolls
 from engine.systems.sr4.state import Blow, Fight, Fighter, Step
 
@@ -65,7 +65,7 @@ class _Move:
     mods: Mods
 
 
-def _read(command: Attack) -> _Move:
+def _read(step: Step, command: Attack) -> _Move:
     if command.times not in (None, 1):
         raise RuleError("A pass holds one attack, in one roll. For two bullets, give `rounds:2`.")
     distance = "0" if key(command.range or "") in ("melee", "meleerange") else command.range
@@ -76,13 +76,13 @@ def _read(command: Attack) -> _Move:
         rounds=number(command.rounds, "`rounds`", 1) if command.rounds else None,
         distance=ranges.read(distance, RANGE_DICE) if distance else None,
         edge=pools.wants_edge(command.pool),
-        mods=modifiers.read(command.mods),
+        mods=modifiers.read(command.mods, content=step.fight.content),
     )
 
 
 def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
     targets = attacks.targets(step, command.target, groups=True)
-    shares, move = attacks.shares(actors, [target.id for target in targets]), _read(command)
+    shares, move = attacks.shares(actors, [target.id for target in targets]), _read(step, command)
     step.for_each(actors, lambda actor: _attack(step, actor, shares[actor.id], move))
     attacks.name_spared(step, len(actors), targets)
 
@@ -104,7 +104,7 @@ def _attack(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> None:
 
 def declare(step: Step, fighter: Fighter, ids: list[int], command: Attack) -> Iterator[Aimed]:
     """Pay for an attack, and yield a shot for each weapon."""
-    return _declare(step, fighter, ids, _read(command))
+    return _declare(step, fighter, ids, _read(step, command))
 
 
 def _declare(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> Iterator[Aimed]:
@@ -265,7 +265,7 @@ def _terms(step: Step, fighter: Fighter, shot: Shot, mods: Mods, half: int | Non
     seen = pools.visibility(step.fight, fighter, mods)
     if weapon.modes and half is None:
         laser = (weapon.laser or "laser" in mods.flags) and not any(
-            TABLE.visibility[n].haze for n in seen
+            step.fight.content[VISIBILITY].rows[n].haze for n in seen
         )
         smart = (weapon.smartgun and fighter.sheet.smartlink) or "smartlink" in mods.flags
         terms.append(Term("smartlink", SMARTLINK) if smart else Term("laser", LASER * laser))
@@ -275,7 +275,7 @@ def _terms(step: Step, fighter: Fighter, shot: Shot, mods: Mods, half: int | Non
         Term("aim", 2 * fighter.stance.aim, True),
         Term("recoil", 0 if shot.suppress else -recoil),
         *mods.terms,
-        *pools.sight(fighter, seen),
+        *pools.sight(fighter, seen, step.fight.content),
         *pools.hindrances(step.fight, fighter),
     ]
 

@@ -3,24 +3,27 @@
 from typing import get_args
 
 from engine.core.cards import Choice
+from engine.core.content import PACKAGED, Content
 from engine.core.text import dotted, plural
 from engine.kit import options
 from engine.systems.sr4 import attack, edge, fields, rolls
 from engine.systems.sr4.gear import BULLETS, RANGE_DICE, UNARMED, USUAL_BULLETS, Mode, Weapon
 from engine.systems.sr4.gear import TABLE as GEAR
-from engine.systems.sr4.modifiers import READY_MADE, TABLE
+from engine.systems.sr4.modifiers import READY_MADE, SITUATIONS, VISIBILITY
 from engine.systems.sr4.state import ContestKind, Fight, Fighter, Typing
 
 
-def mods(fighter: Fighter | None, *, attacks: bool, defence: bool = False) -> list[Choice]:
+def mods(
+    fighter: Fighter | None, *, attacks: bool, defence: bool = False, content: Content = PACKAGED
+) -> list[Choice]:
     rows = (
         Choice(name, f"{row.dice:+}" if row.dice else f"defence {row.defence:+}")
-        for name, row in TABLE.situations.items()
+        for name, row in content[SITUATIONS].rows.items()
         if attacks or defence or row.dice
     )
     seen = (
         Choice(n, f"{row.seen_by(fighter.sheet) if fighter else row.dice[0]:+}")
-        for n, row in TABLE.visibility.items()
+        for n, row in content[VISIBILITY].rows.items()
     )
     more = (
         "unaware",
@@ -69,7 +72,7 @@ def _weapons(typing: Typing) -> list[Choice]:
 
 
 def _mods(typing: Typing) -> list[Choice]:
-    return mods(typing.fighter, attacks=typing.command == "attack")
+    return mods(typing.fighter, attacks=typing.command == "attack", content=typing.fight.content)
 
 
 def _edge(typing: Typing) -> list[Choice]:
@@ -122,7 +125,7 @@ OPTIONS: options.Options[Typing] = {
         "mods": _mods,
         "vs": _people,
     },
-    "effect add": {"name": lambda _: (*TABLE.visibility, *READY_MADE)},
+    "effect add": {"name": lambda typing: (*typing.fight.content[VISIBILITY].rows, *READY_MADE)},
     "pass": {"to": ("pass", "turn")},
     "contest start": {
         "kind": get_args(ContestKind),

@@ -85,7 +85,7 @@ def _start(step: Step, actor: Fighter | None, command: StartContest) -> None:
     new = Contest(
         what=kind,
         sides=tuple(fighter.id for fighter in fighters),
-        standing=_standing(kind, fighters, command.mods),
+        standing=_standing(step, kind, fighters, command.mods),
         threshold=threshold,
         hits=(0,) * len(fighters),
     )
@@ -115,17 +115,17 @@ def _start(step: Step, actor: Fighter | None, command: StartContest) -> None:
 
 
 def _standing(
-    kind: ContestKind, fighters: list[Fighter], text: str | None
+    step: Step, kind: ContestKind, fighters: list[Fighter], text: str | None
 ) -> tuple[tuple[Term, ...], ...]:
     """`slower` and `worse handling` are the other side's advantages."""
     theirs = {"slower": "faster", "worse handling": "better handling"}
     entries = [entry.lower() for entry in items(text, "mods")]
     texts = ([e for e in entries if e not in theirs], [theirs[e] for e in entries if e in theirs])
-    given = [modifiers.read(", ".join(each)).only() for each in texts]
+    given = [modifiers.read(", ".join(each), content=step.fight.content).only() for each in texts]
     if given[1].terms and len(fighters) == 1:
         raise RuleError("A run has no other side. Give a number, like `-2`.")
     terms = [
-        [*m.terms, *pools.sight(f, given[0].visibility)]
+        [*m.terms, *pools.sight(f, given[0].visibility, step.fight.content)]
         for m, f in zip(given, fighters, strict=False)
     ]
     metatypes = [fighter.sheet.metatype for fighter in fighters]
@@ -147,7 +147,10 @@ def _skill(fight: Fight, contest: Contest, fighter: Fighter) -> str:
 
 def _roll(step: Step, contest: Contest, actor: Fighter, command: RollContest) -> None:
     """One exchange a pass. In a later pass, only those who have that pass roll."""
-    now, mods = (step.turn.number, step.turn.initiative_pass), modifiers.read(command.mods).only()
+    now, mods = (
+        (step.turn.number, step.turn.initiative_pass),
+        modifiers.read(command.mods, content=step.fight.content).only(),
+    )
     if step.turn.number and contest.rolled_in == now:
         rule = "That contest has had its exchange in this pass."
         budget.overrule(step, actor, rule, "rolls a second exchange in this pass")
@@ -178,7 +181,11 @@ def _roll(step: Step, contest: Contest, actor: Fighter, command: RollContest) ->
             *pools.skill(fighter, skill),
             *contest.standing[n],
             Term("teamwork", min(aid, fighter.sheet.skills.get(skill, 0))),
-            *(mods.terms + pools.sight(fighter, mods.visibility) if rolling else ()),
+            *(
+                mods.terms + pools.sight(fighter, mods.visibility, step.fight.content)
+                if rolling
+                else ()
+            ),
             *pools.hindrances(step.fight, fighter),
         ]
         if rolling:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pydantic import JsonValue
 
 from engine.core.commands import Spend
+from engine.core.encounter import Effect
 from engine.core.game import Preset
 from engine.kit.turns import TurnTakingGame
 from engine.systems.sr4 import (
@@ -101,6 +102,9 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
 
     def has_acted(self, fighter: Fighter, /) -> bool:
         return fighter.stance.acted
+
+    def check_effect(self, effect: Effect, /) -> Effect:
+        return modifiers.read_effect(effect, self.content)
 
     def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
         return {

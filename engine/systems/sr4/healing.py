@@ -68,9 +68,13 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
     stun = (command.amount or "").lower() == "stun" or not patient.boxes.physical
     aid = Aid(patient=patient.id, stabilise=method == "stabilise", stun=stun)
     _check_needed(patient, aid)
-    mods = modifiers.read(command.mods).only("edge")
+    mods = modifiers.read(command.mods, content=step.fight.content).only("edge")
     healer = budget.pay(step, healer.id)
-    terms = [*pools.skill(healer, "first aid"), *mods.terms, *pools.sight(healer, mods.visibility)]
+    terms = [
+        *pools.skill(healer, "first aid"),
+        *mods.terms,
+        *pools.sight(healer, mods.visibility, step.fight.content),
+    ]
     rolls = Rolls(step)
     terms += pools.hindrances(step.fight, healer)
     rolls.roll("test", healer, [*terms, *pools.last_die(healer, terms)], edge="edge" in mods.flags)
@@ -113,7 +117,10 @@ def _rest(step: Step, patient: Fighter, command: Heal) -> None:
         raise RuleError("Rest takes a `time`, and no `amount` or `as`.")
     if patient.dying and not patient.boxes.stable:
         raise RuleError(f"{patient.name} is dying, and must be stabilised first.")
-    hours, mods = hours_in(command.time or "1 hour"), modifiers.read(command.mods).only()
+    hours, mods = (
+        hours_in(command.time or "1 hour"),
+        modifiers.read(command.mods, content=step.fight.content).only(),
+    )
     body, will = patient.sheet.body, patient.sheet.attribute("willpower")
     lines: list[str] = []
     for stun, pool, tests in ((True, body + will, hours), (False, 2 * body, hours // 24)):

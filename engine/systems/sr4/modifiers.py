@@ -1,14 +1,15 @@
 """`mods`, and the effects that are read like them."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from engine.core.content import Table
+from engine.core.content import PACKAGED, Content, Table
 from engine.core.encounter import Effect
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
+from engine.core.names import Names
 from engine.core.text import counted, items, number, quote
 from engine.kit import tables
 from engine.systems.sr4.dice import Term
@@ -39,6 +40,8 @@ class _Table(Frozen):
 
 
 TABLE = tables.lazy("sr4", "modifiers", _Table)
+SITUATIONS = Table("modifier", lambda: TABLE.situations)
+VISIBILITY = Table("modifier", lambda: TABLE.visibility)
 FLAGS = {
     "unaware": ["unaware target", "target unaware", "surprised", "unnoticed"],
     "laser": ["laser sight"],
@@ -55,12 +58,10 @@ READY_MADE = {
 }
 
 
-def _spellings() -> dict[str, Sequence[str]]:
-    rows = TABLE.situations | TABLE.visibility
-    return {**{name: row.aliases for name, row in rows.items()}, **FLAGS}
-
-
-_NAMES = Table.of_words("modifier", _spellings)
+@lru_cache(maxsize=64)
+def _names(content: Content) -> Names[str]:
+    rows = dict(content[SITUATIONS].rows) | dict(content[VISIBILITY].rows)
+    return Names.words("modifier", {**{name: row.aliases for name, row in rows.items()}, **FLAGS})
 
 
 @dataclass
@@ -88,7 +89,7 @@ class Mods:
         return self
 
 
-def read(text: str | None, label: str = "as given") -> Mods:
+def read(text: str | None, label: str = "as given", *, content: Content = PACKAGED) -> Mods:
     mods = Mods()
     for entry in (
         each.lower()
@@ -106,36 +107,38 @@ def read(text: str | None, label: str = "as given") -> Mods:
         elif ammunition := AMMUNITION.exact(entry):
             mods.ammunition = ammunition
         else:
-            _named(entry, mods)
+            _named(entry, mods, content)
     return mods
 
 
-def _named(entry: str, mods: Mods) -> None:
+def _named(entry: str, mods: Mods, content: Content) -> None:
     """A signed number is the value itself, as the cards print it; `cover x2` stacks."""
     words, count = counted(entry, 20)
     if entry != "edge" and (hint := _ELSEWHERE.get(words.split()[-1])):
         raise RuleError(f"{quote(entry)} does not go in `mods`. Use {hint}.")
-    name, value = _NAMES.find(words), count if re.search("[+-] ?[0-9]", entry) else None
-    if row := TABLE.situations.get(name):
+    name, value = _names(content).find(words), count if re.search("[+-] ?[0-9]", entry) else None
+    if row := content[SITUATIONS].rows.get(name):
         terms = mods.terms if row.dice else mods.defence
         terms.append(
             Term(name, (row.dice or row.defence) * count if value is None else value, True)
         )
-    elif name in TABLE.visibility and value is not None:
+    elif name in content[VISIBILITY].rows and value is not None:
         mods.terms.append(Term(name, value, True))
-    elif name in TABLE.visibility:
+    elif name in content[VISIBILITY].rows:
         mods.visibility.append(name)
     else:
         mods.flags.add(name)
 
 
-def read_effect(effect: Effect) -> Effect:
+def read_effect(effect: Effect, content: Content = PACKAGED) -> Effect:
     if ready := READY_MADE.get(effect.name.lower()):
         fields = ("mods", "damage", "turns")
         effect = effect.but(**{f: getattr(effect, f) or getattr(ready, f) for f in fields})
-    elif not effect.mods and (name := _NAMES.exact(effect.name)) in TABLE.visibility:
+    elif (
+        not effect.mods and (name := _names(content).exact(effect.name)) in content[VISIBILITY].rows
+    ):
         effect = effect.but(mods=name)
     elif not effect.mods and effect.name.lower().endswith(("cover", "prone")):
         raise RuleError("Cover and prone are fields of `/init set`, and actions. Use one of those.")
-    read(effect.mods).only()
+    read(effect.mods, content=content).only()
     return effect

@@ -60,7 +60,8 @@ def dials(
     weapon = attack.weapons_named(fight, fighter, command.weapon)[0]
     distance = command.range or fighter.stance.ranges.get(target.id if target else 0, "short")
     idle = _NOT_FOR_MELEE if weapon.melee else _NOT_FOR_SHOTS
-    mods = [c for c in choices.mods(fighter, attacks=False, defence=True) if c.value not in idle]
+    named = choices.mods(fighter, attacks=False, defence=True, content=fight.content)
+    mods = [c for c in named if c.value not in idle]
     return [
         dial("weapon", command.weapon or weapon.name, choices.weapons(fight, fighter)),
         _bullets(attack.holder(fight, fighter, weapon), weapon, command),

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from zlib import crc32
 
+from engine.core.content import PACKAGED, Content
 from engine.core.errors import RuleError
 from engine.core.text import number
 from engine.systems.sr4 import dice, modifiers, vehicles
 from engine.systems.sr4.dice import Roll, Term
-from engine.systems.sr4.modifiers import TABLE, Mods
+from engine.systems.sr4.modifiers import VISIBILITY, Mods
 from engine.systems.sr4.state import (
     Aid,
     Blow,
@@ -38,9 +39,14 @@ def skill(fighter: Fighter, name: str, linked: str | None = None) -> list[Term]:
     ]
 
 
+def _effects_on(fight: Fight, fighter: Fighter) -> list[Mods]:
+    effects = fight.effects_on(fighter.id)
+    return [modifiers.read(each.mods, each.name, content=fight.content) for each in effects]
+
+
 def hindrances(fight: Fight, fighter: Fighter) -> list[Term]:
     """What counts on everything that they do. Soaking is not something that they do."""
-    laid = (modifiers.read(effect.mods, effect.name) for effect in fight.effects_on(fighter.id))
+    laid = _effects_on(fight, fighter)
     return [
         Term("wounds", fighter.wounds),
         Term("encumbered", -2 * fighter.sheet.encumbered),
@@ -57,16 +63,15 @@ def last_die(fighter: Fighter, terms: Iterable[Term]) -> list[Term]:
 
 
 def visibility(fight: Fight, fighter: Fighter, mods: Mods) -> list[str]:
-    laid = (modifiers.read(effect.mods) for effect in fight.effects_on(fighter.id))
+    laid = _effects_on(fight, fighter)
     return list(dict.fromkeys((*mods.visibility, *(n for each in laid for n in each.visibility))))
 
 
-def sight(fighter: Fighter, names: list[str]) -> list[Term]:
+def sight(fighter: Fighter, names: list[str], content: Content = PACKAGED) -> list[Term]:
     """The worst of the light, and the worst of the haze."""
-    terms = sorted(
-        (Term(n, TABLE.visibility[n].seen_by(fighter.sheet)) for n in names), key=lambda t: -t.dice
-    )
-    return list({TABLE.visibility[term.label].haze: term for term in terms}.values())
+    rows = content[VISIBILITY].rows
+    terms = sorted((Term(n, rows[n].seen_by(fighter.sheet)) for n in names), key=lambda t: -t.dice)
+    return list({rows[term.label].haze: term for term in terms}.values())
 
 
 def wants_edge(pool: str | None) -> bool:

@@ -50,7 +50,10 @@ def threshold_of(command: Roll) -> int | None:
 
 
 def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
-    mods, edge = modifiers.read(command.mods).only(), pools.wants_edge(command.pool)
+    mods, edge = (
+        modifiers.read(command.mods, content=step.fight.content).only(),
+        pools.wants_edge(command.pool),
+    )
     if command.tn and command.vs:
         raise RuleError("An opposed test has no threshold. Leave `tn` or `vs` out.")
     threshold = threshold_of(command)
@@ -62,7 +65,11 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
         name, terms = rating(actor, command.what)
         looks = "Perception" in name
         seen = pools.visibility(step.fight, actor, mods) if looks else mods.visibility
-        terms += [*mods.terms, *pools.sight(actor, seen), *pools.hindrances(step.fight, actor)]
+        terms += [
+            *mods.terms,
+            *pools.sight(actor, seen, step.fight.content),
+            *pools.hindrances(step.fight, actor),
+        ]
     else:
         raise RuleError(
             f"There is no sheet here to look {quote(command.what)} up in. "
