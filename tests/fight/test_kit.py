@@ -210,3 +210,13 @@ def test_a_saved_npc_enters_with_its_warnings(tmp_path):
         t("gm: /init start system:sr2")
         t("gm: /character create name:Brute stats:'body 9, weapon Ares Predator'")
         assert "Without Firearms" in t("gm: /init add name:Brute").private
+
+
+def test_a_hidden_target_that_a_group_leaves_out_is_named_to_the_gm_alone(t):
+    t("gm: /init start system:sr2")
+    t("ann: /init join")
+    t("bob: /init join")
+    t("gm: /init add name:Zzyzx stats:Guard hidden:true side:ally")
+    t("gm: /init add name:Foe count:2 group:true stats:Guard")
+    said = t("gm: /attack as:Foe target:'Ann, Bob, Zzyzx'")
+    assert ("was named" in said.public, "Zzyzx was named" in said.private) == (False, True)
