@@ -178,7 +178,8 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
     async def _explain_no_pin(
         self, interaction: discord.Interaction, encounter: int, *, asked: bool
     ) -> None:
-        full = self.publisher.refused_pin(encounter)
+        if (full := self.publisher.refused_pin(encounter)) is None and not asked:
+            return
         foreseen = permissions.missing(interaction) or permissions.in_voice_chat(interaction)
         if asked if foreseen else full is not None:
             await whisper(interaction, [notice(permissions.no_pin(interaction, full=bool(full)))])

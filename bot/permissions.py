@@ -1,5 +1,7 @@
 """The permissions that the bot needs, and the link that asks for them."""
 
+from functools import lru_cache
+
 import discord
 
 from engine.core.text import listing
@@ -23,16 +25,22 @@ def invite_link(application: int) -> str:
 def missing(interaction: discord.Interaction) -> list[str]:
     """What the tracker needs in this channel and does not have."""
     in_thread = isinstance(interaction.channel, discord.Thread)
+    return list(_missing(interaction.app_permissions.value, in_thread, in_voice_chat(interaction)))
+
+
+@lru_cache(maxsize=256)
+def _missing(bits: int, in_thread: bool, in_voice: bool) -> tuple[str, ...]:
     unused = ("attach_files", "send_messages" if in_thread else "send_messages_in_threads")
-    granted = interaction.app_permissions
-    needed = NEEDED | {"connect": "Connect"} if in_voice_chat(interaction) else NEEDED
-    return [
+    granted = discord.Permissions(bits)
+    needed = NEEDED | {"connect": "Connect"} if in_voice else NEEDED
+    return tuple(
         name for flag, name in needed.items() if flag not in unused and not getattr(granted, flag)
-    ]
+    )
 
 
 def in_voice_chat(interaction: discord.Interaction) -> bool:
-    return isinstance(interaction.channel, discord.VoiceChannel | discord.StageChannel)
+    kind = interaction.channel.type if interaction.channel else None
+    return kind in (discord.ChannelType.voice, discord.ChannelType.stage_voice)
 
 
 def can_post(interaction: discord.Interaction) -> bool:
