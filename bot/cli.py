@@ -54,6 +54,13 @@ def _parser() -> argparse.ArgumentParser:
     read = commands.add_parser("sheet", help="show what an import understands of a file")
     read.add_argument("file", metavar="FILE", help="a character's file (- is standard input)")
     read.add_argument("--system", metavar="S", help="the game that it must be for")
+    read.add_argument(
+        "--compendium",
+        action="append",
+        default=[],
+        metavar="LIST",
+        help="read it as a campaign with this list of gear would; may be repeated",
+    )
     read.add_argument("--json", action="store_true", help="print a list, an object a character")
     backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE", help="the copy; it must not exist yet")
@@ -90,7 +97,7 @@ async def _dispatch(args: argparse.Namespace) -> int:
     if args.command == "play":
         return await _play(args)
     if args.command == "sheet":
-        return sheet.show(args.file, args.system, as_json=args.json)
+        return sheet.show(args.file, args.system, as_json=args.json, lists=args.compendium)
     if args.command == "doctor":
         return await doctor.examine()
     if args.command == "forget":

@@ -5,6 +5,7 @@ from cogs.buttons import Forms
 from cogs.campaign import Campaign, Log
 from cogs.characters import Characters
 from cogs.combat import Combat
+from cogs.compendium import Compendium
 from cogs.initiative import Initiative
 from cogs.odds import Odds
 from cogs.scene import Contests, Effects
@@ -16,6 +17,7 @@ COGS: tuple[type[Cog], ...] = (
     Table,
     Odds,
     Characters,
+    Compendium,
     Campaign,
     Log,
     Effects,

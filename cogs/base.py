@@ -66,6 +66,28 @@ async def run(interaction: discord.Interaction, command: Command) -> None:
     await ask(interaction, lambda engine, call: engine.run(call, command))
 
 
+async def run_slowly(interaction: discord.Interaction, command: Command) -> None:
+    await ask_slowly(interaction, lambda engine, call: engine.run(call, command))
+
+
+async def content_of(engine: Engine, file: discord.Attachment | None, text: str | None) -> bytes:
+    """Return an import's bytes, from its file or from its pasted text."""
+    if file is None and text:
+        return text.encode("utf-8-sig", "replace")  # With the mark, the encoding is certain.
+    if file is None or text:
+        raise RuleError("Give either a `file` or pasted `text`.")
+    engine.check_size(file.size)
+    return await download(file)
+
+
+def uploaded(interaction: discord.Interaction, file_id: str | None) -> discord.Attachment | None:
+    """Return the file that a form was given, if any."""
+    resolved: Any = dict(interaction.data or {}).get("resolved", {})
+    data = resolved.get("attachments", {}).get(file_id)
+    # discord.py builds attachments only for forms that it still holds, and ours outlive it.
+    return discord.Attachment(data=data, state=interaction._state) if data else None
+
+
 class Cog(commands.Cog):
     """Cogs hold no state: the engine is reached through each interaction's client."""
 

@@ -7,22 +7,26 @@ from typing import Any, Self, cast
 
 import discord
 
-from cogs.base import Cog, Question, ask, ask_slowly, run, show_progress
+from cogs.base import Cog, Question, ask, ask_slowly, content_of, run, show_progress, uploaded
 from engine.core.cards import Reply, Verb
 from engine.core.commands import (
     Act,
     Add,
+    AddEntry,
     Begin,
     Call,
     Command,
     Declare,
     Fix,
     Pass,
+    RemoveEntry,
     Reveal,
+    SaveEntries,
     SaveImport,
     Soak,
     Spend,
 )
+from engine.core.text import yes_or_no
 from engine.render.buttons import CUSTOM_ID
 from engine.render.forms import answers
 from engine.services import Engine
@@ -48,6 +52,8 @@ class Pressed(discord.ui.DynamicItem[discord.ui.Item[Any]], template=CUSTOM_ID):
         }
         if question := slow.get(self._match["verb"]):
             await ask_slowly(interaction, question)
+        elif self._match["verb"] == "compendium" and kind in ("save", "export"):
+            await ask_slowly(interaction, self._question)
         else:
             await ask(interaction, self._question)
 
@@ -78,9 +84,24 @@ async def press(
             return await engine.erase(call, ticket, argument)
         case "restore":
             return await engine.imports.save(call, ticket)
+        case "compendium":
+            return await _compendium(engine, call, ticket, argument, picked)
     if tap := _tap(engine, call, verb, ticket, argument, picked):
         return await tap()
     return await engine.run(call, _command(verb, ticket, argument, picked))
+
+
+async def _compendium(engine: Engine, call: Call, ticket: int, what: str, picked: str) -> Reply:
+    match what:
+        case "save":
+            return await engine.run(call, SaveEntries(ticket=ticket))
+        case "remove":
+            return await engine.run(call, RemoveEntry(name="", ticket=int(picked)))
+        case "export":
+            return await engine.export_entries(call)
+        case "list":
+            return await engine.entries(call, None, ticket)
+    return await engine.entry_form(call, what)
 
 
 def _tap(
@@ -101,7 +122,7 @@ def _tap(
             call, Soak(ticket=ticket, pool=pool or None, choice=choice or None)
         ),
         "resolve": lambda: taps.run(call, Soak(ticket=ticket, everyone=True)),
-        "join": lambda: taps.join(call, picked),
+        "join": lambda: taps.join_as(call, ticket) if ticket else taps.join(call, picked),
         "begin": lambda: taps.run(call, Begin(once=True)),
         "screen": lambda: taps.screen(call, ticket),
         "add": lambda: taps.from_the_screen(call, Add(name=picked)),
@@ -143,10 +164,9 @@ class Forms(Cog):
             return
         ticket, argument, given = int(match["ticket"]), match["argument"], answers(data)
         if match["verb"] == "import":
-            raw, name = given.get("text", "").encode("utf-8-sig", "replace"), given.get("name")
-            await ask_slowly(
-                interaction, lambda engine, call: engine.preview_import(call, raw, name)
-            )
+            await ask_slowly(interaction, partial(_import, interaction, given, ""))
+        elif match["verb"] == "compendium":
+            await ask_slowly(interaction, partial(_import, interaction, given, argument))
         elif match["verb"] == "fix":
             await run(interaction, Fix(entry=ticket, answers=given))
         elif match["verb"] == "edit":
@@ -156,6 +176,20 @@ class Forms(Cog):
             )
         else:
             await run(interaction, submitted(ticket, argument, given))
+
+
+async def _import(
+    interaction: discord.Interaction, given: dict[str, str], kind: str, engine: Engine, call: Call
+) -> Reply:
+    """Take in the form of a character's import, or either of the compendium's two."""
+    text, system = given.get("text"), given.get("system")
+    if kind == "add":
+        return await engine.run(call, AddEntry(entry=text or "", system=system))
+    raw = await content_of(engine, uploaded(interaction, given.get("file")), text)
+    if kind == "import":
+        return await engine.preview_list(call, raw, system)
+    npc = yes_or_no(given.get("npc", ""))
+    return await engine.preview_import(call, raw, given.get("name"), system, npc)
 
 
 def submitted(ticket: int, argument: str, given: dict[str, str]) -> Command:

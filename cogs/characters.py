@@ -1,8 +1,8 @@
 """`/character`."""
 
-from discord import Attachment, Interaction, app_commands
+from discord import Attachment, Interaction, User, app_commands
 
-from cogs.base import Cog, Text, ask, ask_slowly, completing, download, run
+from cogs.base import Cog, Text, ask, ask_slowly, completing, content_of
 from cogs.slash import slash
 from engine.core.cards import Reply
 from engine.core.commands import Call, CreateCharacter, EditCharacter, SaveRoster
@@ -15,15 +15,6 @@ SYSTEM = "Its game, if not the one in play"
 NPC = "GM: keep it as an opponent (yes, for a GM)"
 
 
-async def _content(engine: Engine, file: Attachment | None, text: str | None) -> bytes:
-    if file is None and text:
-        return text.encode("utf-8-sig", "replace")  # With the mark, the encoding is certain.
-    if file is None or text:
-        raise RuleError("Give either a `file` or pasted `text`.")
-    engine.check_size(file.size)
-    return await download(file)
-
-
 class Characters(Cog):
     character = app_commands.Group(
         name="character", description="Sheets that the campaign keeps", guild_only=True
@@ -33,7 +24,7 @@ class Characters(Cog):
 
     @character.command(name="import", description="Read a file or a stat block, and check it")
     @app_commands.describe(
-        file="From Chummer, Foundry, an adversary list, the SR generator or this bot",
+        file="From Chummer, Foundry, an adversary list, a spreadsheet, your notes or this bot",
         text="A pasted stat block. With neither this nor a file, a form opens",
         name="Its name, or which one of a list",
         system=SYSTEM,
@@ -50,22 +41,44 @@ class Characters(Cog):
         npc: bool | None = None,
     ) -> None:
         async def question(engine: Engine, call: Call) -> Reply:
-            raw = await _content(engine, file, text)
+            raw = await content_of(engine, file, text)
             return await engine.preview_import(call, raw, name, system, npc)
 
-        if file or text or name or system or npc is not None:
+        if file or text:
             await ask_slowly(interaction, question)
         else:
-            await ask(interaction, lambda engine, call: engine.import_form(call))
+            await ask(interaction, lambda engine, call: engine.import_form(call, name, system, npc))
 
-    @character.command(description="Change a sheet; wounds are kept")
-    @app_commands.describe(name=NAME, stats="The changes. Without them, a form opens")
+    @character.command(description="Change a sheet, its name or its player; wounds are kept")
+    @app_commands.describe(
+        name=NAME,
+        stats="The changes. With no other option, a form opens",
+        rename="Its new name",
+        player="GM: the member who plays it from now on",
+    )
     @completing("name")
     async def edit(
-        self, interaction: Interaction, name: Text | None = None, stats: Text | None = None
+        self,
+        interaction: Interaction,
+        name: Text | None = None,
+        stats: Text | None = None,
+        rename: Text | None = None,
+        player: User | None = None,
     ) -> None:
-        if stats:
-            await run(interaction, EditCharacter(name=name, stats=stats))
+        async def question(engine: Engine, call: Call) -> Reply:
+            if player and player.bot:
+                raise RuleError("A bot cannot play a character. Choose a person as `player`.")
+            command = EditCharacter(
+                name=name,
+                stats=stats or "",
+                rename=rename,
+                player=player.id if player else None,
+                player_name=player.display_name if player else "",
+            )
+            return await engine.run(call, command)
+
+        if stats or rename or player:
+            await ask(interaction, question)
         else:
             await ask(interaction, lambda engine, call: engine.edit_form(call, name))
 

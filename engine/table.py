@@ -8,6 +8,7 @@ from engine.core import trace
 from engine.core.campaign import Campaign, CharacterChange
 from engine.core.cards import Reply
 from engine.core.commands import Call, Command
+from engine.core.content import PACKAGED, Content
 from engine.core.dice import Dice, Source
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import Stale, TooLate
@@ -15,6 +16,7 @@ from engine.core.events import Event, Telling, tell
 from engine.core.fighters import View
 from engine.core.plays import Play
 from engine.store import encounters, log, places, snapshots
+from engine.store.compendium import Contents
 from engine.store.database import Database
 from engine.store.places import Place
 from engine.store.recent import Recent
@@ -35,6 +37,8 @@ class CommandContext:
     campaign: Campaign | None
     latest: AnyEncounter | None
     """The channel's newest encounter, open or ended."""
+    content: Content = PACKAGED
+    """The campaign's tables, as far as the caller may be told of them."""
 
     @property
     def fight(self) -> AnyEncounter | None:
@@ -82,12 +86,14 @@ class Table:
         self.database = database
         self.clock = clock
         self.recent = Recent(clock)
+        self._contents = Contents()
         self._known = places.Known(self.recent)
         database.writes.on_loss = self._forget
         self._source = source
 
     def _forget(self) -> None:
         self.recent.clear()
+        self._contents.clear()
         self._known.clear()
 
     def changed_elsewhere(self) -> None:
@@ -97,14 +103,14 @@ class Table:
     async def look(self, call: Call) -> CommandContext:
         """Return the context for reading only, without taking a lock."""
         sql = self.database.reads
-        return _scene(call, sql, await places.of(sql, self.recent, call))
+        return await self._scene(call, sql, await places.of(sql, self.recent, call))
 
     @asynccontextmanager
     async def unlogged(self, call: Call) -> AsyncIterator[CommandContext]:
         """Open a transaction for a change that must leave no entry in the log."""
         async with self.database.transaction() as sql:
             self._known.clear()
-            yield _scene(call, sql, await places.of(sql, self.recent, call))
+            yield await self._scene(call, sql, await places.of(sql, self.recent, call))
 
     async def run(self, call: Call, command: Command, work: Work, answer: Answer) -> Reply:
         """Do the work and commit. The reply is made first, so failing at it changes nothing."""
@@ -113,13 +119,23 @@ class Table:
             place = self._known.get(call) or await places.of(sql, self.recent, call)
             if place.repeated:
                 raise Stale("That command has already been carried out.")
-            scene, trips = _scene(call, sql, place), sql.trips
+            scene, trips = await self._scene(call, sql, place), sql.trips
             dice = Dice(self._source, entry=place.next_entry)
             outcome = await work(scene, dice)
             reply = answer(call, command, _store(scene, place.next_entry, command, outcome, dice))
             self._check_time(call, PATIENCE)
-            self._remember(call, place, outcome, plain=sql.trips == trips)
+            self._remember(
+                call, place._replace(latest=scene.latest), outcome, plain=sql.trips == trips
+            )
         return reply
+
+    async def _scene(self, call: Call, sql: Sql, place: Place) -> CommandContext:
+        campaign, latest = place.campaign, place.latest
+        gm = campaign is not None and call.user in campaign.settings.gms
+        content = await self._contents.of(sql, campaign, gm=gm)
+        if latest and latest.content is not content:
+            latest = latest.but(content=content)
+        return CommandContext(call, sql, campaign, latest, content)
 
     def _remember(self, call: Call, place: Place, outcome: Outcome, *, plain: bool) -> None:
         """Cache the fight. A step is plain if it never went to the database."""
@@ -136,10 +152,6 @@ class Table:
     def _check_time(self, call: Call, patience: float) -> None:
         if self.clock() - call.received > patience:
             raise TooLate("The bot was too busy to answer in time, so nothing was done. Try again.")
-
-
-def _scene(call: Call, sql: Sql, place: Place) -> CommandContext:
-    return CommandContext(call, sql, place.campaign, place.latest)
 
 
 def _store(

@@ -8,7 +8,19 @@ MOVED: dict[str, dict[str, str]] = {
         "Doable": "engine.core.panels:AvailableAction",
     },
     "engine.core.ranges": {"*": "engine.kit.ranges"},
-    "engine.core.sheet_text": {"*": "engine.kit.sheet_text"},
+    "engine.core.sheet_text": {
+        "*": "engine.kit.sheet_text",
+        "label_and_value": "engine.kit.entries:label_and_value",
+    },
+    "engine.sheets.genesys": {
+        "foundry": "engine.sheets.genesys_foundry:foundry",
+        "adversary": "engine.sheets.adversaries:adversary",
+    },
+    "engine.sheets.reading": {"check_size": "engine.sheets.files:check_size"},
+    "engine.sheets.sr2": {
+        "foundry": "engine.sheets.sr2_foundry:foundry",
+        "generator": "engine.sheets.sr2_generator:generator",
+    },
     "engine.core.tables": {"*": "engine.kit.tables"},
     "engine.services.access": {
         "check_options": "engine.fight.selection:check_options",
@@ -112,6 +124,7 @@ MOVED: dict[str, dict[str, str]] = {
     "engine.systems.sr2.melee": {"among": "engine._compat.removed:among"},
     "engine.systems.sr2.shooting": {"declare": "engine._compat.removed:declare"},
     "engine.systems.sr4.actions": {"Action": "engine._compat.removed:SR4Action"},
+    "engine.systems.sr4.sheet_text": {"structure": "engine.systems.sr4.sheet_reader:structure"},
     "engine.systems.sr4.choices": {"choices": "engine._compat.removed:choices"},
     "engine.table": {"Scene": "engine.table:CommandContext"},
 }

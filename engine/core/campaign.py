@@ -18,6 +18,8 @@ class Settings(Frozen):
     pools: dict[str, dict[str, int]] = Field(default_factory=dict)
     """By game: the points that all of the campaign's fights share."""
     name: str = ""
+    compendium: int = 0
+    """How often the compendium has changed; 0 if there never was one."""
 
 
 @dataclass(frozen=True)

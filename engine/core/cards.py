@@ -55,6 +55,7 @@ Verb = Literal[
     "add",
     "reveal",
     "fix",
+    "compendium",
 ]
 
 
@@ -118,6 +119,9 @@ class Input(Frozen):
     text: str = ""
     required: bool = False
     many: bool = False
+    upload: bool = False
+    """It takes a file."""
+    one_line: bool = False
 
 
 class Form(Frozen):

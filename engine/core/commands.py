@@ -321,8 +321,12 @@ class CreateCharacter(Command):
 
 class EditCharacter(Command):
     slash = "character edit"
-    stats: str
+    stats: str = ""
     name: str | None = None
+    rename: str | None = None
+    player: int | None = None
+    """The member whom a GM hands it to."""
+    player_name: str = ""
     ticket: int | None = None
     kind: str = ""
     """With `ticket`, the sheet that a form was opened on."""
@@ -336,6 +340,23 @@ class SaveImport(Command):
 class SaveRoster(Command):
     slash = "character roster"
     name: str = option("The roster's name", ..., free=True)
+
+
+class AddEntry(Command):
+    slash = "compendium add"
+    entry: str = option("A weapon, armor, spell, trait or modifier, like: armor Duster (5/3)", ...)
+    system: str | None = option("Its game, if not the one in play")
+
+
+class RemoveEntry(Command):
+    slash = "compendium remove"
+    name: str = option("Which entry", ...)
+    ticket: int | None = None
+
+
+class SaveEntries(Command):
+    slash = "compendium import"
+    ticket: int
 
 
 class CreateCampaign(Command):

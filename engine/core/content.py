@@ -20,6 +20,8 @@ class Table(Generic[R]):
     load: Callable[[], Mapping[str, R]]
     aliases: Callable[[str, R], Iterable[str]] = lambda name, row: ()
     any_word: bool = False
+    unlisted: frozenset[str] = frozenset()
+    """The rows that only their whole name finds, and that are never offered or hinted at."""
 
     @cached_property
     def rows(self) -> Mapping[str, R]:
@@ -29,7 +31,8 @@ class Table(Generic[R]):
     def names(self) -> Names[R]:
         names = Names[R](self.what, any_word=self.any_word)
         for name, row in self.rows.items():
-            names.add(name, row, self.aliases(name, row))
+            add = names.add_unlisted if name in self.unlisted else names.add
+            add(name, row, self.aliases(name, row))
         return names
 
     def find(self, typed: str) -> R:
@@ -38,8 +41,12 @@ class Table(Generic[R]):
     def exact(self, typed: str) -> R | None:
         return self.names.exact(typed)
 
+    @cached_property
+    def listed(self) -> Mapping[str, R]:
+        return {name: row for name, row in self.rows.items() if name not in self.unlisted}
+
     def __iter__(self) -> Iterator[R]:
-        return iter(self.rows.values())
+        return iter(self.listed.values())
 
 
 def by_name(rows: Iterable[R]) -> dict[str, R]:
@@ -57,15 +64,18 @@ class Content:
 
     def with_rows(self, table: Table[R], rows: Mapping[str, R]) -> "Content":
         """Return it with these rows added. Each replaces a row of the same name."""
-        under, taken = self[table], set(map(key, rows))
+        return self.with_table(Table(table.what, lambda: rows), over=table)
+
+    def with_table(self, own: Table[R], over: Table[R]) -> "Content":
+        """Return it with one table's rows laid over another's. Neither is read until it is used."""
+        under = self[over]
 
         def load() -> dict[str, R]:
-            return {
-                **rows,
-                **{name: row for name, row in under.rows.items() if key(name) not in taken},
-            }
+            taken = set(map(key, own.rows))
+            return {**own.rows, **{n: row for n, row in under.rows.items() if key(n) not in taken}}
 
-        return Content({**self._own, table: replace(table, load=load)})
+        merged = replace(over, load=load, unlisted=own.unlisted | under.unlisted)
+        return Content({**self._own, over: merged})
 
 
 PACKAGED = Content()

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, Self, cast
 
 from pydantic import JsonValue
@@ -50,6 +50,8 @@ class Reading:
     assumed: tuple[str, ...]
     warnings: tuple[str, ...]
     """What was not understood, or may not do what was meant."""
+    unread: Mapping[str, str] = field(default_factory=dict)
+    """The entries that were left out as unknown, each with its warning."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Game(
     parts.Chances[F, T, P, R],
     parts.Tapping[F, T, P, R],
     parts.Export[F, T, P, R],
+    parts.Compendium,
     ABC,
 ):
     """What every game has. A method that takes a step changes it, or raises a `RuleError`."""
@@ -130,6 +133,10 @@ class Game(
     @abstractmethod
     def read_sheet(self, text: str, base: F | None = None) -> Reading:
         """Read sheet text, as changes to `base` if there is one."""
+
+    def import_sheet(self, entries: Sequence[str]) -> Reading:
+        """Read the entries of an import. One that cannot be used should be only a warning."""
+        return self.read_sheet("\n".join(entries))
 
     @abstractmethod
     def sheet_lines(self, fighter: F) -> tuple[str, ...]: ...

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import accumulate, takewhile
+from itertools import accumulate, islice, takewhile
 from typing import Generic, TypeVar
 
 from engine.core.errors import AmbiguousName, RuleError, UnknownName
@@ -14,6 +14,7 @@ from engine.core.text import clean, listing, quote, unquote
 
 T = TypeVar("T")
 K = TypeVar("K", bound=str)
+_MOST_COMPARED = 300
 
 
 @lru_cache(maxsize=4096)
@@ -63,6 +64,7 @@ class Names(Generic[T]):
         self._things: dict[str, T] = {}
         self._spellings: dict[str, str] = {}
         self._tails: list[tuple[str, str]] = []
+        self._unlisted: dict[str, T] = {}
 
     @classmethod
     def of(
@@ -88,22 +90,32 @@ class Names(Generic[T]):
             words = spelling.split() if self._any_word else []
             self._tails += ((key("".join(words[n:])), name) for n in range(1, len(words)))
 
+    def add_unlisted(self, name: str, thing: T, aliases: Iterable[str] = ()) -> None:
+        """Add a thing that only its whole name finds, and that no refusal hints at."""
+        for spelling in (name, *aliases):
+            self._unlisted.setdefault(key(spelling), thing)
+
     def exact(self, typed: str) -> T | None:
-        name = self._spellings.get(key(typed))
+        if (spelled := key(typed)) in self._unlisted:
+            return self._unlisted[spelled]
+        name = self._spellings.get(spelled)
         return None if name is None else self._things[name]
 
-    def find(self, typed: str) -> T:
+    def match(self, typed: str) -> T | None:
+        """Return what `find` would, or None where it would refuse."""
         if (thing := self.exact(typed)) is not None:
             return thing
-        match self._starting(key(typed)):
-            case [name]:
-                return self._things[name]
-            case [] if typed[-1:] in ("s", "S") and (one := self.exact(typed[:-1])) is not None:
-                return one
-            case []:
-                raise UnknownName(f"There is no {self._what} {quote(typed)}.{self._hint(typed)}")
-            case several:
-                raise AmbiguousName(f"{quote(typed)} could be {listing(several, 'or')}. Which?")
+        starting = self._starting(key(typed))
+        if not starting and typed[-1:] in ("s", "S"):
+            return self.exact(typed[:-1])
+        return self._things[starting[0]] if len(starting) == 1 else None
+
+    def find(self, typed: str) -> T:
+        if (thing := self.match(typed)) is not None:
+            return thing
+        if several := self._starting(key(typed)):
+            raise AmbiguousName(f"{quote(typed)} could be {listing(several, 'or')}. Which?")
+        raise UnknownName(f"There is no {self._what} {quote(typed)}.{self._hint(typed)}")
 
     def _starting(self, start: str) -> list[str]:
         if not start:
@@ -115,7 +127,10 @@ class Names(Generic[T]):
 
     def close_to(self, typed: str) -> str:
         """` Did you mean …?`, or nothing."""
-        close = get_close_matches(key(typed)[:MAX_NAME], self._spellings, n=3, cutoff=0.7)
+        wanted, spellings = key(typed)[:MAX_NAME], list(self._spellings)
+        if len(spellings) > _MOST_COMPARED:  # Comparing thousands would hold up the bot.
+            spellings = list(islice((s for s in spellings if s[:2] == wanted[:2]), _MOST_COMPARED))
+        close = get_close_matches(wanted, spellings, n=3, cutoff=0.7)
         meant = dict.fromkeys(self._spellings[spelling] for spelling in close)
         return f" Did you mean {listing(meant, 'or')}?" if meant else ""
 

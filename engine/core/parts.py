@@ -8,9 +8,12 @@ from pydantic import JsonValue
 
 from engine.core.cards import Card, Form
 from engine.core.commands import Attack, Cast, Contest, Declare, Heal, Roll, SetField, Soak, Spend
+from engine.core.compendium import Entry, EntryReading
+from engine.core.content import Content
 from engine.core.encounter import Decision, Encounter, F, P, R, T
 from engine.core.errors import RuleError
 from engine.core.fighters import View
+from engine.core.model import Frozen
 from engine.core.odds import Odds, Way
 from engine.core.panels import ATTACK, AvailableAction, PanelField
 from engine.core.step import Step
@@ -164,3 +167,27 @@ class Export(Generic[F, T, P, R]):
     def sheet_facts(self, fighter: F, /) -> dict[str, JsonValue]:
         """The game's part of `firefight sheet --json`."""
         raise RuleError("This game's sheets cannot be written out.")
+
+
+class Compendium:
+    """A campaign's own gear and house rules."""
+
+    @property
+    def entry_examples(self) -> Sequence[str]:
+        return ()
+
+    def read_entry(self, text: str, /) -> EntryReading:
+        """Read one entry, such as `weapon Zip Gun (6L)`."""
+        raise RuleError("This game takes no entries in a compendium.")
+
+    def has_stock(self, entry: Entry, /) -> bool:
+        """Tell whether the entry takes the place of a stock weapon, armor or spell."""
+        return False
+
+    def content_with(self, content: Content, entries: Sequence[Entry], *, gm: bool) -> Content:
+        """Lay this game's entries over the content, as a GM or as a player may know them."""
+        return content
+
+    def armed(self, sheet: Frozen, /) -> Frozen:
+        """Return the sheet with those of the weapons it waits for that the content now has."""
+        return sheet

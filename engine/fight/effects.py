@@ -1,5 +1,7 @@
 """`/effect`."""
 
+from contextlib import suppress
+
 from engine.core import effects
 from engine.core.commands import AddEffect, Damage, RemoveEffect
 from engine.core.dice import Dice, FairSource
@@ -33,10 +35,10 @@ def add(game: AnyGame, step: AnyStep, command: AddEffect) -> None:
         turns=None if command.duration is None else number(command.duration, "`duration`", 1),
     )
     # A name that the game knows, such as smoke, is no fighter's.
-    if (known := game.check_effect(effect)) == effect:
-        effect = effect.but(name=step.for_the_table(effect.name))
-    else:
-        effect = known.but(name=step.for_the_table(known.name)) if command.modifier else known
+    known, stock = game.check_effect(effect), False
+    with suppress(RuleError):
+        stock = not command.modifier and game.read_effect(effect) != effect
+    effect = known if stock else known.but(name=step.for_the_table(known.name))
     _check_damage(game, step, effect.damage)
     for fighter in _places(step, command.target):
         effects.add(step, effect.but(on=fighter.id if fighter else None))

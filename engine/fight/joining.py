@@ -6,8 +6,9 @@ from engine.core.campaign import Character
 from engine.core.cards import channel_link
 from engine.core.commands import Join
 from engine.core.errors import NotAllowed, RuleError
+from engine.core.fighters import Fighter
 from engine.core.game import AnyGame, Reading
-from engine.core.names import Names, free_names, key, valid_name
+from engine.core.names import Names, free_names, key, stem, valid_name
 from engine.core.step import AnyStep
 from engine.fight import participants
 from engine.fight.events import Entered
@@ -22,7 +23,9 @@ def join(
     new_id: int,
 ) -> None:
     """Bring in one of the `saved` characters, or a new one, which gets `new_id`."""
-    if _already_in(game, step, command):
+    if leaving := _swapped_out(game, step, command, saved):
+        participants.take_out(game, step, leaving)
+    elif _already_in(game, step, command):
         return
     participants.check_room(step, 1)
     choice = _choose(game, step, command, saved, user_name)
@@ -30,7 +33,7 @@ def join(
     if isinstance(choice, Character):
         _check_free(choice)
         reading = game.read_sheet(command.stats, choice.fighter) if command.stats else None
-        fighter = choice.fighter.but(id=step.new_id())
+        fighter = choice.fighter.but(id=step.new_id(), sheet=game.armed(choice.fighter.sheet))
         fighter = fighter.but(sheet=reading.sheet) if reading else fighter
     else:
         name, stats = choice
@@ -43,6 +46,23 @@ def join(
     if reading:
         participants.report_sheet(game, step, fighter.name, fighter, reading)
     game.joined(step, [fighter])
+
+
+def _swapped_out(
+    game: AnyGame, step: AnyStep, command: Join, saved: Sequence[Character]
+) -> list[Fighter]:
+    """Return the fighter whom a player gives up for another, as they may until initiative."""
+    own = step.fight.owned_by(step.user)
+    if len(own) != 1 or step.gm or game.round(step.fight):
+        return []
+    mine = [character for character in saved if character.fighter.owner == step.user]
+    if command.character:
+        named = Names.of("", ((c.fighter.name, c.id) for c in mine)).match(command.character)
+        other = named != own[0].character and key(command.character) != key(stem(own[0].name))
+        return own if other and key(command.character) != key(own[0].name) else []
+    # A bare Join means the character made or played last, such as one just imported.
+    newest = next(iter(mine), None)
+    return own if newest and not newest.fighting_in and not command.stats else []
 
 
 def _already_in(game: AnyGame, step: AnyStep, command: Join) -> bool:

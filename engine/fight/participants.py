@@ -112,7 +112,10 @@ def add_npc(game: AnyGame, step: AnyStep, npc: Npc) -> None:
 
 
 def remove(game: AnyGame, step: AnyStep, command: Remove) -> None:
-    fighters = step.find_all(command.who)
+    take_out(game, step, step.find_all(command.who))
+
+
+def take_out(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter]) -> None:
     dropped = sum(len(step.fight.waiting_for(fighter.id)) for fighter in fighters)
     for fighter in fighters:
         step.take_out(fighter)

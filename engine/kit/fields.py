@@ -50,7 +50,9 @@ def on_sheet(
 
     def setter(label: str, read: Callable[[str], object]) -> Setter:
         def put(step: Any, fighter: Any, value: str) -> object:
-            reading = reader.parse(f"{label} {read(value)}", fighter.sheet, step.fight.content)
+            changing = reader(fighter.sheet, step.fight.content)
+            changing.totals = ("armor", "ballistic", "impact") if label == "armor" else (label,)
+            reading = changing.reading(f"{label} {read(value)}", fighter.sheet)
             return fighter.but(sheet=reading.sheet)
 
         return put

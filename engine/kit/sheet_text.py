@@ -1,63 +1,27 @@
-"""The shape of sheet text, which every game shares: entries like `body 5` and `smartlink`."""
+"""Reading sheet text. Each game's reader adds the entries that are its own."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from engine.core.content import PACKAGED, Content, Table, by_name
 from engine.core.errors import RuleError
 from engine.core.game import Reading, Stock
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
-from engine.core.names import Names, free_names, key
-from engine.core.text import clean, number, quote, shorten, split
+from engine.core.names import free_names, key
+from engine.core.text import number, quote, split
 from engine.kit import tables
+from engine.kit.entries import entries
+from engine.kit.sheets import note_text
 from engine.kit.stats import Stat, Stats
+from engine.kit.tidying import tidy, without_qualifiers
 
 S = TypeVar("S", bound=Frozen)
 W = TypeVar("W", bound=Frozen)
 
-MAX_ENTRY = 200
-MAX_ENTRIES = 500
-_MOST = {"guns": 20, "weapons": 20, "skills": 50, "spells": 50, "notes": 30}
-
-_DECORATION = re.compile(
-    r"^[-*•] |\*\*|\.$|^(?:attributes|skills|cyberware|gear) ?:", re.IGNORECASE
-)
-_RATED = re.compile(r"[^\W\d_][^\d:=(]*+[:=]? ?[0-9]+(?:/[0-9]+)?(?: ?\([0-9]+\))?")
-
-HEADING = re.compile(
-    r"^(?:[\w ]{0,12}skills|attributes|characteristics|gear|equipment|weapons?|talents|cyberware|"
-    r"bioware|augmentations|stats|armor and weapons)(?: \(group only\))?\s*(?::|$)\s*",
-    re.IGNORECASE,
-)
-
-
-_TIDYING = (
-    (r"(?<=[0-9]) ?\[([0-9]+)\]", r" (\1)"),
-    (r"\b([1-4]) ?ip\b", r"passes \1"),
-    (r"(?<![\w+-])([+-][0-9]+) ap\b(?! ?[-+0-9])", r"AP \1"),
-    (r"\bw\. ?threshold", "wound threshold"),
-    (r"\bs\. ?threshold", "strain threshold"),
-    (r"(defen[cs]e:? ?[0-9]) ?\| ?([0-9])", r"\1/\2"),
-    (r"\boffensive bonus", "damage bonus"),
-    (r"\bactions ?(?:/|per) ?round", "actions"),
-    (r"\bavoid ?/ ?parry:? ?([0-9]+)(?! ?/|[0-9])", r"avoid \1, parry \1"),
-    (r"\b(adversary [0-9]) ?\([^)]{0,500}+\)", r"\1"),
-    (r"(?<=essence)(:? ?[0-9]),([0-9])", r"\1.\2"),
-    (r"\(b/i\)", ""),
-    (r"\b(essence|magic|resonance|mag):? ?(?:n/a|none|-)(?!\w)", ""),
-    (r"(?<=[a-z]) ?\((?!light\)|heavy\))[a-z][a-z -]*\)(?=:? ?[0-9])", ""),
-    (r"(?<=[0-9]) ?\([0-9]+ [a-z][^)]{0,500}+\)", ""),
-    (
-        r"\b(body|quickness|strength|charisma|intelligence|willpower|reaction|agility)"
-        r"(:? ?)([0-9]+)/([0-9]+)",
-        r"\1\2\3 (\4)",
-    ),
-    (r"\b(?:rc|ap) ?-(?![0-9a-z])[,;]? ?", ""),
-    (r"^([^\W\d][^:(\[]*): ?([0-9]+ ?[lmsdp]\b.*)$", r"weapon \1 (\2)"),
-)
+_MOST = {"guns": 20, "weapons": 20, "skills": 50, "spells": 50, "notes": 100, "traits": 30}
 
 
 class _Stocks(Frozen):
@@ -82,6 +46,13 @@ def check_size(**lists: Sized) -> None:
 class Notes:
     assumed: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    unread: dict[str, str] = field(default_factory=dict)
+
+    def leave_out(self, entry: str, why: str = "") -> None:
+        """Warn of an entry that means nothing to the game."""
+        told = f"is left out. {why}" if why else "was not understood, and is left out."
+        self.unread[entry] = f"{quote(entry)} {told}"
+        self.warnings.append(self.unread[entry])
 
 
 class Reader(Generic[S, W]):
@@ -98,26 +69,56 @@ class Reader(Generic[S, W]):
         self.stated: set[str] = set()
         self.weapons: list[W] = []
         self.notes = Notes()
+        self.importing = False
+        """An entry that would be refused is then left out, with a warning."""
+        self.totals: Sequence[str] = ()
+        """The ratings that the text gives with all that traits add to them."""
+        self._given: dict[str, int] = {}
 
     @classmethod
     def parse(cls, text: str, base: S | None = None, content: Content = PACKAGED) -> Reading:
         """Read sheet text as changes to `base`. A stock fighter's name replaces that."""
-        reader = cls(base or cls.blank, content)
-        stock, found = entries(text, tuple(content[cls.stock]), reader.is_weapon)
+        return cls(base or cls.blank, content).reading(text, base)
+
+    @classmethod
+    def for_import(cls, content: Content) -> Self:
+        reader = cls(cls.blank, content)
+        reader.importing = True
+        return reader
+
+    def reading(self, text: str, base: S | None = None) -> Reading:
+        ready_made = tuple(self.content[self.stock])
+        stock, found = entries(text, ready_made, self.is_one_entry, self._complain)
         if stock:
-            reader.start_from(cls(cls.blank, content).read(split(stock.stats)), base)
-        sheet = vars(reader.finish(found, cls.example, on_stock=stock is not None))
-        skills = sheet["skills"] | sheet.get("bonus_dice", {}) | sheet.get("own_skills", {})
-        lists = {name: sheet.get(name, ()) for name in ("spells", "weapons", "notes")}
-        check_size(**lists, skills=skills)
-        assumed = (*(() if base or stock else reader.defaults()), *reader.notes.assumed)
-        return Reading(reader.sheet, assumed, (*reader.notes.warnings, *reader.doubts()))
+            self.start_from(type(self)(self.blank, self.content).read(split(stock.stats)), base)
+        self.finish(found, self.example, on_stock=stock is not None)
+        self._check_size()
+        assumed = (*(() if base or stock else self.defaults()), *self.notes.assumed)
+        warnings = (*self.notes.warnings, *self.doubts())
+        return Reading(self.sheet, assumed, warnings, self.notes.unread)
+
+    def _complain(self, why: str) -> None:
+        if not self.importing:
+            raise RuleError(why)
+        self.notes.warnings.append(why)
+
+    def _check_size(self, *pending: W) -> None:
+        sheet = vars(self.sheet)
+        check_size(
+            skills=sheet["skills"] | sheet.get("bonus_dice", {}) | sheet.get("own_skills", {}),
+            weapons=(*sheet["weapons"], *sheet.get("awaited", ()), *pending),
+            **{name: sheet.get(name, ()) for name in ("spells", "notes", "traits")},
+        )
 
     def start_from(self, ready_made: S, old: S | None) -> None:
         self.sheet = ready_made
 
     def is_weapon(self, entry: str) -> bool:
         return False
+
+    def is_one_entry(self, entry: str) -> bool:
+        """Tell whether words that look like several ratings in a row are one thing."""
+        return self.is_weapon(entry)
 
     def read_entry(self, entry: str) -> bool:
         """Apply one entry, or return False if it is not understood."""
@@ -137,6 +138,8 @@ class Reader(Generic[S, W]):
             if value.startswith("+") and stat.low >= 0:
                 raise RuleError(f"Give {label} as a total, not as {quote(value)}.")
             total = stat.read(stat.read(value) + number(bonus or 0, "A bonus"))
+            if self._given.setdefault(stat.name, total) != total and self.importing:
+                raise RuleError(f"It was given before, as {self._given[stat.name]}.")
             self.set(**stat.change(self.sheet, total))
         return stat
 
@@ -146,7 +149,8 @@ class Reader(Generic[S, W]):
         self.set(skills={skill: rating for skill, rating in skills.items() if rating})
 
     def add_note(self, entry: str) -> None:
-        self.set(notes=tuple(dict.fromkeys((*vars(self.sheet)["notes"], shorten(entry, 60)))))
+        notes = {key(note): note for note in (*vars(self.sheet)["notes"], note_text(entry))}
+        self.set(notes=tuple(note for spelled, note in notes.items() if spelled))
 
     def set(self, **fields: object) -> None:
         self.sheet = self.sheet.but(**fields)
@@ -175,22 +179,40 @@ class Reader(Generic[S, W]):
         self.set(weapons=tuple(carried.values()))
         return True
 
+    def take(self, entry: str) -> bool:
+        """Apply one entry of any kind, or return False if it is not understood."""
+        return self.read_entry(entry)
+
     def _read_tidied(self, entry: str) -> bool:
         """Try an entry as an import would have tidied it."""
         # After a specialisation, a number in brackets is that one's rating and not the skill's.
-        plain = tidy(re.sub(r"(\):? ?[0-9]+) ?\([0-9]+\)$", r"\1", entry))
-        if understood := plain != entry and bool(plain) and all(map(self.read_entry, split(plain))):
+        plain = re.sub(r"(?i)(?<!astral)(?<!matrix)(\):? ?[0-9]+) ?\([0-9]+\)$", r"\1", entry)
+        plain = without_qualifiers(tidy(plain))
+        if understood := plain != entry and bool(plain) and all(map(self.take, split(plain))):
             self.notes.assumed.append(f"{quote(entry)} means {plain}")
         return understood
 
     def read(self, entries: Sequence[str]) -> S:
-        for entry in entries:
-            if not (self._dropped(entry) or self.read_entry(entry) or self._read_tidied(entry)):
-                self.notes.warnings.append(f"{quote(entry)} was not understood, and is left out.")
+        # Weapons come last, since one may roll a skill of the sheet's own.
+        for entry in sorted(entries, key=self.is_weapon):
+            sheet, carried = self.sheet, len(self.weapons)
+            try:
+                if not (self._dropped(entry) or self.take(entry) or self._read_tidied(entry)):
+                    self.notes.leave_out(entry)
+                if self.importing:
+                    self._check_size(*self.weapons)
+            except RuleError as error:
+                if not self.importing:
+                    raise
+                self.sheet, self.weapons = sheet, self.weapons[:carried]
+                self.notes.warnings.append(f"{quote(entry)} is skipped: {error}")
+        self.take_up_weapons()
+        return self.sheet
+
+    def take_up_weapons(self) -> None:
         if self.weapons:
             named = {key(dict(weapon)["name"]): weapon for weapon in self.weapons}
             self.set(weapons=tuple((self._carried() | named).values()))
-        return self.sheet
 
     def finish(self, entries: Sequence[str], example: str, *, on_stock: bool) -> S:
         """Read the entries. On a stock sheet, a weapon that they name becomes the one in hand."""
@@ -204,45 +226,3 @@ class Reader(Generic[S, W]):
                 f"Write it like `{example}`."
             )
         return self.sheet
-
-
-def entries(
-    text: str, stock: Sequence[Stock], keep_whole: Callable[[str], bool]
-) -> tuple[Stock | None, list[str]]:
-    """Return the stock fighter that the text names, if any, and its other entries.
-
-    `body 5 quickness 4` is taken as two entries, unless `keep_whole` says that it is one.
-    """
-    ready_made = Names.of("stock fighter", ((fighter.name, fighter) for fighter in stock))
-    base: Stock | None = None
-    found: list[str] = []
-    for typed in split(clean(text).replace("|", ",")):
-        entry = _DECORATION.sub("", typed).strip()
-        if len(entry) > MAX_ENTRY:
-            raise RuleError(f"{quote(entry)} is too long for one entry. Put commas between them.")
-        if fighter := ready_made.exact(entry):
-            if base:
-                raise RuleError(f"A sheet cannot be both {base.name} and {fighter.name}. Keep one.")
-            base = fighter
-        elif entry:
-            pairs = _RATED.findall(entry)
-            run_on = len(pairs) > 1 and " ".join(pairs) == entry and not keep_whole(entry)
-            found += pairs if run_on else [entry]
-        if len(found) > MAX_ENTRIES:
-            raise RuleError(f"A sheet holds at most {MAX_ENTRIES} entries. Leave some out.")
-    return base, found
-
-
-def label_and_value(entry: str) -> tuple[str, str] | None:
-    """Split `Body: 5` or `Body (5)` into `body` and `5`, at the first digit or sign."""
-    entry = re.sub(r"(?<=[^\W\d_]) ?\(([0-9]+)\)$", r" \1", entry)
-    found = re.fullmatch(r"([^\W\d_][^\d:=()]*?) ?[:=]? ?((?:\+|(?<= )-)?[0-9].*)", entry)
-    return (found[1].lower(), found[2]) if found and not found[1].endswith("-") else None
-
-
-def tidy(text: str) -> str:
-    """Rewrite the ways of stat blocks, such as headings and `2 IP`, as plain entries."""
-    text = HEADING.sub("", text)
-    for pattern, plain in _TIDYING:
-        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
-    return text.strip(" ,")

@@ -29,12 +29,19 @@ class Stat:
     """It is written out even at its default."""
     set_as: str = ""
     """Its name in `/init set`, where the plain one means what is left of it."""
+    usual: int | None = None
+    """Its value where the sheet keeps it in a mapping, and leaves it out."""
     field: str = ""
     """Where the sheet keeps it. If that is a mapping, it is kept there under its name."""
 
     def of(self, sheet: Frozen) -> int | None:
         value: Any = getattr(sheet, self.field)
         return value.get(self.name) if isinstance(value, dict) else value
+
+    def in_effect(self, sheet: Frozen) -> int | None:
+        """Return its value, even if that follows from a property of the same name."""
+        value = self.of(sheet)
+        return getattr(sheet, self.name.replace(" ", "_"), self.usual) if value is None else value
 
     def read(self, text: str | int) -> int:
         return number(text, self.name.capitalize(), self.low, self.high)

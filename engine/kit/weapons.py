@@ -4,21 +4,26 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from engine.core.errors import RuleError
 from engine.core.limits import MAX_NUMBER
 from engine.core.names import Names, valid_name
 from engine.core.text import number, quote, some_of, split
+from engine.kit.entries import name_and_details
 from engine.kit.sheet_text import Notes
 
 __all__ = [
+    "RANGES",
     "SAYS_WEAPON",
     "Detail",
     "Stated",
+    "entry",
     "flag",
     "hands",
     "modes",
     "named",
     "parse",
     "rated",
+    "skill",
     "write",
 ]
 
@@ -84,15 +89,47 @@ def hands(usually_two: Callable[[Any], object]) -> Detail:
     return Detail(read, show)
 
 
+def _bands(words: str, _: Stated) -> Stated | None:
+    if not (found := re.fullmatch(r"ranges?:? ?((?:[0-9]{1,5} ?/ ?){3}[0-9]{1,5}) ?m?", words)):
+        return None
+    bands = tuple(map(int, found[1].split("/")))
+    if list(bands) != sorted(set(bands)) or not bands[0]:
+        raise RuleError(f"{quote(words)} must rise from short to extreme: `ranges 5/15/30/50`.")
+    return {"bands": bands}
+
+
+RANGES = Detail(_bands, lambda w: bool(w.bands) and f"ranges {'/'.join(map(str, w.bands))}")
+"""The metres at which a weapon's own short, medium, long and extreme range end."""
+_CUSTOM = Detail(lambda words, _: {"custom": True} if words == "custom" else None)
+
+
+def skill(find: Callable[[str], str | None], own: Iterable[str] = ()) -> Detail:
+    """Declare the skill: one of the game's, one of the sheet's `own`, or any after `skill`."""
+    names = Names.of("skill", ((name, name) for name in own))
+
+    def read(words: str, _: Stated) -> Stated | None:
+        said = re.fullmatch(r"skill:? ([^\W\d_]\D*)", words)
+        typed = said[1] if said else words
+        name = find(typed) or names.exact(typed) or (said and valid_name(typed))
+        return {"skill": name} if name else None
+
+    return Detail(read, lambda w: w.skill and (w.skill if find(w.skill) else f"skill {w.skill}"))
+
+
+def entry(weapon: Any, written: str, read_back: Any) -> str:
+    """Return a weapon's entry. `custom` keeps a stock weapon of its name from filling any gaps."""
+    return f"weapon {written}" if read_back == weapon else f"weapon {written[:-1]}, custom)"
+
+
 def parse(
     entry: str, details: Sequence[Detail], notes: Notes, plain: Callable[[str], str] = str.lower
 ) -> tuple[str, Stated]:
     """Return a weapon's name, and what its brackets state. What they cannot is noted."""
     said = SAYS_WEAPON.fullmatch(entry)
-    typed, *rest = re.split(r"[(\[]", said[1] if said else entry, maxsplit=1)
+    typed, inside = name_and_details(said[1] if said else entry)
     name, stated = valid_name(typed), Stated()
-    in_order = sorted(details, key=lambda detail: detail.last)
-    for words in split(re.sub(r"[)\]]$", "", "".join(rest))):
+    in_order = sorted((*details, _CUSTOM), key=lambda detail: detail.last)
+    for words in split(inside):
         readings = (detail.read(plain(words), stated) for detail in in_order)
         if (fields := next((each for each in readings if each is not None), None)) is None:
             notes.warnings.append(

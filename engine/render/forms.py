@@ -24,10 +24,12 @@ def modal(form: Form) -> discord.ui.Modal:
 
 
 def _control(each: Input) -> discord.ui.Item[Any]:
+    if each.upload:
+        return discord.ui.FileUpload(custom_id=each.name, required=each.required, max_values=1)
     if not each.options:
         return discord.ui.TextInput(
             custom_id=each.name,
-            style=discord.TextStyle.paragraph,
+            style=discord.TextStyle.short if each.one_line else discord.TextStyle.paragraph,
             default=each.text or None,
             required=each.required,
             max_length=MAX_TEXT,

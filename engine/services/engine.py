@@ -17,12 +17,13 @@ from engine.services import access
 from engine.services.campaign import deletion, export, settings
 from engine.services.campaign.restore import CampaignImports
 from engine.services.campaign.servers import Servers
+from engine.services.compendium import changes, showing
 from engine.services.encounter import fix, lifecycle, remote_end
 from engine.services.encounter.trackers import Posted, Trackers
 from engine.services.encounter.undo import undo
 from engine.services.history import exports, log
 from engine.services.history.notes import write as write_note
-from engine.services.library import importing, lookup, rosters, saving
+from engine.services.library import importing, lookup, renaming, rosters, saving
 from engine.services.library.edit_form import Editor
 from engine.services.queues import STILL_READING, Queue
 from engine.services.ui import autocomplete, help, orders_form, replies, status
@@ -42,7 +43,8 @@ SERVICES: dict[type[Command], Callable[[CommandContext, Any], Awaitable[Outcome]
     commands.CreateCampaign: settings.create,
     commands.UseCampaign: settings.use,
     commands.CreateCharacter: saving.create,
-    commands.EditCharacter: saving.edit,
+    commands.EditCharacter: renaming.edit,
+    commands.RemoveEntry: changes.remove,
     commands.SaveImport: importing.save_import,
     commands.SaveRoster: rosters.save_roster,
     commands.Note: write_note,
@@ -64,6 +66,7 @@ class Engine:
         self.imports = CampaignImports(table)
         self._exports = Queue("Your last export is still being written. Wait for it to arrive.")
         self._reading = Queue(STILL_READING)
+        self.compendium = changes.Compendium(table, self._reading)
         self.editor = Editor(table, self.run)
 
     @classmethod
@@ -90,6 +93,10 @@ class Engine:
         command.check_length()
         if isinstance(command, End) and command.of:
             return await self._end_elsewhere(call, command.of)
+        if isinstance(command, commands.AddEntry):
+            return await self.compendium.add(call, command)
+        if isinstance(command, commands.SaveEntries):
+            return await self.compendium.save(call, command)
         return await self._run_here(call, command, guard)
 
     async def _run_here(self, call: Call, command: Command, guard: Guard | None) -> Reply:
@@ -183,9 +190,15 @@ class Engine:
     async def edit_form(self, call: Call, name: str | None = None) -> Reply:
         return await self.editor.open(call, typed(name or ""))
 
-    async def import_form(self, call: Call) -> Reply:
-        access.campaign_of(await self._table.look(call))
-        return Reply(form=importing.PASTE)
+    async def import_form(
+        self,
+        call: Call,
+        name: str | None = None,
+        system: str | None = None,
+        npc: bool | None = None,
+    ) -> Reply:
+        scene = await self._table.look(call)
+        return Reply(form=importing.form(scene, typed(name or ""), typed(system or ""), npc))
 
     async def preview_import(
         self,
@@ -197,12 +210,26 @@ class Engine:
     ) -> Reply:
         scene = await self._table.look(call)
         async with self._reading.turn(call.user):
-            pending, card = await importing.understand(
+            pending, card, files = await importing.read_import(
                 scene, raw, typed(name or ""), typed(system or ""), npc
             )
         async with self._table.unlogged(call) as scene:
             ticket = await library.hold(scene.sql, access.campaign_of(scene).id, call.user, pending)
-        return Reply(private=(importing.offering(card, ticket),))
+        return Reply(private=(importing.offering(card, ticket),), files=files)
+
+    async def preview_list(self, call: Call, raw: bytes, system: str | None = None) -> Reply:
+        return await self.compendium.preview(call, raw, typed(system or ""))
+
+    async def entries(self, call: Call, name: str | None = None, start: int = 0) -> Reply:
+        """Show the compendium from that entry on, or what it has of that name."""
+        return await showing.listed(await self._table.look(call), typed(name or ""), start)
+
+    async def entry_form(self, call: Call, kind: str) -> Reply:
+        return showing.form(await self._table.look(call), kind)
+
+    async def export_entries(self, call: Call) -> Reply:
+        async with self._exports.turn(call.user):
+            return await showing.export(await self._table.look(call))
 
     async def ask_to_delete(self, call: Call, name: str) -> Reply:
         return Reply(private=(await deletion.ask_sheet(await self._table.look(call), typed(name)),))

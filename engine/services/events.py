@@ -1,6 +1,6 @@
 """What can happen around a fight, and how each reader is told."""
 
-from engine.core.cards import Card
+from engine.core.cards import Button, Card
 from engine.core.events import Event, RollEvent
 from engine.core.fighters import View
 from engine.core.text import dotted, plural, some_of
@@ -67,6 +67,8 @@ class Announced(RollEvent):
 
     title: str
     lines: tuple[str, ...] = ()
+    buttons: tuple[Button, ...] = ()
 
     def tell(self, view: View) -> Card | None:
-        return None if self.kept_from(view) else Card(title=self.title, lines=self.lines)
+        card = Card(title=self.title, lines=self.lines, buttons=self.buttons)
+        return None if self.kept_from(view) else card

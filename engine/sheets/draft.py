@@ -1,17 +1,30 @@
 """A character on its way from a file to a sheet, and reading values that may be of any type."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from engine.core.errors import RuleError
-from engine.core.fighters import Fighter
+from engine.core.fighters import Fighter, Side
 from engine.core.limits import MAX_NAME
-from engine.core.text import clean
+from engine.core.text import clean, listing, shorten
+from engine.kit.sheets import note_text
 
 MAX_CHARACTERS = 2000
 # No name, code or number in a file is this long; descriptions and pictures are not read.
 _LONGEST_VALUE = 500
+
+
+@dataclass(frozen=True)
+class Membership:
+    """A character's place in a roster."""
+
+    roster: str
+    count: int = 1
+    group: bool = False
+    side: Side = "enemy"
+    hidden: bool = False
 
 
 @dataclass
@@ -26,6 +39,15 @@ class Draft:
     condition: str | None = None
     """The whole condition as JSON, from our own export."""
     warnings: list[str] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)
+    """The names of what has no bearing on a fight."""
+    membership: Membership | None = None
+
+    def note(self, *parts: object) -> None:
+        """Keep the name of something that the bot does not run, with any rank or detail."""
+        text = " ".join(words(str(part)) for part in parts if part not in (None, "", 0, "0"))
+        if text := note_text(text):
+            self.extras.append(f"note {text}")
 
     def rate(self, label: str, value: object, low: int = 0) -> None:
         """A missing number is left to the game's default, which the game reports."""
@@ -45,6 +67,8 @@ class Imported:
     named: bool
     assumed: tuple[str, ...]
     warnings: tuple[str, ...]
+    unused: tuple[str, ...] = ()
+    membership: Membership | None = None
 
 
 class NotASheet(RuleError):
@@ -63,7 +87,17 @@ def whole(value: object) -> int | None:
 
 
 def words(value: object) -> str:
-    return " ".join(clean(value[:_LONGEST_VALUE]).split()) if isinstance(value, str) else ""
+    if not isinstance(value, str):
+        return ""
+    # GenesysRef marks its links like `{@quality Pierce||crb}`.
+    text = re.sub(r"\{@\w+ ([^|{}]*)[^{}]*\}", r"\1", value[:_LONGEST_VALUE])
+    return " ".join(clean(text).split())
+
+
+def unused_line(names: Iterable[str]) -> str:
+    """Sum up what has no bearing on a fight, or return nothing."""
+    listed = listing(dict.fromkeys(shorten(name, 40) for name in names if name), most=15)
+    return listed and f"Left out, as having no bearing on a fight: {listed}."
 
 
 def label(value: object) -> str:

@@ -4,29 +4,36 @@ import re
 
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
-from engine.sheets.draft import Draft, NotASheet, check_count, words
+from engine.core.limits import MAX_FIGHTERS
+from engine.core.names import valid_name
+from engine.core.text import flag, number, quote
+from engine.sheets.draft import Draft, Membership, NotASheet, check_count, words
 from engine.systems import find_system, game_of
 
 VERSION = 1
 _TOP = re.compile(
     r"^[^\S\n]*+Firefight character,? format ([0-9]{1,4})[^\S\n]*+$", re.IGNORECASE | re.MULTILINE
 )
-_HEADED = re.compile(r"(name|system|condition)\s*:\s*(.*)", re.IGNORECASE)
+_HEADED = re.compile(
+    r"(name|system|condition|roster|count|group|side|hidden)\s*:\s*(.*)", re.IGNORECASE
+)
 
 
-def write(game: AnyGame, fighter: Fighter) -> str:
+def write(game: AnyGame, fighter: Fighter, membership: Membership | None = None) -> str:
     lines = [
         f"Firefight character, format {VERSION}",
         f"name: {fighter.name}",
         f"system: {game.key}",
     ]
+    if membership:
+        lines += (f"{field}: {value}" for field, value in vars(membership).items())
     if (condition := fighter.condition.model_dump_json(exclude_defaults=True)) != "{}":
         lines.append(f"condition: {condition}")
     return "\n".join((*lines, *game.write_sheet(fighter.sheet), ""))
 
 
 def read(text: str) -> list[Draft]:
-    """Nothing, if it is not such an export."""
+    """Return the characters of such an export, and none for any other text."""
     _, *parts = _TOP.split(text)
     check_count(len(parts) // 2)
     drafts = []
@@ -39,5 +46,20 @@ def read(text: str) -> list[Draft]:
             raise NotASheet("That export is cut short: it names no system.")
         entries = [line for line in lines if not _HEADED.fullmatch(line)]
         game = game_of(find_system(words(head["system"]))).key
-        drafts.append(Draft(game, head.get("name", ""), entries, condition=head.get("condition")))
+        draft = Draft(game, head.get("name", ""), entries, condition=head.get("condition"))
+        draft.membership = _membership(head) if "roster" in head else None
+        drafts.append(draft)
     return drafts
+
+
+def _membership(head: dict[str, str]) -> Membership:
+    side = head.get("side", "enemy").lower()
+    if side not in ("enemy", "ally"):
+        raise NotASheet(f"A roster's `side` is enemy or ally, not {quote(side)}.")
+    return Membership(
+        roster=valid_name(head["roster"]),
+        count=number(head.get("count", 1), "A roster's `count`", 1, MAX_FIGHTERS),
+        group=flag(head.get("group", "no"), "group"),
+        side="ally" if side == "ally" else "enemy",
+        hidden=flag(head.get("hidden", "no"), "hidden"),
+    )

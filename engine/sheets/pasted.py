@@ -1,16 +1,23 @@
-"""Stat blocks as people post them: tidied into sheet text, and whatever is left is named."""
+"""Notes and stat blocks as people keep them: tidied into sheet text, with all the rest named."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from engine.core.errors import RuleError
-from engine.core.names import key
-from engine.core.text import clean, quote
-from engine.kit.sheet_text import HEADING, MAX_ENTRIES, tidy
-from engine.sheets.draft import Draft, NotASheet, check_count, words
-from engine.systems import game_of
+from engine.core.limits import MAX_NAME
+from engine.core.text import plural, quote, split
+from engine.kit.tidying import tidy
+from engine.sheets import blocks, markup, tables
+from engine.sheets.blocks import Block
+from engine.sheets.draft import Draft, NotASheet, check_count
+from engine.sheets.markup import Line
+from engine.sheets.vocabulary import FIRST_RATING, Section, has_ratings, idle_label, is_rating, section_of
+from engine.systems import find_system, game_of
 
-MAX_TEXT = 30_000
+MAX_TEXT = 1_000_000
+MAX_BLOCK = 60_000
+MAX_LINES = 1000
 _SIGNS = {
     "sr2": r"quickness|\bqui\b|intelligence|[0-9] ?d6\b|\b[0-9]+[lmd]\b|combat pool"
     r"|armed combat|\bb q s\b",
@@ -20,13 +27,8 @@ _SIGNS = {
     r"|\b(?:minion|rival|nemesis)\b|vigilance",
     "mutant": r"\bmst\b|\bavoid\b|\bparry\b|\b[ab][vp] (?:head|chest)|handguns|\bactions\b",
 }
-_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _OTHER_EDITION = re.compile(
     r"\blimits?:|\bacc(?:uracy)? [0-9]|\b(?:defen[cs]e|attack) rating|\bsr[356]\b"
-)
-_RATING = r"[0-9]+(?:[.,/][0-9]+)?(?: ?\([0-9]+\))?(?:\+[0-9]d6)?|-"
-_FIRST_RATING = re.compile(
-    r"(?i)\b(?:body|bod|brawn|mst)\b[*:| ]*[0-9]|^[^\w\n]*b\W+[qa]\W+[sr]\b", re.M
 )
 _RUN_ON = re.compile(
     r"(?i)(?<=[0-9)\]\"]) (?=(?:skills|talents|equipment|gear|weapons|armor) ?:"
@@ -36,40 +38,192 @@ _RUN_ON = re.compile(
 _BRACKETED = re.compile(
     r"([A-Za-z][A-Za-z ]*?):? ([0-9]+) ?\((?:[A-Za-z][A-Za-z ]* )?[0-9]+\)|[A-Za-z][A-Za-z ]*"
 )
+# Dice drawn after a skill's rank: in symbols, in letters, or as Discord's own emojis.
+_DICE = (
+    r"(?:[^\w\s()\[\],;.:+/'\"-]|:\w{1,20}:|\[[A-Z]{1,2}\]){1,12}"
+    r"|[YGPA]{1,8}|(?:[0-9] ?[YGyg] ?){1,2}"
+)
+_DRAWN_DICE = re.compile(
+    rf"(?<=[0-9]) ?(?:[(\[] ?(?:{_DICE}) ?[)\]]|(?:[-:=] ?)?(?:{_DICE})(?=[,;]|$))"
+)
+_KINDS = r"minion|rival|nemesis|human|elf|dwarf|ork|troll"
 
 
 def read(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
     if len(text) > MAX_TEXT:
-        raise NotASheet("That text is too long to be a stat block.")
-    text = clean(_COLOURS.sub("", text))
-    # Discord turns the line breaks in an option into spaces.
-    if "\n" not in text:
-        text = re.sub(r"^([^0-9]*[^0-9,; ]) (?=(?:Body|Brawn|MST):? ?[0-9])", r"\1\n", text)
-        text = _RUN_ON.sub("\n", text)
-    check_count(len(blocks := _blocks(text)))
-    return [_block(block, wanted, likely) for block in blocks]
+        raise NotASheet("That text is too long to be a list of stat blocks. Split it into files.")
+    if grid := tables.delimited(text, blocks.is_a_roster):
+        check_count(len(grid.rows))
+        found = blocks.of_rows(grid)
+        # A row has too few words to tell its game by, so the whole table does.
+        likely = game_by_signs(text[:MAX_BLOCK], wanted, likely) or likely
+    else:
+        # Discord turns the line breaks in an option into spaces.
+        if "\n" not in text.strip():
+            text = re.sub(r"^([^0-9]*[^0-9,; ]) (?=(?:Body|Brawn|MST):? ?[0-9])", r"\1\n", text)
+            text = _RUN_ON.sub("\n", text)
+        found = blocks.of_notes(markup.lines(text))
+        check_count(len(found))
+    drafts = [_draft(block, wanted, likely) for block in found]
+    if not any(draft.entries for draft in drafts):
+        raise NotASheet("That text holds no character: no rating in it could be read.")
+    return drafts
 
 
-def _blocks(text: str) -> list[str]:
-    """A rating that every sheet has once begins another character, with the title above it."""
-    blocks: list[list[str]] = [[]]
-    for paragraph in re.split(r"\n\s*\n", text):
-        if len(found := [key(words(each)) for each in _FIRST_RATING.findall(paragraph)]) > 1:
-            raise NotASheet(
-                f"That text rates {found[0].rstrip('0123456789')} more than once. "
-                "Put an empty line between characters."
-            )
-        if found and any(map(_FIRST_RATING.search, last := blocks[-1])):
-            titled = not re.search("[0-9\n]", last[-1]) and _has_ratings(paragraph.split("\n")[0])
-            blocks.append([last.pop()] if titled else [])
-        blocks[-1].append(paragraph)
-    return ["\n".join(block) for block in blocks]
+def game_by_signs(text: str, wanted: str | None, likely: str | None) -> str | None:
+    """Tell a text's game by the words that only that game has."""
+    scores = {game: len(set(re.findall(signs, text.lower()))) for game, signs in _SIGNS.items()}
+    game = max(scores, key=lambda each: (scores[each] + 2 * (each == wanted), each == likely))
+    return game if scores[game] else wanted or likely
+
+
+def _draft(block: Block, wanted: str | None, likely: str | None) -> Draft:
+    if len(block.lines) > MAX_LINES or sum(len(line.text) for line in block.lines) > MAX_BLOCK:
+        raise NotASheet("That text is too long, or has too many lines, to be a stat block.")
+    draft = Draft("", "", warnings=block.warnings, unused=block.unused)
+    parts = list(_in_sections(block.lines, draft))
+    used = "\n".join(
+        line.text for section, line in parts if section != "remarks" and not _is_prose(line.text)
+    )
+    if _OTHER_EDITION.search(used.lower()):
+        raise NotASheet("That stat block is for another edition of Shadowrun.")
+    draft.game = _stated_game(used) or game_by_signs(used, wanted, likely) or ""
+    if not draft.game:
+        raise NotASheet("That is no character, or its game cannot be told. Name the `system`.")
+    titles = _take_name(block.lines, draft)
+    prose = []
+    for section, line in (part for part in parts if part[1] not in titles):
+        if section in ("plain", "weapons") and _is_prose(line.text):
+            prose.append(line.text)
+        else:
+            draft.entries += _entries(section, line.text, draft)
+    if "karma pool" in used.lower():
+        draft.entries = [re.sub("(?i)^karma(?=:? [0-9])", "good karma", e) for e in draft.entries]
+    if prose:
+        more = f" and {plural(len(prose) - 1, 'more line')}" if len(prose) > 1 else ""
+        draft.warnings.append(f"{quote(prose[0])}{more} of prose was not read for numbers.")
+    rated = (entry for entry in draft.entries if not entry.startswith(("note ", "talent ")))
+    if not any(_reads(draft.game, entry) for entry, _ in zip(rated, range(60), strict=False)):
+        draft.entries = []
+    return draft
+
+
+def _stated_game(text: str) -> str | None:
+    with suppress(RuleError):
+        if found := re.search(r"(?im)^(?:system|game): (.*)", text):
+            return game_of(find_system(found[1])).key
+    return None
+
+
+def _label(line: Line) -> tuple[Section | None, str]:
+    """Return the section that a line opens, if any, and what follows its label."""
+    label, colon, rest = line.text.partition(":")
+    section, rest = section_of(label), rest.strip()
+    # `Firearms: 5` and `Armor: Head 3` are entries, and so may be a bare `Knowledge` in a list.
+    rated = re.match("[+-]?[0-9]", rest) or (rest and re.fullmatch("(?i)armou?r", label))
+    stands_out = colon or line.level or line.apart or label.isupper() or section == "plain"
+    return (section, rest) if section and stands_out and not rated else (None, line.text)
+
+
+def _in_sections(lines: Sequence[Line], draft: Draft) -> Iterator[tuple[Section, Line]]:
+    """Yield each line with the section that it is in. What is idle is only named."""
+    headed: Section = "plain"
+    labelled: Section | None = None
+    level, rated, listing, running = 0, False, False, False
+    for line in lines:
+        section, text = _label(line)
+        if line.level or (line.apart and not listing) or not running:
+            labelled = None
+        if section and not text and line.level:
+            headed, level = section, line.level
+        elif section:
+            labelled = section
+        elif line.level and line.level <= level:
+            headed, level = "plain", 0
+        elif not rated and FIRST_RATING.search(text):
+            headed, labelled = "plain", None
+        elif _is_a_rating(text) and (labelled or headed == "idle"):
+            labelled = "plain"
+        rated = rated or bool(FIRST_RATING.search(text))
+        # A label with nothing after it stands above a list. Any other holds for its own line.
+        running = (not text if section else running) or text.endswith(",")
+        listing = bool(section) and not text
+        if (here := labelled or headed) == "idle":
+            draft.unused += [line.text.partition(":")[0].lower()] if section else []
+        elif text:
+            yield here, Line(text, line.level) if section else line
+
+
+def _is_a_rating(text: str) -> bool:
+    """Tell whether a line is plainly a rating, whatever section it seems to be in."""
+    found = re.match(r"([A-Za-z/ ]{3,30}?):? [0-9]", text)
+    return bool(found and (is_rating(found[1].lower()) or found[1].lower() in ("armor", "armour")))
+
+
+def _is_prose(text: str) -> bool:
+    words, parts = text.split(), split(text)
+    wordy = len(words) >= 8 and len(words) > 4 * len(parts) and len(re.findall("[0-9]+", text)) < 3
+    return wordy and not has_ratings(text) and not re.search(r"[(\[][^)\]]*[0-9]", text[:600])
+
+
+def _entries(section: Section, text: str, draft: Draft) -> Iterator[str]:
+    if section == "remarks" or (section == "pools" and draft.game != "sr2"):
+        draft.note(text)
+        return
+    if re.match(r"(?i)(?:system|game):", text):
+        return
+    if (
+        (idle := idle_label(text))
+        and not has_ratings(text)
+        and not re.search("[,;|] ?[A-Za-z ]+: ", text)
+    ):
+        draft.unused.append(idle)
+        return
+    if section in ("features", "spells"):
+        yield from _features(text, "spell" if section == "spells" else "talent")
+        return
+    if re.search(r"(?i)[(\[](?:[0-9]+ )?(?:astral|matrix)", text):
+        draft.unused.append("astral and Matrix values")
+    for entry in split(_tidy(text, draft).replace("|", ",")):
+        if idle := idle_label(entry):
+            draft.unused.append(idle)
+        elif section == "pools":
+            yield re.sub(r"(?i)^(\w+)(?: pool)?(?=:? [0-9])", r"\1 pool", entry)
+        elif section == "weapons" and _is_a_bare_name(entry, draft.game):
+            yield f"weapon {entry}"
+        else:
+            yield _BRACKETED.sub(lambda found: _base_skill(found, draft), entry)
+
+
+def _is_a_bare_name(entry: str, game: str) -> bool:
+    plain = not re.search(r"(?i)[(\[:]|^weapon |^none$|^[^a-z]", entry) and len(entry.split()) < 6
+    return plain and not _reads(game, entry, cleanly=True)
+
+
+def _features(text: str, heading: str) -> Iterator[str]:
+    """Yield the names in a line of talents or the like, without what describes them."""
+    named = re.match(r"([^:(,]{1,60}(?:\([^()]{1,30}\))?)(?::| -) (?![0-9]{1,2}\b.{0,20}$)", text)
+    for entry in [named[1]] if named else split(text):
+        name = entry.rstrip(".")
+        if not re.search(r"(?i)\bcrit|\b[0-9]+[LMSDP]\b|\bdrain\b|\bstr\b", name):
+            name = re.sub(r" ?[(\[][^\n]{40,}", "", name)
+        if name.lower() not in ("none", "-", "n/a") and re.search(r"[^\W\d]", name):
+            yield f"{heading} {tidy(name)[: 4 * MAX_NAME]}"
+
+
+def _tidy(line: str, draft: Draft) -> str:
+    if by_part := re.fullmatch(r"(?i)(body points|bp|armou?r|av): ?(head\b.*)", line):
+        what = "bp" if by_part[1].lower().startswith("b") else "av"
+        return ", ".join(f"{what} {part.strip()}" for part in by_part[2].split(","))
+    line = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", line)
+    return tidy(_DRAWN_DICE.sub("", line) if draft.game == "genesys" else line)
 
 
 def _base_skill(found: re.Match[str], draft: Draft) -> str:
-    """After a skill, a number in brackets may be a pool, a specialisation or a bonus."""
+    """Leave out a number in brackets after a skill, which may be a pool or a bonus."""
     game, base = game_of(draft.game), f"{found[1]} {found[2]}"
-    if not found[1] or not _understood(draft.game, base, sure=False):
+    specialised = draft.game == "sr4" and re.search(r"\([A-Za-z]", found[0])
+    if not found[1] or specialised or not _reads(draft.game, base):
         return found[0]
     fighter = game.fighter_type(id=1, name="Anyone", sheet=game.read_sheet(base).sheet)
     if not game.sheet_facts(fighter)["skills"]:
@@ -78,118 +232,51 @@ def _base_skill(found: re.Match[str], draft: Draft) -> str:
     return base
 
 
-def _block(text: str, wanted: str | None, likely: str | None) -> Draft:
-    lines = list(_lines(text))
-    if len(lines) > MAX_ENTRIES:
-        raise NotASheet("That text has too many lines to be a stat block.")
-    lowered = "\n".join(lines).lower()
-    if _OTHER_EDITION.search(lowered):
-        raise NotASheet("That stat block is for another edition of Shadowrun.")
-    scores = {game: len(set(re.findall(signs, lowered))) for game, signs in _SIGNS.items()}
-    game = max(scores, key=lambda each: (scores[each] + 2 * (each == wanted), each == likely))
-    if not scores[game] and not (game := wanted or likely or ""):
-        raise NotASheet("That is no character, or its game cannot be told. Name the `system`.")
-    draft = Draft(game, "")
-    rated = next((n for n, line in enumerate(lines) if _has_ratings(line)), 0)
-    titles = [
-        line
-        for line in lines[:rated]
-        if not HEADING.fullmatch(line) and not _understood(game, line)
-    ]
-    draft.name, above = _name(titles, draft), set(titles)
-    entries = [
-        _BRACKETED.sub(lambda found: _base_skill(found, draft), entry)
-        for line in _rows([each for each in lines if each not in above])
-        if (entry := _tidy(line))
-    ]
-    if not any(_understood(game, entry, sure=False) for entry in entries[:40]):
-        raise NotASheet("That text holds no character: no rating in it could be read.")
-    draft.entries += entries
-    return draft
-
-
-def _has_ratings(line: str) -> bool:
-    header = len(line.split()) > 4 and all(
-        len(word) <= 4 or word.lower() == "armor" for word in line.split()
-    )
-    known = (
-        r"\b(?:bod|body|b|brawn|agility|quickness|initiative|soak|wounds|mst|actions|str\w*"
-        r"|will\w*)\b:? ?[0-9]"
-    )
-    return header or bool(re.search(known, line, re.IGNORECASE))
-
-
-def _understood(game: str, entry: str, *, sure: bool = True) -> bool:
+def _reads(game: str, entry: str, *, cleanly: bool = False) -> bool:
+    """Tell whether the game makes anything of an entry; or with `cleanly`, all of it."""
     try:
         reading = game_of(game).read_sheet(entry)
     except RuleError:
         return False
-    stock = any(each.name.lower() == entry.lower() for each in game_of(game).stock)
-    return not sure or not (reading.warnings or stock)
+    return not cleanly or not reading.warnings
 
 
-def _name(titles: list[str], draft: Draft) -> str:
-    """The last line above the ratings. A kind of opponent in brackets is an entry."""
-    named = next((t for t in titles if t.lower().startswith("name:")), titles[-1] if titles else "")
-    name = re.sub(r"(?i)^name: ?", "", named)
-    if kind := re.search(r"(?i)[\[(](minion|rival|nemesis)s?[\])]", name):
-        draft.entries.append(kind[1])
+def _take_name(lines: Sequence[Line], draft: Draft) -> list[Line]:
+    """Find the name, and return the lines that are titles rather than entries."""
+    above = lines[: next((n for n, line in enumerate(lines) if has_ratings(line.text)), 0)]
+    stock = {each.name.lower() for each in game_of(draft.game).stock}
+    titles = [
+        line
+        for line in above[:40]
+        if not (section_of(line.text) or re.search(": ", line.text) or _is_prose(line.text))
+        and (
+            line.level
+            or line.text.lower() in stock
+            or not _reads(draft.game, line.text, cleanly=True)
+        )
+    ]
+    said = [line for line in lines if re.match(r"(?i)(?:character )?name:", line.text)]
+    own = [line for line in titles if line.text.lower() not in stock] or titles
+    title = next(iter(said), None) or blocks.name_heading(above, lines) or next(reversed(own), None)
+    if title is None:
+        aliases = (re.match(r"(?i)(?:street name|alias|handle): (.+)", line.text) for line in lines)
+        draft.name = next((found[1] for found in aliases if found), "")
+        return []
+    name = re.sub(
+        r"(?i)^(?:character(?: name| sheet)?|name|npc): ?| (?:- )?character sheet$", "", title.text
+    )
+    if kind := re.search(
+        r"(?i) ?[\[(](minion|rival|nemesis)s?[\])]| - (minion|rival|nemesis)$", name
+    ):
+        draft.entries.append(kind[1] or kind[2])
         name = name.replace(kind[0], "")
-    return name.strip(" :")
-
-
-def _lines(text: str) -> Iterator[str]:
-    """Without Markdown, and with what a page's edge has broken joined up again."""
-    text = re.sub(r"\*\*|__|^[ ]*(?:#+|>|[-*•](?= ))|^[-=|:' ]+$", "", text, flags=re.MULTILINE)
-    text = re.sub(
-        r"(?i)\b(wound|strain|m/r|initiative)\s+(threshold|defen[cs]e|passes)", r"\1 \2", text
-    )
-    text = re.sub(
-        r"(?<=[a-zA-Z):]) *\n\s*(?=[0-9]+(?: ?/ ?[0-9]+)? *$)", " ", text, flags=re.MULTILINE
-    )
-    pending = ""
-    for line in filter(None, (each.strip() for each in text.split("\n"))):
-        pending = f"{pending} {line}".strip()
-        if (
-            len(re.findall(r"[(\[]", pending)) <= len(re.findall(r"[)\]]", pending))
-            or len(pending) > 300
-        ):
-            yield (
-                " ".join(pending.replace("|", " ").split()) if pending.startswith("|") else pending
-            )
-            pending = ""
-    yield from filter(None, [pending])
-
-
-def _rows(lines: list[str]) -> Iterator[str]:
-    """A row of labels above a row of numbers is read as pairs."""
-    skip = False
-    for line, below in zip(lines, [*lines[1:], ""], strict=False):
-        labels, values = line.split(), re.findall(_RATING, below, re.IGNORECASE)
-        numbers = not re.sub(_RATING, "", below, flags=re.IGNORECASE).strip()
-        if skip:
-            skip = False
-        elif numbers and len(values) == len(labels) > 2 and not re.search("[0-9]", line):
-            skip = True
-            # In Shadowrun 2's row, E is Essence; in Shadowrun 4's it is Edge.
-            if "Q" in labels:
-                labels = ["Essence" if name == "E" else name for name in labels]
-            yield from (
-                f"{name} {value}"
-                for name, value in zip(labels, values, strict=True)
-                if value != "-"
-            )
-        elif line.lower() not in (
-            "skill rating",
-            "skill rank",
-            "attribute rating",
-            "attribute value",
-        ):
-            yield line
-
-
-def _tidy(line: str) -> str:
-    if by_part := re.fullmatch(r"(?i)(body points|bp|armou?r|av): ?(head\b.*)", line):
-        what = "bp" if by_part[1].lower().startswith("b") else "av"
-        return ", ".join(f"{what} {part.strip()}" for part in by_part[2].split(","))
-    return tidy(line)
+    draft.name = name.strip(" :")
+    others = [line for line in titles if line is not title]
+    for line in others:
+        draft.entries += (
+            re.findall(rf"(?i)\b(?:{_KINDS})\b", line.text)[:1]
+            if above.index(line) > lines.index(title)
+            else []
+        )
+        draft.unused.append(line.text)
+    return [title, *others]

@@ -14,6 +14,7 @@ _ROWS = {
     "channels": "campaign = ?1",
     "characters": "campaign = ?1",
     "library": "campaign = ?1",
+    "compendium": "campaign = ?1",
     "encounters": "campaign = ?1",
     "fighters": _IN_ITS_FIGHTS,
     "log": "campaign = ?1",
@@ -31,7 +32,7 @@ async def pages(sql: Sql, campaign: int) -> AsyncIterator[tuple[str, list[Row]]]
     """Yield the campaign's rows table by table, a few at a time."""
     [[end]] = await sql.rows("SELECT coalesce(max(id), 0) + 1 FROM log")
     fights = []
-    for table in ("campaigns", "channels", "characters", "library", "encounters"):
+    for table in ("campaigns", "channels", "characters", "library", "compendium", "encounters"):
         found = await sql.rows(f"SELECT * FROM {table} WHERE {_ROWS[table]}", campaign)
         fights += [row["id"] for row in found if table == "encounters"]
         yield table, found

@@ -231,8 +231,9 @@ async def _drop_fights(sql: Sql, erasure: Erasure) -> Erasure | None:
 
 
 async def _drop_rest(sql: Sql, erasure: Erasure) -> Erasure | None:
-    if await _drop(sql, "library", erasure.campaign, 4 * ENTRIES):
-        return erasure
+    for table in ("library", "compendium"):
+        if await _drop(sql, table, erasure.campaign, 4 * ENTRIES):
+            return erasure
     await sql.run("DELETE FROM campaigns WHERE id = ?", erasure.campaign)
     return None
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from engine.core import mentions
+from engine.core import compendium, mentions
 from engine.core.campaign import Settings
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter
@@ -40,7 +40,14 @@ class Line(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore")
 
     table: Literal[
-        "campaigns", "channels", "characters", "library", "encounters", "fighters", "log"
+        "campaigns",
+        "channels",
+        "characters",
+        "library",
+        "compendium",
+        "encounters",
+        "fighters",
+        "log",
     ]
     id: _Id = 0
     guild: _Id = 0
@@ -121,6 +128,9 @@ def read_value(line: Line) -> Any:
                 valid_name(member.name)
                 _check_sheet(_game(line), member.sheet_in(_game(line)))
             return kept.with_sheets(_game(line))
+        case "compendium":
+            # Read again from its text, a row can hold nothing that a GM could not have typed.
+            return _game(line).read_entry(documents.unpack(compendium.Entry, line.doc).text).entry
         case "encounters":
             return documents.unpack(encounters.header_type(line.system), line.doc)
     record = documents.unpack(Record, line.doc)
@@ -153,6 +163,7 @@ def _settings(settings: Settings) -> Settings:
     _check_numbers(settings.pools, _MOST_BOXES)
     if not all(0 <= gm < 2**63 for gm in settings.gms):
         raise RuleError("a GM's id is none of Discord's")
+    settings = settings.but(compendium=1 if settings.compendium else 0)
     return settings.but(name=valid_name(settings.name)) if settings.name else settings
 
 

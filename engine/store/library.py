@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from sqlite3 import Row
 
+from engine.core.compendium import Entry
 from engine.core.errors import RuleError
 from engine.core.fighters import Side
 from engine.core.game import AnyGame
 from engine.core.model import Frozen
 from engine.core.names import key
-from engine.store import documents
+from engine.store import documents, searching
 from engine.store.documents import Document
 from engine.store.sql import Sql
 from engine.systems import game_of
+
+_HELD = "WHERE id = ? AND campaign = ? AND user = ?"
 
 
 class Member(Frozen):
@@ -60,6 +64,9 @@ class Pending(Frozen):
     """In our own export format, as schema 3 held them."""
     fighters: tuple[tuple[str, Document], ...] = ()
     """Each with the key of its game."""
+    rosters: tuple[tuple[str, LibraryEntry], ...] = ()
+    entries: tuple[Entry, ...] = ()
+    """Those of a compendium."""
 
 
 def with_sheets(game: str, doc: str) -> str:
@@ -70,11 +77,41 @@ def with_sheets(game: str, doc: str) -> str:
         return doc
 
 
+def _read(rows: Iterable[Row]) -> list[LibraryRow]:
+    return [LibraryRow(r["id"], r["game"], documents.load(LibraryEntry, r["doc"])) for r in rows]
+
+
 async def of_campaign(sql: Sql, campaign: int) -> list[LibraryRow]:
-    rows = await sql.rows("SELECT * FROM library WHERE campaign = ? ORDER BY key", campaign)
-    return [
-        LibraryRow(row["id"], row["game"], documents.load(LibraryEntry, row["doc"])) for row in rows
-    ]
+    return _read(await sql.rows("SELECT * FROM library WHERE campaign = ? ORDER BY key", campaign))
+
+
+async def matching(
+    sql: Sql, campaign: int, typed: str, most: int, game: str | None = None
+) -> list[LibraryRow]:
+    """Return a few whose names begin with the text, or else hold it."""
+    return _read(await searching.matching(sql, "library", campaign, typed, most, game))
+
+
+async def get(sql: Sql, campaign: int, row: int) -> list[LibraryRow]:
+    return _read(
+        await sql.rows("SELECT * FROM library WHERE campaign = ? AND id = ?", campaign, row)
+    )
+
+
+async def kinds(sql: Sql, campaign: int) -> dict[tuple[str, str], bool]:
+    """Tell, by game and by the key of its name, whether each entry is a roster."""
+    query = "SELECT game, key, json_extract(doc, '$.data.roster') FROM library WHERE campaign = ?"
+    return {(row[0], row[1]): bool(row[2]) for row in await sql.rows(query, campaign)}
+
+
+async def awaiting(sql: Sql, campaign: int) -> list[Row]:
+    """Return the rows, unparsed, in which a sheet waits for a weapon."""
+    query = """SELECT * FROM library WHERE campaign = ? AND instr(doc, '"awaited":["')"""
+    return await sql.rows(query, campaign)
+
+
+def replace_unchanged(sql: Sql, row: int, old: str, new: str) -> None:
+    sql.later("UPDATE library SET doc = ? WHERE id = ? AND doc = ?", new, row, old)
 
 
 async def save(sql: Sql, campaign: int, entries: Iterable[tuple[str, LibraryEntry]]) -> None:
@@ -101,7 +138,19 @@ async def hold(sql: Sql, campaign: int, user: int, pending: Pending) -> int:
 
 
 async def take(sql: Sql, campaign: int, user: int, ticket: int) -> Pending | None:
-    where, keys = "WHERE id = ? AND campaign = ? AND user = ?", (ticket, campaign, user)
-    row = await sql.row(f"SELECT doc FROM imports {where}", *keys)
-    await sql.run(f"DELETE FROM imports {where}", *keys)
-    return documents.load(Pending, row["doc"]) if row else None
+    doc = await held(sql, campaign, user, ticket)
+    await release(sql, campaign, user, ticket)
+    return documents.load(Pending, doc) if doc else None
+
+
+async def held(sql: Sql, campaign: int, user: int, ticket: int) -> str | None:
+    """Return an import that waits, unparsed, and leave it waiting."""
+    row = await sql.row(f"SELECT doc FROM imports {_HELD}", ticket, campaign, user)
+    return str(row["doc"]) if row else None
+
+
+async def release(sql: Sql, campaign: int, user: int, ticket: int) -> bool:
+    """Drop an import that waits, and tell whether there was one."""
+    sql.later(f"DELETE FROM imports {_HELD}", ticket, campaign, user)
+    [[dropped]] = await sql.rows("SELECT changes()")
+    return bool(dropped)

@@ -14,7 +14,7 @@ from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
 from engine.core.model import Frozen
 from engine.core.names import key
-from engine.store import characters, documents, log
+from engine.store import characters, compendium, documents, log
 from engine.store.exported import Entry, Line, read_fighter
 from engine.store.log import Record
 from engine.store.sql import Sql, zipped
@@ -133,6 +133,8 @@ class Builder:
         elif line.table == "library":
             statement = "INSERT OR REPLACE INTO library (campaign, game, key, doc) VALUES (?,?,?,?)"
             sql.later(statement, self.campaign, line.game, key(value.name), documents.dump(value))
+        elif line.table == "compendium":
+            compendium.put(sql, self.campaign, [value])
         elif line.table == "encounters":
             self._add_fight(sql, line, value)
         elif line.table == "fighters" and (fight := self._fights.get(line.encounter or 0)):

@@ -1,7 +1,10 @@
 """The registry of games. A new game is a folder here, a folder in data/ and a line below."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from engine.core.compendium import Entry
+from engine.core.content import PACKAGED, Content
 from engine.core.game import AnyGame, Game, Preset
 from engine.core.names import Names
 from engine.core.switches import Rules
@@ -41,3 +44,12 @@ def rules_of(system: str, chosen: dict[str, dict[str, str]]) -> Rules:
     """A preset's switches, under those that the campaign chose."""
     game = game_of(system)
     return game.rules_type.model_validate(game.presets[system].switches | chosen.get(game.key, {}))
+
+
+def content_of(entries: Sequence[Entry], *, gm: bool) -> Content:
+    """Return every game's tables under a campaign's entries, as a GM or a player knows them."""
+    content = PACKAGED
+    for game in GAMES:
+        if own := [entry for entry in entries if entry.game == game.key]:
+            content = game.content_with(content, own, gm=gm)
+    return content

@@ -13,6 +13,7 @@ from typing import Any, get_args
 from engine.core.campaign import Campaign, Settings
 from engine.core.cards import Button, Card, Reply
 from engine.core.commands import Call, ImportCampaign
+from engine.core.compendium import MAX_ENTRIES
 from engine.core.dice import Dice
 from engine.core.errors import RuleError, Stale
 from engine.core.names import free_names
@@ -216,6 +217,7 @@ def _check_limits(uploads: Sequence[Upload]) -> None:
         ("files", max(len(uploads), *(upload.parts for upload in uploads)), MAX_PARTS),
         ("characters", counts["characters"], MAX_CHARACTERS),
         ("NPCs and rosters", counts["library"], MAX_LIBRARY),
+        ("entries of a compendium", counts["compendium"], MAX_ENTRIES),
     ):
         if count > most:
             raise RuleError(f"An import takes at most {most} {what}, and this has {count}.")
@@ -259,6 +261,7 @@ async def _preview(scene: CommandContext, uploads: Sequence[Upload], ticket: int
             ),
             f"Characters, with their players: {listing(names) or 'none'}",
             f"Saved NPCs and rosters: {counts['library']}",
+            counts["compendium"] > 0 and f"Entries in the compendium: {counts['compendium']}",
             f"Log: {plural(counts['log'], 'entry', 'entries')}, "
             f"{plural(counts['encounters'], 'fight')}",
             f"GMs: you, and {plural(len(settings.gms) - 1, 'other')}"

@@ -55,6 +55,7 @@ def between_fights(
         turn=game_of(system).turn_type(),
         open=False,
         pools=pools.get(game_of(system).key, {}),
+        content=scene.content,
     )
 
 

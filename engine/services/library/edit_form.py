@@ -54,7 +54,7 @@ class Editor:
         command = EditCharacter(ticket=edit.ticket, kind=edit.kind, stats=edit.text)
         command.check_length()
         item = await lookup.at(scene, edit.ticket, edit.kind)
-        game, now = item.game, _entries(item)
+        game, now = item.game.with_content(scene.content), _entries(item)
         reading = game.read_sheet(edit.text)
         wanted = game.write_sheet(reading.sheet)
         defaults = _new_defaults(item, now, reading)

@@ -14,6 +14,7 @@ from engine.render.exports import files_of_lines
 from engine.services import access
 from engine.services.library import characters
 from engine.sheets import own
+from engine.sheets.draft import Membership
 from engine.store import encounters, library
 from engine.store.library import LibraryEntry, Member
 from engine.systems import GAMES, game_of, presets
@@ -71,9 +72,26 @@ async def opponents(scene: CommandContext) -> list[SavedOpponent]:
     return [SavedOpponent(game_of(each.game), each.id, each.kept) for each in found]
 
 
+async def opponents_like(
+    scene: CommandContext, typed: str, game: AnyGame | None = None, most: int = 25
+) -> list[SavedOpponent]:
+    """Do as `opponents` for a few: those whose names begin with the text, or else hold it."""
+    if not scene.gm:
+        return []
+    campaign = access.campaign_of(scene).id
+    found = await library.matching(scene.sql, campaign, typed, most, game.key if game else None)
+    return [SavedOpponent(game_of(each.game), each.id, each.kept) for each in found]
+
+
 async def everything(scene: CommandContext) -> list[Item]:
     access.campaign_of(scene)
     return [*await saved_characters(scene), *await opponents(scene)]
+
+
+async def items_like(scene: CommandContext, typed: str, most: int = 25) -> list[Item]:
+    """Return the characters, and the few saved NPCs that this text could mean."""
+    access.campaign_of(scene)
+    return [*await saved_characters(scene), *await opponents_like(scene, typed, most=most)]
 
 
 def may_change(scene: CommandContext, item: Item) -> bool:
@@ -83,7 +101,10 @@ def may_change(scene: CommandContext, item: Item) -> bool:
 async def find(scene: CommandContext, name: str | None, what: str | None = None) -> Item:
     """Find a sheet, preferring the game in play. Only its player or a GM may do `what`."""
     game = game_of(characters.system_of(scene))
-    items = sorted(await everything(scene), key=lambda item: item.game is not game)
+    items = await items_like(scene, name or "")
+    if name and not any(key(item.name).startswith(key(name)) for item in items):
+        items = await items_like(scene, name[:2], most=100)  # For a plural, or a misspelling.
+    items.sort(key=lambda item: item.game is not game)
     if name:
         distinct = {key(item.name): item for item in reversed(items)}.values()
         found = Names.of("character called", ((item.name, item) for item in distinct)).find(name)
@@ -110,10 +131,13 @@ def _fighters(item: Item) -> list[Fighter]:
 
 
 def exported(item: Item) -> list[str]:
-    return [own.write(item.game, fighter) for fighter in _fighters(item)]
+    if isinstance(item, SavedCharacter) or not item.kept.roster:
+        return [own.write(item.game, fighter) for fighter in _fighters(item)]
+    places = (Membership(item.name, m.count, m.group, m.side, m.hidden) for m in item.kept.members)
+    return [own.write(item.game, *each) for each in zip(_fighters(item), places, strict=True)]
 
 
-def _members(kept: LibraryEntry) -> str:
+def members(kept: LibraryEntry) -> str:
     return listing(m.name + f" x{m.count}" * (m.count > 1) for m in kept.members)
 
 
@@ -121,7 +145,7 @@ async def show(scene: CommandContext, name: str | None) -> Reply:
     item = await find(scene, name)
     game, footer = item.game, presets()[item.game.key].title
     if isinstance(item, SavedOpponent) and item.kept.roster:
-        return Reply(private=(Card(title=item.name, lines=(_members(item.kept),), footer=footer),))
+        return Reply(private=(Card(title=item.name, lines=(members(item.kept),), footer=footer),))
     [fighter] = _fighters(item)
     channel = item.character.fighting_in if isinstance(item, SavedCharacter) else None
     lines = some_of(
@@ -134,7 +158,7 @@ async def show(scene: CommandContext, name: str | None) -> Reply:
 def _about(scene: CommandContext, item: Item) -> str:
     title = presets()[item.game.key].title
     if isinstance(item, SavedOpponent):
-        return dotted(f"roster: {_members(item.kept)}" if item.kept.roster else "NPC", title)
+        return dotted(f"roster: {members(item.kept)}" if item.kept.roster else "NPC", title)
     return dotted(item.fighter.owner == scene.call.user and "yours", item.fighter.health, title)
 
 
@@ -153,8 +177,9 @@ async def listed(scene: CommandContext) -> Reply:
     return Reply(private=(Card(title=title, lines=some_of(none), sections=tuple(sections)),))
 
 
-async def choices(scene: CommandContext, *, own_only: bool) -> list[Choice]:
-    items = (item for item in await everything(scene) if not own_only or may_change(scene, item))
+async def choices(scene: CommandContext, *, own_only: bool, typed: str = "") -> list[Choice]:
+    found = await items_like(scene, typed)
+    items = (item for item in found if not own_only or may_change(scene, item))
     return [Choice(item.name, _about(scene, item)) for item in items]
 
 
@@ -184,7 +209,10 @@ async def form(scene: CommandContext, name: str | None) -> Reply:
 
 async def at(scene: CommandContext, ticket: int, kind: str) -> Item:
     """Return the sheet that a button or form was made for."""
-    for item in await everything(scene):
+    rows = await library.get(scene.sql, access.campaign_of(scene).id, ticket)
+    npcs = (SavedOpponent(game_of(each.game), each.id, each.kept) for each in rows)
+    items: list[Item] = [*await saved_characters(scene), *npcs]
+    for item in items:
         if item.place == (ticket, kind) and may_change(scene, item):
             return item
     raise RuleError("That sheet is gone, or is not yours.")

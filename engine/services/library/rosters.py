@@ -26,8 +26,8 @@ async def save_roster(scene: CommandContext, command: SaveRoster) -> Outcome:
         alike.setdefault(looks if several else npc.id, []).append(npc)
     if not alike:
         raise RuleError("A roster is this fight's NPCs, and it has none. `/init add` them first.")
-    for other in await lookup.opponents(scene):
-        if other.game is game and key(other.name) == key(name) and not other.kept.roster:
+    for other in await lookup.opponents_like(scene, name, game, most=1):
+        if key(other.name) == key(name) and not other.kept.roster:
             raise RuleError(f"{other.name} is a saved NPC. Give the roster another `name`.")
     members = tuple(
         Member.of(first.name, first.sheet).but(
@@ -47,7 +47,8 @@ async def saved_npcs(scene: CommandContext, game: AnyGame, command: Add) -> list
     """Return the saved NPCs that an `/init add` names, if any."""
     if command.stats:
         return []
-    mine = [each.kept for each in await lookup.opponents(scene) if each.game is game]
+    mine = [each.kept for each in await lookup.opponents_like(scene, command.name, game)]
+    game = game.with_content(scene.content)
     names, typed = Names.of("saved NPC", ((kept.name, kept) for kept in mine)), key(command.name)
     kept = names.exact(command.name)
     stock = any(typed in key(ready.name) for ready in game.stock)
@@ -68,7 +69,7 @@ async def saved_npcs(scene: CommandContext, game: AnyGame, command: Add) -> list
 
 def _npc(game: AnyGame, member: Member, command: Add) -> Npc:
     """Return the NPC on its stored sheet, with the warnings that its sheet text would get."""
-    sheet, warnings = member.sheet_in(game), tuple[str, ...]()
+    sheet, warnings = game.armed(member.sheet_in(game)), tuple[str, ...]()
     with suppress(RuleError):
         warnings = game.read_sheet("\n".join(game.write_sheet(sheet))).warnings
     return Npc(command, Reading(sheet, (), warnings))

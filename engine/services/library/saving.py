@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.core.campaign import Character
+from engine.core.cards import Button
 from engine.core.commands import CreateCharacter, EditCharacter
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame, Reading
 from engine.core.names import key, valid_name
-from engine.core.text import listing
+from engine.core.text import listing, shorten, some_of
 from engine.fight.events import SheetRead
 from engine.services import access
 from engine.services.events import Announced
@@ -39,39 +40,80 @@ def is_npc(scene: CommandContext, asked: bool | None, *, played: bool = False) -
     return scene.gm and not played if asked is None else asked
 
 
+async def replaced(scene: CommandContext, names: Sequence[tuple[str, str]]) -> str:
+    """Say which saved NPCs and rosters have these games and names, or return nothing."""
+    if len(names) == 1:
+        found = await lookup.opponents_like(scene, names[0][1], game_of(names[0][0]), most=1)
+        kinds = {(each.game.key, key(each.name)): each.kept.roster for each in found}
+    else:
+        kinds = await library.kinds(scene.sql, access.campaign_of(scene).id)
+    taken = [(name, kinds.get((game, key(name)))) for game, name in names]
+    old = [f"roster {name}" if roster else name for name, roster in taken if roster is not None]
+    return f"It replaces the saved {listing(old)}." if old else ""
+
+
 async def save_entries(
-    scene: CommandContext, entries: Sequence[tuple[str, LibraryEntry]], title: str
+    scene: CommandContext,
+    entries: Sequence[tuple[str, LibraryEntry]],
+    title: str,
+    *,
+    edited: bool = False,
 ) -> Outcome:
     access.check_gm(scene, "keep NPCs")
     campaign = access.campaign_of(scene)
+    over = not edited and await replaced(scene, [(game, kept.name) for game, kept in entries])
     await library.save(scene.sql, campaign.id, entries)
     if await library.count(scene.sql, campaign.id) > MAX_LIBRARY:
         raise RuleError(f"A campaign keeps at most {MAX_LIBRARY} NPCs and rosters. Delete some.")
-    lines = ("`/init add` takes it by name. Players do not see it.",)
+    lines = some_of(over, "`/init add` takes it by name. Players do not see it.")
     event = Announced(user=scene.call.user, private=True, title=title, lines=lines)
     return Outcome(campaign, [event], discreet=True)
 
 
 async def keep_npcs(scene: CommandContext, npcs: Sequence[tuple[str, Member]]) -> Outcome:
     entries = [(game, LibraryEntry(name=npc.name, members=(npc,))) for game, npc in npcs]
-    return await save_entries(
-        scene, entries, f"Saved {listing((npc.name for _, npc in npcs), most=4)}"
-    )
+    title = f"Saved {listing((npc.name for _, npc in npcs), most=4)}"
+    return await save_entries(scene, entries, title, edited=True)
 
 
 async def keep_character(scene: CommandContext, game: AnyGame, fighter: Fighter) -> Outcome:
     """Save a character. One that exists gets the new sheet and keeps its wounds."""
     if known := await namesake(scene, game, fighter.name):
         return await _change(scene, known, fighter)
-    user, new_id = scene.call.user, await next_id(scene.sql)
+    new = await add_character(scene, game, fighter, scene.call.user)
+    lines = (f"{presets()[game.key].title} · enters a fight with `/init join`",)
+    ready = Announced(
+        title=f"{fighter.name} is ready", lines=lines, buttons=_way_in(scene, game, new)
+    )
+    return Outcome(scene.campaign, [ready])
+
+
+def _way_in(scene: CommandContext, game: AnyGame, fighter: Fighter) -> tuple[Button, ...]:
+    """Offer to join with a new character: in another's place, until initiative is rolled."""
+    fight = scene.fight
+    if fight is None or game_of(fight.system).key != game.key:
+        return ()
+    if fight.owned_by(scene.call.user) and game.round(fight):
+        return ()
+    label = f"Play as {shorten(fighter.name, 40)}"
+    return (Button(label=label, verb="join", ticket=fighter.id, primary=True),)
+
+
+async def check_room(scene: CommandContext, user: int) -> None:
     if sum(each.fighter.owner == user for each in await lookup.saved_characters(scene)) >= MAX_OWN:
         raise RuleError(f"A player keeps at most {MAX_OWN} characters. `/character delete` one.")
+
+
+async def add_character(
+    scene: CommandContext, game: AnyGame, fighter: Fighter, user: int
+) -> Fighter:
+    await check_room(scene, user)
+    new_id = await next_id(scene.sql)
     fighter = fighter.but(id=new_id, owner=user, character=new_id)
     # The newest is the one that a bare `/init join` takes.
     newest = max((c.encounter for c in (await characters.saved(scene, game)).values()), default=0)
     await characters.store(scene, game, [Character(new_id, fighter, newest, None)])
-    lines = (f"{presets()[game.key].title} · enters a fight with `/init join`",)
-    return Outcome(scene.campaign, [Announced(title=f"{fighter.name} is ready", lines=lines)])
+    return fighter
 
 
 async def _change(scene: CommandContext, known: SavedCharacter, new: Fighter) -> Outcome:
@@ -86,7 +128,7 @@ async def _change(scene: CommandContext, known: SavedCharacter, new: Fighter) ->
     return Outcome(scene.campaign, [event])
 
 
-def _reported(
+def reported(
     scene: CommandContext, done: Outcome, game: AnyGame, new: Fighter, read: Reading
 ) -> Outcome:
     report = SheetRead(
@@ -104,8 +146,13 @@ def _reported(
 async def create(scene: CommandContext, command: CreateCharacter) -> Outcome:
     access.campaign_of(scene)
     game = game_of(find_system(command.system) if command.system else characters.system_of(scene))
-    name, reading = valid_name(command.name), game.read_sheet(command.stats)
-    if any(i.game is game and key(i.name) == key(name) for i in await lookup.everything(scene)):
+    name, reading = (
+        valid_name(command.name),
+        game.with_content(scene.content).read_sheet(command.stats),
+    )
+    if any(
+        i.game is game and key(i.name) == key(name) for i in await lookup.items_like(scene, name)
+    ):
         raise RuleError(f"There is a {name} already. Use `/character edit`, or another `name`.")
     fighter = game.fighter_type(id=1, name=name, sheet=reading.sheet)
     if is_npc(scene, command.npc):
@@ -113,7 +160,7 @@ async def create(scene: CommandContext, command: CreateCharacter) -> Outcome:
     else:
         fighter = fighter.but(owner=scene.call.user)
         done = await keep_character(scene, game, fighter)
-    return _reported(scene, done, game, fighter, reading)
+    return reported(scene, done, game, fighter, reading)
 
 
 async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
@@ -123,10 +170,11 @@ async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
     else:
         item = await lookup.at(scene, command.ticket, command.kind)
     game, old = item.game, lookup.check_editable(item)
-    reading = game.read_sheet(command.stats, old if command.ticket is None else None)
+    base = old if command.ticket is None else None
+    reading = game.with_content(scene.content).read_sheet(command.stats, base)
     new = old.but(sheet=reading.sheet)
     if isinstance(item, SavedOpponent):
         done = await keep_npcs(scene, [(game.key, Member.of(new.name, new.sheet))])
     else:
         done = await _change(scene, item, new)
-    return _reported(scene, done, game, new, reading)
+    return reported(scene, done, game, new, reading)

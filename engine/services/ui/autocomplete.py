@@ -10,6 +10,7 @@ from engine.core.game import AnyGame, Typing
 from engine.core.names import key
 from engine.fight import participants, selection
 from engine.services.campaign import settings
+from engine.services.compendium import showing
 from engine.services.encounter import remote_end
 from engine.services.history import log
 from engine.services.library import characters, lookup
@@ -40,7 +41,9 @@ async def suggest(
         done, last = last.rsplit(",", 1)
         done += ", "
     try:
-        offered = await _offered(scene, command, option, filled)
+        if command.startswith("compendium") and option != "system":
+            return (await showing.choices(scene, option, typed, MOST))[:MOST]
+        offered = await _offered(scene, command, option, filled, last)
     except RuleError:
         return []
     chosen = {key(entry) for entry in done.split(",")}
@@ -49,7 +52,9 @@ async def suggest(
     return [Choice(done + choice.value, choice.hint) for choice in matching[:MOST]]
 
 
-async def _kept(scene: CommandContext, command: str, option: str) -> Sequence[Choice] | None:
+async def _kept(
+    scene: CommandContext, command: str, option: str, typed: str
+) -> Sequence[Choice] | None:
     """Return the choices that need no game, or None for any other option."""
     if option == "system":
         return [Choice(system, preset.title) for system, preset in presets().items()]
@@ -58,14 +63,14 @@ async def _kept(scene: CommandContext, command: str, option: str) -> Sequence[Ch
     if command == "campaign use":
         return [Choice(campaign.name) for campaign in await settings.run_by_caller(scene)]
     if command.startswith("character"):
-        return await lookup.choices(scene, own_only=command != "character show")
+        return await lookup.choices(scene, own_only=command != "character show", typed=typed)
     return None
 
 
 async def _offered(
-    scene: CommandContext, command: str, option: str, filled: Mapping[str, str]
+    scene: CommandContext, command: str, option: str, filled: Mapping[str, str], typed: str
 ) -> Sequence[Choice]:
-    if (kept := await _kept(scene, command, option)) is not None:
+    if (kept := await _kept(scene, command, option, typed)) is not None:
         return kept
     game = game_of(characters.system_of(scene))
     match command, option:
@@ -77,7 +82,7 @@ async def _offered(
             return [*saved.values(), *(choice for choice in stock if choice.value not in saved)]
         case "init add", _:
             mine = [
-                Choice(o.name, "saved") for o in await lookup.opponents(scene) if o.game is game
+                Choice(o.name, "saved") for o in await lookup.opponents_like(scene, typed, game)
             ]
             ready = sorted(game.stock, key=lambda s: s.player)
             return [*mine, *(Choice(s.name, s.about) for s in ready)]

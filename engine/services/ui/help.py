@@ -11,7 +11,8 @@ _ANYONE = (
     "`/odds` the chances, before you roll · `/attack` alone opens a panel",
     "`/status` a monitor and sheet · `/roll` any test",
     "`/init show` the tracker · `/log show` what happened",
-    "`/character import` a sheet · `/log search`, `recap`, `note`, `delete`, `export`",
+    "`/character import` a sheet, `edit` to change or rename it",
+    "`/log search`, `recap`, `note`, `delete`, `export`",
     "`/damage` harm from outside an attack",
     "`/undo` your last step, if it rolled no dice",
 )
@@ -21,6 +22,7 @@ _GM = (
     "`/init set` any number · `/heal` · `/undo` any step",
     "`/init add`, `remove`, `reveal`, `end`",
     "`/pass to` a fighter, `phase` or `turn`",
+    "`/compendium add`, `import`, `list`, `remove`, `export`: your own gear and house rules",
     "`/campaign rules`, `gm`, `export` and `import`",
 )
 

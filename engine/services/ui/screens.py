@@ -7,6 +7,7 @@ from engine.core.fighters import Fighter, View
 from engine.core.text import dotted, some_of
 from engine.fight import effects
 from engine.services import access
+from engine.services.compendium import showing
 from engine.services.library import characters, lookup
 from engine.services.ui import controls, status
 from engine.systems import game_of
@@ -30,14 +31,14 @@ async def screen(scene: CommandContext, page: int) -> Card:
     order = status.overview(fight, view).lines
     saved = [
         Option(label=o.name, value=o.name, about="saved")
-        for o in await lookup.opponents(scene)
-        if o.game is game
+        for o in await lookup.opponents_like(scene, "", game)
     ]
     buttons = (
         Button(label="Refresh", verb="screen", ticket=page, argument="again"),
         *([Button(label="More fighters", verb="screen", ticket=page + 1)] if pages > 1 else []),
         *controls.resolve_all(fight),
         *([] if game.round(fight) else [controls.BEGIN]),
+        showing.BUTTON,
     )
     return Card(
         title=f"GM screen: {fight.name}",

@@ -12,7 +12,7 @@ from engine.core.fighters import Fighter, View
 from engine.fight import last_attack, selection, steps
 from engine.services import access
 from engine.services.encounter import fix
-from engine.services.library import characters
+from engine.services.library import characters, lookup
 from engine.services.ui import action_list, attack_panel, odds, screens
 from engine.store import panels as stored
 from engine.store.panels import Panel
@@ -206,6 +206,11 @@ class Taps:
         if not character and game_of(fight.system).round(fight) and not fight.owned_by(call.user):
             return _shown(await screens.whom_to_join_as(scene))
         return await self.run(call, Join(character=character or None))
+
+    async def join_as(self, call: Call, character: int) -> Reply:
+        """Join with the saved character that a button was made for."""
+        item = await lookup.at(await self._table.look(call), character, "character")
+        return await self.run(call, Join(character=item.name))
 
     async def fix_form(self, call: Call, entry: int) -> Reply:
         return Reply(form=await fix.form(await self._table.look(call), entry))

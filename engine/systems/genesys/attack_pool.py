@@ -6,7 +6,7 @@ from engine.core.errors import RuleError
 from engine.systems.genesys import distance
 from engine.systems.genesys.dice import Term, build, term
 from engine.systems.genesys.gear import BANDS, MINOR, MODERATE, Band, Weapon
-from engine.systems.genesys.modifiers import Mods
+from engine.systems.genesys.modifiers import Mods, cover_defence, house_rule
 from engine.systems.genesys.state import Fight, Fighter, Strike
 
 MELEE = 2
@@ -38,7 +38,8 @@ def against(
     purple, why = max(range_difficulty(weapon, band) for weapon in weapons)
     melee = strike.weapon.melee
     larger = target.sheet.silhouette - attacker.sheet.silhouette
-    defence = target.defence(melee=melee, cover="cover" in mods.situations)
+    content, covered = fight.content, "cover" in mods.situations
+    defence = target.defence(melee=melee, cover=covered, covers=cover_defence(content))
     terms = [
         *term(why, "difficulty", purple),
         *term("much larger target", "difficulty", -(larger >= 2)),
@@ -47,11 +48,12 @@ def against(
         *term("Adversary", "upgrade difficulty", target.sheet.adversary),
     ]
     if target.stance.prone or "prone target" in mods.situations:
-        terms += term("prone target", "boost" if melee else "setback")
+        shot_at = house_rule("prone target", "prone target", "setback", content)
+        terms += term("prone target", "boost") if melee else shot_at
     near = distance.engaged_with(fight, target)
     friends = (f for f in near if f.side == attacker.side and f.id != attacker.id and not f.hidden)
     if not melee and ("ally in melee" in mods.situations or any(f.status == "up" for f in friends)):
-        terms += term("into an ally's melee", "upgrade difficulty")
+        terms += house_rule("ally in melee", "into an ally's melee", "upgrade difficulty", content)
     return terms
 
 

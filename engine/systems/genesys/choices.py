@@ -18,7 +18,8 @@ _SITUATIONS = {"attack": modifiers.ATTACK, "heal": modifiers.MEDICINE}
 def mods(command: str, content: Content = PACKAGED) -> list[Choice]:
     situations = _SITUATIONS.get(command, modifiers.ANY_CHECK)
     twice = [Choice("aim twice", "two manoeuvres: 2 boost")] if command == "attack" else []
-    named = [Choice(name, modifiers.TABLE.situations[name].about) for name in situations]
+    about = {name: row.about for name, row in modifiers.TABLE.situations.items()}
+    named = [Choice(n, content[modifiers.NAMED].rows.get(n) or about[n]) for n in situations]
     common = ("boost", "setback", "upgrade", "upgrade difficulty", "difficulty")
     return [
         *named[:1],
@@ -97,7 +98,8 @@ def _fields(typing: Typing) -> list[str]:
 
 def _surroundings(content: Content) -> list[Choice]:
     rows = content[modifiers.SURROUNDINGS].rows
-    return [Choice(name, f"{n} setback") for name, n in rows.items()]
+    own = (Choice(*each) for each in modifiers.own_modifiers(content).items())
+    return [*own, *(Choice(name, f"{n} setback") for name, n in rows.items())]
 
 
 _STORY_POINT = [Choice("1", "a Story Point: upgrade the check")]

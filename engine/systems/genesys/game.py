@@ -27,6 +27,7 @@ from engine.systems.genesys import (
     story,
     tracker,
 )
+from engine.systems.genesys.compendium import COMPENDIUM
 from engine.systems.genesys.sheet import Sheet
 from engine.systems.genesys.sheet_reader import Reader
 from engine.systems.genesys.state import Fight, Fighter, Order, Rules, WhichLimb
@@ -39,6 +40,7 @@ class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
     presets = PRESETS
     options = choices.OPTIONS
     reader = Reader
+    compendium = COMPENDIUM
     round_name = "round"
     help_lines = (
         "In your side's slot, just act: that takes it.",
@@ -118,7 +120,7 @@ class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
         return bool(fight.turn.active) and all(map(budget.spent, slots.active(fight)))
 
     def check_effect(self, effect: Effect, /) -> Effect:
-        return modifiers.read_effect(effect, self.content)
+        return modifiers.read_effect(self.spelled_out(effect), self.content)
 
     def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
         condition = fighter.condition

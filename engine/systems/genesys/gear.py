@@ -64,6 +64,8 @@ class Weapon(Frozen):
     range: Band
     two_handed: bool = False
     qualities: dict[Quality, int] = Field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    """Its qualities and rules that the bot does not run."""
 
     @property
     def melee(self) -> bool:

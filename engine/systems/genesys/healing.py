@@ -120,8 +120,9 @@ def _medicine(step: Step, healer: Fighter, patient: Fighter, command: Heal) -> N
     terms: list[Term] = [
         *checks.difficulty(*base),
         *term("on oneself", "difficulty", 2 * (healer.id == patient.id)),
-        *term("no kit", "difficulty", int("no kit" in mods.situations)),
     ]
+    if "no kit" in mods.situations:
+        terms += modifiers.house_rule("no kit", "no kit", "difficulty", step.fight.content)
     with ExitStack() as stack:
         if step.turn.round:
             stack.enter_context(budget.action(step, healer.id))

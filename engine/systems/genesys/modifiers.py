@@ -14,6 +14,7 @@ from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.core.text import counted, items, number, quote
 from engine.kit import tables
+from engine.kit.compendium import Override
 from engine.systems.genesys import pool_text
 from engine.systems.genesys.dice import DICE, Change, Term, term
 
@@ -52,13 +53,41 @@ class _Table(Frozen):
 
 TABLE = tables.lazy("genesys", "modifiers", _Table)
 SURROUNDINGS = Table("modifier", lambda: TABLE.surroundings)
+NAMED = Table[str]("modifier", dict)
+"""A campaign's own modifiers, and its values for the situations below, as `mods` gives them."""
+_REPLACEABLE = ("cover", "prone target", "ally in melee", "no kit")
 
 
 @lru_cache(maxsize=64)
 def _names(content: Content) -> Names[str]:
     situations = ((name, row.aliases) for name, row in TABLE.situations.items())
     surroundings = ((name, ()) for name in content[SURROUNDINGS].rows)
-    return Names.words("modifier", dict((*situations, *TABLE.changes.items(), *surroundings)))
+    own = content[NAMED]
+    stock = dict((*situations, *TABLE.changes.items(), *surroundings))
+    names = Names.words("modifier", {**dict.fromkeys(own.listed, ()), **stock})
+    for name in own.unlisted:
+        names.add_unlisted(name, name)
+    return names
+
+
+def own_modifiers(content: Content) -> dict[str, str]:
+    """Return the campaign's new modifiers that may be offered, with their values."""
+    return {n: value for n, value in content[NAMED].listed.items() if n not in _REPLACEABLE}
+
+
+def _terms(name: str, value: str) -> list[Term]:
+    mods = read(value, ())
+    return [each.but(label=name) for each in (*mods.terms, *mods.surroundings)]
+
+
+def house_rule(situation: Situation, label: str, usual: Change, content: Content) -> list[Term]:
+    """Return a situation's dice: the campaign's own, or else one of the usual kind."""
+    value = content[NAMED].rows.get(situation)
+    return _terms(label, value) if value else list(term(label, usual))
+
+
+def cover_defence(content: Content) -> int:
+    return _setback(content[NAMED].rows.get("cover", "1"))
 
 
 @dataclass
@@ -91,7 +120,7 @@ def _read_entry(entry: str, allowed: tuple[Situation, ...], mods: Mods, content:
         mods.terms += term("difficulty, as given", "difficulty", added)
         return
     words = re.sub(r"^remove ([0-9]+) (.+)", r"remove \2 \1", entry.lower())
-    words, count = counted(words, MAX_RATING)
+    words, count = (words, 1) if content[NAMED].exact(words) else counted(words, MAX_RATING)
     name = _names(content).exact(words.removeprefix("+"))
     if name is None and count > 0:
         try:
@@ -112,6 +141,8 @@ def _add(
 ) -> None:
     if change := next((change for change in TABLE.changes if change == name), None):
         mods.terms += term("as given", change, count)
+    elif name in content[NAMED].rows and name not in _REPLACEABLE:
+        mods.terms += _terms(name, content[NAMED].rows[name]) * min(count, 20)
     elif name in content[SURROUNDINGS].rows:
         mods.surroundings += term(name, "setback", content[SURROUNDINGS].rows[name] * count)
     elif situation := next((each for each in allowed if each == name), None):
@@ -137,3 +168,31 @@ def of_effects(effects: Iterable[Effect], content: Content = PACKAGED) -> Mods:
         found.terms += (each.but(label=effect.name) for each in mods.terms)
         found.surroundings += mods.surroundings
     return found
+
+
+def new_value(value: str) -> str:
+    """Check the value of a campaign's new modifier."""
+    read(value, ())
+    return value
+
+
+def _setback(value: str) -> int:
+    """Read a number of setback dice. A penalty is often written with a minus."""
+    if not (found := re.fullmatch(r"[+-]?([0-9]+)(?: (?:setbacks?|black|defen[cs]e))?", value)):
+        raise RuleError(f"{quote(value)} is no number of setback dice. Write it like `2 setback`.")
+    return number(found[1], "The setback dice", 0, 10)
+
+
+def override(typed: str, value: str) -> Override | None:
+    """Return the row that gives a stock modifier another value, if that is one's name."""
+    if (name := _names(PACKAGED).exact(typed)) is None:
+        return None
+    if name in SURROUNDINGS.rows:
+        told = f"{name} is {_setback(value)} setback, not {SURROUNDINGS.rows[name]}"
+        return Override(SURROUNDINGS, name, _setback(value), told)
+    if name == "cover":
+        return Override(NAMED, name, value, f"cover gives ranged defence {_setback(value)}, not 1")
+    if name not in _REPLACEABLE:
+        raise RuleError(f"{quote(name)} is more than a number of dice, so it cannot be replaced.")
+    shots = " against shots" if name == "prone target" else ""
+    return Override(NAMED, name, new_value(value), f"{name} is {value}{shots}")

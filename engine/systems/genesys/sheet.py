@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.core.limits import MAX_FIGHTERS, MAX_NUMBER, MAX_RATING
-from engine.core.model import Frozen
+from engine.kit.sheets import BaseSheet
 from engine.kit.stats import Stat, Stats
 from engine.systems.genesys.gear import Armor, Weapon
 from engine.systems.genesys.skills import GOVERNS, SHORT_NAMES
@@ -21,7 +21,7 @@ def _stat(name: str, low: int, high: int, *aliases: str) -> Stat:
     return Stat(name, low, high, aliases, shown=False)
 
 
-class Sheet(Frozen):
+class Sheet(BaseSheet):
     """What is stated as None follows from the rest."""
 
     kind: Kind | None = None
@@ -77,13 +77,21 @@ class Sheet(Frozen):
     def strain_threshold(self) -> int:
         return self.stated_strain or BASE_THRESHOLD + self.characteristic("willpower")
 
+    @property
+    def melee_defence(self) -> int:
+        return self.defence(melee=True)
+
+    @property
+    def ranged_defence(self) -> int:
+        return self.defence(melee=False)
+
     def defence(self, *, melee: bool) -> int:
         stated = self.stated_melee_defence if melee else self.stated_ranged_defence
         return stated if stated is not None else self.armor.defence if self.armor else 0
 
 
 _CHARACTERISTICS = (
-    Stat(name, 1, MAX_RANK, short, shown=False, field="characteristics")
+    Stat(name, 1, MAX_RANK, short, shown=False, usual=AVERAGE, field="characteristics")
     for name, short in SHORT_NAMES.items()
 )
 STATS = Stats(Sheet, *_CHARACTERISTICS)

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import get_args
 
-from engine.core.content import PACKAGED, Content
+from engine.core.content import PACKAGED, Content, Table
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names, valid_name
 from engine.core.text import listing, number, quote, some_of
 from engine.kit import sheet_text
-from engine.kit.sheet_text import label_and_value
+from engine.kit.entries import label_and_value
+from engine.kit.full_reader import FullReader, bounded
+from engine.kit.sheets import Trait
 from engine.systems.genesys import skills, weapon_text
 from engine.systems.genesys.gear import ARMORS, Armor, Weapon
 from engine.systems.genesys.sheet import AVERAGE, MAX_RANK, STATS, Kind, Sheet
@@ -20,15 +22,19 @@ from engine.systems.genesys.skills import CHARACTERISTIC_NAMES, CHARACTERISTICS,
 _HEADING = re.compile(r"^(?:characteristics|talents?|equipment|type) ?[:=] ?", re.IGNORECASE)
 _DEFENCE = re.compile(r"(?:m ?/ ?r )?def(?:ence)?(?: m ?/ ?r)? ?=? ?([0-9]+)(?: ?/ ?([0-9]+))?")
 _ARMOR = re.compile(
-    r"(?P<said>armou?r\b ?=? ?)?(?P<name>\D*?)(?: armou?r)? ?"
+    r"(?P<said>armou?r\b ?=? ?)?(?P<name>\D*?|\D[^/]*?(?= [0-9]+/))(?: armou?r)? ?"
     r"(?:(?P<defence>[0-9]+) ?/ ?\+?(?P<soak>[0-9]+))?,? ?(?P<reinforced>reinforced)?"
 )
-_OWN_SKILL = re.compile(r"(.+?) ?\((\w+)\) ?([0-9]+)?|(.+?) ([0-9]+) ?\((\w+)\)")
+_OWN_SKILL = re.compile(r"(.+?) ?\((\w+)\):? ?([0-9]+)?|(.+?) ([0-9]+) ?\((\w+)\)")
 
 
-class Reader(sheet_text.Reader[Sheet, Weapon]):
+class Reader(FullReader[Sheet, Weapon]):
     blank, stats = Sheet(), STATS
     stock = sheet_text.stock_table("genesys")
+    arsenal = weapon_text.WEAPONS
+    traits = Table[Trait]("trait", dict)
+    spells = Table[str]("spell", dict)
+    skill_names = skills.GOVERNS
     example = "agility 3, ranged light 2, soak 3, wounds 12, weapon Heavy pistol"
 
     def __init__(self, base: Sheet, content: Content = PACKAGED) -> None:
@@ -48,11 +54,32 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
     def _weapon(self, entry: str) -> bool:
         if not self.is_weapon(entry):
             return False
-        weapon, assumed, warnings = weapon_text.read(entry, self.content[weapon_text.WEAPONS].names)
+        stock = self.content[self.arsenal].names
+        weapon, assumed, warnings = weapon_text.read(entry, stock, self.sheet.own_skills)
         self.notes.assumed += assumed
         self.notes.warnings += warnings
-        self.carry(weapon)
+        self.carry_or_wait(entry, weapon)
         return True
+
+    def carry(self, weapon: Weapon | None) -> None:
+        if weapon and weapon.skill not in (*skills.GOVERNS, *self.sheet.own_skills):
+            governs = skills.OTHER_SKILLS.get(weapon.skill, "brawn" if weapon.melee else "agility")
+            self.set(own_skills=self.sheet.own_skills | {weapon.skill: governs})
+            self.notes.assumed.append(f"the {weapon.name} rolls {governs.title()}, untrained")
+        super().carry(weapon)
+
+    def changed(self, sheet: Sheet, rating: str, by: int) -> Sheet | None:
+        if rating == "armor":
+            return sheet.but(stated_soak=bounded(sheet.soak + by))
+        if rating == "defence":
+            return sheet.but(
+                stated_melee_defence=bounded(sheet.melee_defence + by, high=MAX_RANK),
+                stated_ranged_defence=bounded(sheet.ranged_defence + by, high=MAX_RANK),
+            )
+        if skill := SKILL_NAMES.exact(skills.plain(rating)):
+            ranks = sheet.skills | {skill: bounded(sheet.skills.get(skill, 0) + by, high=MAX_RANK)}
+            return sheet.but(skills={name: rank for name, rank in ranks.items() if rank})
+        return None
 
     def _trait(self, entry: str) -> bool:
         text = _plain(entry)
@@ -76,7 +103,11 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
     def _armor(self, entry: str) -> bool:
         text = _plain(entry)
         found = _ARMOR.fullmatch(text)
-        stock = self.content[ARMORS].exact(found["name"]) if found else None
+        armors = self.content[ARMORS]
+        if stock := armors.exact(re.sub("^armou?r ", "", text)) or armors.exact(text):
+            self.set(armor=stock)
+            return True
+        stock = armors.exact(found["name"]) if found else None
         if found and found["soak"] and (found["said"] or stock or "armo" in text):
             stock = Armor(
                 name=found["name"].capitalize() or "Armor",
@@ -86,7 +117,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         elif re.match(r"armou?r ?=? ?[+-]?[0-9]", text):
             raise RuleError(f"{quote(entry)} needs a defence and a soak, like `armor 0/1`.")
         if found and stock:
-            self.set(armor=stock.but(reinforced=bool(found["reinforced"])))
+            self.set(armor=stock.but(reinforced=stock.reinforced or bool(found["reinforced"])))
         return bool(found and stock)
 
     def _own(self, entry: str) -> bool:
@@ -97,15 +128,16 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
             return False
         name = valid_name(skills.plain(found[1] or found[4]))
         skill = SKILL_NAMES.exact(name) or name
-        self.set(own_skills=self.sheet.own_skills | {skill: governs})
         self._rank(skill, found[3] or found[5] or "1")
+        if governs != skills.GOVERNS.get(skill) or skill in self.sheet.own_skills:
+            self.set(own_skills=self.sheet.own_skills | {skill: governs})
         return True
 
     def _rated(self, entry: str) -> bool:
         label, value = label_and_value(_plain(entry)) or ("", "")
         if not re.fullmatch(r"[+-]?[0-9]+", value):
             return False
-        if value.startswith("+"):
+        if value.startswith("+") and (SKILL_NAMES.exact(label) or STATS.names.exact(label)):
             raise RuleError(f"Give {label} as a total, not as {quote(value)}.")
         if not self.set_stat(label, value):
             self._skill(label.removeprefix("skill "), value)
@@ -115,7 +147,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         own = Names.of("skill", ((name, name) for name in self.sheet.own_skills))
         if skill := SKILL_NAMES.exact(label) or own.exact(label):
             self._rank(skill, value)
-        elif governs := skills.GOVERNS.get(label.split()[0]):
+        elif governs := skills.OTHER_SKILLS.get(label) or skills.GOVERNS.get(label.split()[0]):
             if label.split()[0] in skills.COMBAT:
                 self._unknown(label, value)
                 return
@@ -127,10 +159,8 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
     def _unknown(self, label: str, value: str) -> None:
         close = get_close_matches(label, [*skills.CHARACTERISTICS, *skills.GOVERNS], 1, 0.7)
         hint = f"Did you mean {close[0]}?" if close else ""
-        self.notes.warnings.append(
-            f"{quote(f'{label} {value}')} is left out. "
-            + (hint or "A skill of your own needs its characteristic: `lore (intellect) 2`.")
-        )
+        own = "A skill of your own needs its characteristic: `hacking (intellect) 2`."
+        self.notes.leave_out(f"{label} {value}", hint or own)
 
     def _rank(self, skill: str, value: str) -> None:
         self.set_skill(skill, value, MAX_RANK)

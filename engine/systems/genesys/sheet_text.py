@@ -7,7 +7,7 @@ from engine.core.text import dotted, some_of
 from engine.systems.genesys import weapon_text
 from engine.systems.genesys.sheet import STATS, Sheet
 from engine.systems.genesys.sheet_reader import Reader
-from engine.systems.genesys.skills import CHARACTERISTICS
+from engine.systems.genesys.skills import CHARACTERISTICS, GOVERNS
 from engine.systems.genesys.state import Fighter
 
 STOCK = Reader.stock
@@ -30,7 +30,13 @@ def for_a_player(reading: Reading) -> Reading:
 
 def lines(fighter: Fighter) -> tuple[str, ...]:
     sheet, minion = fighter.sheet, fighter.kind == "minion"
-    ranked = (name.title() + ("" if minion else f" {n}") for name, n in sheet.skills.items())
+    unusual = {s: c for s, c in sheet.own_skills.items() if c != GOVERNS.get(s.split()[0])}
+    ranked = (
+        name.title()
+        + (f" ({unusual[name].title()})" if name in unusual else "")
+        + ("" if minion else f" {n}")
+        for name, n in sheet.skills.items()
+    )
     return some_of(
         dotted(
             fighter.npc and fighter.kind.title(),
@@ -47,10 +53,12 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
         ),
         dotted(*ranked),
         *map(weapon_text.write, sheet.weapons),
+        *sheet.extra_lines(),
     )
 
 
 def write(sheet: Sheet) -> list[str]:
+    sheet = sheet.before_traits()
     armor, own = sheet.armor, sheet.own_skills
     worn = (
         armor
@@ -61,10 +69,11 @@ def write(sheet: Sheet) -> list[str]:
         *STATS.write(sheet),
         *(
             f"{name} ({own[name]}) {n}" if name in own else f"{name} {n}"
-            for name, n in sheet.skills.items()
+            for name, n in (sheet.skills | {s: 0 for s in own if s not in sheet.skills}).items()
         ),
         *([worn] if worn else []),
-        *(f"weapon {weapon_text.write(weapon)}" for weapon in sheet.weapons),
+        *map(weapon_text.entry, sheet.weapons),
+        *sheet.extra_entries(),
     ]
 
 
@@ -80,6 +89,9 @@ def facts(fighter: Fighter) -> dict[str, JsonValue]:
                 "damage": w.damage + brawn * w.adds_brawn,
                 "critical": w.crit,
                 "range": w.range,
+                "skill": w.skill,
+                "qualities": {str(name): rating for name, rating in w.qualities.items()},
+                "loaded": None,
             }
             for w in sheet.weapons
         ],
@@ -89,4 +101,5 @@ def facts(fighter: Fighter) -> dict[str, JsonValue]:
         "defence": [sheet.defence(melee=True), sheet.defence(melee=False)],
         "adversary": sheet.adversary,
         "group_size": sheet.size,
+        **sheet.extra_facts(STATS.shown(sheet)),
     }

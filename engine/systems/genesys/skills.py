@@ -8,12 +8,14 @@ from engine.kit import tables
 class _Table(Frozen):
     characteristics: dict[str, tuple[str, ...]]
     skills: dict[str, tuple[str, ...]]
+    other_skills: dict[str, tuple[str, ...]]
     opposed_by: dict[str, str]
 
 
 _TABLE = tables.load("genesys", "skills", _Table)
 CHARACTERISTICS = tuple(_TABLE.characteristics)
 GOVERNS = {skill: name for name, skills in _TABLE.skills.items() for skill in skills}
+OTHER_SKILLS = {skill: name for name, skills in _TABLE.other_skills.items() for skill in skills}
 OPPOSED_BY = _TABLE.opposed_by
 CLOSE_COMBAT = ("brawl", "melee", "melee light", "melee heavy")
 COMBAT = (*CLOSE_COMBAT, "ranged", "ranged light", "ranged heavy", "gunnery")

@@ -281,12 +281,13 @@ class Fighter(fighters.Fighter):
         ruined = self.sheet.armor.defence if self.sheet.armor and not self.armor else 0
         return max(0, self.sheet.defence(melee=melee) - ruined)
 
-    def defence(self, *, melee: bool, cover: bool = False) -> int:
-        """The best of what gives defence, plus all that adds to it."""
+    def defence(self, *, melee: bool, cover: bool = False, covers: int = 1) -> int:
+        """Return the best of what gives defence, plus all that adds. Cover gives `covers`."""
         if self.has("no defence"):
             return 0
-        shielded = bool(self.effect("guarded stance")) if melee else cover or self.stance.cover
-        given = max(self.own_defence(melee=melee), int(shielded))
+        behind = covers if cover or self.stance.cover else 0
+        shielded = int(bool(self.effect("guarded stance"))) if melee else behind
+        given = max(self.own_defence(melee=melee), shielded)
         held = (w.rating("defensive" if melee else "deflection") for w in self.in_hand)
         bought = (r.melee_defence if melee else r.ranged_defence for _, r in self.rules())
         return min(given + sum(held) + sum(bought), MAX_DEFENCE)

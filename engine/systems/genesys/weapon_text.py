@@ -1,6 +1,7 @@
 """A weapon in sheet text: `Sword`, or `Sabre (melee, +2, crit 2, engaged, defensive 1)`."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from engine.core.content import PACKAGED, Content, Table, by_name
@@ -9,6 +10,7 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.text import listing, number
 from engine.kit import weapons
+from engine.kit.entries import name_and_details
 from engine.kit.sheet_text import Notes
 from engine.kit.weapons import SAYS_WEAPON, Detail, Stated
 from engine.systems.genesys import gear, skills
@@ -27,16 +29,23 @@ class ReadWeapon(NamedTuple):
 
 def is_weapon(entry: str, content: Content = PACKAGED) -> bool:
     """It says `weapon`, has a damage or crit rating in brackets, or is a stock weapon's name."""
-    rated = re.match(r"[^(]*\(.*\b(?:crit|critical|damage)\b", entry, re.IGNORECASE)
+    rated = re.match(r"[^(\[]*[(\[].*\b(?:crit|critical|damage)\b", entry, re.IGNORECASE)
     return bool(
-        SAYS_WEAPON.fullmatch(entry) or rated or content[WEAPONS].exact(entry.split("(")[0])
+        SAYS_WEAPON.fullmatch(entry) or rated or content[WEAPONS].exact(name_and_details(entry)[0])
     )
 
 
-def read(entry: str, stock: Names[Weapon] | None = None) -> ReadWeapon:
+def read(
+    entry: str, stock: Names[Weapon] | None = None, own_skills: Iterable[str] = ()
+) -> ReadWeapon:
     stock = stock or WEAPONS.names
-    name, stated = weapons.parse(entry, _DETAILS, found := Notes(), skills.plain)
+    own = weapons.skill(skills.SKILL_NAMES.exact, (*own_skills, *skills.OTHER_SKILLS))
+    name, stated = weapons.parse(entry, (*_DETAILS, own), found := Notes(), skills.plain)
     warnings = found.warnings
+    if stated.pop("custom", False) and "damage" in stated:
+        stock = Names("")
+    elif {"damage", "skill", "crit", "range"} <= stated.keys() and stock.exact(name):
+        stock = WEAPONS.names
     stated.setdefault("qualities", {})
     try:
         base = stock.exact(name) if "damage" in stated else stock.find(name)
@@ -82,24 +91,30 @@ def _quality(words: str, stated: Stated) -> Stated | None:
     return {"qualities": stated.get("qualities", {}) | {quality: rating}}
 
 
+def _note(words: str, stated: Stated) -> Stated | None:
+    said = words.startswith("note ")
+    return {"notes": (*stated.get("notes", ()), words.removeprefix("note "))} if said else None
+
+
 def _qualities(weapon: Weapon) -> str:
     return ", ".join(q if q in UNRATED else f"{q} {n}" for q, n in weapon.qualities.items())
 
 
 _DETAILS = (
-    weapons.named("skill", lambda words: skills.SKILL_NAMES.exact(words.removeprefix("skill "))),
+    weapons.skill(skills.SKILL_NAMES.exact),
     Detail(_damage, lambda w: f"damage {'+' if w.adds_brawn else ''}{w.damage}"),
     Detail(_crit, lambda w: f"crit {w.crit or '-'}"),
     weapons.named("range", lambda words: BAND_NAMES.exact(re.sub(r"^range | range$", "", words))),
     weapons.hands(lambda w: w.skill in _TWO_HANDED),
     Detail(_quality, _qualities),
+    Detail(_note, lambda weapon: ", ".join(f"note {note}" for note in weapon.notes)),
 )
 
 
 def _fill_in(stated: dict[str, Any]) -> list[str]:
     close = stated["adds_brawn"] or stated.get("range") == "engaged"
     skill = stated.get("skill", "melee" if close else "ranged")
-    band = "engaged" if skill in skills.CLOSE_COMBAT else "medium"
+    band = "engaged" if skill in (*skills.CLOSE_COMBAT, "lightsaber") else "medium"
     defaults = {"skill": (skill, skill.title()), "crit": (3, "crit 3"), "range": (band, band)}
     missing = {field: each for field, each in defaults.items() if field not in stated}
     stated |= {field: value for field, (value, _) in missing.items()}
@@ -109,6 +124,11 @@ def _fill_in(stated: dict[str, Any]) -> list[str]:
 
 def write(weapon: Weapon) -> str:
     return weapons.write(weapon, _DETAILS)
+
+
+def entry(weapon: Weapon) -> str:
+    text = write(weapon)
+    return weapons.entry(weapon, text, read(text).weapon if WEAPONS.exact(weapon.name) else weapon)
 
 
 WEAPONS: Table[Weapon] = Table(

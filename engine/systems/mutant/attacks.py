@@ -2,7 +2,7 @@
 
 from engine.core.dice import Sum
 from engine.systems.mutant import wounds
-from engine.systems.mutant.dice import Term, Test, of_effects, test
+from engine.systems.mutant.dice import NAMED, Term, Test, of_effects, test
 from engine.systems.mutant.events import Blow, Tested
 from engine.systems.mutant.order_text import METRES
 from engine.systems.mutant.sheet import Mode, Weapon
@@ -19,13 +19,14 @@ def modifiers(step: Step, attacker: Fighter, order: Order, aimed: Aimed, bullet:
     if order.style != "ambush":
         table = rules.controlled_range if order.style == "controlled" else rules.uncontrolled_range
         penalty = int(table.split("/")[list(METRES).index(aimed.band)])
-        covered = step.fighter(aimed.target).stance.covered
+        covered = step.fighter(aimed.target).stance.covered and "cover" not in dict(order.named)
+        cover = step.fight.content[NAMED].rows.get("cover", rules.cover_penalty)
         terms.append(Term(f"{aimed.band} range", 0 if weapon.melee else penalty))
-        terms.append(Term("cover", int(rules.cover_penalty) * covered))
+        terms.append(Term("cover", int(cover) * covered))
     terms.append(Term(f"shot {bullet}", VOLLEY_STEP * bullet * (order.mode == "volley")))
     terms.append(Term("spray", -SPRAY * (order.mode == "spray")))
     terms.append(Term("as given", order.modifier))
-    return terms + of_effects(step.fight.effects_on(attacker.id))
+    return [*terms, *order.named, *of_effects(step.fight.effects_on(attacker.id))]
 
 
 def skill_terms(order: Order, name: str, rating: int, terms: list[Term]) -> list[Term]:

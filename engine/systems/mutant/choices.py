@@ -1,10 +1,12 @@
 """What autocomplete offers."""
 
 from engine.core.cards import Choice
+from engine.core.content import PACKAGED, Content
 from engine.core.text import dotted, plural
 from engine.kit import actions, options
 from engine.systems.mutant import fields, healing, orders
 from engine.systems.mutant.body import PARTS
+from engine.systems.mutant.dice import NAMED
 from engine.systems.mutant.order_text import METRES
 from engine.systems.mutant.sheet import UNARMED, Weapon
 from engine.systems.mutant.state import Fight, Fighter, Typing
@@ -16,12 +18,17 @@ def _actions(*names: str) -> list[Choice]:
     return [Choice(name, ACTIONS.rows[name].about) for name in names]
 
 
-def mods() -> list[Choice]:
+def _own(content: Content) -> list[Choice]:
+    return [Choice(*each) for each in content[NAMED].listed.items()]
+
+
+def mods(content: Content = PACKAGED) -> list[Choice]:
     return [
         Choice("controlled", "2 actions; less range penalty"),
         Choice("aim", "1 more action; higher location"),
         *_actions("charge", "focus", "ambush"),
         Choice("finish", "on someone who is down"),
+        *_own(content),
         Choice("-2"),
         Choice("+2"),
     ]
@@ -77,7 +84,7 @@ OPTIONS: options.Options[Typing] = {
         "mode": lambda typing: modes(options.weapon(typing, typing.subject.weapon)),
         "rounds": (),
         "range": lambda typing: bands(typing.fight),
-        "mods": lambda _: mods(),
+        "mods": lambda typing: mods(typing.fight.content),
         "times": (),
     },
     "declare": {"orders": _whole_orders},
@@ -92,6 +99,10 @@ OPTIONS: options.Options[Typing] = {
         "time": ("1 day", "3 days", "1 week", "2 weeks", "1 hour", "30 minutes"),
         "amount": ("all", "1", "3", *(f"all {part}" for part in PARTS), "armor", "everything"),
     },
-    "roll": {"what": _ratings, "tn": (), "mods": ("+3", "-3", "-5")},
+    "roll": {
+        "what": _ratings,
+        "tn": (),
+        "mods": lambda typing: ["+3", "-3", "-5", *_own(typing.fight.content)],
+    },
     "pass": {"to": ("turn",)},
 }

@@ -13,7 +13,7 @@ from engine.core.notes import Then
 from engine.core.text import items, listing, number
 from engine.kit import attacks
 from engine.systems.mutant import form_answers, initiative, order_text, orders, rounds
-from engine.systems.mutant.dice import read_modifiers
+from engine.systems.mutant.dice import NAMED, read_modifiers
 from engine.systems.mutant.events import Declared, Plan
 from engine.systems.mutant.order_text import Draft
 from engine.systems.mutant.state import Aimed, Fighter, Order, Step
@@ -59,11 +59,12 @@ def _draft(step: Step, command: Attack) -> Draft:
         times=number(1 if command.times is None else command.times, "`times`", 1, MAX_LIST),
     )
     draft = order_text.with_options(draft, command.mode, "mode")
-    return order_text.with_options(draft, command.mods, "mods")
+    return order_text.with_options(draft, command.mods, "mods", step.fight.content[NAMED])
 
 
 def modify_orders(step: Step, fighter: Fighter, mods: str) -> None:
-    given, modifier = fighter.stance.orders, sum(term.value for term in read_modifiers(mods))
+    terms = read_modifiers(mods, named=step.fight.content[NAMED])
+    given, modifier = fighter.stance.orders, sum(term.value for term in terms)
     if not any(order.kind == "attack" for order in given):
         raise RuleError(f"{fighter.name} made no attack in that round.")
     step.put(fighter.with_stance(correction=modifier))
@@ -207,6 +208,7 @@ def _order(step: Step, actor: Fighter, draft: Draft, share: int | None) -> Order
         mode=mode,
         at=_aimed(step, actor, replace(draft, mode=mode), share),
         modifier=draft.modifier,
+        named=draft.named,
         finish=draft.finish,
     )
     orders.check_attack(order, weapon)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from engine.core.content import Table
 from engine.core.dice import Dice
 from engine.core.encounter import Effect
 from engine.core.limits import MAX_RATING
@@ -35,9 +36,19 @@ def test(dice: Dice, name: str, rating: int, *modifiers: Term) -> Test:
     return Test(name=name, terms=terms, face=dice.of(name).roll(1, 20)[0])
 
 
-def read_modifiers(text: str | None, label: str = "as given") -> list[Term]:
-    entries = items(text, "mods")
-    return [Term(label, number(each, "A modifier", -MAX_RATING, MAX_RATING)) for each in entries]
+NAMED = Table[str]("modifier", dict)
+"""A campaign's own modifiers, each with its number."""
+
+
+def read_modifiers(
+    text: str | None, label: str = "as given", named: Table[str] = NAMED
+) -> list[Term]:
+    terms = []
+    for each in items(text, "mods"):
+        value = named.exact(each)
+        name = each.lower() if value else label
+        terms.append(Term(name, number(value or each, "A modifier", -MAX_RATING, MAX_RATING)))
+    return terms
 
 
 def read_effect(effect: Effect) -> Effect:

@@ -12,7 +12,7 @@ from engine.core.text import items, number, quote
 from engine.kit import fields
 from engine.systems.mutant import initiative, sheet_text
 from engine.systems.mutant.body import PART_NAMES, PARTS, VITAL, Part
-from engine.systems.mutant.dice import of_effects, read_modifiers, test
+from engine.systems.mutant.dice import NAMED, of_effects, read_modifiers, test
 from engine.systems.mutant.events import Rolled
 from engine.systems.mutant.state import Fighter, Step
 from engine.systems.mutant.wounds import with_damage
@@ -85,7 +85,7 @@ def ratings(fighter: Fighter) -> dict[str, int]:
 
 def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
     """A skill on the sheet, or a rating given as a number."""
-    terms = read_modifiers(command.mods)
+    terms = read_modifiers(command.mods, named=step.fight.content[NAMED])
     bare = command.tn if command.what.lower() in ("d20", "1d20") else None
     if command.tn and not bare:
         raise RuleError("The skill is the number to roll under. `tn` goes only with `what:d20`.")

@@ -150,6 +150,7 @@ def _as_draft(order: Order, targets: tuple[int, ...]) -> Draft:
         targets=targets,
         shots=(len(order.at),) if order.mode == "volley" else (),
         modifier=order.modifier,
+        named=order.named,
         finish=order.finish,
     )
 

@@ -2,6 +2,7 @@
 
 from pydantic import JsonValue
 
+from engine.core.encounter import Effect
 from engine.core.game import Preset
 from engine.kit.game import DeclaredGame
 from engine.systems.mutant import (
@@ -21,6 +22,7 @@ from engine.systems.mutant import (
     wounds,
 )
 from engine.systems.mutant.body import PARTS
+from engine.systems.mutant.compendium import COMPENDIUM
 from engine.systems.mutant.sheet_text import Reader
 from engine.systems.mutant.state import Fight, Fighter, Nothing, Round
 from engine.systems.mutant.switches import Rules
@@ -34,6 +36,7 @@ class MutantChronicles(DeclaredGame[Fighter, Round, Nothing, Rules]):
     options = choices.OPTIONS
     actions = choices.ACTIONS
     reader = Reader
+    compendium = COMPENDIUM
     round_name = "round"
     rerolls = True
     help_lines = (
@@ -83,6 +86,9 @@ class MutantChronicles(DeclaredGame[Fighter, Round, Nothing, Rules]):
     dials = staticmethod(panel.dials)
     doable = staticmethod(panel.doable)
     in_hand = staticmethod(panel.in_hand)
+
+    def check_effect(self, effect: Effect, /) -> Effect:
+        return dice.read_effect(self.spelled_out(effect))
 
     def round(self, fight: Fight) -> int:
         return fight.turn.number

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from engine.core.content import Table
 from engine.core.errors import RuleError, UnknownName
 from engine.core.limits import MAX_LIST, MAX_NAME, MAX_RATING
 from engine.core.names import key
 from engine.core.text import number, quote, shorten, split
 from engine.kit.ranges import FARTHEST, read_band
+from engine.systems.mutant.dice import NAMED, Term
 from engine.systems.mutant.sheet import MODE_SPELLINGS, Mode, Weapon
 from engine.systems.mutant.state import Band, Fighter, Kind, Step, Style
 
@@ -74,6 +76,7 @@ class Draft:
     """What kind of weapon the verb calls for."""
     times: int | None = 1
     """None for as often as the actions allow."""
+    named: tuple[Term, ...] = ()
 
     def weapon_of(self, actor: Fighter) -> Weapon:
         """Return the weapon named, or else the one in hand unless the attack needs another kind."""
@@ -110,6 +113,11 @@ class _Words:
             yield found
             # One step back, since the `+` of `+at` stands alone once `at` is gone.
             start = max(0, found.start() - 1)
+
+
+def is_our_word(name: str) -> bool:
+    """Tell whether a name means something in an attack's order already."""
+    return bool(re.fullmatch(f"{_ANY_ATTACK}|{_FILLER}|aim(?:ed|ing)?|{'|'.join(METRES)}", name))
 
 
 def band(text: str) -> Band:
@@ -242,10 +250,18 @@ def manner(words: _Words, draft: Draft) -> Draft:
     )
 
 
-def with_options(draft: Draft, text: str | None, option: str) -> Draft:
+def _named(words: _Words, draft: Draft, named: Table[str]) -> Draft:
+    """Take out the campaign's own modifiers."""
+    text = words.text.lower()
+    names = sorted((name for name in named.rows if name in text), key=len, reverse=True)
+    found = (Term(name, int(named.rows[name])) for name in names if words.take(re.escape(name)))
+    return replace(draft, named=(*draft.named, *found))
+
+
+def with_options(draft: Draft, text: str | None, option: str, named: Table[str] = NAMED) -> Draft:
     """`mode` and `mods` of `/attack` both take any of an attack's words."""
     words = _Words(re.sub(r"(^|, ?)([0-9])", r"\1+\2", text or ""))
-    draft = manner(words, draft)
+    draft = manner(words, _named(words, draft, named))
     words.take("attack")
     if left := re.sub(r"[|,; ]+", " ", words.text).strip():
         raise UnknownName(
@@ -262,8 +278,9 @@ def attack(step: Step, actor: Fighter, words: _Words, typed: str) -> Draft:
             weapon = carried.name
     if words.take("unarmed|punch|kick"):
         weapon = "Unarmed"
+    named_ones = _named(words, Draft("attack"), step.fight.content[NAMED])
     before = words.text
-    draft = manner(words, Draft("attack", times=_times(words)))
+    draft = manner(words, replace(named_ones, times=_times(words)))
     shots = [found[1] for found in words.take_each(r"([0-9]+) ?(?:shots?|rounds?|bullets?)")]
     is_attack = words.text != before or weapon is not None
     blow, shot = (re.search(rf"(?i)\b(?:{verbs})\b", before) for verbs in (_BLOWS, _SHOTS))

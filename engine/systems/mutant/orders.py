@@ -176,6 +176,7 @@ def write(fight: Fight, order: Order) -> Written:
             else order.mode != "single" and order.mode,
             bands and f"{bands} range",
             order.modifier != 0 and f"{order.modifier:+}",
+            *(term.label for term in order.named),
         )
         text = f"{_VERBS[order.style]} {{}} ({', '.join(details)})"
     elif order.kind == "move":

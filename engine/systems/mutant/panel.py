@@ -36,7 +36,9 @@ def dials(
         dial("weapon", weapon.name, choices.weapons(fighter)),
         PanelField("mode", f"{mode} of {command.rounds}" if command.rounds else mode, modes),
         dial("range", band, bands),
-        dial("mods", "", (mod for mod in choices.mods() if mod.value != idle), many=True),
+        dial(
+            "mods", "", (mod for mod in choices.mods(fight.content) if mod.value != idle), many=True
+        ),
         *[PanelField("target", "", (), many=True)] * (mode in ("volley", "spray")),
     ]
 

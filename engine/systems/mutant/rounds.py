@@ -154,7 +154,7 @@ def carry_out(step: Step, i: int, due: Sequence[Order], granted: int = 0) -> Non
         step.emit(Carried(who=fighter.who, order=lost))
         return
     if (modifier := fighter.stance.correction) is not None:
-        due = [order.but(modifier=modifier) if order.kind == "attack" else order for order in due]
+        due = [o.but(modifier=modifier, named=()) if o.kind == "attack" else o for o in due]
     for order in due:
         fighter = step.fighter(i)
         done = fighter.stance.done

@@ -8,6 +8,7 @@ from engine.core.dice import Sum
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.kit.sheets import BaseSheet
 from engine.kit.stats import Stat, Stats
 from engine.systems.mutant.body import DEFAULT_BP, Part
 
@@ -44,7 +45,7 @@ def _stat(name: str, low: int, *aliases: str, high: int = MAX_RATING) -> Stat:
     return Stat(name, low, high, aliases, shown=False, always=True)
 
 
-class Sheet(Frozen):
+class Sheet(BaseSheet):
     initiative: Annotated[
         int, _stat("initiative bonus", -MAX_RATING, "initiative", "init", "ib")
     ] = 0

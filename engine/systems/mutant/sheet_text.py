@@ -11,7 +11,9 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import valid_name
 from engine.core.text import dotted, listing, number, quote, some_of
 from engine.kit import sheet_text
-from engine.kit.sheet_text import label_and_value
+from engine.kit.entries import label_and_value
+from engine.kit.full_reader import FullReader, bounded
+from engine.kit.sheets import Trait
 from engine.systems.mutant import weapon_text
 from engine.systems.mutant.body import PART_SETS
 from engine.systems.mutant.sheet import STATS, Sheet, Weapon
@@ -21,9 +23,12 @@ ARMORS = Table("armor", lambda: weapon_text.GEAR.armor, any_word=True)
 _BY_PART = re.compile(r"(av|bp|armou?r)\b ?(.*)|(.+) (av|bp|armou?r)")
 
 
-class Reader(sheet_text.Reader[Sheet, Weapon]):
+class Reader(FullReader[Sheet, Weapon]):
     blank, stats = Sheet(), STATS
     stock = sheet_text.stock_table("mutant")
+    arsenal = weapon_text.WEAPONS
+    traits = Table[Trait]("trait", dict)
+    spells = Table[str]("spell", dict)
     example = (
         "initiative 3, avoid 6, handguns 14, av chest 3, weapon Pistol (1d6, handguns, ammo 12)"
     )
@@ -37,9 +42,23 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
 
     def read_entry(self, entry: str) -> bool:
         if self.is_weapon(entry):
-            self.carry(weapon_text.read(entry, self.notes, self.content[weapon_text.WEAPONS].names))
+            stock = self.content[self.arsenal].names
+            self.carry_or_wait(entry, weapon_text.read(entry, self.notes, stock))
             return True
         return self._trait(entry.lower()) or self._rated(entry.lower())
+
+    def changed(self, sheet: Sheet, rating: str, by: int) -> Sheet | None:
+        by_part = _BY_PART.fullmatch(rating)
+        if by_part and (parts := PART_SETS.exact(by_part[2] or by_part[3] or "all")):
+            what = "bp" if "bp" in (by_part[1], by_part[4]) else "av"
+            old = getattr(sheet, what)
+            new = {part: bounded(old.get(part, 0) + by, int(what == "bp")) for part in parts}
+            return sheet.but(**{what: old | new})
+        name = rating.removeprefix("skill ")
+        if name != rating or name in (weapon.skill for weapon in self.arsenal):
+            skills = sheet.skills | {name: bounded(sheet.skill(name) + by)}
+            return sheet.but(skills={skill: n for skill, n in skills.items() if n})
+        return None
 
     def _trait(self, text: str) -> bool:
         hand = re.fullmatch(r"(?:(?:weapon )?hand:? )?(left|right)(?:[ -]hand(?:ed)?)?", text)
@@ -71,6 +90,11 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
             self.notes.warnings.append(
                 f"{quote(text)} is left out. Say `bp {text}` or `av {text}`."
             )
+        elif (
+            not (len(value) < 5 and 0 <= int(value) <= MAX_RATING)
+            and label not in self.sheet.skills
+        ):
+            self.notes.leave_out(text, f"A skill is a number from 0 to {MAX_RATING}.")
         else:
             self._skill(valid_name(label.removeprefix("skill ")), value)
         return True
@@ -124,17 +148,20 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
         "BP: " + ", ".join(f"{part} {bp}" for part, bp in sheet.bp.items()),
         any(sheet.av.values()) and "AV: " + ", ".join(f"{p} {n}" for p, n in sheet.av.items() if n),
         *map(weapon_text.write, sheet.weapons),
+        *sheet.extra_lines(),
     )
 
 
 def write(sheet: Sheet) -> list[str]:
+    sheet = sheet.before_traits()
     return [
         *STATS.write(sheet),
         f"{sheet.hand.split()[0]}-handed",
         *(f"{name} {rating}" for name, rating in sheet.skills.items()),
         *(f"bp {part} {bp}" for part, bp in sheet.bp.items()),
         *(f"av {part} {av}" for part, av in sheet.av.items()),
-        *(f"weapon {weapon_text.write(weapon)}" for weapon in sheet.weapons),
+        *map(weapon_text.entry, sheet.weapons),
+        *sheet.extra_entries(),
     ]
 
 
@@ -143,6 +170,10 @@ def facts(fighter: Fighter) -> dict[str, JsonValue]:
     return {
         "attributes": {stat.name: stat.of(sheet) for stat in STATS},
         "skills": dict(sheet.skills),
-        "weapons": [{"name": w.name, "damage": str(w.damage).lower()} for w in sheet.weapons],
+        "weapons": [
+            {"name": w.name, "damage": str(w.damage).lower(), "skill": w.skill, "loaded": None}
+            for w in sheet.weapons
+        ],
         "initiative": sheet.initiative,
+        **sheet.extra_facts(()),
     }

@@ -10,6 +10,7 @@ from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.kit import fighters
 from engine.systems.mutant.body import ARMS, LEGS, PARTS, VITAL, Part
+from engine.systems.mutant.dice import Term
 from engine.systems.mutant.sheet import UNARMED, Mode, Sheet, Weapon
 from engine.systems.mutant.switches import Rules
 
@@ -33,6 +34,8 @@ class Order(Frozen):
     at: tuple[Aimed, ...] = ()
     """Whom: for a volley, one entry a bullet."""
     modifier: int = 0
+    named: tuple[Term, ...] = ()
+    """The campaign's own modifiers, with the values that they had when it was given."""
     finish: bool = False
     """The attack is made even on someone who is down."""
     distance: int | None = None

@@ -10,6 +10,7 @@ from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.core.text import listing
 from engine.kit import tables, weapons
+from engine.kit.entries import name_and_details
 from engine.kit.sheet_text import Notes
 from engine.kit.weapons import Detail, Stated
 from engine.systems.mutant.sheet import MODE_NAMES, MODES, Weapon
@@ -31,12 +32,13 @@ GEAR = tables.lazy("mutant", "gear", _Gear)
 def is_weapon(entry: str, content: Content = PACKAGED) -> bool:
     dice = re.match(r"[^(]*\(.*d[0-9]", entry, re.IGNORECASE)
     said = _SAYS_WEAPON.fullmatch(entry) and not re.match(r"weapons? ?[:=]? ?hand\b", entry.lower())
-    return bool(said or dice or content[WEAPONS].exact(entry.split("(")[0]))
+    return bool(said or dice or content[WEAPONS].exact(name_and_details(entry)[0]))
 
 
 def read(entry: str, notes: Notes, stock: Names[Weapon] | None = None) -> Weapon | None:
     name, bracket, details = entry.partition("(")
     name, stated = weapons.parse(name + bracket + details.replace("/", ","), _DETAILS, notes)
+    stated.pop("custom", None)
     if "damage" in stated:
         return _described(name, stated, notes)
     try:
@@ -103,6 +105,10 @@ def _described(name: str, stated: dict[str, Any], notes: Notes) -> Weapon:
 
 def write(weapon: Weapon) -> str:
     return weapons.write(weapon, _DETAILS)
+
+
+def entry(weapon: Weapon) -> str:
+    return f"weapon {write(weapon)}"
 
 
 WEAPONS: Table[Weapon] = Table(

@@ -3,20 +3,19 @@
 from engine.core.cards import Choice
 from engine.kit import options
 from engine.systems.sr2 import fields, karma, melee, modifiers, pool, ranges, rolls, skills
-from engine.systems.sr2.gear import MODE_NAMES, UNARMED, Weapon
+from engine.systems.sr2.gear import MODE_NAMES, Weapon
 from engine.systems.sr2.modifiers import MODIFIERS, Row, Visibility
-from engine.systems.sr2.state import Fighter, Typing
+from engine.systems.sr2.state import Fight, Fighter, Typing
 
 
 def weapons(fighter: Fighter) -> list[Choice]:
-    close = (w for w in (*fighter.sheet.weapons, UNARMED) if w.melee)
+    close = (w for w in fighter.sheet.arms if w.melee)
     return _guns(fighter) + [Choice(w.name, str(w.code(fighter.sheet.strength))) for w in close]
 
 
 def bands(fighter: Fighter, gun: Weapon) -> list[Choice]:
-    scale = fighter.sheet.strength if gun.weapon_class.by_strength else 1
-    both = zip(ranges.BANDS.items(), gun.weapon_class.bands, strict=False)
-    return [Choice(band, f"TN {tn} · up to {metres * scale} m") for (band, tn), metres in both]
+    both = zip(ranges.BANDS.items(), gun.ranges(fighter.sheet.strength), strict=False)
+    return [Choice(band, f"TN {tn} · up to {metres} m") for (band, tn), metres in both]
 
 
 def _guns(fighter: Fighter) -> list[Choice]:
@@ -41,12 +40,16 @@ def _weapon(typing: Typing) -> Weapon:
     return options.weapon(typing, typing.subject.weapon)
 
 
+def own_mods(fight: Fight) -> list[Choice]:
+    return [Choice(*each) for each in fight.content[modifiers.NAMED].listed.items()]
+
+
 def _mods(typing: Typing) -> list[Choice]:
     kinds = modifiers.SHOOTING if typing.command == "attack" else rolls.MOD_KINDS
     if typing.command == "attack" and typing.fighter and _weapon(typing).melee:
         kinds = melee.KINDS
     rows = (row for row in typing.fight.content[MODIFIERS] if row.kind in kinds)
-    return [Choice(row.name, effect(row, typing.fighter)) for row in rows]
+    return [*own_mods(typing.fight), *(Choice(r.name, effect(r, typing.fighter)) for r in rows)]
 
 
 def _combat_pool(typing: Typing) -> list[Choice]:
@@ -67,7 +70,8 @@ def _spells(typing: Typing) -> list[Choice]:
 
 
 def _surroundings(typing: Typing) -> list[str]:
-    return [row.name for row in typing.fight.content[MODIFIERS] if isinstance(row, Visibility)]
+    seen = (row.name for row in typing.fight.content[MODIFIERS] if isinstance(row, Visibility))
+    return [*(choice.value for choice in own_mods(typing.fight)), *seen]
 
 
 _RULINGS = (Choice("knockdown", "the target tests"), Choice("blast", "who is how far off"))

@@ -28,6 +28,7 @@ from engine.systems.sr2 import (
     tracker,
     wounds,
 )
+from engine.systems.sr2.compendium import COMPENDIUM
 from engine.systems.sr2.sheet_reader import Reader
 from engine.systems.sr2.state import Fighter, Hit, Order, Step
 from engine.systems.sr2.switches import Rules
@@ -43,6 +44,7 @@ class Shadowrun2(TurnTakingGame[Fighter, Order, Hit, Rules]):
     presets = PRESETS
     options = choices.OPTIONS
     reader = Reader
+    compendium = COMPENDIUM
     round_name = "Combat Turn"
     landed = "wound"
     help_lines = (
@@ -111,7 +113,7 @@ class Shadowrun2(TurnTakingGame[Fighter, Order, Hit, Rules]):
             initiative.advance(step)
 
     def check_effect(self, effect: Effect, /) -> Effect:
-        return modifiers.read_effect(effect, self.content)
+        return modifiers.read_effect(self.spelled_out(effect), self.content)
 
     def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
         return {

@@ -55,6 +55,14 @@ class Weapon(Frozen):
     """The rating of its gyro mount, which is no part of `compensation`."""
     sight: Sight | None = None
     magnification: int = 0
+    bands: tuple[int, ...] = ()
+    """Its own ranges in metres, in place of its class's."""
+    skill: str | None = None
+    """What it rolls in place of its class's skill, for whoever has that."""
+
+    def ranges(self, strength: int) -> tuple[int, ...]:
+        kind = self.weapon_class
+        return self.bands or tuple(m * (strength if kind.by_strength else 1) for m in kind.bands)
 
     @property
     def weapon_class(self) -> WeaponClass:

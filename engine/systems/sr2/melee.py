@@ -14,7 +14,7 @@ from engine.systems.sr2.dice import Term
 from engine.systems.sr2.events.harm import Resisted
 from engine.systems.sr2.events.rolls import Side, Tested
 from engine.systems.sr2.exchange import Tests
-from engine.systems.sr2.gear import UNARMED, Weapon
+from engine.systems.sr2.gear import Weapon
 from engine.systems.sr2.modifiers import Mods, Visibility
 from engine.systems.sr2.skills import Rating
 from engine.systems.sr2.state import Fight, Fighter, Hit, Step
@@ -26,12 +26,12 @@ KINDS: tuple[modifiers.Kind, ...] = ("melee", "visibility", "vision", "karma")
 
 def guard(fighter: Fighter) -> Weapon:
     """What they defend with."""
-    return fighter.held if fighter.held.melee else UNARMED
+    return fighter.held if fighter.held.melee else fighter.sheet.bare_hands
 
 
 def rating(fighter: Fighter, weapon: Weapon) -> Rating:
     """Without the weapon's skill, Unarmed Combat."""
-    own = weapon.weapon_class.skill
+    own = fighter.sheet.skill_for(weapon)
     return skills.of_skill(fighter.sheet, own if own in fighter.sheet.skills else "unarmed combat")
 
 
@@ -47,7 +47,11 @@ def _terms(
     seen = ((r.name, r.seen_with(eyes)) for r in mods.rows if isinstance(r, Visibility))
     found = [
         Term(label="reach", value=_reach(foe, theirs) - _reach(fighter, weapon), plain_to_see=True),
-        Term(label="opponent prone", value=-2 * foe.stance.prone, plain_to_see=True),
+        Term(
+            label="opponent prone",
+            value=mods.value("opponent prone") * foe.stance.prone,
+            plain_to_see=True,
+        ),
         *(Term(label=name, value=n if name == "full darkness" else n // 2) for name, n in seen),
         *mods.numbers,
         *skills.wound_terms(fighter),
@@ -73,7 +77,7 @@ def _named(**values: int) -> list[Term]:
 def defence_terms(fight: Fight, defender: Fighter, hit: Hit) -> list[Term]:
     assert hit.attacker is not None
     assert hit.weapon is not None
-    given = modifiers.read(hit.note, KINDS, table=fight.content[modifiers.MODIFIERS])
+    given = modifiers.in_fight(fight, hit.note, KINDS)
     seen: dict[modifiers.Row, int] = {
         r: n for r, n in given.rows.items() if isinstance(r, Visibility)
     }
@@ -84,7 +88,7 @@ def defence_terms(fight: Fight, defender: Fighter, hit: Hit) -> list[Term]:
         *_terms(defender, guard(defender), attacker, hit.weapon, mods),
         *_named(
             numbers=-_numbers(given, hit.friends),
-            superior_position=-given.count("inferior position"),
+            superior_position=given.value("superior position") * given.count("inferior position"),
         ),
     ]
 
@@ -116,7 +120,7 @@ def attack(
             aim=0,
             called_shot=False,
             weapon=attacker.stance.weapon
-            if weapon == UNARMED and attacker.sheet.weapons
+            if weapon == attacker.sheet.bare_hands and attacker.sheet.weapons
             else weapon.name,
         )
     )
@@ -138,9 +142,12 @@ def attack(
             *_terms(attacker, weapon, target, guard(target), mods),
             *_named(
                 numbers=_numbers(given, friends),
-                superior_position=-given.count("superior position"),
-                further_target=2 * n,
-                opponent_prone=-2 * given.count("opponent prone") * (not target.stance.prone),
+                superior_position=given.value("superior position")
+                * given.count("superior position"),
+                further_target=given.value("further target") * n,
+                opponent_prone=given.value("opponent prone")
+                * given.count("opponent prone")
+                * (not target.stance.prone),
             ),
         ]
         step.dice.next_attack(attacker.id)
@@ -155,8 +162,8 @@ def attack(
                 sides=(Side(who=attacker.who, test=test),),
             )
         )
-        hit = swing(attacker, weapon, command, test.successes).but(friends=friends)
-        engage(step, target, hit, tests)
+        hit = swing(attacker, weapon, command, test.successes)
+        engage(step, target, hit.but(friends=friends, note=given.stock_rows()), tests)
         tests.offer()
 
 

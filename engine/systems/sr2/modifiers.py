@@ -12,12 +12,13 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import key
-from engine.core.text import items, number, quote, shorten
+from engine.core.text import counted, items, number, quote, shorten
 from engine.kit import tables
+from engine.kit.compendium import Override, one_number
 from engine.systems.sr2.dice import Term
 from engine.systems.sr2.gear import Faces
 from engine.systems.sr2.sheet import Vision
-from engine.systems.sr2.state import Step
+from engine.systems.sr2.state import Fight, Step
 
 Kind = Literal[
     "situation",
@@ -84,6 +85,9 @@ def _rows() -> dict[str, Row]:
 
 
 MODIFIERS = Table("modifier", _rows, lambda _, row: row.aliases, any_word=True)
+NAMED = Table[str]("modifier", dict)
+"""A campaign's own modifiers, each with its number."""
+_REPLACEABLE = ("situation", "sight", "visibility", "aid", "ammunition")
 ONLY_KARMA: tuple[Kind, ...] = ("karma",)
 _LASTING: tuple[Kind, ...] = ("situation", "visibility")
 _MORE_THAN_A_NUMBER = ("called shot", "two guns")
@@ -106,6 +110,13 @@ class Mods:
 
     def count(self, name: str) -> int:
         return self.rows.get(self.table.find(name), 0)
+
+    def value(self, name: str) -> int:
+        return self.table.find(name).value
+
+    def stock_rows(self) -> str:
+        """Write out the game's own rows, which will still be known whenever they are read again."""
+        return ", ".join(f"{r.name} {n}" if r.most > 1 else r.name for r, n in self.rows.items())
 
     def of(self, kind: Kind) -> list[Row]:
         return [row for row in self.rows if row.kind == kind]
@@ -151,6 +162,7 @@ def read(
     kinds: Collection[Kind] = SHOOTING,
     veil: Callable[[str], str] = str,
     table: Table[Row] = MODIFIERS,
+    own: Table[str] = NAMED,
 ) -> Mods:
     """Read `mods`. The reason beside a plain number is shown on cards, as `veil` returns it."""
     mods = Mods(table=table)
@@ -161,7 +173,7 @@ def read(
             _count_last,
             typed,
         )
-        term = _plain_number(entry)
+        term = _own(entry, own, table) or _plain_number(entry)
         row = table.exact(term.label) if term else None
         if term and row and row.value == term.value and row.kind in ("situation", "sight"):
             count = 1  # As a card prints it: `called shot +4`.
@@ -180,7 +192,25 @@ def read(
 
 def typed_in(step: Step, text: str | None, kinds: Collection[Kind] = SHOOTING) -> Mods:
     """Read a command's `mods` with the fight's own table."""
-    return read(text, kinds, step.for_the_table, step.fight.content[MODIFIERS])
+    return in_fight(step.fight, text, kinds, step.for_the_table)
+
+
+def in_fight(
+    fight: Fight, text: str | None, kinds: Collection[Kind], veil: Callable[[str], str] = str
+) -> Mods:
+    return read(text, kinds, veil, fight.content[MODIFIERS], fight.content[NAMED])
+
+
+def _own(entry: str, own: Table[str], table: Table[Row]) -> Term | None:
+    """Return one of the campaign's own modifiers as the number that it stands for."""
+    if not own.rows or re.search("[+-] ?[0-9]", entry):
+        return None
+    name, count = (entry, 1) if own.exact(entry) else counted(entry)
+    value = own.exact(name) or (None if table.names.match(name) else own.names.match(name))
+    if value is None:
+        return None
+    times = number(count, f"The number after {name}", 1, 20)
+    return Term(label=name.lower(), value=int(value) * times, plain_to_see=True)
 
 
 def _count_last(found: re.Match[str]) -> str:
@@ -250,3 +280,28 @@ def _plain_number(entry: str) -> Term | None:
     value = number(found["value"], "A modifier", -MAX_RATING, MAX_RATING)
     why = (found["why"] or "").strip()
     return Term(label=why or "other", value=value, plain_to_see=True)
+
+
+def new_value(value: str) -> str:
+    return f"{one_number(value):+}"
+
+
+def override(typed: str, value: str) -> Override | None:
+    """Return the row that gives a stock modifier another value, if that is one's name."""
+    if (row := MODIFIERS.exact(typed)) is None:
+        return None
+    if row.kind not in _REPLACEABLE and row.name not in ("superior position", "opponent prone"):
+        raise RuleError(f"{quote(row.name)} is more than a number, so it cannot be replaced.")
+    new, old = one_number(value), row.normal if isinstance(row, Visibility) else row.value
+    changed = row.but(value=new)
+    if isinstance(row, Visibility):
+        # Vision that was no help is still none, and any other is still no worse.
+        def seen(pair: tuple[int, int]) -> tuple[int, ...]:
+            return tuple(n - old + new if n >= old else min(n, new) for n in pair)
+
+        changed = row.but(
+            normal=new, low_light=seen(row.low_light), thermographic=seen(row.thermographic)
+        )
+    told = f"{row.name} is {new:+} to the {'Power' if row.kind == 'ammunition' else 'TN'}"
+    turned = ", and so works the other way round" if new * old < 0 else ""
+    return Override(MODIFIERS, row.name, changed, f"{told}, not {old:+}{turned}")

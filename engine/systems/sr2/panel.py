@@ -57,7 +57,7 @@ def _mods(fight: Fight, fighter: Fighter, *kinds: modifiers.Kind) -> PanelField:
     table = fight.content[modifiers.MODIFIERS]
     rows = (r for r in table if r.kind in kinds and r.name not in _COUNTED_FOR_YOU)
     named = (Choice(row.name, choices.effect(row, fighter)) for row in rows)
-    return dial("mods", "", [*named, *_NUMBERS], many=True)
+    return dial("mods", "", [*choices.own_mods(fight), *named, *_NUMBERS], many=True)
 
 
 def _modes(fighter: Fighter, gun: Weapon, command: Attack) -> PanelField:

@@ -14,9 +14,7 @@ def read(text: str) -> int | str:
 
 def base_term(gun: Weapon, strength: int, distance: int | str, magnification: int) -> Term:
     """Magnification brings the target that many bands nearer."""
-    bands, kind = list(BANDS), gun.weapon_class
-    scale = strength if kind.by_strength else 1
-    reach = {name: metres * scale for name, metres in zip(bands, kind.bands, strict=False)}
+    bands, reach = list(BANDS), dict(zip(BANDS, gun.ranges(strength), strict=False))
     band = bands.index(ranges.band_at(distance, reach, f"The {gun.name}"))
     seen = bands[max(0, band - magnification)]
     label = bands[band] if isinstance(distance, str) else f"{bands[band]} ({distance} m)"

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from engine.core.model import Frozen
 from engine.kit import tables
+from engine.kit.sheets import BaseSheet
 from engine.kit.stats import Stat, Stats
-from engine.systems.sr2.gear import Armor, Sight, Weapon
+from engine.systems.sr2.gear import UNARMED, Armor, Sight, Weapon
 from engine.systems.sr2.spells import Spell
 
 Vision = Literal[
@@ -25,11 +26,12 @@ class _Traits(Frozen):
 TRAITS = tables.load("sr2", "traits", _Traits)
 
 MAX_INITIATIVE_DICE = 10
+_BARE_HANDS = ("unarmed", "unarmed strike")
 Stated = int | None
 """None leaves it to follow from the rest of the sheet."""
 
 
-class Sheet(Frozen):
+class Sheet(BaseSheet):
     body: int = 3
     natural_body: int | None = None
     """The 4 of `body 4 (6)`; None where Body is not augmented."""
@@ -69,8 +71,6 @@ class Sheet(Frozen):
     stated_hacking_pool: Annotated[Stated, Stat("hacking pool", shown=False)] = None
     stated_control_pool: Annotated[Stated, Stat("control pool", shown=False)] = None
     never_surprised: bool = False
-    notes: tuple[str, ...] = ()
-    """Entries that are kept as typed and play no part in a fight."""
 
     @property
     def magic(self) -> int:
@@ -118,7 +118,18 @@ class Sheet(Frozen):
         rating: int = getattr(self, name)
         return rating
 
+    @property
+    def bare_hands(self) -> Weapon:
+        return next((w for w in self.weapons if w.name.lower() in _BARE_HANDS), UNARMED)
+
+    @property
+    def arms(self) -> tuple[Weapon, ...]:
+        """Return the weapons, with bare hands among them."""
+        return (*self.weapons, UNARMED) if self.bare_hands is UNARMED else self.weapons
+
     def skill_for(self, weapon: Weapon) -> str:
+        if weapon.skill and weapon.skill in self.skills:
+            return weapon.skill
         gunner = weapon.weapon_class.gunnery and "gunnery" in self.skills
         return "gunnery" if gunner else weapon.weapon_class.skill
 

@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import get_args
 
-from engine.core.content import PACKAGED, Content
+from engine.core.content import PACKAGED, Content, Table
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names, key, valid_name
 from engine.core.text import listing, number, quote
 from engine.kit import sheet_text
-from engine.kit.sheet_text import label_and_value
+from engine.kit.entries import label_and_value
+from engine.kit.full_reader import FullReader, bounded
+from engine.kit.sheets import Trait
 from engine.systems.sr2 import spells, weapon_text
-from engine.systems.sr2.gear import PIECES, Piece, Weapon, worn
+from engine.systems.sr2.gear import PIECES, WEAPONS, Piece, Weapon, worn
 from engine.systems.sr2.modifiers import MODIFIERS
 from engine.systems.sr2.sheet import MAX_INITIATIVE_DICE, STATS, TRAITS, Sheet, Vision
 
@@ -31,22 +33,32 @@ _VISION = re.compile(
     r"(?: vision| eyes)?(?: \(?(natural|cyber(?:netic)?)\)?)?"
 )
 _VISIONS: tuple[Vision, ...] = get_args(Vision)
-_NOTE = re.compile(r"(?:good karma|(?!combat|magic|hacking|control|karma)\w+ pool)\b.+")
+_NOTE = re.compile(
+    r"(?:good karma|astral|matrix|(?!combat|magic|hacking|control|karma)\w+ pool)\b.+"
+)
 # `5`, an augmented `4 (6)`, or `5 +2` with bonus dice.
 _RATING = re.compile(r"([+-]?[0-9]+)(?: ?\(([0-9]+)\))?(?: ?\(?\+([0-9]+)\)?)?")
-# `7+2d6`, or an augmented `5+1d6 (9+3d6)`.
-_INITIATIVE = re.compile(r"(?:.*\()?(?:([0-9]+)\+)?([0-9]+)d6\)?")
+# `7+2d6`, or augmented: `5+1d6 (9+3d6)`, `4(6)+2d6`.
+_INITIATIVE = re.compile(r"(?:.*\()?(?:([0-9]+)\)?\+)?([0-9]+)d6\)?")
+
+_MANY = 4
 
 
-class Reader(sheet_text.Reader[Sheet, Weapon]):
+class Reader(FullReader[Sheet, Weapon]):
     blank, stats = Sheet(skills={}, bonus_dice={}), STATS
     stock = sheet_text.stock_table("sr2")
+    arsenal = WEAPONS
+    traits = Table[Trait]("trait", dict)
+    spells = spells.SPELLS
+    runs_spells = True
+    skill_names = TRAITS.skills
     example = "body 5, firearms 4, armor 5/3, weapon Ares Predator"
 
     def __init__(self, base: Sheet, content: Content = PACKAGED) -> None:
         super().__init__(base, content)
         self.augmented: set[str] = set()
         self._pieces: list[Piece] = []
+        self._new_skills: dict[str, str] = {}
         self._vision: list[tuple[str | None, str]] = []
 
     def is_weapon(self, entry: str) -> bool:
@@ -111,16 +123,34 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
     def _gun(self, entry: str) -> bool:
         if not self.is_weapon(entry):
             return False
-        gun, assumed, warnings = weapon_text.read(entry, self.content)
+        gun, assumed, warnings = weapon_text.read(entry, self.content, self._own_skills())
         self.notes.assumed += assumed
         self.notes.warnings += warnings
-        self.carry(gun)
+        self.carry_or_wait(entry, gun)
         return True
+
+    def _own_skills(self) -> list[str]:
+        return [skill for skill in self.sheet.skills if skill not in ("firearms", "gunnery")]
+
+    def changed(self, sheet: Sheet, rating: str, by: int) -> Sheet | None:
+        if rating in ("armor", "ballistic", "impact"):
+            sides = ("ballistic", "impact") if rating == "armor" else (rating,)
+            raised = {side: bounded(getattr(sheet.armor, side) + by) for side in sides}
+            return sheet.but(armor=sheet.armor.but(**raised))
+        if rating in ("reaction", "initiative"):
+            return sheet.but(reaction_bonus=sheet.reaction_bonus + max(by, -sheet.reaction))
+        if rating in ("soak", "damage resistance"):
+            return sheet.but(dermal_plating=bounded(sheet.dermal_plating + by))
+        if skill := _SKILLS.exact(rating):
+            dice = max(sheet.bonus_dice.get(skill, 0) + by, -sheet.skills.get(skill, 0))
+            return sheet.but(bonus_dice=sheet.bonus_dice | {skill: dice})
+        return None
 
     def _armor(self, entry: str) -> bool:
         text = entry.lower()
         found = _ARMOR.fullmatch(text)
-        stock = self.content[PIECES].exact(found["name"]) if found else None
+        spellings = (found["name"] if found else text, re.sub("^armou?r:? ", "", text), text)
+        stock = next(filter(None, map(self.content[PIECES].exact, spellings)), None)
         if found and found["ballistic"] and (stock or _WORN.search(text)):
             piece = Piece(
                 name=found["name"],
@@ -176,7 +206,7 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
             rated = {side[1]: number(rating, f"{side[1].title()} armor", 0, MAX_RATING)}
             self.set(armor=self.sheet.armor.but(**rated))
         elif not (stat := self.set_stat(label, rating, bonus)):
-            self._skill(label, rating, bonus)
+            self._skill(entry, label, rating, bonus)
         elif stat.name == "body":
             self.augmented |= {"body"} if found[2] or bonus else set()
             natural = stat.read(found[1])
@@ -184,22 +214,24 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
         return True
 
     def _initiative(self, value: str) -> bool:
-        if not (found := _INITIATIVE.fullmatch(value.replace(" ", ""))):
+        value = re.sub(r"^([0-9]+\+)[0-9]d6\(([0-9]d6)\)$", r"\1\2", value.replace(" ", ""))
+        if not (found := _INITIATIVE.fullmatch(value)):
             return False
         self.set(stated_dice=number(found[2], "Initiative dice", 1, MAX_INITIATIVE_DICE))
         if found[1]:
             self.set(stated_reaction=number(found[1], "Reaction", 1, MAX_RATING))
         return True
 
-    def _skill(self, label: str, rating: str, bonus: str | None) -> None:
+    def _skill(self, entry: str, label: str, rating: str, bonus: str | None) -> None:
         name = re.sub(r"^skills? |^bonus | bonus( dice)?$", "", label)
         skill = _SKILLS.exact(name) or valid_name(name)
-        if skill not in TRAITS.skills and skill not in self.sheet.skills:
+        new = skill not in TRAITS.skills and skill not in self.sheet.skills
+        if new and not (len(rating) < 5 and 0 <= int(rating) <= MAX_RATING):
+            self.notes.leave_out(entry, "It is no rating that a fight has a use for.")
+            return
+        if new and not label.startswith("skill "):
             close = get_close_matches(skill, [*TRAITS.attributes, *TRAITS.skills], 1, 0.7)
-            self.notes.warnings.append(
-                f"{quote(skill)} is kept as a skill for `/roll`, and changes nothing else."
-                + (f" Did you mean {close[0]}?" if close else "")
-            )
+            self._new_skills[skill] = f" Did you mean {close[0]}?" if close else ""
         if "bonus" in label.split() or rating.startswith("+"):
             bonus = rating
         else:
@@ -221,6 +253,21 @@ class Reader(sheet_text.Reader[Sheet, Weapon]):
 
     def doubts(self) -> Iterator[str]:
         sheet, stated = self.sheet, self.stated
+        idle = {
+            s: hint
+            for s, hint in self._new_skills.items()
+            if s not in map(sheet.skill_for, sheet.weapons)
+        }
+        for skill, hint in idle.items():
+            if hint or len(idle) < _MANY:
+                kept = "is kept as a skill for `/roll`, and changes nothing else."
+                yield f"{quote(skill)} {kept}{hint}"
+        if len(idle) >= _MANY and (others := [skill for skill, hint in idle.items() if not hint]):
+            yield f"Kept as skills for `/roll`, and for nothing else: {listing(others, most=50)}."
+        for gun in self.weapons:
+            if gun.skill and gun.skill not in sheet.skills:
+                usual = sheet.skill_for(gun).title()
+                yield f"Without {gun.skill.title()}, the {gun.name} rolls {usual}."
         moved = stated & {"quickness", "intelligence"} and "stated_reaction" not in stated
         if sheet.stated_reaction is not None and (moved or "wired_reflexes" in stated):
             yield f"Reaction stays {sheet.reaction}, as stated. Give `reaction` anew to change it."

@@ -25,7 +25,7 @@ def _armor(sheet: Sheet) -> str:
 def lines(sheet: Sheet) -> tuple[str, ...]:
     attributes = (f"{name[:3].title()} {sheet.attribute(name)}" for name in TRAITS.attributes)
     skills = (
-        f"{name.title()} {rating}" + (f" +{n}" if (n := sheet.bonus_dice.get(name)) else "")
+        f"{name.title()} {rating}" + (f" {n:+}" if (n := sheet.bonus_dice.get(name)) else "")
         for name, rating in sheet.skills.items()
     )
     found = (
@@ -52,19 +52,20 @@ def lines(sheet: Sheet) -> tuple[str, ...]:
         ),
         "Spells: " + ", ".join(map(spells.write, sheet.spells)) if sheet.spells else "",
         *map(weapon_text.write, sheet.weapons),
-        f"Noted, with no effect here: {', '.join(sheet.notes)}" if sheet.notes else "",
+        *sheet.extra_lines(),
     )
     return tuple(line for line in found if line)
 
 
 def write(sheet: Sheet) -> list[str]:
+    sheet = sheet.before_traits()
     body, *others = STATS.write(sheet)
     return [
         f"body {sheet.natural_body} ({sheet.body})" if sheet.natural_body else body,
         *others,
         *some_of(sheet.essence != 6 and f"essence {sheet.essence:g}"),
         *some_of(bool(sheet.reaction_bonus) and f"reaction +{sheet.reaction_bonus}"),
-        *(f"{name} {rating}" for name, rating in sheet.skills.items()),
+        *(f"{s} {n}" if s in TRAITS.skills else f"skill {s} {n}" for s, n in sheet.skills.items()),
         *(f"{name} +{dice}" for name, dice in sheet.bonus_dice.items()),
         _armor(sheet),
         *some_of(
@@ -75,13 +76,20 @@ def write(sheet: Sheet) -> list[str]:
         ),
         *sheet.vision,
         *(f"spell {spells.write(spell)}" for spell in sheet.spells),
-        *(f"weapon {weapon_text.write(weapon)}" for weapon in sheet.weapons),
-        *sheet.notes,
+        *map(weapon_text.entry, sheet.weapons),
+        *sheet.extra_entries(),
     ]
 
 
 def facts(fighter: Fighter) -> dict[str, JsonValue]:
     sheet = fighter.sheet
+    counted = some_of(
+        sheet.sight,
+        *sheet.eyes,
+        *STATS.shown(sheet),
+        sheet.rigger and "rigger",
+        sheet.never_surprised and "combat sense",
+    )
     return {
         "attributes": {name: sheet.attribute(name) for name in (*TRAITS.attributes, "reaction")},
         "skills": dict(sheet.skills),
@@ -91,6 +99,9 @@ def facts(fighter: Fighter) -> dict[str, JsonValue]:
                 "damage": str(w.code(sheet.strength)),
                 "mode": "/".join(w.modes),
                 "ammo": w.ammo,
+                "loaded": None if w.loaded_with == "regular" else w.loaded_with,
+                "ranges": list(w.ranges(sheet.strength)),
+                "skill": sheet.skill_for(w),
             }
             for w in sheet.weapons
         ],
@@ -98,4 +109,5 @@ def facts(fighter: Fighter) -> dict[str, JsonValue]:
         "initiative_dice": sheet.initiative_dice,
         "combat_pool": sheet.combat_pool,
         "armor": [sheet.armor.ballistic, sheet.armor.impact],
+        **sheet.extra_facts(counted, map(spells.write, sheet.spells)),
     }

@@ -43,12 +43,16 @@ def read(entry: str, notes: Notes, content: Content = PACKAGED) -> Spell | None:
     )
     if not found:
         return None
-    stock = content[SPELLS].exact(found[1])
+    # One that is fully described owes nothing to a campaign's spell of that name.
+    whole = re.match(r"(?:mana|physical), .*drain [+-]", found[3] or "")
+    stock = (SPELLS if whole else content[SPELLS]).exact(found[1])
     spell = stock or Spell(name=valid_name(found[1]))
     described = False
     for detail in split((found[3] or "").lower()):
         drain = re.fullmatch(r"(?:drain )?([+-][0-9]+)? ?([lmsd])", detail)
-        if detail in ("mana", "physical"):
+        if detail == "heals":
+            spell = spell.but(heals=True)
+        elif detail in ("mana", "physical"):
             spell = spell.but(mana=detail == "mana")
         elif detail in ("sustained", "area", "stun"):
             spell = spell.but(**{detail: True})
@@ -68,14 +72,18 @@ def read(entry: str, notes: Notes, content: Content = PACKAGED) -> Spell | None:
 
 
 def write(spell: Spell) -> str:
+    stock = SPELLS.exact(spell.name) == spell.but(force=0)
+    return described(spell).partition(" (")[0] if stock else described(spell)
+
+
+def described(spell: Spell) -> str:
     name = f"{spell.name} {spell.force or ''}".strip()
-    if SPELLS.exact(spell.name) == spell.but(force=0):
-        return name
     details = some_of(
         "mana" if spell.mana else "physical",
         spell.level is not None and f"damage {spell.level.letter}",
         spell.stun and "stun",
         spell.area and "area",
+        spell.heals and "heals",
         spell.sustained and "sustained",
         f"drain {spell.drain[0]:+} {spell.drain[1].letter}",
     )

@@ -13,7 +13,7 @@ from engine.core.names import Names
 from engine.kit import fighters, turns
 from engine.systems.sr2.damage import BOXES, DamageCode, Level, Monitor
 from engine.systems.sr2.dice import Test
-from engine.systems.sr2.gear import UNARMED, Faces, Mode, Weapon
+from engine.systems.sr2.gear import Faces, Mode, Weapon
 from engine.systems.sr2.sheet import Sheet
 from engine.systems.sr2.switches import Rules
 
@@ -181,12 +181,12 @@ class Fighter(fighters.Fighter):
 
     @property
     def held(self) -> Weapon:
-        weapons = (*self.sheet.weapons, UNARMED)
+        weapons = self.sheet.arms
         return next((w for w in weapons if w.name == self.stance.weapon), weapons[0])
 
     def weapon(self, name: str | None) -> Weapon:
         """The one named, or the one in hand."""
-        return self._named((*self.sheet.weapons, UNARMED), "weapon", name) if name else self.held
+        return self._named(self.sheet.arms, "weapon", name) if name else self.held
 
     def _named(self, weapons: Sequence[Weapon], what: str, name: str) -> Weapon:
         names: Names[Weapon] = Names(f"{what} on {self.name}'s sheet called", any_word=True)

@@ -1,12 +1,14 @@
 """A weapon in sheet text: `Ares Predator`, or `Zip Gun (6L, SS, light pistol, ammo 1)`."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.core.content import PACKAGED, Content
 from engine.core.errors import RuleError
 from engine.core.text import listing, number, some_of
 from engine.kit import weapons
+from engine.kit.entries import name_and_details
 from engine.kit.sheet_text import Notes
 from engine.kit.weapons import Detail, Stated
 from engine.systems.sr2 import modifiers
@@ -23,13 +25,16 @@ _GRENADE_DEFAULTS: dict[str, tuple[object, str]] = {
     "ammo": (3, "ammo 3"),
 }
 _CLIPLESS = ("cylinder", "cy", "magazine", "m", "break", "b", "no clip")
-_AMMO = re.compile(r"(?:ammo|ammunition|clip)?:? ?([0-9]+) ?(?:rounds)? ?(?:\(([a-z]+)\))?")
+_AMMO = re.compile(
+    r"(?:ammo|ammunition|clip)?:? ?([0-9]+) ?(?:rounds)? ?"
+    r"(?:\(([a-z]+)\)|(c|cy|clip|cylinder|magazine|belt))?"
+)
 _LOOKS_LIKE_DAMAGE = re.compile(r"(?:damage|dmg):? ?(.+)|([0-9]+ ?[a-z].*)")
 
 
 _SAYS_WEAPON = re.compile(r"(?:weapons?|guns?)\b ?[:=]? ?(.+)", re.IGNORECASE)
 _CODE = re.compile(r"(?<=[ (\[:])[0-9]+[LMSD]\b|\(str\b", re.IGNORECASE)
-_BY_STRENGTH = re.compile(r"\(?str(?: ?\+ ?([0-9]+))?\)? ?([lmsd](?: stun)?)")
+_BY_STRENGTH = re.compile(r"(?:damage:? ?)?\(?str(?: ?\+ ?([0-9]+))?\)? ?([lmsd](?: stun)?)")
 
 
 class ReadGun(NamedTuple):
@@ -43,22 +48,26 @@ def is_gun(entry: str, content: Content = PACKAGED) -> bool:
     return bool(
         _SAYS_WEAPON.fullmatch(entry)
         or _CODE.search(entry)
-        or content[WEAPONS].exact(entry.split("(")[0])
+        or content[WEAPONS].exact(name_and_details(entry)[0])
     )
 
 
-def read(entry: str, content: Content = PACKAGED) -> ReadGun:
+def read(entry: str, content: Content = PACKAGED, skills: Iterable[str] = ()) -> ReadGun:
     text = said[1] if (said := _SAYS_WEAPON.fullmatch(entry)) else entry
     text = re.sub(r"(?i)^([^(\[]+?):? ([0-9]+[LMSD](?:\(f\))?(?: stun)?)$", r"\1 (\2)", text)
-    name, stated = weapons.parse(f"weapon {text}", _DETAILS, notes := Notes())
+    details = (*_DETAILS, weapons.skill(lambda _: None, skills)) if skills else _DETAILS
+    name, stated = weapons.parse(f"weapon {text}", details, notes := Notes())
     mods, warnings = stated.pop("accessories", modifiers.Mods()), notes.warnings
+    # One that is fully described owes nothing to a campaign's weapon of that name.
+    known = WEAPONS if {"damage", "kind"} <= stated.keys() else content[WEAPONS]
+    custom = stated.pop("custom", False) and "damage" in stated
     try:
-        stock: Weapon | None = content[WEAPONS].find(name)
+        stock = known.names.match(name) if "damage" in stated else known.find(name)
     except RuleError as error:
-        if "damage" not in stated:
-            return ReadGun(None, [], [f"{error} Or describe it: `(9M, SA, heavy pistol, ammo 15)`"])
+        return ReadGun(None, [], [f"{error} Or describe it: `(9M, SA, heavy pistol, ammo 15)`"])
+    if custom:
         stock = None
-    if stock and not content[WEAPONS].exact(name) and "damage" in stated:
+    elif stock and not known.exact(name) and "damage" in stated:
         # Part of a name is a gun of the user's own, on the stock gun's values if the damage agrees.
         stock = stock.but(name=name) if stated["damage"] == stock.damage else None
     if not stock and ("reach" in stated or "by_strength" in stated) and "modes" not in stated:
@@ -66,7 +75,9 @@ def read(entry: str, content: Content = PACKAGED) -> ReadGun:
     missing = {} if stock else {k: v for k, v in _defaults(name, stated).items() if k not in stated}
     base = stock.model_dump() if stock else {"name": name} | {k: v[0] for k, v in missing.items()}
     gun = Weapon.model_validate(base | stated)
-    guesses = [words for _, words in missing.values()]
+    guesses = [words for k, (_, words) in missing.items() if k != "kind" or not gun.bands]
+    if gun.bands and gun.melee:
+        raise RuleError(f"The {name} is a melee weapon, and has no `ranges`.")
     if gun.blast_falloff and not gun.falloff:
         gun = gun.but(falloff=gun.blast_falloff)
         guesses.append(f"-{gun.falloff} Power a metre")
@@ -109,7 +120,7 @@ def _code(gun: Weapon) -> str:
 def _ammo(words: str, stated: Stated) -> Stated | None:
     if "ammo" in stated or not (found := _AMMO.fullmatch(words)):
         return None
-    clip = {"clip": found[2] not in _CLIPLESS} if found[2] else {}
+    clip = {"clip": feed not in _CLIPLESS} if (feed := found[2] or found[3]) else {}
     return {"ammo": number(found[1], "A gun's ammunition", 1), **clip}
 
 
@@ -140,6 +151,8 @@ _DETAILS = (
     Detail(_damage, _code, last=True),
     weapons.modes(MODES),
     weapons.named("kind", lambda words: kind.name if (kind := CLASSES.exact(words)) else None),
+    weapons.RANGES,
+    weapons.skill(lambda _: None),
     Detail(_ammo, lambda gun: gun.ammo and f"ammo {gun.ammo}"),
     weapons.rated("reach", r"reach \+?([0-9]+)", "reach {}", 0, 20),
     weapons.flag("halves_armor", "shock|half impact", "half impact"),
@@ -164,3 +177,8 @@ def _with_accessories(gun: Weapon, mods: modifiers.Mods) -> Weapon:
 
 def write(gun: Weapon) -> str:
     return weapons.write(gun.but(falloff=gun.blast_falloff), _DETAILS)
+
+
+def entry(gun: Weapon) -> str:
+    text = write(gun)
+    return weapons.entry(gun, text, read(text).gun if WEAPONS.names.match(gun.name) else gun)

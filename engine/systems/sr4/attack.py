@@ -20,12 +20,12 @@ from engine.systems.sr4.gear import (
     Mode,
     Weapon,
 )
-from engine.systems.sr4.modifiers import VISIBILITY, Mods
+from engine.systems.sr4.modifiers import SITUATIONS, VISIBILITY, Mods
 from engine.systems.sr4.pools import Rolls
+from engine.systems.sr4.sheet import SPECIALISED
 from engine.systems.sr4.state import Blow, Fight, Fighter, Step
 
 SUPPRESSION = 20
-SMARTLINK, LASER = 2, 1
 
 
 @dataclass(frozen=True)
@@ -147,17 +147,20 @@ def _declare(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> Itera
                 setting=setting,
                 melee=shot.weapon.melee,
                 unaware="unaware" in mods.flags or fighter.stance.free_action == "unnoticed",
-                defence=_on_the_defence(shot, target, mods, its_reach),
+                defence=_on_the_defence(step, shot, target, mods, its_reach),
                 barrier=mods.barrier,
             )
         yield Aimed(shot, terms, edge, harm, setting, blow)
 
 
-def _on_the_defence(shot: Shot, target: Fighter, mods: Mods, reach: Term) -> tuple[Term, ...]:
+def _on_the_defence(
+    step: Step, shot: Shot, target: Fighter, mods: Mods, reach: Term
+) -> tuple[Term, ...]:
     named = any(term.label == "target prone" for term in mods.defence)
     prone = shot.weapon.melee and target.stance.prone and not named
     burst = Term("wide burst", 1 - shot.bullets, True)
-    terms = (*mods.defence, burst, reach, Term("prone", -2 * prone, True))
+    lying = step.fight.content[SITUATIONS].rows["target prone"].defence
+    terms = (*mods.defence, burst, reach, Term("prone", lying * prone, True))
     return tuple(term for term in terms if term.dice)
 
 
@@ -258,7 +261,12 @@ def _bullets(owner: Fighter, weapon: Weapon, move: _Move) -> int:
 def _terms(step: Step, fighter: Fighter, shot: Shot, mods: Mods, half: int | None) -> list[Term]:
     """Two weapons split the pool before modifiers. The first gets an odd die."""
     weapon = shot.weapon
-    terms = pools.skill(fighter, weapon.uses if shot.owner == fighter.id else "gunnery")
+    skill = weapon.uses if shot.owner == fighter.id else "gunnery"
+    terms, content = pools.skill(fighter, skill), step.fight.content
+    special = fighter.sheet.specialisations.get(skill)
+    typed = any(term.label == "specialisation" for term in mods.terms)
+    if special and weapon.is_one_of(special) and not typed:
+        terms.append(Term(special.title(), SPECIALISED))
     if half is not None:
         whole = size(terms)
         terms.append(Term("two weapons", (whole + 1 - half) // 2 - whole))
@@ -268,7 +276,8 @@ def _terms(step: Step, fighter: Fighter, shot: Shot, mods: Mods, half: int | Non
             step.fight.content[VISIBILITY].rows[n].haze for n in seen
         )
         smart = (weapon.smartgun and fighter.sheet.smartlink) or "smartlink" in mods.flags
-        terms.append(Term("smartlink", SMARTLINK) if smart else Term("laser", LASER * laser))
+        sight = "smartlink" if smart else "laser"
+        terms.append(Term(sight, modifiers.sight_dice(sight, content) if smart or laser else 0))
     recoil = max(0, shot.bullets - 1 - weapon.compensation) * (1 + weapon.weapon_class.heavy)
     return [
         *terms,
@@ -289,7 +298,8 @@ def _range(
         return []
     kind = weapon.weapon_class
     scale = fighter.sheet.attribute("strength") if kind.by_strength else 1
-    reach = {band: metres * scale for band, metres in zip(RANGE_DICE, kind.bands, strict=True)}
+    bands = weapon.bands or [metres * scale for metres in kind.bands]
+    reach = dict(zip(RANGE_DICE, bands, strict=True))
     known = fighter.stance.ranges.get(target.id if target else 0, "short")
     distance = known if given is None else given
     band = ranges.band_at(distance, reach, f"The {weapon.name}")
@@ -299,7 +309,7 @@ def _range(
     covered = bool(target and target.stance.cover)
     return [
         Term(f"{band} range", RANGE_DICE[band], True),
-        Term("target's cover", -2 * covered, True),
+        Term("target's cover", step.fight.content[SITUATIONS].rows["cover"].dice * covered, True),
     ]
 
 
@@ -307,8 +317,8 @@ def _reach(fighter: Fighter, weapon: Weapon, target: Fighter | None) -> tuple[Te
     """For the attack and for the defence. Only an NPC's pool changes, or else the attacker's."""
     longer = 0
     if weapon.melee and target and target.person:
-        own = weapon.reach + (fighter.sheet.metatype == "troll")
-        longer = own - target.weapon().reach - (target.sheet.metatype == "troll")
+        own = weapon.reach + fighter.sheet.reach
+        longer = own - target.weapon().reach - target.sheet.reach
     on_defence = bool(target and target.npc and not fighter.npc)
     return Term("reach", 0 if on_defence else longer), Term("reach", -longer * on_defence)
 

@@ -8,8 +8,9 @@ from engine.core.text import some_of
 from engine.systems.sr4 import pools
 from engine.systems.sr4.dice import Roll, Term, size
 from engine.systems.sr4.events import Standing, Struck
-from engine.systems.sr4.gear import Harm
+from engine.systems.sr4.gear import Harm, Weapon
 from engine.systems.sr4.pools import Rolls
+from engine.systems.sr4.sheet import SPECIALISED, Sheet
 from engine.systems.sr4.state import Blow, Fight, Fighter, Outcome, Question, Rules, Step, as_now
 
 
@@ -62,19 +63,33 @@ def defender(fight: Fight, victim: Fighter, blow: Blow) -> Fighter | None:
     return victim if victim.person else next((f for f in riders if f.status == "up"), None)
 
 
+def _specialised(sheet: Sheet, skill: str, blow: Blow, held: Weapon | None = None) -> list[Term]:
+    """Return the dice of a specialisation that counts in this defence."""
+    name = sheet.specialisations.get(skill, "")
+    fits = name.startswith(("melee", "parry") if blow.melee else "ranged")
+    if name and held and held.uses == skill:
+        fits = fits or held.is_one_of(name)
+    return [Term(name.title(), SPECIALISED)] if fits else []
+
+
 def defence_terms(fight: Fight, fighter: Fighter, blow: Blow) -> list[Term]:
     sheet, held = fighter.sheet, fighter.weapon()
     terms = [pools.attribute(fighter, "reaction")]
     if blow.melee:
         able = (*([held.uses] if held.melee else []), "unarmed combat", "dodge")
         best = max(
-            able, key=lambda skill: sheet.skills.get(skill, 0) + sheet.bonus_dice.get(skill, 0)
+            able,
+            key=lambda skill: (
+                sheet.skills.get(skill, 0)
+                + sheet.bonus_dice.get(skill, 0)
+                + size(_specialised(sheet, skill, blow, held))
+            ),
         )
-        terms = pools.skill(fighter, best, "reaction")
+        terms = [*pools.skill(fighter, best, "reaction"), *_specialised(sheet, best, blow, held)]
     if fighter.stance.full_defence:
-        terms.append(
-            Term("full defence", sheet.skills.get("dodge", 0) + sheet.bonus_dice.get("dodge", 0))
-        )
+        dodge = sheet.skills.get("dodge", 0) + sheet.bonus_dice.get("dodge", 0)
+        terms.append(Term("full defence", dodge))
+        terms += (each for each in _specialised(sheet, "dodge", blow) if each not in terms)
     return [*terms, *blow.defence, *pools.hindrances(fight, fighter)]
 
 
@@ -85,7 +100,8 @@ def armor_against(victim: Fighter, blow: Blow) -> int:
 def soak_terms(victim: Fighter, blow: Blow) -> list[Term]:
     if victim.sheet.kind == "barrier":
         return [Term("Rating x2:", 2 * victim.sheet.structure)]
-    return [pools.attribute(victim, "body"), Term("Armor", armor_against(victim, blow))]
+    terms = [pools.attribute(victim, "body"), Term("Armor", armor_against(victim, blow))]
+    return [*terms, Term("soak dice", victim.sheet.soak_dice)] if victim.sheet.soak_dice else terms
 
 
 def is_quick(fight: Fight, victim: Fighter) -> bool:
@@ -179,10 +195,14 @@ class Wound(NamedTuple):
     stun: bool
     converted: bool
     least: bool
+    hardened: bool = False
 
 
 def wound(victim: Fighter, blow: Blow, net: int, soaked: int, rules: Rules) -> Wound:
     harm, dv = blow.harm, blow.harm.dv + net
+    hardened = min(victim.sheet.hardened, victim.armor(harm.faces))
+    if hardened and dv <= hardened + harm.ap:
+        return Wound(0, stun=False, converted=False, least=False, hardened=True)
     convertible = rules.stun_conversion == "on" and not (harm.stun or harm.stays_physical)
     converts = convertible and dv <= armor_against(victim, blow)
     least = dv <= soaked and rules.minimum_stun == "on" and victim.person
@@ -206,7 +226,7 @@ def damage_at(fight: Fight, blow: Blow, hits: Mapping[str, int]) -> tuple[int, b
 
 def _wound(step: Step, blow: Blow, net: int, soak: Roll | None, told: Struck) -> None:
     victim, harm, soaked = step.fighter(blow.victim), blow.harm, soak.hits if soak else 0
-    boxes, stun, converts, least = wound(victim, blow, net, soaked, step.rules)
+    boxes, stun, converts, least, hardened = wound(victim, blow, net, soaked, step.rules)
     after, notes = suffer(victim, boxes, harm.but(stun=stun))
     step.put(after)
     working = f"DV {harm.dv}" + (f" + {net} net" if net else "") + f" - {soaked} soaked"
@@ -214,6 +234,10 @@ def _wound(step: Step, blow: Blow, net: int, soak: Roll | None, told: Struck) ->
         f"; Stun, as {harm.dv + net} does not beat armor {armor_against(victim, blow)}" * converts
     )
     working += "; at least 1 Stun" * least
+    if hardened:
+        working = (
+            f"DV {harm.dv + net} does not beat hardened armor {victim.sheet.hardened + harm.ap}"
+        )
     step.emit(
         told.but(
             result=f"{boxes} {'Stun' if stun else 'Physical'}" if boxes else "no damage",

@@ -7,9 +7,9 @@ from engine.core.content import PACKAGED, Content
 from engine.core.text import dotted, plural
 from engine.kit import options
 from engine.systems.sr4 import attack, edge, fields, rolls
-from engine.systems.sr4.gear import BULLETS, RANGE_DICE, UNARMED, USUAL_BULLETS, Mode, Weapon
+from engine.systems.sr4.gear import BULLETS, RANGE_DICE, USUAL_BULLETS, Mode, Weapon
 from engine.systems.sr4.gear import TABLE as GEAR
-from engine.systems.sr4.modifiers import READY_MADE, SITUATIONS, VISIBILITY
+from engine.systems.sr4.modifiers import NAMED, READY_MADE, SIGHTS, SITUATIONS, VISIBILITY
 from engine.systems.sr4.state import ContestKind, Fight, Fighter, Typing
 
 
@@ -18,7 +18,7 @@ def mods(
 ) -> list[Choice]:
     rows = (
         Choice(name, f"{row.dice:+}" if row.dice else f"defence {row.defence:+}")
-        for name, row in content[SITUATIONS].rows.items()
+        for name, row in content[SITUATIONS].listed.items()
         if attacks or defence or row.dice
     )
     seen = (
@@ -31,7 +31,8 @@ def mods(
         *(f"through {name}" for name in GEAR.barriers),
         *GEAR.ammunition,
     )
-    return [Choice("+2"), Choice("-2"), *rows, *seen, *map(Choice, more if attacks else ())]
+    own = (Choice(*each) for each in content[NAMED].listed.items() if each[0] not in SIGHTS)
+    return [Choice("+2"), Choice("-2"), *own, *rows, *seen, *map(Choice, more if attacks else ())]
 
 
 def weapons(fight: Fight, fighter: Fighter) -> list[Choice]:
@@ -44,7 +45,7 @@ def weapons(fight: Fight, fighter: Fighter) -> list[Choice]:
                 bool(w.ammo) and w not in more and f"{fighter.loaded(w)} left",
             ),
         )
-        for w in (*fighter.sheet.weapons, *more, UNARMED)
+        for w in dict.fromkeys((*fighter.sheet.weapons, *more, fighter.sheet.bare_hands))
     ]
 
 
@@ -73,6 +74,12 @@ def _weapons(typing: Typing) -> list[Choice]:
 
 def _mods(typing: Typing) -> list[Choice]:
     return mods(typing.fighter, attacks=typing.command == "attack", content=typing.fight.content)
+
+
+def _effects(typing: Typing) -> list[str]:
+    content = typing.fight.content
+    own = (name for name in content[NAMED].listed if name not in SIGHTS)
+    return [*own, *content[VISIBILITY].rows, *READY_MADE]
 
 
 def _edge(typing: Typing) -> list[Choice]:
@@ -125,7 +132,7 @@ OPTIONS: options.Options[Typing] = {
         "mods": _mods,
         "vs": _people,
     },
-    "effect add": {"name": lambda typing: (*typing.fight.content[VISIBILITY].rows, *READY_MADE)},
+    "effect add": {"name": _effects},
     "pass": {"to": ("pass", "turn")},
     "contest start": {
         "kind": get_args(ContestKind),

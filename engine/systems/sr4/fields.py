@@ -8,9 +8,10 @@ from engine.core.limits import MAX_RATING
 from engine.core.notes import Did
 from engine.core.text import flag, number
 from engine.kit import fields
-from engine.systems.sr4 import actions, pools, sheet_text, vehicles
+from engine.systems.sr4 import actions, pools, vehicles
 from engine.systems.sr4.events import Standing, Stands
 from engine.systems.sr4.sheet import LINKED
+from engine.systems.sr4.sheet_reader import Reader
 from engine.systems.sr4.state import Fighter, Step
 
 Setter = Callable[[Step, Fighter, str], Fighter]
@@ -71,7 +72,7 @@ def setters(fighter: Fighter) -> dict[str, Setter]:
         "driving": _seat(driving=True),
         "riding": _seat(driving=False),
     }
-    return fields.on_sheet(live, sheet_text.Reader, "armor", *fighter.sheet.skills, *LINKED)
+    return fields.on_sheet(live, Reader, "armor", *fighter.sheet.skills, *LINKED)
 
 
 def set_field(step: Step, fighter: Fighter, field: str, value: str) -> None:

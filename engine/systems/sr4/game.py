@@ -28,7 +28,8 @@ from engine.systems.sr4 import (
     turn_end,
     vehicles,
 )
-from engine.systems.sr4.sheet_text import Reader
+from engine.systems.sr4.compendium import COMPENDIUM
+from engine.systems.sr4.sheet_reader import Reader
 from engine.systems.sr4.state import Fighter, Question, Rules, Step, Turn
 
 PRESETS = {"sr4": Preset(title="Shadowrun 4, house rules", switches={})}
@@ -39,6 +40,7 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
     presets = PRESETS
     options = choices.OPTIONS
     reader = Reader
+    compendium = COMPENDIUM
     round_name = "Combat Turn"
     landed = "wound"
     help_lines = (
@@ -104,7 +106,7 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
         return fighter.stance.acted
 
     def check_effect(self, effect: Effect, /) -> Effect:
-        return modifiers.read_effect(effect, self.content)
+        return modifiers.read_effect(self.spelled_out(effect), self.content)
 
     def summary(self, fighter: Fighter) -> dict[str, JsonValue]:
         return {

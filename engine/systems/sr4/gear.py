@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from engine.core.content import Table
 from engine.core.model import Frozen
-from engine.core.names import Names
+from engine.core.names import Names, key
 from engine.kit import tables
 
 Faces = Literal["ballistic", "impact"]
@@ -54,19 +54,26 @@ class _Table(Frozen):
     ammunition: dict[str, Ammunition]
     armor: dict[str, Piece]
     barriers: dict[str, int]
+    specialisations: dict[str, tuple[str, ...]]
 
 
 TABLE = tables.lazy("sr4", "gear", _Table)
 _OTHER_NAMES = {
     "SMG": ["submachine gun"],
     "blade": ["melee"],
+    "hold-out": ["hold-out pistol"],
+    "sport rifle": ["sports rifle", "sporting rifle"],
+    "LMG": ["light machine gun"],
+    "cannon": ["assault cannon"],
     "EX": ["EX explosive"],
     "Stick-n-Shock": ["stick and shock", "sns"],
 }
 CLASSES = Table(
     "class of weapon",
     lambda: {name: name for name in TABLE.classes},
-    lambda name, _: [f"{name}s", *_OTHER_NAMES.get(name, ())],
+    lambda name, _: [
+        f"{each}{s}" for each in (name, *_OTHER_NAMES.get(name, ())) for s in ("", "s")
+    ],
 )
 AMMUNITION = Table(
     "ammunition",
@@ -128,6 +135,10 @@ class Weapon(Frozen):
     falloff: int = 0
     """The DV that a blast loses a metre."""
     skill: str | None = None
+    bands: tuple[int, ...] = ()
+    """Its own ranges in metres, in place of its class's."""
+    types: tuple[str, ...] = ()
+    """The specialisations that it counts for, beside those that its class or name tells."""
 
     @property
     def weapon_class(self) -> WeaponClass:
@@ -140,6 +151,21 @@ class Weapon(Frozen):
     @property
     def uses(self) -> str:
         return self.skill or self.weapon_class.skill
+
+    @property
+    def bare_hands(self) -> bool:
+        return key(self.name) in ("unarmed", "unarmedattack")
+
+    def is_one_of(self, specialisation: str) -> bool:
+        """Tell whether a specialisation of its skill counts with it."""
+        wanted = key(specialisation).removesuffix("s")
+        if CLASSES.exact(specialisation) == self.kind or wanted in key(self.name):
+            return True
+        if self.types:
+            return wanted in (key(each).removesuffix("s") for each in self.types)
+        signs = {key(n).removesuffix("s"): words for n, words in TABLE.specialisations.items()}
+        about = f"{self.name} {self.kind} {'/'.join(self.modes)}".lower()
+        return any(words in about for words in signs.get(wanted, ()))
 
     def harm(self, strength: int, ammunition: str | None = None) -> Harm:
         ammo = TABLE.ammunition[ammunition or self.loaded_with]

@@ -10,12 +10,13 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names
-from engine.core.text import counted, items, number, quote
+from engine.core.text import counted, items, number, quote, split
 from engine.kit import tables
+from engine.kit.compendium import Override, one_number
 from engine.systems.sr4.dice import Term
 from engine.systems.sr4.gear import AMMUNITION
 from engine.systems.sr4.sheet import Sheet
-from engine.systems.sr4.sheet_text import structure
+from engine.systems.sr4.sheet_reader import structure
 
 
 class Situation(Frozen):
@@ -42,6 +43,10 @@ class _Table(Frozen):
 TABLE = tables.lazy("sr4", "modifiers", _Table)
 SITUATIONS = Table("modifier", lambda: TABLE.situations)
 VISIBILITY = Table("modifier", lambda: TABLE.visibility)
+NAMED = Table[str]("modifier", dict)
+"""A campaign's own modifiers, and its values for the sights."""
+SIGHTS = {"smartlink": 2, "laser": 1}
+_RATED = re.compile(r"(defen[cs]e|defender|soak)? ?([+-]? ?[0-9]+)(?: (defen[cs]e|soak))?")
 FLAGS = {
     "unaware": ["unaware target", "target unaware", "surprised", "unnoticed"],
     "laser": ["laser sight"],
@@ -61,7 +66,16 @@ READY_MADE = {
 @lru_cache(maxsize=64)
 def _names(content: Content) -> Names[str]:
     rows = dict(content[SITUATIONS].rows) | dict(content[VISIBILITY].rows)
-    return Names.words("modifier", {**{name: row.aliases for name, row in rows.items()}, **FLAGS})
+    spellings = {name: row.aliases for name, row in rows.items()}
+    own = content[NAMED]
+    names = Names.words("modifier", {**dict.fromkeys(own.listed, ()), **spellings, **FLAGS})
+    for name in own.unlisted:
+        names.add_unlisted(name, name)
+    return names
+
+
+def sight_dice(sight: str, content: Content) -> int:
+    return int(content[NAMED].rows.get(sight, SIGHTS[sight]))
 
 
 @dataclass
@@ -95,13 +109,8 @@ def read(text: str | None, label: str = "as given", *, content: Content = PACKAG
         each.lower()
         for each in items(re.sub(r"(?<=[0-9]) (?=[+-][0-9])", ", ", text or ""), "mods")
     ):
-        rated = re.fullmatch(
-            r"(defen[cs]e|defender|soak)? ?([+-]? ?[0-9]+)(?: (defen[cs]e|soak))?", entry
-        )
-        if rated:
-            which = (rated[1] or rated[3] or "")[:1]
-            terms = {"d": mods.defence, "s": mods.soak, "": mods.terms}[which]
-            terms.append(Term(label, number(rated[2], "A modifier", -MAX_RATING, MAX_RATING), True))
+        if _RATED.fullmatch(entry):
+            _rated(entry, label, mods)
         elif barrier := re.fullmatch(r"(?:through(?: barrier)?|barrier) (.+?)(?: barrier)?", entry):
             mods.barrier = structure(barrier[1])
         elif ammunition := AMMUNITION.exact(entry):
@@ -111,13 +120,24 @@ def read(text: str | None, label: str = "as given", *, content: Content = PACKAG
     return mods
 
 
+def _rated(entry: str, label: str, mods: Mods, times: int = 1) -> None:
+    if not (rated := _RATED.fullmatch(entry)):
+        raise RuleError(f"{quote(entry)} is no value. Write `-2`, `defence +2` or `soak +1`.")
+    terms = {"d": mods.defence, "s": mods.soak, "": mods.terms}[(rated[1] or rated[3] or "")[:1]]
+    terms.append(Term(label, times * number(rated[2], "A modifier", -MAX_RATING, MAX_RATING), True))
+
+
 def _named(entry: str, mods: Mods, content: Content) -> None:
     """A signed number is the value itself, as the cards print it; `cover x2` stacks."""
-    words, count = counted(entry, 20)
-    if entry != "edge" and (hint := _ELSEWHERE.get(words.split()[-1])):
+    own = content[NAMED]
+    words, count = (entry, 1) if own.exact(entry) else counted(entry, 20)
+    if entry != "edge" and not own.exact(words) and (hint := _ELSEWHERE.get(words.split()[-1])):
         raise RuleError(f"{quote(entry)} does not go in `mods`. Use {hint}.")
     name, value = _names(content).find(words), count if re.search("[+-] ?[0-9]", entry) else None
-    if row := content[SITUATIONS].rows.get(name):
+    if name in own.rows and name not in SIGHTS:
+        for each in split(own.rows[name] if value is None else str(value)):
+            _rated(each, name, mods, count if value is None else 1)
+    elif row := content[SITUATIONS].rows.get(name):
         terms = mods.terms if row.dice else mods.defence
         terms.append(
             Term(name, (row.dice or row.defence) * count if value is None else value, True)
@@ -142,3 +162,34 @@ def read_effect(effect: Effect, content: Content = PACKAGED) -> Effect:
         raise RuleError("Cover and prone are fields of `/init set`, and actions. Use one of those.")
     read(effect.mods, content=content).only()
     return effect
+
+
+def new_value(value: str) -> str:
+    """Check the value of a campaign's new modifier, and return it with its signs."""
+    mods = Mods()
+    for each in split(value):
+        _rated(each, "", mods)
+    parts = {"": mods.terms, "defence ": mods.defence, "soak ": mods.soak}
+    return ", ".join(f"{on}{term.dice:+}" for on, terms in parts.items() for term in terms)
+
+
+def override(typed: str, value: str) -> Override | None:
+    """Return the row that gives a stock modifier another value, if that is one's name."""
+    if (name := _names(PACKAGED).exact(typed)) is None:
+        if AMMUNITION.exact(typed) or typed.startswith(("through ", "barrier ")):
+            raise RuleError(f"{quote(typed)} means something else in `mods`. Give another name.")
+        return None
+    dice = one_number(re.sub(r"defen[cs]e", "", value).strip())
+    if row := SITUATIONS.rows.get(name):
+        on = "defence" if row.defence else "dice"
+        told = f"{name} is {dice:+} {'on the defence' if row.defence else on}"
+        changed = row.but(dice=0, defence=dice) if row.defence else row.but(dice=dice)
+        return Override(SITUATIONS, name, changed, f"{told}, not {row.dice or row.defence:+}")
+    if seen := VISIBILITY.rows.get(name):
+        # Vision that was no help is still none, and any other is still no worse.
+        dice_by_eyes = tuple(dice if n == seen.dice[0] else max(n, dice) for n in seen.dice)
+        told = f"{name} is {dice:+} dice with normal eyes, not {seen.dice[0]:+}"
+        return Override(VISIBILITY, name, seen.but(dice=dice_by_eyes), told)
+    if name in SIGHTS:
+        return Override(NAMED, name, str(dice), f"{name} is {dice:+} dice, not {SIGHTS[name]:+}")
+    raise RuleError(f"{quote(name)} is more than a number, so it cannot be replaced.")

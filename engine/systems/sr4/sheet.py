@@ -1,15 +1,18 @@
 """The ratings and gear of a person, a vehicle or a barrier."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import Field
 
+from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.kit import tables
+from engine.kit.sheets import BaseSheet
 from engine.kit.stats import Stat, Stats
-from engine.systems.sr4.gear import Weapon
+from engine.systems.sr4.gear import UNARMED, Weapon
 
 Vision = Literal["low-light", "thermographic"]
 
@@ -33,22 +36,36 @@ SKILL_NAMES = Names.words(
     "skill", {name: [name.removesuffix("s"), *_OTHER_NAMES.get(name, ())] for name in LINKED}
 )
 MOST_PASSES = 4
+SPECIALISED = 2
 _PASSES = Stat(
     "passes", 1, MOST_PASSES, ("ip", "ips", "initiative passes", "pass"), shown=False, always=True
 )
 _INITIATIVE = Stat("initiative", 1, aliases=("init", "ini"), shown=False)
 
 
-class Sheet(Frozen):
+class Sheet(BaseSheet):
     kind: Literal["person", "vehicle", "barrier"] = "person"
     attributes: dict[str, int] = Field(default_factory=dict)
     skills: dict[str, int] = Field(default_factory=dict)
     bonus_dice: dict[str, int] = Field(default_factory=dict)
     own_skills: dict[str, str] = Field(default_factory=dict)
     """The attribute of each skill that the game's list lacks."""
+    specialisations: dict[str, str] = Field(default_factory=dict)
+    """By skill. Each is worth two dice where it applies."""
     passes: Annotated[int, _PASSES] = 1
     stated_initiative: Annotated[int | None, _INITIATIVE] = None
     extra_boxes: Annotated[int, Stat("extra boxes")] = 0
+    extra_stun_boxes: Annotated[int, Stat("extra stun boxes")] = 0
+    extra_overflow: Annotated[int, Stat("extra overflow")] = 0
+    soak_dice: Annotated[int, Stat("soak dice", -MAX_RATING, aliases=("damage resistance",))] = 0
+    """Rolled beside Body and armor."""
+    pain_tolerance: Annotated[int, Stat("pain tolerance", aliases=("high pain tolerance",))] = 0
+    """The boxes on each track that cost no dice."""
+    wound_step: Annotated[int, Stat("wound step", 1)] = 3
+    """The boxes that cost a die."""
+    hardened: Annotated[int, Stat("hardened armor", aliases=("hardened armour",))] = 0
+    """It adds to the armor, and stops a hit that does not beat it."""
+    extra_reach: Annotated[int, Stat("extra reach")] = 0
     structure: int = 0
     """A barrier's rating."""
     metatype: str = "human"
@@ -57,7 +74,6 @@ class Sheet(Frozen):
     armor: tuple[int, int] = (0, 0)
     """Ballistic and Impact."""
     weapons: tuple[Weapon, ...] = ()
-    notes: tuple[str, ...] = ()
 
     def attribute(self, name: str) -> int:
         return self.attributes.get(name, 1 if name == "edge" else 3)
@@ -79,7 +95,23 @@ class Sheet(Frozen):
 
     @property
     def stun_boxes(self) -> int:
-        return 8 + (self.attribute("willpower") + 1) // 2
+        return 8 + (self.attribute("willpower") + 1) // 2 + self.extra_stun_boxes
+
+    @property
+    def overflow(self) -> int:
+        return self.body + self.extra_overflow
+
+    @property
+    def total_armor(self) -> tuple[int, int]:
+        return self.armor[0] + self.hardened, self.armor[1] + self.hardened
+
+    @property
+    def reach(self) -> int:
+        return self.extra_reach + (self.metatype == "troll")
+
+    @property
+    def bare_hands(self) -> Weapon:
+        return next((weapon for weapon in self.weapons if weapon.bare_hands), UNARMED)
 
     @property
     def eyes(self) -> set[Vision]:
@@ -87,12 +119,14 @@ class Sheet(Frozen):
 
     @property
     def encumbered(self) -> bool:
-        return self.kind == "person" and max(self.armor) > self.body + self.attribute("strength")
+        """Tell whether the worn armor is too much. What traits add is not worn."""
+        worn = cast(Sequence[int], self.natural.get("armor", self.armor))
+        return self.kind == "person" and max(worn) > self.body + self.attribute("strength")
 
 
 def _attribute(name: str, aliases: tuple[str, ...]) -> Stat:
-    stat = Stat(name, 1, aliases=aliases, shown=False, field="attributes")
-    return replace(stat, low=0, set_as="edge rating") if name == "edge" else stat
+    stat = Stat(name, 1, aliases=aliases, shown=False, usual=3, field="attributes")
+    return replace(stat, low=0, usual=1, set_as="edge rating") if name == "edge" else stat
 
 
 STATS = Stats(Sheet, *(_attribute(*each) for each in TRAITS.attributes.items()))

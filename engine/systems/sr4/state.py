@@ -10,7 +10,7 @@ from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.kit import fighters, turns
 from engine.systems.sr4.dice import Roll, Term
-from engine.systems.sr4.gear import UNARMED, Band, Faces, Harm, Weapon
+from engine.systems.sr4.gear import Band, Faces, Harm, Weapon
 from engine.systems.sr4.sheet import Sheet
 
 ContestKind = Literal["run", "foot chase", "vehicle chase", "ram", "race", "grapple"]
@@ -207,7 +207,7 @@ class Fighter(fighters.Fighter):
     @property
     def status(self) -> Status:
         sheet, boxes = self.sheet, self.boxes
-        if self.person and boxes.physical > sheet.physical_boxes + sheet.body:
+        if self.person and boxes.physical > sheet.physical_boxes + sheet.overflow:
             return "dead"
         full = boxes.physical >= sheet.physical_boxes or boxes.stun >= sheet.stun_boxes
         return "out" if full else "up"
@@ -239,8 +239,9 @@ class Fighter(fighters.Fighter):
     @property
     def wounds(self) -> int:
         """Count a die off for every three full boxes on each track. Overflow is on neither."""
-        physical = min(self.boxes.physical, self.sheet.physical_boxes)
-        return -(physical // 3 + self.boxes.stun // 3)
+        sheet = self.sheet
+        tracks = (min(self.boxes.physical, sheet.physical_boxes), self.boxes.stun)
+        return -sum(max(0, boxes - sheet.pain_tolerance) // sheet.wound_step for boxes in tracks)
 
     @property
     def score(self) -> int:
@@ -257,15 +258,16 @@ class Fighter(fighters.Fighter):
     def armor(self, faces: Faces | int) -> int:
         if isinstance(faces, int):
             return faces
-        return 0 if self.condition.armor_ruined else self.sheet.armor[faces == "impact"]
+        worn = 0 if self.condition.armor_ruined else self.sheet.armor[faces == "impact"]
+        return worn + self.sheet.hardened
 
     def weapon(self, name: str | None = None, more: tuple[Weapon, ...] = ()) -> Weapon:
         """The one named, or else the last one used, or else the first."""
-        carried = {w.name: w for w in (*self.sheet.weapons, *more, UNARMED)}
+        carried = {w.name: w for w in (*self.sheet.weapons, *more, self.sheet.bare_hands)}
         if name is None:
             first, *rest = carried.values()
             if first.name == "Unarmed Attack":  # Chummer lists it first for everyone.
-                first = next(weapon for weapon in rest if weapon.kind != "grenade")
+                first = next((weapon for weapon in rest if weapon.kind != "grenade"), first)
             return carried.get(self.stance.weapon or "", first)
         names: Names[Weapon] = Names("weapon", any_word=True)
         for weapon in carried.values():
@@ -273,7 +275,8 @@ class Fighter(fighters.Fighter):
             aliases = {"unarmed": ["punch", "kick", "fists"], "blade": ["sword"]}.get(
                 weapon.kind, []
             )
-            names.add(weapon.name, weapon, [f"the {weapon.kind}", *aliases] if only else [])
+            aliases = [f"the {weapon.kind}", *aliases] if only or weapon.bare_hands else []
+            names.add(weapon.name, weapon, [*aliases, "unarmed"] if weapon.bare_hands else aliases)
         return names.find(name)
 
     def loaded(self, weapon: Weapon) -> int:

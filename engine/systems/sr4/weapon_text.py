@@ -1,6 +1,7 @@
 """A weapon in sheet text: `AK-97 (APDS)`, or `Zip Gun (4P, AP -1, SS, light pistol, ammo 1)`."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from engine.core.content import PACKAGED, Content, Table, by_name
@@ -9,6 +10,7 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.text import listing, number
 from engine.kit import weapons
+from engine.kit.entries import name_and_details
 from engine.kit.sheet_text import Notes
 from engine.kit.weapons import SAYS_WEAPON, Detail
 from engine.systems.sr4.gear import AMMUNITION, CLASSES, MODES, TABLE, Weapon
@@ -22,7 +24,7 @@ _DAMAGE = re.compile(
 def is_weapon(entry: str, content: Content = PACKAGED) -> bool:
     coded = re.match(r"[^(\[]*[(\[].*\b(?:[0-9]+ ?[ps]\b|str ?/ ?2)", entry, re.IGNORECASE)
     return bool(
-        SAYS_WEAPON.fullmatch(entry) or coded or content[WEAPONS].exact(entry.split("(")[0])
+        SAYS_WEAPON.fullmatch(entry) or coded or content[WEAPONS].exact(name_and_details(entry)[0])
     )
 
 
@@ -38,19 +40,24 @@ def read_damage(text: str) -> dict[str, Any] | None:
     }
 
 
-def read(entry: str, notes: Notes, stock: Names[Weapon] | None = None) -> Weapon | None:
+def read(
+    entry: str, notes: Notes, stock: Names[Weapon] | None = None, own_skills: Iterable[str] = ()
+) -> Weapon | None:
     stock = stock or WEAPONS.names
-    name, stated = weapons.parse(entry, _DETAILS, notes)
-    try:
-        base = stock.exact(name) if "dv" in stated else stock.find(name)
-    except RuleError as error:
-        notes.warnings.append(f"{error} Or describe it: `(5P, AP -1, SA, heavy pistol, ammo 15)`")
-        return None
-    return (
-        base.but(**stated, **({"name": name} if "dv" in stated else {}))
-        if base
-        else _described(name, stated, notes)
-    )
+    details = (*_DETAILS, weapons.skill(SKILL_NAMES.exact, own_skills)) if own_skills else _DETAILS
+    name, stated = weapons.parse(entry, details, notes)
+    custom = stated.pop("custom", False)
+    if "dv" not in stated:
+        try:
+            return stock.find(name).but(**stated)
+        except RuleError as error:
+            example = "(5P, AP -1, SA, heavy pistol, ammo 15)"
+            notes.warnings.append(f"{error} Or describe it: `{example}`")
+            return None
+    # One that is fully described owes nothing to a campaign's weapon of that name.
+    known = WEAPONS.names if "kind" in stated and stock.exact(name) else stock
+    base = None if custom else known.exact(name)
+    return base.but(**stated, name=name) if base else _described(name, stated, notes)
 
 
 def _described(name: str, stated: dict[str, Any], notes: Notes) -> Weapon:
@@ -63,6 +70,8 @@ def _described(name: str, stated: dict[str, Any], notes: Notes) -> Weapon:
     words = {"kind": f"the class {kind}", "modes": "SA", "ammo": "ammo 10"}
     if assumed := listing(words[field] for field in defaults if field not in stated):
         notes.assumed.append(f"{assumed} for the {name}")
+    if "bands" in stated and not TABLE.classes[kind].bands:
+        raise RuleError(f"The {name} is a melee weapon, and has no `ranges`.")
     return Weapon(name=name, **(defaults | stated))
 
 
@@ -81,15 +90,27 @@ def _rated(field: str, pattern: str, shown: str) -> Detail:
     return weapons.rated(field, pattern, shown, -MAX_RATING, 9999)._replace(show=show)
 
 
-_AMMO = r"(?:ammo:? ?|x)([0-9]+)(?: ?\(\w+\))?|([0-9]+) ?\((?:c|cy|m|ml|b|belt)\)"
+def _type(words: str, stated: dict[str, Any]) -> dict[str, Any] | None:
+    found = re.fullmatch(r"one of ([\w -]{1,40})", words)
+    return {"types": (*stated.get("types", ()), found[1])} if found else None
+
+
+_AMMO = (
+    r"(?:ammo:? ?|x)([0-9]+)(?: ?\(\w+\))?"
+    r"|([0-9]+) ?\(?(?:c|cy|b|d|ml|belt|clip|rounds|m(?=\)))\)?"
+)
 _DETAILS = (
     Detail(lambda words, _: read_damage(words), _code),
     _rated("ap", r"ap:? ?([+-]?[0-9]+)", "AP {:+}"),
     Detail(lambda words, _: {} if re.fullmatch(r"ap:? ?(-|-?half)", words) else None),
     weapons.modes(MODES),
     weapons.named("kind", CLASSES.exact),
-    weapons.named("skill", SKILL_NAMES.exact),
-    weapons.rated("ammo", _AMMO, "ammo {}", 0, 9999),
+    weapons.RANGES,
+    weapons.skill(SKILL_NAMES.exact),
+    Detail(_type, lambda weapon: ", ".join(f"one of {each}" for each in weapon.types)),
+    weapons.rated("ammo", _AMMO, "", 0, 9999)._replace(
+        show=lambda weapon: bool(weapon.ammo or weapon.modes) and f"ammo {weapon.ammo}"
+    ),
     weapons.named("loaded_with", AMMUNITION.exact, "regular"),
     _rated(
         "compensation", r"(?:recoil )?(?:compensation|comp|rc):? ?\(?([0-9]+)\)?", "compensation {}"
@@ -103,6 +124,13 @@ _DETAILS = (
 
 def write(weapon: Weapon) -> str:
     return weapons.write(weapon, _DETAILS)
+
+
+def entry(weapon: Weapon) -> str:
+    text = write(weapon)
+    return weapons.entry(
+        weapon, text, read(text, Notes()) if WEAPONS.exact(weapon.name) else weapon
+    )
 
 
 _OTHER_NAMES = {

@@ -1,0 +1,106 @@
+"""Renaming a saved sheet, and handing one to a player."""
+
+from dataclasses import replace
+
+from engine.core.commands import EditCharacter
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import RuleError
+from engine.core.events import Event
+from engine.core.fighters import Fighter
+from engine.core.names import free_names, key, stem, valid_name
+from engine.core.text import some_of
+from engine.services import access
+from engine.services.events import Announced
+from engine.services.library import characters, lookup, saving
+from engine.services.library.lookup import Item, SavedCharacter, SavedOpponent
+from engine.store import encounters, library
+from engine.store.library import LibraryEntry, Member
+from engine.table import CommandContext, Outcome
+
+__all__ = ["edit"]
+
+
+async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
+    """Change a sheet's stats, its name and its player, or any of them."""
+    if command.rename is None and command.player is None:
+        return await saving.edit(scene, command)
+    item = await lookup.find(scene, command.name, "edit")
+    name = item.name if command.rename is None else valid_name(command.rename)
+    await _check_name(scene, item, name)
+    if command.player is not None:
+        access.check_gm(scene, "hand a character to a player")
+        await saving.check_room(scene, command.player)
+    if (
+        isinstance(item, SavedOpponent)
+        and item.kept.roster
+        and not (command.stats or command.player)
+    ):
+        return await _rename_entry(scene, item, item.kept.but(name=name))
+    game, old = item.game, lookup.check_editable(item)
+    new = old.but(name=name, owner=command.player or old.owner)
+    reading = (
+        game.with_content(scene.content).read_sheet(command.stats, new) if command.stats else None
+    )
+    new = new.but(sheet=reading.sheet) if reading else new
+    if new == old:
+        raise RuleError(f"{name} has that name and player already.")
+    if isinstance(item, SavedCharacter):
+        done = await _change(scene, item, new, command)
+    elif command.player is None:
+        done = await _rename_entry(
+            scene, item, LibraryEntry(name=name, members=(Member.of(name, new.sheet),))
+        )
+    else:
+        await library.delete(scene.sql, item.id)
+        await saving.add_character(scene, game, new, command.player)
+        lines = ("They enter a fight with `/init join`.",)
+        done = Outcome(
+            scene.campaign,
+            [Announced(title=f"{command.player_name} plays {name}", lines=lines)],
+            discreet=True,
+        )
+    return saving.reported(scene, done, game, new, reading) if reading else done
+
+
+async def _check_name(scene: CommandContext, item: Item, name: str) -> None:
+    for other in await lookup.items_like(scene, name):
+        if other.game is item.game and key(other.name) == key(name) and other.place != item.place:
+            raise RuleError(f"There is a {other.name} already. Give another name as `rename`.")
+
+
+async def _rename_entry(scene: CommandContext, item: SavedOpponent, new: LibraryEntry) -> Outcome:
+    await library.delete(scene.sql, item.id)
+    return await saving.save_entries(
+        scene, [(item.game.key, new)], f"{item.name} is now {new.name}"
+    )
+
+
+async def _change(
+    scene: CommandContext, known: SavedCharacter, new: Fighter, command: EditCharacter
+) -> Outcome:
+    """Store the changed character. In mid-fight that is a step, which the GM can undo."""
+    told = some_of(
+        new.name != known.name and f"{known.name} is now called {new.name}",
+        new.owner != known.fighter.owner and f"{command.player_name} now plays {new.name}",
+    )
+    title, *lines = told or (f"{new.name} has a changed sheet",)
+    events: list[Event] = [Announced(title=title, lines=tuple(lines))]
+    channel = known.character.fighting_in
+    if channel and (fight := await encounters.latest(scene.sql, channel)):
+        return Outcome(scene.campaign, events, fight, _with(fight, new))
+    await characters.store(scene, known.game, [replace(known.character, fighter=new)])
+    return Outcome(scene.campaign, events)
+
+
+def _with(fight: AnyEncounter, new: Fighter) -> AnyEncounter:
+    """Put the changed fighter into the fight, with the hits that wait for them."""
+    fighters = {**fight.fighters, new.id: new}
+    for other in fight.fighters.values():
+        if key(other.name) == key(new.name) and other.id != new.id:
+            if not other.hidden:
+                raise RuleError(f"{other.name} is in that fight. Give another name as `rename`.")
+            # To refuse would give the hidden one away.
+            [name] = free_names(stem(other.name), 1, (f.name for f in fighters.values()))
+            fighters[other.id] = other.but(name=name)
+    waiting = (d.but(answerer=new.owner) if d.fighter == new.id else d for d in fight.decisions)
+    return replace(fight, fighters=fighters, decisions=tuple(waiting))

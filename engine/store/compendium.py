@@ -1,0 +1,110 @@
+"""A campaign's compendium, and the content that it makes."""
+
+import asyncio
+from collections import Counter, OrderedDict
+from collections.abc import Iterable, Sequence
+from sqlite3 import Row
+from typing import NamedTuple
+
+from engine.core.campaign import Campaign
+from engine.core.compendium import Entry
+from engine.core.content import PACKAGED, Content
+from engine.core.names import key
+from engine.store import documents, searching
+from engine.store.sql import Sql
+from engine.systems import content_of
+
+__all__ = ["Contents", "counts", "delete", "get", "matching", "of_campaign", "page", "put", "slots"]
+
+_MOST_KEPT = 50_000
+"""The entries that stay in memory, over all campaigns."""
+
+
+def _entries(rows: Iterable[Row]) -> dict[int, Entry]:
+    return {row["id"]: documents.load(Entry, row["doc"]) for row in rows}
+
+
+async def of_campaign(sql: Sql, campaign: int) -> list[Entry]:
+    query = "SELECT id, doc FROM compendium WHERE campaign = ? ORDER BY game, kind, slot"
+    return list((await asyncio.to_thread(_entries, await sql.rows(query, campaign))).values())
+
+
+async def page(
+    sql: Sql, campaign: int, start: int, most: int, *, offered: bool
+) -> dict[int, Entry]:
+    """Return some entries by id, modifiers first. With `offered`, only what players may see."""
+    seen = "kind = 'modifier' AND json_extract(doc, '$.data.offered')" if offered else "1"
+    query = (
+        f"SELECT id, doc FROM compendium WHERE campaign = ? AND {seen} "
+        "ORDER BY kind != 'modifier', game, kind DESC, key LIMIT ? OFFSET ?"
+    )
+    return _entries(await sql.rows(query, campaign, most, start))
+
+
+async def matching(sql: Sql, campaign: int, typed: str, most: int) -> dict[int, Entry]:
+    return _entries(await searching.matching(sql, "compendium", campaign, typed, most))
+
+
+async def get(sql: Sql, campaign: int, entry: int) -> Entry | None:
+    query = "SELECT id, doc FROM compendium WHERE campaign = ? AND id = ?"
+    return _entries(await sql.rows(query, campaign, entry)).get(entry)
+
+
+async def counts(sql: Sql, campaign: int) -> Counter[str]:
+    query = "SELECT kind, count(*) FROM compendium WHERE campaign = ? GROUP BY kind"
+    return Counter({row[0]: row[1] for row in await sql.rows(query, campaign)})
+
+
+async def slots(sql: Sql, campaign: int) -> set[tuple[str, str, str]]:
+    query = "SELECT game, kind, slot FROM compendium WHERE campaign = ?"
+    return {(row[0], row[1], row[2]) for row in await sql.rows(query, campaign)}
+
+
+def put(sql: Sql, campaign: int, entries: Iterable[Entry]) -> None:
+    """Store entries. Each replaces the one in its slot."""
+    for entry in entries:
+        sql.later(
+            "INSERT INTO compendium (campaign, game, kind, slot, key, doc) VALUES (?,?,?,?,?,?) "
+            "ON CONFLICT (campaign, game, kind, slot) "
+            "DO UPDATE SET key = excluded.key, doc = excluded.doc",
+            *(campaign, entry.game, entry.kind, entry.slot, key(entry.name), documents.dump(entry)),
+        )
+
+
+async def delete(sql: Sql, entry: int) -> None:
+    await sql.run("DELETE FROM compendium WHERE id = ?", entry)
+
+
+class _Kept(NamedTuple):
+    revision: int
+    size: int
+    for_gms: Content
+    for_players: Content
+
+
+def _keep(revision: int, entries: Sequence[Entry]) -> _Kept:
+    return _Kept(
+        revision, len(entries), content_of(entries, gm=True), content_of(entries, gm=False)
+    )
+
+
+class Contents:
+    """The content of the campaigns that were played last."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[int, _Kept] = OrderedDict()
+
+    async def of(self, sql: Sql, campaign: Campaign | None, *, gm: bool) -> Content:
+        if campaign is None or not (revision := campaign.settings.compendium):
+            return PACKAGED
+        kept = self._kept.pop(campaign.id, None)
+        if kept is None or kept.revision != revision:
+            kept = _keep(revision, await of_campaign(sql, campaign.id))
+            while self._kept and sum(k.size + 100 for k in self._kept.values()) > _MOST_KEPT:
+                self._kept.popitem(last=False)
+        self._kept[campaign.id] = kept
+        return kept.for_gms if gm else kept.for_players
+
+    def clear(self) -> None:
+        """Forget all. A rollback needs that, since it leaves its revisions to other changes."""
+        self._kept.clear()

@@ -1,0 +1,213 @@
+"""What each entry of sheet text does to a sheet."""
+
+import re
+from difflib import get_close_matches
+
+from engine.core.content import PACKAGED, Content, Table
+from engine.core.errors import RuleError
+from engine.core.limits import MAX_NAME, MAX_RATING
+from engine.core.names import Names, valid_name
+from engine.core.text import listing, number, quote, shorten, some_of
+from engine.kit import sheet_text
+from engine.kit.entries import label_and_value
+from engine.kit.full_reader import FullReader, bounded
+from engine.kit.sheets import Trait
+from engine.systems.sr4 import weapon_text
+from engine.systems.sr4.gear import BARRIERS, PIECES, Piece, Weapon, worn
+from engine.systems.sr4.sheet import (
+    ATTRIBUTE_NAMES,
+    LINKED,
+    SKILL_NAMES,
+    SPECIALISED,
+    STATS,
+    TRAITS,
+    Sheet,
+)
+
+_GROUPS = Names.of("group", TRAITS.groups.items())
+_ARMOR = re.compile(r"(\D*?):? ?(?:\(?(\+)?([0-9]+) ?/ ?\+?([0-9]+)\)?)?")
+_WORN = re.compile(r"armou?r|jacket|vest|coat|suit|cloth|leather|helmet|shield|^b/i$")
+_NOTE = re.compile(r"(?:essence|ess|magic|mag|resonance|karma|spell|astral|matrix)\b.+")
+# `5`, an augmented `4 (6)`, or `5 +2` with bonus dice; then perhaps a skill's attribute.
+_RATING = re.compile(r"([0-9]+)(?: ?\(([0-9]+)\))?(?: ?\(?\+([0-9]+)\)?)?(?: \(([a-z]+)\))?")
+
+_SKILL, _NAME = r"(?P<skill>[a-z][a-z ]*?)", r"(?P<name>[^\W\d][^()\d+]*?)"
+_SPECIALISED = tuple(
+    map(
+        re.compile,
+        (
+            rf"speciali[sz]ation:? {_SKILL} ?\((?P<name>[^()]+)\)",
+            rf"{_SKILL} ?\({_NAME}\):? ?(?P<rating>[0-9]{{1,3}})(?: ?\(?(?P<more>\+?[0-9]+)\)?)??",
+            rf"{_SKILL}:? (?P<rating>[0-9]{{1,3}}) ?\({_NAME}:? ?(?P<more>\+?[0-9]+)?\)",
+            rf"{_SKILL}:? (?P<rating>[0-9]{{1,3}}) ?\((?P<more>\+[0-9]) {_NAME}\)",
+        ),
+    )
+)
+
+
+class Reader(FullReader[Sheet, Weapon]):
+    blank, stats = Sheet(), STATS
+    stock = sheet_text.stock_table("sr4")
+    arsenal = weapon_text.WEAPONS
+    traits = Table[Trait]("trait", dict)
+    spells = Table[str]("spell", dict)
+    skill_names = LINKED
+    example = "body 4, agility 5, pistols 4, dodge 2, armor 8/6, weapon Ares Predator IV"
+
+    def __init__(self, base: Sheet, content: Content = PACKAGED) -> None:
+        super().__init__(base, content)
+        self._pieces: list[Piece] = []
+
+    def is_weapon(self, entry: str) -> bool:
+        return weapon_text.is_weapon(entry, self.content)
+
+    def doubts(self) -> tuple[str, ...]:
+        heavy = "The armor is above Body + Strength: -2 to all actions."
+        return some_of(self.sheet.encumbered and heavy)
+
+    def read_entry(self, entry: str) -> bool:
+        if self.is_weapon(entry):
+            self._weapon(entry)
+            return True
+        text = entry.lower()
+        if _NOTE.fullmatch(text):
+            self.add_note(entry)
+            return True
+        readers = (self._trait, self._armor, self._specialised, self._rated)
+        return any(read(text) for read in readers)
+
+    def _weapon(self, entry: str) -> None:
+        stock, own = self.content[self.arsenal].names, self.sheet.own_skills
+        self.carry_or_wait(entry, weapon_text.read(entry, self.notes, stock, own))
+
+    def carry(self, weapon: Weapon | None) -> None:
+        if weapon and weapon.uses not in (*LINKED, *self.sheet.own_skills):
+            self.set(own_skills=self.sheet.own_skills | {weapon.uses: "agility"})
+            self.notes.assumed.append(f"{weapon.uses.title()} goes with Agility")
+        super().carry(weapon)
+
+    def changed(self, sheet: Sheet, rating: str, by: int) -> Sheet | None:
+        if rating in ("armor", "ballistic", "impact"):
+            both = zip(("ballistic", "impact"), sheet.armor, strict=True)
+            armor = (bounded(n + by) if rating in (side, "armor") else n for side, n in both)
+            return sheet.but(armor=tuple(armor))
+        if rating == "soak":
+            return sheet.but(soak_dice=sheet.soak_dice + by)
+        if skill := SKILL_NAMES.exact(rating):
+            dice = sheet.bonus_dice.get(skill, 0) + by
+            return sheet.but(bonus_dice=sheet.bonus_dice | {skill: dice})
+        return None
+
+    def _specialised(self, text: str) -> bool:
+        """Read a skill with its specialisation, whose two dice the text may or may not show."""
+        found = next(filter(None, (form.fullmatch(text) for form in _SPECIALISED)), None)
+        if not found or ATTRIBUTE_NAMES.exact(found["name"]) or "base" in found["name"].split():
+            return False
+        own = found["skill"] if found["skill"] in self.sheet.own_skills else None
+        if not (skill := SKILL_NAMES.exact(found["skill"]) or own):
+            return False
+        rating, more = found.groupdict().get("rating"), found.groupdict().get("more")
+        if rating:
+            self.set_skill(skill, rating)
+        if rating and more and more not in (f"+{SPECIALISED}", str(int(rating) + SPECIALISED)):
+            self.notes.warnings.append(
+                f"{quote(text)} is read as {skill.title()} {rating}, and +{SPECIALISED} for its "
+                f"specialisation. The {more} in brackets is left out."
+            )
+        self.set(specialisations=self.sheet.specialisations | {skill: valid_name(found["name"])})
+        return True
+
+    def _trait(self, text: str) -> bool:
+        metatype = re.sub(r"^(metatype|race):? ", "", text).replace("orc", "ork")
+        eyes = re.fullmatch(r"(low[ -]?light|thermo(?:graphic)?)(?: vision)?", text)
+        if metatype in TRAITS.metatypes:
+            self.set(metatype=metatype)
+        elif text in ("smartlink", "no smartlink"):
+            self.set(smartlink=text == "smartlink")
+        elif eyes:
+            vision = "low-light" if text.startswith("low") else "thermographic"
+            self.set(vision=tuple(dict.fromkeys((*self.sheet.vision, vision))))
+        elif text == "vehicle":
+            self.set(kind="vehicle")
+        elif barrier := re.fullmatch(r"(?:barrier|structure):? (.+)|(.+) barrier", text):
+            self.set(kind="barrier", structure=structure(barrier[1] or barrier[2]))
+        else:
+            return False
+        return True
+
+    def _armor(self, text: str) -> bool:
+        found = _ARMOR.fullmatch(text.replace("armour", "armor"))
+        name = found[1] if found else ""
+        pieces = self.content[PIECES]
+        spellings = (name, name.removeprefix("armor "), text, re.sub("^armou?r:? ", "", text))
+        piece = next(filter(None, map(pieces.exact, spellings)), None)
+        if found and found[3] and name.startswith("hardened"):
+            self.set_stat("hardened armor", found[3])
+            if found[3] != found[4]:
+                self.notes.warnings.append(f"Hardened armor has one rating, so it is {found[3]}.")
+            return True
+        if found and found[3] and (piece or _WORN.search(name) or found[2]):
+            ballistic, impact = (number(found[n], "Armor", 0, MAX_RATING) for n in (3, 4))
+            piece = Piece(ballistic, impact, bool(found[2] or (piece and piece.adds)))
+        elif text in ("no armor", "no armour"):
+            self._pieces, piece = [], Piece(0, 0)
+        elif single := re.fullmatch(r"armou?r:? ?([0-9]+)", text):
+            piece = Piece(*(number(single[1], "Armor", 0, MAX_RATING),) * 2)
+            if self.sheet.kind != "vehicle":
+                self.notes.assumed.append(f"armor {single[1]}/{single[1]}")
+        if piece is None:
+            return False
+        if piece.adds and not self._pieces:
+            self._pieces.append(Piece(*self.sheet.armor))
+        self._pieces.append(piece)
+        self.set(armor=worn(self._pieces))
+        return True
+
+    def _rated(self, text: str) -> bool:
+        label, value = label_and_value(text) or ("", "")
+        if not (found := _RATING.fullmatch(value)):
+            return False
+        rating, bonus = found[2] or found[1], number(found[3] or 0, "A bonus", 0, MAX_RATING)
+        if not self.set_stat(label, rating, found[3]):
+            for skill in self._skills(text, label, found[4]):
+                self.set_skill(skill, rating)
+                if bonus:
+                    self.set(bonus_dice=self.sheet.bonus_dice | {skill: bonus})
+        return True
+
+    def _skills(self, entry: str, label: str, attribute: str | None) -> tuple[str, ...]:
+        if group := _GROUPS.exact(re.sub(r"(?: skill)? group$", "", label)):
+            return group
+        if skill := SKILL_NAMES.exact(label):
+            return (skill,)
+        name = valid_name(shorten(label, MAX_NAME))
+        if linked := ATTRIBUTE_NAMES.exact(attribute or "") or self.sheet.own_skills.get(name):
+            self.set(own_skills=self.sheet.own_skills | {name: linked})
+            return (name,)
+        close = get_close_matches(label, [*TRAITS.attributes, *LINKED, "passes"], 1, 0.7)
+        own = f"A skill of your own needs its attribute: `{shorten(label, 30)} 3 (logic)`."
+        hint = f"Did you mean {close[0]}?" if close else own
+        self.notes.leave_out(entry, hint)
+        return ()
+
+    def defaults(self) -> tuple[str, ...]:
+        if (sheet := self.sheet).kind != "person":
+            return ()
+        missing = [n.title() for n in TRAITS.attributes if n not in (*sheet.attributes, "edge")]
+        return some_of(
+            bool(missing) and f"{listing(missing)} 3",
+            "edge" not in sheet.attributes and "Edge 1",
+            "passes" not in self.stated and "one pass",
+            not sheet.skills and "no skills",
+            "armor" not in self.stated and "no armor",
+            not sheet.weapons and "no weapon",
+        )
+
+
+def structure(text: str) -> int:
+    if re.fullmatch("[0-9]+", text):
+        return number(text, "A barrier's rating", 1, MAX_RATING)
+    try:
+        return BARRIERS.find(text)
+    except RuleError as error:
+        raise RuleError(f"{error} Or give its rating.") from None
