@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from engine.core.content import PACKAGED, Content, Table
@@ -39,6 +40,7 @@ class FullReader(Reader[S, W]):
 
     def __init__(self, base: S, content: Content = PACKAGED) -> None:
         super().__init__(base.before_traits(), content)
+        self._awaited_before = base.awaited
 
     def is_one_entry(self, entry: str) -> bool:
         return bool(_HEADED.fullmatch(entry)) or self.is_weapon(entry)
@@ -186,18 +188,23 @@ class FullReader(Reader[S, W]):
         name, details = name_and_details(re.sub(r"(?i)^(?:weapon|gun)s?\b ?[:=]? ?", "", entry))
         if weapon or details:
             self.carry(weapon)
-        else:
-            self.wait_for(name)
+            return
+        self.wait_for(name)
+        if self.importing and not self.content[self.arsenal].names.close_to(name):
+            self.notes.warnings.pop()  # An import says what a sheet waits for in one line.
 
     def _arm(self) -> None:
         arsenal, awaited = self.content[self.arsenal], []
         carried = {key(vars(w)["name"]) for w in (*vars(self.sheet)["weapons"], *self.weapons)}
+        added = [key(vars(weapon)["name"]) for weapon in self.weapons]
         for name in self.sheet.awaited:
             # Lists of opponents say `2 frag grenades`, or `Frag grenade x2`.
             one = re.sub(r"(?i)^(?:[0-9]+ ?x?|two|three|four) | x? ?[0-9]$", "", name)
             spellings = (name, one, one.removesuffix("s"))
             if weapon := next(filter(None, map(arsenal.exact, spellings)), None):
                 self.carry(None if key(vars(weapon)["name"]) in carried else weapon)
+            elif name in self._awaited_before and get_close_matches(key(name), added, 1, 0.8):
+                self.notes.assumed.append(f"{quote(name)} was a misspelling, and is gone")
             elif key(name) not in carried:
                 awaited.append(name)
         self.sheet = self.sheet.but(awaited=tuple(awaited))

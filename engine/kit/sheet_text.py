@@ -22,6 +22,7 @@ S = TypeVar("S", bound=Frozen)
 W = TypeVar("W", bound=Frozen)
 
 _MOST = {"guns": 20, "weapons": 20, "skills": 50, "spells": 50, "notes": 100, "traits": 30}
+_MOST_SKIPPED = 60
 
 
 class _Stocks(Frozen):
@@ -194,7 +195,11 @@ class Reader(Generic[S, W]):
 
     def read(self, entries: Sequence[str]) -> S:
         # Weapons come last, since one may roll a skill of the sheet's own.
-        for entry in sorted(entries, key=self.is_weapon):
+        skipped = 0
+        for place, entry in enumerate(sorted(entries, key=self.is_weapon)):
+            if skipped == _MOST_SKIPPED:
+                self.notes.warnings.append(f"{len(entries) - place} more entries are skipped.")
+                break
             sheet, carried = self.sheet, len(self.weapons)
             try:
                 if not (self._dropped(entry) or self.take(entry) or self._read_tidied(entry)):
@@ -206,6 +211,7 @@ class Reader(Generic[S, W]):
                     raise
                 self.sheet, self.weapons = sheet, self.weapons[:carried]
                 self.notes.warnings.append(f"{quote(entry)} is skipped: {error}")
+                skipped += 1
         self.take_up_weapons()
         return self.sheet
 

@@ -47,7 +47,7 @@ class BaseSheet(Frozen):
         return some_of(
             bool(self.traits) and f"Traits, counted above: {', '.join(map(str, self.traits))}",
             bool(self.awaited) and f"⚠️ No numbers yet for: {listing(self.awaited, most=20)}",
-            bool(self.notes) and f"Noted, and left to the table: {', '.join(self.notes)}",
+            bool(self.notes) and f"Notes: {', '.join(self.notes)}",
         )
 
     def extra_entries(self) -> list[str]:

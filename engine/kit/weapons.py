@@ -129,7 +129,7 @@ def parse(
     typed, inside = name_and_details(said[1] if said else entry)
     name, stated = valid_name(typed), Stated()
     in_order = sorted((*details, _CUSTOM), key=lambda detail: detail.last)
-    for words in split(inside):
+    for words in (re.sub(r"(?i)^(?:w/ ?|with )", "", each) for each in split(inside)):
         readings = (detail.read(plain(words), stated) for detail in in_order)
         if (fields := next((each for each in readings if each is not None), None)) is None:
             notes.warnings.append(

@@ -167,6 +167,8 @@ def _rated(name: str, row: dict[str, str], *, skill: bool) -> str:
     numbers = [cell for cell in row.values() if re.fullmatch(_NUMBER, cell, re.IGNORECASE)]
     value = (base or final) if skill else (final or base)
     value = value or (numbers[0] if len(numbers) == 1 else " ".join(numbers))
+    if drain := tables.column(row, "drain(?: code)?"):
+        return f"{name} {value} (drain {drain})"
     special = label(tables.column(row, "spec(?:iali[sz]ations?)?|concentration"))
     return f"{name} ({special}) {value}" if special else f"{name}: {value}" if value else name
 

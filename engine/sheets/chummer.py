@@ -137,7 +137,7 @@ def _attributes(
     metatype, senses = text_of(root, "metatype").lower(), " ".join(_senses(root)).lower()
     draft.entries += some_of(
         metatype in TRAITS.metatypes and metatype,
-        bool(improved.of("Smartlink")) and "smartlink",
+        bool(improved.of("Smartlink") or "smartlink" in senses) and "smartlink",
         bool(re.search("low.light", senses)) and "low-light",
         "thermographic" in senses and "thermographic",
     )

@@ -185,11 +185,13 @@ def _class(weapon: Element, name: str, draft: Draft, *, blast: bool) -> str:
         thrown = ranges in ("grenades", "gear") and skill in ("", "Throwing Weapons")
         kind, nearest = "grenade" if thrown else None, "grenade"
     else:
-        nearest = next((k for w, k in _NEAREST_RANGES.items() if w in ranges), "heavy pistol")
+        hurled = "thrown" if "STR" in text_of(weapon, "damage") else "grenade"
+        usual = "heavy pistol" if MODES.exact(text_of(weapon, "mode")[:2]) else hurled
+        nearest = next((k for words, k in _NEAREST_RANGES.items() if words in ranges), usual)
     if kind is None:
         draft.warnings.append(
-            f"The {name} has the ranges of the class {nearest}. `ranges 10/40/80/150` among its "
-            "details gives it others."
+            f"The {name} is of no class that the bot has, and gets the ranges of: {nearest}. "
+            "A detail like `ranges 10/40/80/150` gives it its own."
         )
     return kind or nearest
 

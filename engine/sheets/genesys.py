@@ -93,7 +93,9 @@ def weapon_entry(
         draft.warnings.append(f"The {name}'s range is {quote(band)}, and is read as extreme.")
         band = "extreme"
     skill_name = skill_of(skill)[0]
-    remarks = note_text(label(at(weapon, "details") or at(weapon, "notes")))
+    remarks = note_text(
+        re.sub(r"[()\[\]]", " ", words(at(weapon, "details") or at(weapon, "notes")))
+    )
     details = some_of(
         f"damage {damage}",
         skill_name and f"skill {_respelt(draft, skill_name)}",

@@ -75,7 +75,9 @@ def read_list(raw: bytes, wanted: str | None = None, *, likely: str | None = Non
     if not found:
         raise NotASheet(f"Nothing in that list could be read. {' '.join(warnings[:2])}".strip())
     unused = dict.fromkeys(name for draft in drafts for name in draft.unused)
-    return Listing(tuple(found.values()), tuple(assumed), tuple(warnings), tuple(unused))
+    return Listing(
+        tuple(found.values()), tuple(dict.fromkeys(assumed)), tuple(warnings), tuple(unused)
+    )
 
 
 def _drafts(text: str, wanted: str | None, likely: str | None) -> list[Draft]:

@@ -12,7 +12,14 @@ from engine.sheets import blocks, markup, tables
 from engine.sheets.blocks import Block
 from engine.sheets.draft import Draft, NotASheet, check_count
 from engine.sheets.markup import Line
-from engine.sheets.vocabulary import FIRST_RATING, Section, has_ratings, idle_label, is_rating, section_of
+from engine.sheets.vocabulary import (
+    FIRST_RATING,
+    Section,
+    has_ratings,
+    idle_label,
+    is_rating,
+    section_of,
+)
 from engine.systems import find_system, game_of
 
 MAX_TEXT = 1_000_000
@@ -46,6 +53,7 @@ _DICE = (
 _DRAWN_DICE = re.compile(
     rf"(?<=[0-9]) ?(?:[(\[] ?(?:{_DICE}) ?[)\]]|(?:[-:=] ?)?(?:{_DICE})(?=[,;]|$))"
 )
+_SENSES = re.compile(r"(?i)[(\[:,] ?(?:w/ ?|with )?(low-light|thermographic|smartlink)")
 _KINDS = r"minion|rival|nemesis|human|elf|dwarf|ork|troll"
 
 
@@ -55,8 +63,6 @@ def read(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
     if grid := tables.delimited(text, blocks.is_a_roster):
         check_count(len(grid.rows))
         found = blocks.of_rows(grid)
-        # A row has too few words to tell its game by, so the whole table does.
-        likely = game_by_signs(text[:MAX_BLOCK], wanted, likely) or likely
     else:
         # Discord turns the line breaks in an option into spaces.
         if "\n" not in text.strip():
@@ -64,6 +70,9 @@ def read(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
             text = _RUN_ON.sub("\n", text)
         found = blocks.of_notes(markup.lines(text))
         check_count(len(found))
+    if len(found) > 1 or grid:
+        # One of many may have too few words to tell its game by, so they all do.
+        likely = game_by_signs(text[:MAX_BLOCK], wanted, likely)
     drafts = [_draft(block, wanted, likely) for block in found]
     if not any(draft.entries for draft in drafts):
         raise NotASheet("That text holds no character: no rating in it could be read.")
@@ -95,6 +104,13 @@ def _draft(block: Block, wanted: str | None, likely: str | None) -> Draft:
     for section, line in (part for part in parts if part[1] not in titles):
         if section in ("plain", "weapons") and _is_prose(line.text):
             prose.append(line.text)
+        elif (
+            line.level
+            and section == "plain"
+            and not re.search("[0-9]", line.text)
+            and not _reads(draft.game, line.text)
+        ):
+            draft.unused.append(line.text)
         else:
             draft.entries += _entries(section, line.text, draft)
     if "karma pool" in used.lower():
@@ -181,6 +197,8 @@ def _entries(section: Section, text: str, draft: Draft) -> Iterator[str]:
         return
     if section in ("features", "spells"):
         yield from _features(text, "spell" if section == "spells" else "talent")
+        # An implant lists these among its parts, as in `Cybereyes (low-light, smartlink)`.
+        yield from _SENSES.findall(text) if section == "features" and "sr" in draft.game else ()
         return
     if re.search(r"(?i)[(\[](?:[0-9]+ )?(?:astral|matrix)", text):
         draft.unused.append("astral and Matrix values")

@@ -29,7 +29,7 @@ from engine.sheets import (
 from engine.sheets.draft import Draft, Imported, NotASheet, at, check_count, rows, words
 from engine.systems import game_of, presets
 
-_MOST_SHEET_TEXT = 3_000_000
+_MOST_SHEET_TEXT = 2_000_000
 _MOST_NAMED_APART = 3
 
 

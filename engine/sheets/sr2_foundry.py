@@ -150,7 +150,9 @@ def _armor(draft: Draft, system: object, items: Sequence[_Item], implants: Seque
     ]
     stored = [count(system, "armor", side) for side in _SIDES]
     ballistic, impact = from_items if any(from_items) else stored
-    draft.entries.append(f"armor {max(0, ballistic)}/{max(0, impact)}")
+    suits = (item for item in items if item.kind == "armor" and at(item.data, "equipped"))
+    heavy = any(at(s.data, "heavyArmor") or "heavy armor" in s.name.lower() for s in suits)
+    draft.entries.append(f"{'heavy ' if heavy else ''}armor {max(0, ballistic)}/{max(0, impact)}")
     if any(stored) and stored != [ballistic, impact]:
         draft.warnings.append(
             f"Armor is {ballistic}/{impact} from what is worn. The file also stores "

@@ -1,5 +1,7 @@
 """Attachments and forms, through the real cogs."""
 
+from tests.sheets.samples import FOLDER, needs_samples
+
 BLOCK = "Razor\nBody 5, Quickness 4, Firearms 6, Ares Predator"
 
 
@@ -57,3 +59,53 @@ async def test_a_campaign_is_exported_deleted_and_restored(duel, tmp_path):
     assert "Razor" in (await duel(f"gm: /campaign import file:{tmp_path / file.filename}")).private
     assert "is restored" in (await duel("gm: click Save")).public
     assert "Physical 3" in (await duel("ann: /status")).private
+
+
+async def test_one_form_takes_a_file_and_the_options_that_were_given(server):
+    await server("gm: /campaign create name:Seattle system:sr2")
+    gm = server.member("gm")
+    form = await gm.slash(server.channel, "character import", name="Edge", npc=False)
+    given = {"file": ("razor.txt", BLOCK.encode()), "name": "Edge", "npc": ["False"]}
+    assert "a player character" in (await server.watch(gm.submit_modal(form, given))).private
+    await server("gm: click Save")
+    assert (
+        "Bob now plays Blade"
+        in (await server("gm: /character edit rename:Blade player:Bob")).public
+    )
+
+
+async def test_the_compendium_is_filled_by_tapping(server):
+    await server("gm: /init start system:sr4\ngm: /screen\ngm: click Compendium")
+    gm = server.member("gm")
+
+    async def form(label):
+        history = server.channel.history(viewer=gm)
+        return await gm.click(
+            next(m for m in reversed(history) if m.embeds and "'s compendium" in m.embeds[0].title),
+            label=label,
+        )
+
+    await server.watch(gm.submit_modal(await form("Add"), {"text": "armor Duster (5/3)"}))
+    table = ("guns.csv", b"name,damage,class\nBolt,6P,SMG")
+    await server.watch(gm.submit_modal(await form("Import"), {"file": table}))
+    listed = await server("gm: click Save\ngm: /compendium list")
+    assert ("Duster" in listed.private, "Bolt" in listed.private, listed.public) == (True, True, "")
+    await server("gm: click Export")
+    assert len(attachments(server, "gm")) == 1
+
+
+@needs_samples
+async def test_a_script_imports_adversaries_and_their_list_and_fights_with_them(server):
+    fired = await server(
+        f"""gm: /campaign create name:Rim system:genesys
+        gm: /character import file:{FOLDER}/adversaries/whisper-base.json
+        gm: click Save
+        gm: /compendium import file:{FOLDER}/refuse/weapon-list.json
+        gm: click Save
+        gm: /init start system:genesys
+        ann: /init join
+        gm: /init add name:"Whisper Base Sentries" count:3
+        gm: /init roll
+        gm: /attack as:Whisper target:Ann"""
+    )
+    assert "Light blaster pistol" in fired.public

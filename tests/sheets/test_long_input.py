@@ -20,13 +20,10 @@ def adversary(**more):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("body 5\n" + "word " * 5600, "too long for one entry"),
-        ("body 5" + "\n" * 40_000 + "quickness 4", "too long"),
+        ("body 5" + "\n" * 1_000_000 + "quickness 4", "too long"),
         ("body 5\n" + "~\n" * 14_000, "too many lines"),
         ("body 5\n\n" * 2001, "the most is 2000"),
         (EXPORT * 2001, "the most is 2000"),
-        (EXPORT + "weapon Uzi III\n" * 400, "at most 20 weapons"),
-        (EXPORT + "body 5\n" * 501, "at most 500 entries"),
         (EXPORT + "body 5," * 300_000, "too much for one import"),
         (f'<character xmlns="{"a" * 1000}"/>', "namespace"),
     ],
@@ -35,6 +32,21 @@ def adversary(**more):
 def test_refusals(text, cause):
     with pytest.raises(RuleError, match=cause):
         sheets.read(text.encode(), "sr2")
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("body 5\n" + "word " * 5600, "prose"),
+        (EXPORT + "body 5\n" + "weapon Uzi III\n" * 400, "at most 20 weapons"),
+        (EXPORT + "body 5\n" * 501, "at most 500 entries"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_what_is_too_much_is_named_and_the_rest_is_read(text, told):
+    [found] = sheets.read(text.encode(), "sr2")
+    assert found.fighter.sheet.body == 5
+    assert any(told in warning for warning in found.warnings)
 
 
 def test_blank_lines_in_an_export_change_nothing():
@@ -48,11 +60,11 @@ def test_every_sheet_of_a_list_loses_only_its_unreadable_entry():
     assert all('"brawl 999" is skipped' in " ".join(each.warnings) for each in found)
 
 
-def test_ten_sheets_of_a_list_are_trimmed_to_the_limits_and_the_others_named():
+def test_the_sheets_of_a_list_are_trimmed_to_the_limits():
     armed = adversary(weapons=[{"name": "Club", "damage": 3, "skill": "melee"}] * 21)
     found = sheets.read(json.dumps([armed] * 11).encode())
-    assert [len(each.fighter.sheet.weapons) for each in found] == [20] * 10
-    assert found[0].warnings[-1].startswith('"Thug" is skipped: A sheet holds at most 20')
+    assert [len(each.fighter.sheet.weapons) for each in found] == [20] * 11
+    assert all("is skipped: A sheet holds at most 20" in each.warnings[-1] for each in found)
 
 
 def test_a_pile_of_accents_is_cut_short_and_other_runs_stay():

@@ -54,8 +54,10 @@ def test_what_is_left_out_gets_a_default_that_is_named():
 def test_what_is_not_understood_is_named():
     reading = read("body 4, sparkle, bdy 5, weapon Ares Predatr")
     assert reading.warnings[0].startswith('"sparkle" was not understood')
-    assert "Did you mean body?" in reading.warnings[1]
-    assert "Did you mean Ares Predator" in reading.warnings[2]
+    assert "Did you mean Ares Predator" in reading.warnings[1]
+    assert "Did you mean body?" in reading.warnings[2]
+    assert reading.sheet.awaited == ("Ares Predatr",)
+    assert read("weapon Ares Predator", reading.sheet).sheet.awaited == ()
 
 
 @pytest.mark.parametrize(
@@ -108,7 +110,7 @@ def test_a_stock_name_is_the_base_wherever_it_stands():
         ("initiative dice 50", "1 to 10"),
         ("armor 5", "5/3"),
         ("armor 5/3 +1/+1", "entry of its own"),
-        ("body 4, " + "(" * 300, "too long"),
+        ("body 4, " + "(" * 500, "too long"),
         ("hello there", "was not understood"),
         ("Guard, Cop", "Keep one"),
     ],

@@ -8,6 +8,7 @@ from engine.systems import game_of
 
 SEEDS = range(int(os.environ.get("FIREFIGHT_TEST_SEEDS", "2")))
 SECRET = "Zzyzx"
+UNTOLD = "qwyx"
 JUNK = [
     "",
     " ",
@@ -62,6 +63,12 @@ class Play:
             t.run(player, commands.Join(stats=stats))
         t.run("gm", commands.Add(name=stock, count=2, group=seed % 2 == 1))
         t.run("gm", commands.Add(name=SECRET, stats=stock, hidden=True))
+        value = "(1 setback)" if self.game.key == "genesys" else "-1"
+        taught = (
+            f"modifier gale {value}; hidden modifier {UNTOLD} {value}; trait {UNTOLD} (armor +1)"
+        )
+        t.run("gm", commands.AddEntry(entry=taught))
+        t.run("gm", commands.SetField(who=SECRET, field="stats", value=f"trait {UNTOLD}"))
         for switch in self.game.rules_type.switches():
             if switch.name != "open_table" and self.random.random() < 0.3:
                 t.run(
@@ -104,7 +111,7 @@ class Play:
         offered = self.t.ask(
             "gm", "suggest", kind.slash, "as" if name == "actor" else name, "", filled
         )
-        usable = [choice.value for choice in offered if choice.value != "hidden"] or [
+        usable = [choice.value for choice in offered if choice.value not in ("hidden", UNTOLD)] or [
             "1",
             "5",
             "true",

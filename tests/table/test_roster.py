@@ -42,7 +42,7 @@ def test_two_players_can_take_the_same_stock_character(t):
     assert list(t.state["fighters"]) == ["Mercenary", "Mercenary 2"]
 
 
-@pytest.mark.parametrize("again", ["", "character:Razor stats:Guard", "character:Other stats:Cop"])
+@pytest.mark.parametrize("again", ["", "character:Razor stats:Guard", "character:Raz"])
 def test_joining_twice_gives_one_fighter_and_a_message(t, again):
     t("ann: /init join character:Razor stats:Guard")
     t.refused(f"ann: /init join {again}", "already in this fight, as Razor")

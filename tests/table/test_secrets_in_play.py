@@ -9,7 +9,7 @@ from engine.core import commands
 from engine.core.errors import RuleError
 from engine.systems import presets
 from tests.harness import Said, Table
-from tests.table.random_play import SECRET, SEEDS, Play
+from tests.table.random_play import SECRET, SEEDS, UNTOLD, Play
 
 STEPS = 120
 SPARE, HIDDEN_GUN = "Xyloph", "Qwixotl"
@@ -65,7 +65,7 @@ class Reader:
 
     def check(self, text):
         self.read += 1
-        assert not any(name in text for name in (SECRET, SPARE, HIDDEN_GUN)), text[:2000]
+        assert not any(name in text for name in (SECRET, SPARE, HIDDEN_GUN, UNTOLD)), text[:2000]
         text = INNOCENT.sub("", text)
         found = SECRETS.search(text)
         assert not found, text[max(0, found.start() - 200) : found.end() + 100]
@@ -102,7 +102,7 @@ class Reader:
         for command, option in COMPLETED:
             filled = self.random.choice([{}, {"as": "Vault"}, {"who": SECRET}, {"target": "Vault"}])
             self.check(str(t.ask("ann", "suggest", command, option, "", filled)))
-        for method in ("help", "show", "log", "recap", "characters"):
+        for method in ("help", "show", "log", "recap", "characters", "entries"):
             self.tries(t.ask, "ann", method)
 
     def reads_the_log(self):
@@ -144,7 +144,7 @@ def test_a_player_finds_no_secret_anywhere(t, system, seed):
     gun, ratings = SHEETS[play.game.key]
     t(f"gm: /init remove who:{SECRET}")
     for name, first, hidden in (("Vault", "Plain", False), (SECRET, HIDDEN_GUN, True)):
-        stats = f"{ratings}, weapon {first} ({gun}), weapon {SPARE} ({gun})"
+        stats = f"{ratings}, weapon {first} ({gun}), weapon {SPARE} ({gun}), note {UNTOLD}"
         if hidden and seed % 2:
             stats = stats.replace(gun, BLADES[play.game.key], 1)
         added = t.run("gm", commands.Add(name=name, stats=stats, hidden=hidden))

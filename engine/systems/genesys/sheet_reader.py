@@ -25,6 +25,9 @@ _ARMOR = re.compile(
     r"(?P<said>armou?r\b ?=? ?)?(?P<name>\D*?|\D[^/]*?(?= [0-9]+/))(?: armou?r)? ?"
     r"(?:(?P<defence>[0-9]+) ?/ ?\+?(?P<soak>[0-9]+))?,? ?(?P<reinforced>reinforced)?"
 )
+# `Heavy robes (+1 soak, defence 1)`, without its brackets.
+_RATING = re.compile(r"\+?([0-9]+) (soak|defence)|(soak|defence) \+?([0-9]+)")
+_WORN = re.compile(rf"(\D+?) ((?:(?:{_RATING.pattern})[,;]? ?){{1,2}})")
 _OWN_SKILL = re.compile(r"(.+?) ?\((\w+)\):? ?([0-9]+)?|(.+?) ([0-9]+) ?\((\w+)\)")
 
 
@@ -65,7 +68,7 @@ class Reader(FullReader[Sheet, Weapon]):
         if weapon and weapon.skill not in (*skills.GOVERNS, *self.sheet.own_skills):
             governs = skills.OTHER_SKILLS.get(weapon.skill, "brawn" if weapon.melee else "agility")
             self.set(own_skills=self.sheet.own_skills | {weapon.skill: governs})
-            self.notes.assumed.append(f"the {weapon.name} rolls {governs.title()}, untrained")
+            self.notes.assumed.append(f"{weapon.skill.title()} goes with {governs.title()}")
         super().carry(weapon)
 
     def changed(self, sheet: Sheet, rating: str, by: int) -> Sheet | None:
@@ -102,6 +105,9 @@ class Reader(FullReader[Sheet, Weapon]):
 
     def _armor(self, entry: str) -> bool:
         text = _plain(entry)
+        if "(" in entry and (worn := _WORN.fullmatch(text)):
+            ratings = {(r[1] or r[2])[0]: r[0] or r[3] for r in _RATING.findall(worn[2])}
+            text = f"armor {worn[1]} {ratings.get('d', 0)}/{ratings.get('s', 0)}"
         found = _ARMOR.fullmatch(text)
         armors = self.content[ARMORS]
         if stock := armors.exact(re.sub("^armou?r ", "", text)) or armors.exact(text):

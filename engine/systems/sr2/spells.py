@@ -39,7 +39,7 @@ SPELLS = Table("spell", lambda: by_name(tables.load("sr2", "spells", _Table).spe
 
 def read(entry: str, notes: Notes, content: Content = PACKAGED) -> Spell | None:
     found = re.fullmatch(
-        r"spells?:? (.+?)(?: \(?(?:force )?([0-9]+)\)?)?(?: \((.*)\))?", entry, re.IGNORECASE
+        r"spells?:? (.+?)(?::? \(?(?:force |f)?([0-9]+)\)?)?(?: \((.*)\))?", entry, re.IGNORECASE
     )
     if not found:
         return None
@@ -49,7 +49,8 @@ def read(entry: str, notes: Notes, content: Content = PACKAGED) -> Spell | None:
     spell = stock or Spell(name=valid_name(found[1]))
     described = False
     for detail in split((found[3] or "").lower()):
-        drain = re.fullmatch(r"(?:drain )?([+-][0-9]+)? ?([lmsd])", detail)
+        plain = re.sub(r"\(?f ?[/÷] ?2\)?|[\[\]() ]", "", detail)  # Books print `[(F/2)+1]S`.
+        drain = re.fullmatch(r"(?:drain:?)?([+-][0-9]+)?([lmsd])", plain)
         if detail == "heals":
             spell = spell.but(heals=True)
         elif detail in ("mana", "physical"):
