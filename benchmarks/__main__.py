@@ -8,7 +8,7 @@ import sqlite3
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import chores, history, idle, reading, speed, steady, storage
+from benchmarks import chores, history, idle, reading, speed, steady, storage, suggesting
 from benchmarks.arena import Arena
 
 PARTS = (
@@ -21,8 +21,9 @@ PARTS = (
     "idle",
     "chores",
     "reading",
+    "suggesting",
 )
-_WITHOUT_ARENA = {"idle", "chores", "reading"}
+_WITHOUT_ARENA = {"idle", "chores", "reading", "suggesting"}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -64,6 +65,8 @@ async def _measure(args: argparse.Namespace, folder: Path) -> None:
         await chores.measure(folder, args.chore_entries)
     if "reading" in parts:
         reading.measure()
+    if "suggesting" in parts:
+        await suggesting.measure(folder)
 
 
 def main() -> None:

@@ -47,10 +47,18 @@ def _helmets(size: int) -> str:
     return json.dumps({"edition": "SR2", "attributes": {"body": 3}, "gear": gear})
 
 
+def _gear(size: int) -> bytes:
+    return b"name,damage\n" + b"".join(b"Pistol %09d,9M\n" % n for n in range(size // 20))
+
+
 _CASES: dict[str, tuple[int, Callable[[int], object]]] = {
     "Unpunctuated words": (28_000, lambda n: _imported("body 5\n" + "word " * (n // 5))),
     "Blank lines": (40_000, lambda n: _imported("body 5" + "\n" * n + "quickness 4")),
     "Ruled lines": (28_000, lambda n: _imported("body 5\n" + "~\n" * (n // 2))),
+    "Markdown tables": (28_000, lambda n: _imported("body 5\n" + f"|{'a|' * 49}\n" * (n // 100))),
+    "Nested tags": (28_000, lambda n: _imported("body 5\n" + "<b><i" * (n // 5))),
+    "Open brackets": (28_000, lambda n: _imported("body 5\n" + "Armor (6 " * (n // 9))),
+    "A list of gear": (200_000, lambda n: sheets.read_list(_gear(n), "sr2")),
     "Weapons in an export": (10_000, lambda n: _imported(_EXPORT + "weapon Uzi\n" * (n // 11))),
     "Stacked accents": (80_000, lambda n: _imported(_EXPORT + "\u0301\u0316" * (n // 4))),
     "Gear in JSON": (400_000, lambda n: _imported(_helmets(n))),

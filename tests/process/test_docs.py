@@ -86,6 +86,14 @@ def test_the_sheet_text_is_all_understood(game):
         assert game.read_sheet(text, base).warnings == (), text
 
 
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
+def test_the_compendiums_examples_are_all_understood(game):
+    title = game.presets[game.key].title.partition(",")[0]
+    [row] = re.findall(rf"^\| {title} \|(.*)", section("compendium.md", "Entries"), re.MULTILINE)
+    for text in re.findall("`(.*?)`", row):
+        assert game.read_entry(text).warnings == (), text
+
+
 def test_the_modifier_tables_are_the_games():
     text = section("sr2.md", "The shooter's target number")
     for name, value in re.findall(r"^\| `([^`]+)`[^|]*\| ([+-]\d)", text, re.MULTILINE):

@@ -115,14 +115,16 @@ def test_an_entry_replaces_a_stock_weapon_in_ready_made_fighters(t):
     assert (str(gun.damage), gun.ammo) == ("12M", 15)
 
 
-def test_a_taught_spell_is_cast(t):
+@pytest.mark.parametrize(("spell_level", "boxes"), [("drain", 3), ("own", 6)])
+def test_a_taught_spell_is_cast(t, spell_level, boxes):
     begin(t, "sr2", "spell Wilt (mana, damage S, drain +1 M)")
+    t(f"gm: /campaign rules rule:spell_level value:{spell_level}")
     t('ann: /init join stats:"sorcery 6, spell Wilt 5"')
     t("gm: /init add name:Foe stats:Guard")
     t("gm: /init roll")
     t.dice.queue.extend([5, 2, 2, 2, 2] + [2] * 30)
     t("gm: /cast as:Ann spell:Wilt target:Foe")
-    assert t.boxes("Foe") == (6, 0)
+    assert t.boxes("Foe") == (boxes, 0)
 
 
 @pytest.mark.parametrize("system", GAMES)

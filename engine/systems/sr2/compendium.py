@@ -33,6 +33,11 @@ def _read_spell(text: str, notes: Notes) -> tuple[str, Spell]:
         raise RuleError(f"A spell needs its details, and has no Force yet: `{_SPELL}`.")
     notes.warnings += read.warnings
     notes.assumed += (words for words in read.assumed if not words.startswith("any Force"))
+    if spell.level not in (None, spell.drain[1]):
+        notes.assumed.append(
+            f"{spell.name} deals the level of its drain, {spell.drain[1].letter}, unless the "
+            "switch `spell_level` is `own`"
+        )
     return spell.name, spell
 
 
