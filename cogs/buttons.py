@@ -127,7 +127,8 @@ def _tap(
         "screen": lambda: taps.screen(call, ticket),
         "add": lambda: taps.from_the_screen(call, Add(name=picked)),
         "reveal": lambda: taps.from_the_screen(call, Reveal(who=picked)),
-        "mine": lambda: taps.mine(call),
+        "mine": lambda: taps.mine(call, ticket),
+        "loot": lambda: taps.loot(call, ticket, picked),
         "set": lambda: taps.set_field(call, ticket, field, picked or value),
         "fix": lambda: taps.fix_form(call, ticket),
     }

@@ -55,8 +55,9 @@ class Characters(Cog):
         stats="The changes. With no other option, a form opens",
         rename="Its new name",
         player="GM: the member who plays it from now on",
+        companion_of="The character whose drone, spirit or pet it becomes, or nobody",
     )
-    @completing("name")
+    @completing("name", "companion_of")
     async def edit(
         self,
         interaction: Interaction,
@@ -64,6 +65,7 @@ class Characters(Cog):
         stats: Text | None = None,
         rename: Text | None = None,
         player: User | None = None,
+        companion_of: Text | None = None,
     ) -> None:
         async def question(engine: Engine, call: Call) -> Reply:
             if player and player.bot:
@@ -72,12 +74,13 @@ class Characters(Cog):
                 name=name,
                 stats=stats or "",
                 rename=rename,
+                companion_of=companion_of,
                 player=player.id if player else None,
                 player_name=player.display_name if player else "",
             )
             return await engine.run(call, command)
 
-        if stats or rename or player:
+        if stats or rename or player or companion_of:
             await ask(interaction, question)
         else:
             await ask(interaction, lambda engine, call: engine.edit_form(call, name))

@@ -4,7 +4,20 @@ from discord import Interaction
 
 from cogs.base import Cog, ask, run
 from cogs.slash import slash
-from engine.core.commands import Act, Attack, Cast, Damage, Declare, Heal, Pass, Soak, Spend
+from engine.core.commands import (
+    Act,
+    Attack,
+    Cast,
+    Count,
+    Damage,
+    Declare,
+    Give,
+    Heal,
+    Pass,
+    Soak,
+    Spend,
+    Summon,
+)
 
 
 async def _attack(interaction: Interaction, command: Attack) -> None:
@@ -24,6 +37,9 @@ class Combat(Cog):
     damage = slash(Damage, "Deal damage from outside an attack")
     heal = slash(Heal, "Treat someone or rest; as GM, remove damage outright")
     cast = slash(Cast, "Cast a spell, and resist its drain")
+    summon = slash(Summon, "Summon a spirit as your companion, and resist the drain")
+    give = slash(Give, "Hand over a weapon or armor, or take one from the fallen")
+    counter = slash(Count, "Keep a number, such as nuyen or Good Karma")
     spend = slash(Spend, "Spend what a roll left over, or a point from a pool")
     pass_turn = slash(Pass, "End your action and call whoever is next")
     action = slash(Act, "Aim, reload, drop prone, or anything else")

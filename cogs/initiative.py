@@ -11,7 +11,7 @@ class Initiative(Cog):
     init = app_commands.Group(name="init", description="Set a fight up and run it", guild_only=True)
     start = slash(Start, "Open a fight in this channel or thread", init)
     join = slash(Join, "Enter the fight with a saved, ready-made or new character", init)
-    add = slash(Add, "GM: add ready-made or typed NPCs", init)
+    add = slash(Add, "GM: add NPCs, a companion, or the party", init)
     roll = slash(Begin, "GM: roll initiative for everyone and begin", init)
     set_field = slash(SetField, "GM: set any of a fighter's numbers", init)
 

@@ -11,8 +11,8 @@ class Effects(Cog):
     effect = Group(
         name="effect", description="Conditions on a fighter or the scene", guild_only=True
     )
-    add = slash(AddEffect, "GM: lay a named condition on fighters or the whole scene", effect)
-    remove = slash(RemoveEffect, "GM: end a condition", effect)
+    add = slash(AddEffect, "Lay a buff or a condition on your fighter; as GM, on anyone", effect)
+    remove = slash(RemoveEffect, "End a buff or a condition", effect)
 
 
 class Contests(Cog):

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from inspect import Parameter, Signature
 from typing import Any, cast
 
-from discord import Interaction, app_commands
+from discord import Interaction, Member, User, app_commands
 from pydantic.fields import FieldInfo
 
 from cogs.base import Text, completing, run
@@ -39,7 +39,8 @@ def from_options(
     group: app_commands.Group | None = None,
 ) -> Slash:
     async def callback(cog: object, interaction: Interaction, **given: Any) -> None:
-        await handle(interaction, given)
+        users = {n: 0 if u.bot else u.id for n, u in given.items() if isinstance(u, User | Member)}
+        await handle(interaction, given | users)
 
     # discord.py reads the options from a method's signature.
     first = [Parameter(each, Parameter.POSITIONAL_OR_KEYWORD) for each in ("cog", "interaction")]
@@ -62,4 +63,6 @@ def _parameter(option: tuple[str, FieldInfo]) -> Parameter:
     name, field = option
     default = Parameter.empty if field.is_required() else field.default
     annotation = _TEXT.get(field.annotation, field.annotation)
+    if cast(dict[str, Any], field.json_schema_extra)["member"]:
+        annotation = User | None
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

@@ -67,6 +67,8 @@ class Outcome:
     actors: tuple[int, ...] = ()
     traced: trace.Trace | None = None
     """Its trace, if there is more to that than the difference between `before` and `after`."""
+    resting: tuple[AnyEncounter, AnyEncounter] | None = None
+    """Between fights: the characters before and after it."""
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,7 @@ class Table:
         parsed = script.parse(line)
         actor = ("as", "who") if parsed.command.startswith("contest") else ("as",)
         options = {"actor" if k in actor else k: v for k, v in parsed.options.items()}
+        options |= {"owner": USERS[options["owner"]]} if "owner" in options else {}
         command = COMMANDS[parsed.command](**options)
         if dice is None:
             return self.run(parsed.member, command, **place)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
+from engine.core.encounter import Effect
 from engine.core.fighters import Fighter
 from engine.core.model import Frozen
 
@@ -41,6 +42,8 @@ class Character:
     """Their latest fight."""
     fighting_in: int | None
     """That fight's channel, for as long as they are in it."""
+    effects: tuple[Effect, ...] = ()
+    """What lies on them between fights."""
 
 
 class CharacterChange(NamedTuple):

@@ -56,6 +56,7 @@ Verb = Literal[
     "reveal",
     "fix",
     "compendium",
+    "loot",
 ]
 
 

@@ -46,12 +46,17 @@ def typed(text: str) -> str:
     return unquote(clean(re.sub(f"{HINT}[^,]*", "", text)))
 
 
-def option(about: str, default: object = None, *, name: str = "", free: bool = False) -> Any:
+def option(
+    about: str, default: object = None, *, name: str = "", free: bool = False, member: bool = False
+) -> Any:
     """Declare a field as an option of the slash command. A default of `...` makes it required.
 
     Text is autocompleted unless it is `free`. `name` is what users see, if not the field's.
+    For a `member`, users pick someone and the field gets their id, or 0 for a bot.
     """
-    return Field(default, description=about, json_schema_extra={"name": name, "free": free})
+    return Field(
+        default, description=about, json_schema_extra={"name": name, "free": free, "member": member}
+    )
 
 
 _AS = option("Who does it: your fighter, or for a GM whoever is up", name="as")
@@ -60,6 +65,7 @@ _POOL = option("Pool dice to add to the roll, or 1 for a point of Edge or a Stor
 _STATS = option(
     "Ratings and gear, separated by commas; /help shows an example for this game", free=True
 )
+_DRAIN_POOL = option("Magic Pool dice against the drain (you are asked), or 1 for a point of Edge")
 _WHO = option("A fighter or a group", ...)
 
 
@@ -93,12 +99,15 @@ class Join(Command):
 
 class Add(Command):
     slash, gm_only = "init add", True
-    name: str = option("A ready-made opponent, or any name if you give stats", ...)
+    name: str = option(
+        "A ready-made or saved opponent, any name with stats, a character, or party", ...
+    )
     stats: str | None = _STATS
     count: int = option("How many: they are numbered, or make one minion group", 1)
     group: bool = option("They share one initiative and act together", False)
     side: Side = option("Whose side they are on (enemy)", "enemy")
     hidden: bool = option("Players do not see them until you reveal them", False)
+    owner: int | None = option("The member who runs it, as a companion", member=True)
 
 
 class Begin(Command):
@@ -199,10 +208,34 @@ class Cast(Command):
     spell: str = option("One on your sheet", ...)
     target: str | None = option("On whom; for an area spell, everyone in it")
     force: int | None = option("How strong (as you know it)")
-    pool: str | None = option("Magic Pool dice for the spell")
-    drain_pool: str | None = option("Magic Pool dice against the drain; leave it out to be asked")
+    pool: str | None = option("Magic Pool dice for the spell, or 1 for a point of Edge")
+    drain_pool: str | None = _DRAIN_POOL
     mods: str | None = _MODS
     actor: str | None = _AS
+
+
+class Summon(Command):
+    slash = "summon"
+    spirit: str = option("What kind", ...)
+    force: int = option("How strong: up to twice your Magic", ...)
+    pool: str | None = option("Magic Pool dice for the summoning, or 1 for a point of Edge")
+    drain_pool: str | None = _DRAIN_POOL
+    mods: str | None = _MODS
+    actor: str | None = _AS
+
+
+class Give(Command):
+    slash = "give"
+    what: str = option("A weapon, or armor", ...)
+    to: str = option("Who gets it", ...)
+    actor: str | None = option("Whose it is: your fighter's, or a fallen opponent's", name="as")
+
+
+class Count(Command):
+    slash = "counter"
+    name: str = option("Like: nuyen, Good Karma, XP, services", ...)
+    change: str | None = option("+5 or -5 changes it, and 5 sets it (it is only shown)", free=True)
+    who: str | None = option("Characters, or party for what they share (yours)")
 
 
 class Declare(Command):
@@ -240,17 +273,19 @@ class Roll(Command):
 
 
 class AddEffect(Command):
-    slash, gm_only = "effect add", True
-    name: str = option("One of the game's, like smoke, or your own", ...)
-    target: str | None = option("On whom (the whole scene)")
-    modifier: str | None = option("To their rolls, written like mods", free=True)
+    slash = "effect add"
+    name: str = option("One of the game's, like smoke or a drug, or your own", ...)
+    target: str | None = option("On whom (your fighter, or for a GM the whole scene)")
+    modifier: str | None = option(
+        "Written like mods, or changes like: reaction +1, armor +2", free=True
+    )
     initiative: int | None = option("Extra initiative dice")
     duration: int | None = option("Combat Turns or rounds, counting this one (until removed)")
     damage: str | None = option("Resisted at the end of each Combat Turn or round", free=True)
 
 
 class RemoveEffect(Command):
-    slash, gm_only = "effect remove", True
+    slash = "effect remove"
     name: str = option("Which", ...)
     target: str | None = option("For whom (wherever it is)")
 
@@ -317,6 +352,7 @@ class CreateCharacter(Command):
     stats: str = option("Sheet text, or a ready-made one's name", ..., free=True)
     system: str | None = option("Its game, if not the one in play")
     npc: bool | None = option("GM: keep it as an opponent (yes, for a GM)")
+    companion_of: str | None = option("The character whose drone, spirit or pet this is")
 
 
 class EditCharacter(Command):
@@ -327,6 +363,7 @@ class EditCharacter(Command):
     player: int | None = None
     """The member whom a GM hands it to."""
     player_name: str = ""
+    companion_of: str | None = None
     ticket: int | None = None
     kind: str = ""
     """With `ticket`, the sheet that a form was opened on."""

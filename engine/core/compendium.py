@@ -1,4 +1,4 @@
-"""What a GM has taught a campaign: weapons, armor, spells, traits and named modifiers."""
+"""What a GM has taught a campaign: weapons, armor, spells, traits, spirits and named modifiers."""
 
 from typing import Literal, NamedTuple, get_args
 
@@ -8,7 +8,7 @@ from engine.core.model import Frozen
 
 __all__ = ["KINDS", "MAX_ENTRIES", "MAX_MODIFIERS", "Entry", "EntryReading", "Kind"]
 
-Kind = Literal["weapon", "armor", "spell", "trait", "modifier"]
+Kind = Literal["weapon", "armor", "spell", "trait", "spirit", "modifier"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MAX_ENTRIES = 10_000
 MAX_MODIFIERS = 100

@@ -37,7 +37,7 @@ class Dice:
 
     def __init__(self, source: Source, kept: Iterable[Throw] = (), entry: int = 0) -> None:
         self._source = source
-        self._entry = entry
+        self.entry = entry
         self.kept = list(kept)
         self._attacks: Counter[int] = Counter()
         self._attack = self._role = ""
@@ -48,7 +48,7 @@ class Dice:
         self._attack, self._role = f"{attacker}.{self._attacks[attacker]}", ""
 
     def origin(self, victim: int | None) -> str:
-        return f"{self._entry}/{self._attack}/{victim or ''}"
+        return f"{self.entry}/{self._attack}/{victim or ''}"
 
     @staticmethod
     def victim_in(origin: str) -> int:

@@ -11,13 +11,17 @@ from engine.core.fighters import View, Who
 from engine.core.names import key
 from engine.core.step import Step
 from engine.core.text import dotted, plural, some_of
+from engine.core.traits import Trait
 
 
 def describe(effect: Effect, *, known: bool) -> str:
     return dotted(
+        known and ", ".join(map(str, effect.changes)),
         known and key(effect.mods) != key(effect.name) and effect.mods,
         known and bool(effect.initiative) and f"{effect.initiative:+} initiative dice",
         known and effect.damage and f"{effect.damage} each turn",
+        known and effect.crash and f"{effect.crash} when it ends",
+        bool(effect.caster) and "sustained",
         effect.turns is not None and f"{plural(effect.turns or 0, 'turn')} left",
     )
 
@@ -32,9 +36,14 @@ class EffectChanged(Event):
             return None
         known = self.on is None or view.knows(self.on)
         name = self.effect.name[:1].upper() + self.effect.name[1:]
-        idle = known and not (self.effect.mods or self.effect.initiative or self.effect.damage)
+        effect = self.effect
+        idle = known and not (effect.mods or effect.initiative or effect.damage or effect.changes)
         about = dotted(
-            describe(self.effect, known=known), idle and "a reminder: it has no `modifier`"
+            describe(effect, known=known),
+            idle
+            and (
+                "the GM says what it does" if effect.caster else "a reminder: it has no `modifier`"
+            ),
         )
         return Card(
             title=f"{name} {self.how} {self.on.name if self.on else 'the whole scene'}",
@@ -48,15 +57,49 @@ def _tell(step: Step[F, T, P, R], effect: Effect, how: str) -> None:
 
 
 def add(step: Step[F, T, P, R], effect: Effect) -> None:
-    """It replaces one of the same name in the same place."""
+    """Lay an effect, in place of one of the same name in the same place."""
     kept = (e for e in step.fight.effects if (key(e.name), e.on) != (key(effect.name), effect.on))
     step.fight = replace(step.fight, effects=(*kept, effect))
     _tell(step, effect, "affects")
+    count(step)
 
 
 def remove(step: Step[F, T, P, R], effect: Effect) -> None:
     step.fight = replace(step.fight, effects=tuple(e for e in step.fight.effects if e != effect))
+    if (caster := step.fight.called(effect.caster)) and effect.name in caster.spells_held:
+        held = list(caster.spells_held)
+        held.remove(effect.name)
+        step.put(caster.holding_spells(tuple(held)))
     _tell(step, effect, "ends for")
+    count(step)
+
+
+def wear_off(
+    step: Step[F, T, P, R], effect: Effect, damage: Callable[[Step[F, T, P, R], F, Damage], None]
+) -> None:
+    """End an effect, with any crash that follows it."""
+    remove(step, effect)
+    if effect.crash and effect.on and (user := step.fighter(effect.on)).status != "dead":
+        damage(step, user, Damage(target="", amount=effect.crash, resist=False))
+
+
+def count(step: Step[F, T, P, R]) -> None:
+    """Bring each sheet in line with the effects that are on its fighter."""
+    fight, laid = step.fight, dict[int | None, list[Trait]]()
+    for effect in (each for each in fight.effects if each.changes and fight.in_force(each)):
+        laid.setdefault(effect.on, []).append(Trait(name=effect.name, changes=effect.changes))
+    for fighter in [f for f in fight.fighters.values() if laid or f.buffs]:
+        buffs = (*laid.get(None, ()), *laid.get(fighter.id, ()))
+        if buffs != fighter.buffs:
+            step.put(fighter.with_buffs(buffs))
+
+
+def drop_lapsed_spells(step: Step[F, T, P, R]) -> None:
+    """End the spells that their casters no longer sustain."""
+    for effect in (each for each in step.fight.effects if each.caster):
+        caster = step.fight.called(effect.caster)
+        if caster and effect.name not in caster.spells_held:
+            remove(step, effect)
 
 
 def end_turn(step: Step[F, T, P, R], damage: Callable[[Step[F, T, P, R], F, Damage], None]) -> None:
@@ -66,6 +109,6 @@ def end_turn(step: Step[F, T, P, R], damage: Callable[[Step[F, T, P, R], F, Dama
             if effect.damage and (victim := step.fighter(i)).status != "dead":
                 damage(step, victim, Damage(target="", amount=effect.damage, resist=True))
         if effect.turns == 1:
-            remove(step, effect)
+            wear_off(step, effect, damage)
     left = (e.but(turns=e.turns - 1) if e.turns else e for e in step.fight.effects)
     step.fight = replace(step.fight, effects=tuple(left))

@@ -10,6 +10,7 @@ from engine.core.model import Frozen
 from engine.core.names import Names, key, stem
 from engine.core.switches import Rules
 from engine.core.text import items
+from engine.core.traits import Change
 
 F = TypeVar("F", bound=Fighter)
 T = TypeVar("T", bound=Frozen)
@@ -31,6 +32,13 @@ class Effect(Frozen):
     damage: str = ""
     turns: int | None = None
     """Counting the one under way; None until it is removed."""
+    changes: tuple[Change, ...] = ()
+    crash: str = ""
+    """The damage that it deals, unresisted, when it ends."""
+    caster: str = ""
+    """The name of whoever sustains it as a spell."""
+    own: bool = False
+    """A player laid it on their own fighter, and may end it."""
 
 
 class Decision(Frozen, Generic[P]):
@@ -68,7 +76,7 @@ class Encounter(Generic[F, T, P, R]):
     """Points that the whole campaign shares, such as Story Points. An empty pool is left out."""
     played: int | None = None
     """The last round in which anyone acted or passed."""
-    content: Content = PACKAGED
+    content: Content = field(default=PACKAGED, compare=False)
     """Like `rules`, it comes from the campaign."""
 
     def but(self, **changes: object) -> Self:
@@ -102,13 +110,40 @@ class Encounter(Generic[F, T, P, R]):
         return [decision for decision in self.decisions if decision.id not in left]
 
     def owned_by(self, user: int) -> list[F]:
-        return [fighter for fighter in self.fighters.values() if fighter.owner == user]
+        """Return a player's fighters, with companions last."""
+        own = (fighter for fighter in self.fighters.values() if fighter.owner == user)
+        return sorted(own, key=lambda fighter: fighter.companion)
+
+    def called(self, name: str) -> F | None:
+        """Return the fighter whom a stored name, such as a master's, stands for."""
+        return next((f for f in self.fighters.values() if f.name == name), None) if name else None
+
+    def companions_of(self, master: F) -> list[F]:
+        return [fighter for fighter in self.fighters.values() if fighter.master == master.name]
+
+    def operator_of(self, vehicle: F) -> F | None:
+        return self.fighters.get(vehicle.operator or 0)
+
+    def body_of(self, fighter: F) -> F:
+        """Return whom a fighter's turn is played with: a vehicle that they rig, or themselves."""
+        return next((f for f in self.fighters.values() if f.operator == fighter.id), fighter)
+
+    def renamed(self, old: str, new: str) -> Self:
+        """Make the companions and spells of a fighter follow a change of name."""
+        fighters = {i: f.but(master=new) for i, f in self.fighters.items() if f.master == old}
+        effects = tuple(e.but(caster=new) if e.caster == old else e for e in self.effects)
+        return self.but(fighters={**self.fighters, **fighters}, effects=effects)
 
     def waiting_for(self, fighter: int | None) -> list[Decision[P]]:
         return [decision for decision in self.decisions if decision.fighter == fighter]
 
     def effects_on(self, fighter: int) -> list[Effect]:
-        return [effect for effect in self.effects if effect.on in (None, fighter)]
+        return [e for e in self.effects if e.on in (None, fighter) and self.in_force(e)]
+
+    def in_force(self, effect: Effect) -> bool:
+        """Tell whether an effect counts. A spell does not while its caster is down."""
+        caster = self.called(effect.caster)
+        return caster is None or caster.status == "up"
 
     def initiative_dice(self, fighter: int) -> int:
         return sum(effect.initiative for effect in self.effects_on(fighter))

@@ -8,11 +8,14 @@ from pydantic import Field
 
 from engine.core.errors import RuleError
 from engine.core.model import Frozen
+from engine.core.traits import Trait
 
 Side = Literal["enemy", "ally"]
 Status = Literal["up", "out", "dead"]
 
 SOMEONE = "Someone"
+SERVICES = "services"
+_LASTING = ("name", "owner", "standing", "sheet", "condition", "counters", "master", "summoned")
 
 
 class Who(Frozen):
@@ -65,6 +68,59 @@ class Fighter(Who):
     sheet: Frozen
     condition: Frozen = Frozen()
     """What stays on the character from fight to fight."""
+    counters: dict[str, int] = Field(default_factory=dict)
+    master: str = ""
+    """The name of the character whose companion this is."""
+    summoned: bool = False
+    """It goes for good once it is down, or its services are used up."""
+    serving: bool = False
+    """This fight has cost one of its services."""
+    operator: int | None = None
+    """The rigger who is jumped into it, and whose turns it takes."""
+    dropped: tuple[str, ...] = ()
+    """The weapons of its sheet that lie on the ground."""
+
+    @property
+    def companion(self) -> bool:
+        return bool(self.master)
+
+    @property
+    def departs(self) -> bool:
+        return self.summoned and (self.status != "up" or self.counters.get(SERVICES, 0) < 1)
+
+    @property
+    def buffs(self) -> tuple[Trait, ...]:
+        """Return the effects that the sheet's ratings hold just now."""
+        return ()
+
+    def with_buffs(self, buffs: tuple[Trait, ...]) -> Self:
+        return self
+
+    def with_sheet(self, sheet: Frozen) -> Self:
+        """Return the fighter on another sheet, under the same effects."""
+        return self.but(sheet=sheet).with_buffs(self.buffs)
+
+    @property
+    def spells_held(self) -> tuple[str, ...]:
+        """Return the spells that they sustain, or did until they fell."""
+        return ()
+
+    def holding_spells(self, names: tuple[str, ...]) -> Self:
+        return self
+
+    def as_character(self, character_id: int) -> Self:
+        """Return the fighter without all that lasts only for a fight."""
+        kept = {name: getattr(self, name) for name in _LASTING}
+        lasting = type(self)(id=character_id, character=character_id, **kept)
+        return lasting.holding_spells(self.spells_held)
+
+    def resting(self, character_id: int) -> Self:
+        """Do as `as_character` between fights, where the last roll stays open to a reroll."""
+        return self.as_character(character_id)
+
+    def entering(self, fighter_id: int) -> Self:
+        """Return a saved character as they come into a fight."""
+        return self.as_character(self.id).but(id=fighter_id)
 
     @property
     def who(self) -> Who:

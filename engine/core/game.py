@@ -79,6 +79,7 @@ class Game(
     parts.Spending[F, T, P, R],
     parts.Orders[F, T, P, R],
     parts.Magic[F, T, P, R],
+    parts.Belongings[F, T, P, R],
     parts.Checks[F, T, P, R],
     parts.Chances[F, T, P, R],
     parts.Tapping[F, T, P, R],

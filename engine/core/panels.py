@@ -46,7 +46,7 @@ def point_dial(now: str | None, point: str, left: int) -> PanelField:
 
 
 class AvailableAction(NamedTuple):
-    """An `/action` that a fighter can take now; or `attack` or `cast`, which open a panel."""
+    """An `/action` that a fighter can take now; or one of the three below, which open a panel."""
 
     name: str
     about: str = ""
@@ -55,7 +55,7 @@ class AvailableAction(NamedTuple):
     """It needs a fighter as its target."""
 
 
-ATTACK, CAST = AvailableAction("attack"), AvailableAction("cast")
+ATTACK, CAST, SUMMON = map(AvailableAction, ("attack", "cast", "summon"))
 
 
 def soak_all(fight: Encounter[F, T, P, R], waiting: Sequence[Decision[P]]) -> Button:

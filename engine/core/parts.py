@@ -7,10 +7,22 @@ from typing import Any, Generic
 from pydantic import JsonValue
 
 from engine.core.cards import Card, Form
-from engine.core.commands import Attack, Cast, Contest, Declare, Heal, Roll, SetField, Soak, Spend
+from engine.core.commands import (
+    Act,
+    Attack,
+    Cast,
+    Contest,
+    Declare,
+    Heal,
+    Roll,
+    SetField,
+    Soak,
+    Spend,
+    Summon,
+)
 from engine.core.compendium import Entry, EntryReading
 from engine.core.content import Content
-from engine.core.encounter import Decision, Encounter, F, P, R, T
+from engine.core.encounter import Decision, Effect, Encounter, F, P, R, T
 from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.core.model import Frozen
@@ -27,6 +39,10 @@ class Answers(Generic[F, T, P, R]):
 
     standing_answers: Mapping[str, str] = MappingProxyType({})
     """What a player may have answered for them whenever they are hit, and what each means."""
+
+    def standing_answers_of(self, fighter: F, /) -> Mapping[str, str]:
+        """Return those that this fighter can give."""
+        return self.standing_answers
 
     def answer(self, step: Step[F, T, P, R], decision: Decision[P], command: Soak) -> None:
         """For a game that asks questions. A bare `Soak` asks for the default."""
@@ -98,6 +114,44 @@ class Magic(Generic[F, T, P, R]):
     ) -> Sequence[PanelField]:
         """The first picks the spell."""
         return ()
+
+    def summon(self, step: Step[F, T, P, R], summoner: F, command: Summon, /) -> None:
+        raise RuleError("This game has no summoning. The GM adds a companion with `/init add`.")
+
+    def summon_dials(
+        self, fight: Encounter[F, T, P, R], summoner: F, command: Summon, /
+    ) -> Sequence[PanelField]:
+        """Return the summoning panel's settings, of which the first picks the spirit."""
+        return ()
+
+    def magic_odds(
+        self, step: Step[F, T, P, R], actor: F, command: Cast | Summon, /
+    ) -> Sequence[Odds]:
+        raise RuleError(NO_ODDS)
+
+
+class Belongings(Generic[F, T, P, R]):
+    """Drugs, traits, and things that change hands."""
+
+    @property
+    def drug_names(self) -> Sequence[str]:
+        return ()
+
+    def with_changes(self, effect: Effect, on: F | None, /) -> Effect:
+        """Give an effect the changes to ratings that its modifier holds, or its name means."""
+        return effect
+
+    def act_in_common(self, step: Step[F, T, P, R], actor: F, command: Act, /) -> bool:
+        """Take an action that games share, such as `pick up`. False for any other."""
+        return False
+
+    def belongings(self, fighter: F, /) -> Sequence[str]:
+        """Name all that a fighter could hand over."""
+        return ()
+
+    def give(self, step: Step[F, T, P, R], giver: F, taker: F, what: str, /) -> str:
+        """Move a weapon or armor, and return the words for it."""
+        raise RuleError("Nothing changes hands in this game. `/init set` changes a sheet.")
 
 
 class Checks(Generic[F, T, P, R]):

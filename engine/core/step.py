@@ -43,6 +43,8 @@ class Step(Generic[F, T, P, R]):
         self.discreet = False
         self.tests: tuple[int, ...] = ()
         self.reworked: Reworking | None = None
+        self.reserved: Sequence[str] = ()
+        """The names of saved characters, which a new companion must not take."""
 
     @property
     def rules(self) -> R:

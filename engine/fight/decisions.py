@@ -95,7 +95,7 @@ def give_standing_answers(game: AnyGame, step: AnyStep) -> None:
         victim = step.fight.fighters.get(decision.fighter or 0)
         if victim and victim.standing == SPEND_NOTHING:
             _answer(game, step, decision, Soak())
-        elif victim and victim.standing:
+        elif victim and victim.standing and game.standing_answers:
             _answer(
                 game, step, decision, game.standing_answer(step.fight, decision, victim.standing)
             )

@@ -1,17 +1,16 @@
 """`/init join`: a player enters with a saved character, a stock one, or a new one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.core.campaign import Character
-from engine.core.cards import channel_link
 from engine.core.commands import Join
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame, Reading
 from engine.core.names import Names, free_names, key, stem, valid_name
 from engine.core.step import AnyStep
-from engine.fight import participants
-from engine.fight.events import Entered
+from engine.fight import participants, party
 
 
 def join(
@@ -25,37 +24,38 @@ def join(
     """Bring in one of the `saved` characters, or a new one, which gets `new_id`."""
     if leaving := _swapped_out(game, step, command, saved):
         participants.take_out(game, step, leaving)
-    elif _already_in(game, step, command):
+    elif _already_in(game, step, command, saved):
         return
     participants.check_room(step, 1)
     choice = _choose(game, step, command, saved, user_name)
     reading: Reading | None
     if isinstance(choice, Character):
-        _check_free(choice)
+        party.check_free(choice)
         reading = game.read_sheet(command.stats, choice.fighter) if command.stats else None
-        fighter = choice.fighter.but(id=step.new_id(), sheet=game.armed(choice.fighter.sheet))
-        fighter = fighter.but(sheet=reading.sheet) if reading else fighter
+        if reading:
+            choice = replace(choice, fighter=choice.fighter.with_sheet(reading.sheet))
     else:
         name, stats = choice
         reading = game.read_sheet(stats)
-        fighter = game.fighter_type(
-            id=step.new_id(), name=name, owner=step.user, character=new_id, sheet=reading.sheet
-        )
-    participants.enter(step, [fighter])
-    step.emit(Entered(fighters=(fighter.who,), monitor=game.monitor(fighter)))
+        fighter = game.fighter_type(id=new_id, name=name, owner=step.user, sheet=reading.sheet)
+        choice = Character(new_id, fighter, 0, None)
+    fighters = party.bring(game, step, choice, saved)
     if reading:
-        participants.report_sheet(game, step, fighter.name, fighter, reading)
-    game.joined(step, [fighter])
+        participants.report_sheet(game, step, fighters[0].name, fighters[0], reading)
+    game.joined(step, fighters)
 
 
 def _swapped_out(
     game: AnyGame, step: AnyStep, command: Join, saved: Sequence[Character]
 ) -> list[Fighter]:
     """Return the fighter whom a player gives up for another, as they may until initiative."""
-    own = step.fight.owned_by(step.user)
+    own = [fighter for fighter in step.fight.owned_by(step.user) if not fighter.companion]
     if len(own) != 1 or step.gm or game.round(step.fight):
         return []
-    mine = [character for character in saved if character.fighter.owner == step.user]
+    mine = [c for c in saved if c.fighter.owner == step.user and not c.fighter.companion]
+    if _companion_named(step, command, saved):
+        return []
+    own += step.fight.companions_of(own[0])
     if command.character:
         named = Names.of("", ((c.fighter.name, c.id) for c in mine)).match(command.character)
         other = named != own[0].character and key(command.character) != key(stem(own[0].name))
@@ -65,11 +65,19 @@ def _swapped_out(
     return own if newest and not newest.fighting_in and not command.stats else []
 
 
-def _already_in(game: AnyGame, step: AnyStep, command: Join) -> bool:
+def _companion_named(step: AnyStep, command: Join, saved: Sequence[Character]) -> bool:
+    own = (c.fighter for c in saved if c.fighter.owner == step.user and c.fighter.companion)
+    return key(command.character or "") in (key(fighter.name) for fighter in own)
+
+
+def _already_in(game: AnyGame, step: AnyStep, command: Join, saved: Sequence[Character]) -> bool:
     """Handle a second join, which with `stats` mends the sheet until initiative is rolled."""
     own = step.fight.owned_by(step.user)
     same = [f for f in own if not command.character or key(f.name) == key(command.character)]
-    if not own or (step.gm and not same):
+    named = command.character and same
+    if all(fighter.companion for fighter in own) and not named:
+        return False
+    if not same and (step.gm or _companion_named(step, command, saved)):
         return False
     mendable = same and command.stats and not game.round(step.fight)
     if mendable and game.read_sheet(command.stats or "", same[0]).sheet != same[0].sheet:
@@ -92,7 +100,7 @@ def _choose(
 
     if not command.character:
         name = valid_name(user_name) if key(user_name) else "Player"
-        ranked = sorted(own, key=lambda character: character.fighter.status == "dead")
+        ranked = sorted(own, key=lambda c: (c.fighter.companion, c.fighter.status == "dead"))
         namesakes = (c for c in ranked if key(c.fighter.name).rstrip("0123456789") == key(name))
         known = (
             (mine.exact(name) or next(namesakes, None))
@@ -113,15 +121,3 @@ def _choose(
     if key(name) in map(key, taken):
         raise NotAllowed(f"{name} is someone else's fighter. Choose another `character` name.")
     return name, command.stats or ""
-
-
-def _check_free(character: Character) -> None:
-    name = character.fighter.name
-    if character.fighting_in:
-        raise RuleError(
-            f"{name} is in the fight in {channel_link(character.fighting_in)}, and can be in only "
-            "one. Join with another `character`, or have a GM end that fight: from here, "
-            "`/init end` takes the name as `of`."
-        )
-    if character.fighter.status == "dead":
-        raise RuleError(f"{name} is dead. Join with another `character`, or ask for a `/heal`.")

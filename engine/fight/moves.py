@@ -15,6 +15,7 @@ from engine.core.commands import (
     Pass,
     Roll,
     Spend,
+    Summon,
 )
 from engine.core.dice import Sum
 from engine.core.errors import NotAllowed, RuleError, Stale
@@ -24,7 +25,7 @@ from engine.core.game import AnyGame
 from engine.core.names import key
 from engine.core.step import AnyStep
 from engine.core.text import items, listing, plural
-from engine.fight import last_attack, selection
+from engine.fight import last_attack, selection, upkeep
 from engine.fight.events import Ended, Passed, Standing
 
 _ALLIES = ("ally", "allies", "party", "theparty", "players", "pc", "pcs")
@@ -64,7 +65,8 @@ def act(game: AnyGame, step: AnyStep, command: Act) -> None:
         return
 
     def one(actor: Fighter) -> None:
-        game.act(step, actor, command)
+        if not game.act_in_common(step, actor, command):
+            game.act(step, actor, command)
         step.put(step.fighter(actor.id).but(last_action=(step.new_id(), command.name)))
 
     step.for_each(step.acting(selection.actors(game, step, command.actor)), one)
@@ -112,8 +114,23 @@ def spend(game: AnyGame, step: AnyStep, command: Spend) -> None:
         holders = (f for f in step.fight.fighters.values() if f.offer and f.offer == command.ticket)
         if (holder := next(holders, None)) is None:
             raise Stale("That offer has been used or has lapsed. `/spend` takes what is left.")
-    step.acting([holder] if holder else [] if step.gm else step.fight.owned_by(step.user)[:1])
+    own = [] if step.gm else step.fight.owned_by(step.user)
+    if holder is None and len(own) > 1:
+        holder = _last_to_roll(game, step, own)
+    step.acting([holder] if holder else own[:1])
     game.spend(step, holder, command)
+
+
+def _last_to_roll(game: AnyGame, step: AnyStep, own: Sequence[Fighter]) -> Fighter | None:
+    """Return which of a player's several fighters has the newest roll to spend on."""
+    offered = (fighter for fighter in own if fighter.offer and game.offer_card(step.fight, fighter))
+    return max(offered, key=lambda fighter: fighter.offer, default=None)
+
+
+def summon(game: AnyGame, step: AnyStep, command: Summon) -> None:
+    for summoner in step.acting(selection.actors(game, step, command.actor)):
+        game.summon(step, step.fighter(summoner.id), command)
+    pass_if_spent(game, step)
 
 
 def cast(game: AnyGame, step: AnyStep, command: Cast) -> None:
@@ -150,7 +167,9 @@ def _treat(game: AnyGame, step: AnyStep, command: Heal) -> None:
 
     def one(patient: Fighter) -> None:
         willing = healer and (chosen or healer.side == patient.side)
-        game.treat(step, healer if willing else None, patient, command)
+        if command.time and not step.fight.open:
+            upkeep.at_rest(game, step, patient.id)
+        game.treat(step, healer if willing else None, step.fighter(patient.id), command)
 
     step.for_each(targets(step, command.target), one)
 
@@ -203,6 +222,7 @@ def roll(game: AnyGame, step: AnyStep, command: Roll) -> None:
 
 def end(game: AnyGame, step: AnyStep, command: End) -> None:
     game.ending(step)
+    upkeep.at_the_end(game, step)
     rounds = game.rounds_played(step.fight)
     step.emit(
         Ended(

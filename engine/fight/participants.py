@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.core.commands import Add, Remove, Reveal, SetField, Soak
+from engine.core import effects
+from engine.core.commands import Add, Count, Remove, Reveal, SetField, Soak
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.fighters import Fighter, Side
 from engine.core.game import AnyGame, Reading, Stock
@@ -14,7 +15,7 @@ from engine.core.names import Names, free_names, key, stem, valid_name
 from engine.core.panels import SPEND_NOTHING
 from engine.core.step import AnyStep
 from engine.core.text import flag, number, quote, split
-from engine.fight import selection
+from engine.fight import counters, selection
 from engine.fight.events import Changed, Entered, Removed, SheetRead
 
 OWN_FIELDS = ("away", "standing")
@@ -48,6 +49,7 @@ def enter(step: AnyStep, fighters: Sequence[Fighter]) -> None:
         [name] = free_names(stem(other.name), 1, taken)
         step.put(other.but(name=name))
         step.emit(Changed(who=other.who, how=f"(the earlier one) is now called {name}"))
+    effects.count(step)
 
 
 def report_sheet(game: AnyGame, step: AnyStep, name: str, fighter: Fighter, read: Reading) -> None:
@@ -89,16 +91,20 @@ def add_npc(game: AnyGame, step: AnyStep, npc: Npc) -> None:
     command, reading = npc
     name, count = command.name, number(command.count, "`count`", 1, MAX_FIGHTERS)
     check_room(step, count)
+    master = _master(step, command)
     sheets = game.muster(reading.sheet, count)
     # Numbering only the visible leaves no gap that would give a hidden fighter away.
     others = step.fight.visible(step.view if command.hidden else step.fight.view())
-    names = free_names(name, len(sheets), (other.name for other in others))
+    taken = (*(other.name for other in others), *(step.reserved if master else ()))
+    names = free_names(name, len(sheets), taken)
     fighters = [
         game.fighter_type(
             id=step.new_id(),
             name=numbered,
             hidden=command.hidden,
-            side=command.side,
+            side=master.side if master else command.side,
+            owner=command.owner,
+            master=master.name if master else "",
             group=name if command.group else None,
             sheet=sheet,
         )
@@ -108,7 +114,21 @@ def add_npc(game: AnyGame, step: AnyStep, npc: Npc) -> None:
     step.typed_numbers_of(*fighters)
     step.emit(Entered(fighters=tuple(fighter.who for fighter in fighters)))
     report_sheet(game, step, name, fighters[0], reading)
-    game.joined(step, fighters)
+    game.joined(step, [step.fighter(fighter.id) for fighter in fighters])
+
+
+def _master(step: AnyStep, command: Add) -> Fighter | None:
+    """Return the character whose companion the command adds, if it names an owner."""
+    if command.owner is None:
+        return None
+    if command.hidden:
+        raise RuleError("A player's companion cannot be `hidden`.")
+    if not (own := step.fight.owned_by(command.owner)):
+        raise RuleError(
+            "A companion goes with a character, and its `owner` has none in this fight. "
+            "Have them join, or bring them in with `name:party`."
+        )
+    return step.fight.called(own[0].master) or own[0]
 
 
 def remove(game: AnyGame, step: AnyStep, command: Remove) -> None:
@@ -118,7 +138,9 @@ def remove(game: AnyGame, step: AnyStep, command: Remove) -> None:
 def take_out(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter]) -> None:
     dropped = sum(len(step.fight.waiting_for(fighter.id)) for fighter in fighters)
     for fighter in fighters:
-        step.take_out(fighter)
+        step.take_out(step.fighter(fighter.id))
+        for spell in (e for e in step.fight.effects if fighter.npc and e.caster == fighter.name):
+            effects.remove(step, spell)
     step.emit(Removed(fighters=tuple(fighter.who for fighter in fighters), dropped=dropped))
     game.left(step, fighters)
 
@@ -152,6 +174,9 @@ def set_field(game: AnyGame, step: AnyStep, command: SetField) -> None:
     if setter := COMMON_FIELDS.get(field):
         setter(game, step, fighters, command.value)
         return
+    if all(counters.is_counter(fighter, command.field) for fighter in fighters):
+        counters.count(game, step, Count(name=command.field, change=command.value, who=command.who))
+        return
     if re.match(r"[+-] ?[0-9]", command.value) and "bonus" not in key(command.field):
         raise RuleError(
             f"`value` is the new total, so it takes no sign: not {quote(command.value)}."
@@ -173,9 +198,9 @@ def _away(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str)
 
 
 def _standing(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
-    if not game.standing_answers:
+    if not (answers := game.standing_answers_of(fighters[0])):
         raise RuleError("No hit ever waits in this game, so it needs no standing answer.")
-    names = Names.of("standing answer", ((name, name) for name in game.standing_answers))
+    names = Names.of("standing answer", ((name, name) for name in answers))
     names.add(SPEND_NOTHING, SPEND_NOTHING, ["0", "no pool", "nothing", "soak", "auto", "true"])
     names.add("ask", "ask", ["off", "false", "none"])
     answer = names.find(value)
@@ -209,7 +234,7 @@ def amend(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str)
         if (sheet := fighter.sheet.model_dump_json()) not in readings:
             readings[sheet] = game.read_sheet(value, fighter)
         reading = readings[sheet]
-        step.put(after := fighter.but(sheet=reading.sheet))
+        step.put(after := fighter.with_sheet(reading.sheet))
         step.emit(Changed(who=fighter.who, how="has a changed sheet", secret=True))
     report_sheet(game, step, after.name, after, reading)
 

@@ -8,7 +8,7 @@ from engine.core.dice import Dice, FairSource
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
-from engine.core.panels import ATTACK, CAST
+from engine.core.panels import ATTACK, CAST, SUMMON
 from engine.fight.steps import Move, apply
 from engine.systems import game_of
 
@@ -61,7 +61,7 @@ def _candidates(fight: AnyEncounter, fighter: Fighter) -> Iterator[Command]:
         elif action == CAST:
             for spell in game.spell_dials(fight, fighter, Cast(spell=""))[0].picks:
                 yield from (Cast(actor=me, spell=spell.label, target=name) for name in seen)
-        else:
+        elif action != SUMMON:
             targets = seen if action.asks else [action.target]
             yield from (Act(actor=me, name=action.name, target=each or None) for each in targets)
     if not game.by_post(fight):

@@ -35,8 +35,11 @@ def check_control(step: AnyStep, fighters: Sequence[Fighter], what: str = "act f
 
 
 def default_actor(game: AnyGame, fight: AnyEncounter, view: View) -> Fighter | None:
-    """Return whoever is up for a GM, and otherwise the caller's own fighter."""
+    """Return whoever is up for a GM, and otherwise the caller's own, preferring one who is up."""
     own = fight.owned_by(view.user) if view.user else []
+    if len(own) > 1:
+        up = game.up(fight)
+        own.sort(key=lambda fighter: (fighter != game.current(fight), fighter not in up))
     return (game.current(fight) if view.gm else None) or next(iter(own), None)
 
 

@@ -15,7 +15,19 @@ from engine.core.fighters import View
 from engine.core.game import AnyGame
 from engine.core.plays import Play
 from engine.core.step import AnyStep, Step
-from engine.fight import decisions, effects, joining, moves, orders, participants, selection
+from engine.fight import (
+    counters,
+    decisions,
+    effects,
+    giving,
+    joining,
+    moves,
+    orders,
+    participants,
+    party,
+    selection,
+    upkeep,
+)
 from engine.fight.participants import Npc
 from engine.systems import game_of
 
@@ -36,6 +48,9 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
     commands.RollContest: moves.contest,
     commands.EndContest: moves.contest,
     commands.Cast: moves.cast,
+    commands.Summon: moves.summon,
+    commands.Give: giving.give,
+    commands.Count: counters.count,
     commands.Spend: moves.spend,
     commands.Damage: moves.damage,
     commands.Heal: moves.heal,
@@ -45,8 +60,16 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
 BETWEEN_FIGHTS = (
     *(commands.Act, commands.Cast, commands.Damage, commands.Heal),
     *(commands.Roll, commands.SetField, Soak, Spend),
+    *(commands.AddEffect, commands.RemoveEffect, commands.Summon, commands.Give, commands.Count),
 )
-_TURN_TAKING = (commands.Attack, commands.Act, commands.Cast, commands.Contest, commands.Pass)
+_TURN_TAKING = (
+    commands.Attack,
+    commands.Act,
+    commands.Cast,
+    commands.Summon,
+    commands.Contest,
+    commands.Pass,
+)
 
 
 @dataclass(frozen=True)
@@ -61,7 +84,7 @@ class Move:
     user_name: str = "Player"
     characters: Sequence[Character] = ()
     new_character: int = 1
-    """With the two before it, what a `Join` chooses from, and the id that a new character gets."""
+    """The id that a new character gets, if a `Join` or an `Add` finds none in `characters`."""
     saved: Sequence[Npc] = ()
     """The saved NPCs that an `Add` stands for, if it names any."""
 
@@ -93,12 +116,18 @@ def apply(fight: AnyEncounter, move: Move, dice: Dice) -> Result:
     selection.check_options(game, fight.system, command)
     step = Step(fight, dice, move.user, gm=move.gm)
     step.overrules &= not move.keeps_to_limits
+    step.reserved = [character.fighter.name for character in move.characters]
+    if isinstance(command, commands.Add) and command.owner == 0:
+        raise RuleError("A bot cannot run a fighter. Choose a person as `owner`.")
     if isinstance(command, commands.Join):
         joining.join(game, step, command, move.characters, move.user_name, move.new_character)
+        upkeep.after(step, command)
     elif move.saved:
         for npc in move.saved:
             participants.add_npc(game, step, npc)
-    else:
+    elif not (
+        isinstance(command, commands.Add) and party.add(game, step, command, move.characters)
+    ):
         carry_out(game, step, command)
     return result_of(game, fight, step, command)
 
@@ -132,6 +161,7 @@ def _run(game: AnyGame, step: AnyStep, command: Command) -> None:
         step.fight = step.fight.but(played=number)
     STEPS[type(command)](game, step, command)
     decisions.give_standing_answers(game, step)
+    upkeep.after(step, command)
 
 
 def _actors(step: AnyStep) -> tuple[int, ...]:
@@ -146,6 +176,8 @@ def up(game: AnyGame, fight: AnyEncounter) -> tuple[int, ...]:
 def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> tuple[Play, ...]:
     """Record a step for Fix, unless it changes who is in the fight."""
     if type(command) not in STEPS or isinstance(command, commands.Add | End | commands.Remove):
+        return ()
+    if before.fighters.keys() != step.fight.fighters.keys():
         return ()
     answered = step.answered if isinstance(command, Soak) else ()
     play = Play(

@@ -28,6 +28,8 @@ class Action(Frozen):
     asks: bool = False
     """Picked from the list, it asks which fighter is meant."""
     between_fights: bool = False
+    common: bool = False
+    """It is one of `kit.common_actions`, and the game says only what it costs."""
 
     @property
     def hint(self) -> str:

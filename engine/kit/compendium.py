@@ -1,7 +1,7 @@
 """Reading a compendium's entries, and laying them over a game's tables."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -14,16 +14,21 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_NAME, MAX_RATING
 from engine.core.names import key, valid_name
 from engine.core.text import clean, counted, listing, number, quote, split
+from engine.core.traits import Trait
+from engine.kit import spirits, trait_text
 from engine.kit.entries import MAX_ENTRY, name_and_details
 from engine.kit.full_reader import FullReader
 from engine.kit.sheet_text import Notes
-from engine.kit.sheets import Trait, note_text, read_changes
+from engine.kit.sheets import note_text
+from engine.kit.spirits import Spirit
 
 __all__ = ["Compendium", "Modifiers", "Override", "Rows", "armor_pair", "one_number"]
 
 R = TypeVar("R")
 
-_ENTRY = re.compile(r"(hidden )?(weapon|armou?r|spell|trait|modifier)s?\b:? ?(.*)", re.IGNORECASE)
+_ENTRY = re.compile(
+    r"(hidden )?(weapon|armou?r|spell|trait|spirit|modifier)s?\b:? ?(.*)", re.IGNORECASE
+)
 _MODIFIER = re.compile(
     r"([^(\[:]+?) ?(?:[(\[](.+)[)\]]|: ?(.+))|(.+?) ((?:defen[cs]e |soak )?[+-] ?[0-9].*)"
     r"|(.+?) ([0-9].*)"
@@ -93,7 +98,7 @@ class Compendium:
         """`weapon` is the weapons' type, the function that writes one's entry, and an example."""
         model, write, example = weapon
         self.modifiers = modifiers
-        self._kinds: Mapping[Kind, Rows[Any]] = {
+        self._kinds: dict[Kind, Rows[Any]] = {
             "weapon": Rows(
                 reader.arsenal, model, partial(_weapon, reader), lambda _, w: write(w), example
             ),
@@ -103,6 +108,9 @@ class Compendium:
                 reader.traits, Trait, partial(_trait, reader), _write_trait, trait_example
             ),
         }
+        if reader.spirits:
+            read = partial(_spirit, reader)
+            self._kinds["spirit"] = Rows(reader.spirits, Spirit, read, _write_spirit, "")
 
     @property
     def examples(self) -> list[str]:
@@ -121,6 +129,8 @@ class Compendium:
         kind = next(k for k in KINDS if k[:4] == found[2][:4].lower())
         if kind == "modifier":
             return self._modifier(game, found[3], hidden=bool(found[1]))
+        if kind not in self._kinds:
+            raise RuleError(f"This game has no {kind}s.")
         rows, notes = self._kinds[kind], Notes()
         name, row = rows.read(found[3], notes)
         stored = rows.adapter.dump_python(row, mode="json")
@@ -193,10 +203,22 @@ def _weapon(reader: type[FullReader[Any, Any]], text: str, notes: Notes) -> tupl
 
 
 def _trait(reader: type[FullReader[Any, Any]], text: str, notes: Notes) -> tuple[str, Trait]:
-    name, changes = name_and_details(text)
-    trait = Trait(name=valid_name(note_text(name)), changes=read_changes(changes))
-    reader(reader.blank).check(trait)
+    trait = trait_text.read(text, reader.blank.conditions)
+    trait = reader(reader.blank).checked(trait.but(name=valid_name(note_text(trait.name))))
     return trait.name, trait
+
+
+def _spirit(reader: type[FullReader[Any, Any]], text: str, notes: Notes) -> tuple[str, Spirit]:
+    name, stats = name_and_details(text)
+    if not re.search(r"\b2?F\b", stats):
+        raise RuleError("A spirit needs ratings in F, its Force: `spirit Ash Spirit (body F+2)`.")
+    spirit = Spirit(name=valid_name(name), stats=stats)
+    notes.warnings += reader.parse(spirits.stats_at(spirit, 4)).warnings
+    return spirit.name, spirit
+
+
+def _write_spirit(name: str, spirit: Spirit) -> str:
+    return f"spirit {name} ({spirit.stats})"
 
 
 def _write_trait(_: str, trait: Trait) -> str:

@@ -10,7 +10,7 @@ from engine.core.names import Names
 from engine.core.text import flag, number, quote
 from engine.kit.sheet_text import Reader
 
-__all__ = ["ammo", "find", "on_sheet", "stance_flag"]
+__all__ = ["ammo", "essence", "find", "on_sheet", "stance_flag"]
 
 Setter = Callable[[Any, Any, str], Any]
 """Takes the step, the fighter and the typed value, and returns the changed fighter."""
@@ -41,6 +41,16 @@ def ammo(guns: Iterable[Any], in_hand: Callable[[Any], Any]) -> dict[str, Setter
         return put
 
     return {"ammo": setter(None)} | {f"ammo {gun.name}": setter(gun) for gun in guns if gun.ammo}
+
+
+def essence(reader: type[Reader[Any, Any]]) -> Setter:
+    def put(step: Any, fighter: Any, value: str) -> object:
+        if not re.fullmatch(r"[0-6](?:[.,][0-9]{1,2})?", value):
+            raise RuleError(f"Essence is a number from 0 to 6, like `2.5`, not {quote(value)}.")
+        text = f"essence {value.replace(',', '.')}"
+        return fighter.but(sheet=reader.parse(text, fighter.sheet, step.fight.content).sheet)
+
+    return put
 
 
 def on_sheet(

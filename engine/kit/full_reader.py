@@ -1,49 +1,59 @@
 """A reader for sheets that also hold traits, notes, and weapons that wait for a compendium."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from engine.core.content import PACKAGED, Content, Table
 from engine.core.errors import RuleError
-from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import key, valid_name
-from engine.core.text import quote
+from engine.core.text import quote, split
+from engine.kit import trait_text
 from engine.kit.entries import name_and_details
-from engine.kit.sheet_text import Reader
-from engine.kit.sheets import BaseSheet, Trait, read_changes
+from engine.kit.sheets import BaseSheet, note_text
+from engine.kit.spirits import Spirit, stats_at
+from engine.kit.trait_reader import TraitReader
 
-__all__ = ["FullReader", "bounded"]
+__all__ = ["FullReader"]
 
 S = TypeVar("S", bound=BaseSheet)
 W = TypeVar("W", bound=Frozen)
 
 _HEADED = re.compile(
-    r"(note|awaits|trait|talent|power|quality|ability(?! ?:? ?[0-9])|implant|spell)s?(?::? |:)"
-    r" ?(.*[^\W\d].*)",
+    r"(note|awaits|trait|talent|power|quality|ability(?! ?:? ?[0-9])|implant|drug|spell|companion)"
+    r"s?(?::? |:) ?(.*[^\W\d].*)",
     re.IGNORECASE,
 )
 
 
-def bounded(rating: int, low: int = 0, high: int = MAX_RATING) -> int:
-    return max(low, min(high, rating))
-
-
-class FullReader(Reader[S, W]):
+class FullReader(TraitReader[S, W]):
     arsenal: Table[W]
-    traits: Table[Trait]
     spells: Table[Any]
+    spirits: Table[Spirit] | None = None
     runs_spells = False
     skill_names: Collection[str] = ()
 
     def __init__(self, base: S, content: Content = PACKAGED) -> None:
-        super().__init__(base.before_traits(), content)
+        super().__init__(base, content)
         self._awaited_before = base.awaited
 
     def is_one_entry(self, entry: str) -> bool:
         return bool(_HEADED.fullmatch(entry)) or self.is_weapon(entry)
+
+    def read(self, entries: Sequence[str]) -> S:
+        return super().read([each for entry in entries for each in self._spirit(entry) or (entry,)])
+
+    def _spirit(self, entry: str) -> Sequence[str]:
+        """Return the entries that `fire spirit 4` stands for, or none for any other entry."""
+        found = re.fullmatch(
+            r"(.+ (?:spirit|elemental)|spirit of .+?) \(?(?:force |f)?([0-9]{1,2})\)?",
+            entry,
+            re.IGNORECASE,
+        )
+        row = self.spirits and found and self.content[self.spirits].exact(found[1])
+        return split(stats_at(row, max(1, int(found[2])))) if row and found else ()
 
     def take(self, entry: str) -> bool:
         found = _HEADED.fullmatch(entry)
@@ -54,13 +64,13 @@ class FullReader(Reader[S, W]):
             self.wait_for(words)
         elif heading == "note":
             self._note(words)
-        elif heading == "trait":
-            self._add_trait(words)
+        elif heading == "companion":
+            self._companion(words)
+        elif heading == "trait" or (heading == "drug" and "+" in words):
+            self._add_trait(words, drug=heading == "drug")
         elif heading == "spell":
             self._spell(words)
-        elif self._taught(entry):
-            return True
-        elif not self._taught(words):
+        elif not (self._taught(entry) or self._taught(words)):
             self._count_or_note(words)
         return True
 
@@ -71,35 +81,29 @@ class FullReader(Reader[S, W]):
         if not (self.runs_spells and self.read_entry(f"spell {words}")):
             self.add_note(f"spell {words}")
 
-    def _note(self, words: str) -> None:
-        self.add_note(words)
-        if (trait := self._known_trait(words)) and trait.changes and self.importing:
+    def _companion(self, words: str) -> None:
+        if ready := self.content[self.stock].names.match(words):
+            self.set(companions=(*self.sheet.companions, ready.name))
+        else:
+            self.add_note(f"companion {words}")
             self.notes.warnings.append(
-                f"The file's totals are taken to hold {trait.name}, so it is only noted. "
-                f"`trait {trait.name}` counts it on top of them."
+                f"{quote(words)} is no ready-made fighter, so it is only noted. "
+                "`/character create` makes one of your own, with `companion_of`."
             )
 
-    def _known_trait(self, words: str) -> Trait | None:
-        """Find a trait by its name. A rank after the name multiplies its changes."""
-        traits = self.content[self.traits]
-        if trait := traits.exact(words):
-            return trait
-        ranked = re.fullmatch(r"(.+) ([1-9])", words)
-        if ranked and (trait := traits.exact(ranked[1])):
-            changes = {
-                name: bounded(by * int(ranked[2]), -MAX_RATING)
-                for name, by in trait.changes.items()
-            }
-            return Trait(name=f"{trait.name} {ranked[2]}", changes=changes)
-        return None
+    def _note(self, words: str) -> None:
+        """Keep words. An import counts a trait that they name, and keeps what else they say."""
+        if not self.importing or re.search(r"\(not ", words):
+            self.add_note(words)
+        elif not self.hold_named(words):
+            self.hold_named(" ".join(re.sub(r"\([^()]*\)", " ", words).split()))
+            self.add_note(words)
 
     def _taught(self, entry: str) -> bool:
-        """Apply the bare name of a trait, or of a spell, that the campaign has been taught."""
-        if self.content is PACKAGED:
-            return False
-        if (trait := self._known_trait(entry)) and trait.changes:
-            self._hold(trait)
-        elif trait:
+        """Apply the bare name of a trait, or of a spell that is kept as words."""
+        if self.hold_named(entry):
+            return True
+        if self.content[self.traits].exact(re.sub(" [1-9]$", "", entry)):
             self._count_or_note(entry)
         elif not self.runs_spells and self.content[self.spells].exact(entry) is not None:
             self._count_or_note(entry, f"spell {entry}")
@@ -118,64 +122,24 @@ class FullReader(Reader[S, W]):
         skills = vars(trial.sheet)["skills"].keys() - vars(self.sheet)["skills"].keys()
         if runs and all(skill in self.skill_names and words[-1].isdigit() for skill in skills):
             self.read_entry(words)
+        elif self.importing and not note:
+            self._note(words)
         else:
             self.add_note(note or words)
 
-    def _add_trait(self, words: str) -> None:
-        name, changes = name_and_details(words)
-        trait = Trait(name=valid_name(name), changes=read_changes(changes))
-        if trait.changes:
-            self._hold(trait)
-        elif not self._taught(name):
-            self._count_or_note(name)
-            if name in self.sheet.notes:
+    def _add_trait(self, words: str, *, drug: bool) -> None:
+        if self.hold_named(words):
+            return
+        trait = trait_text.read(words, self.sheet.conditions)
+        if trait.counts:
+            self.hold(trait.but(drug=drug or trait.drug))
+        elif not self._taught(trait.name):
+            self._count_or_note(trait.name)
+            if note_text(trait.name) in self.sheet.notes:
                 self.notes.warnings.append(
-                    f"There is no trait {quote(name)}, so it is only noted. To make it count, "
-                    f"write it like `trait {name} (armor +2)`."
+                    f"There is no trait {quote(trait.name)}, so it is only noted. To make it "
+                    f"count, write it like `trait {trait.name} (armor +2)`."
                 )
-
-    def _hold(self, trait: Trait) -> None:
-        self.check(trait)
-        unranked = key(re.sub(" [1-9]$", "", trait.name))
-        others = (t for t in self.sheet.traits if key(re.sub(" [1-9]$", "", t.name)) != unranked)
-        self.set(traits=(*others, trait))
-
-    def check(self, trait: Trait) -> None:
-        """Refuse a trait that changes what the game has no rating for."""
-        for rating, by in trait.changes.items():
-            self._changed(self.sheet, rating, by)
-
-    def _changed(self, sheet: S, rating: str, by: int) -> S:
-        if changed := self.changed(sheet, rating, by):
-            return changed
-        stat = self.stats.names.exact(rating)
-        if stat is None or (now := stat.in_effect(sheet)) is None:
-            raise RuleError(
-                f"A trait cannot change {quote(rating)}. It takes armor, an attribute, a skill, "
-                "or another number on the sheet."
-            )
-        return sheet.but(**stat.change(sheet, bounded(now + by, stat.low, stat.high)))
-
-    def changed(self, sheet: S, rating: str, by: int) -> S | None:
-        """Return the sheet with a change to a rating that is no declared stat, or else None."""
-        return None
-
-    def _in_order(self) -> Iterable[tuple[str, int]]:
-        """List the traits' changes with the attributes first, since other ratings follow them."""
-        places = {stat: n for n, stat in enumerate(self.stats)}
-        changes = (change for trait in self.sheet.traits for change in trait.changes.items())
-        return sorted(changes, key=lambda change: places.get(self.stats.names.exact(change[0]), 99))  # type: ignore[arg-type]
-
-    def _count_traits(self) -> None:
-        for rating, by in self._in_order():
-            stat = self.stats.names.exact(rating)
-            if (stat.name if stat else rating) in self.totals:
-                self.sheet = self._changed(self.sheet, rating, -by)
-        before = self.sheet.model_dump(mode="json")
-        for rating, by in self._in_order():
-            self.sheet = self._changed(self.sheet, rating, by)
-        after = self.sheet.model_dump(mode="json")
-        self.sheet = self.sheet.but(natural={f: v for f, v in before.items() if after[f] != v})
 
     def wait_for(self, name: str) -> None:
         """Put a weapon on the sheet by its name alone. It arms the sheet once it is known."""
@@ -212,14 +176,21 @@ class FullReader(Reader[S, W]):
     def _dropped(self, entry: str) -> bool:
         if super()._dropped(entry):
             return True
-        found = re.fullmatch(r"no (?:weapon |note |trait |awaits )?(.+)", entry, re.IGNORECASE)
+        found = re.fullmatch(
+            r"no (?:weapon |note |trait |awaits |companion )?(.+)", entry, re.IGNORECASE
+        )
         if not found:
             return False
         sheet, unwanted = self.sheet, key(found[1])
         left = {
             "awaited": tuple(name for name in sheet.awaited if key(name) != unwanted),
             "notes": tuple(note for note in sheet.notes if key(note) != unwanted),
-            "traits": tuple(trait for trait in sheet.traits if key(trait.name) != unwanted),
+            "traits": tuple(
+                trait
+                for trait in sheet.traits
+                if unwanted not in (key(trait.name), trait_text.unranked(trait.name))
+            ),
+            "companions": tuple(name for name in sheet.companions if key(name) != unwanted),
         }
         if dropped := sheet.but(**left) != sheet:
             self.set(**left)
@@ -229,12 +200,6 @@ class FullReader(Reader[S, W]):
         if self.sheet.awaited:
             self._arm()
         super().take_up_weapons()
-
-    def finish(self, entries: Sequence[str], example: str, *, on_stock: bool) -> S:
-        super().finish(entries, example, on_stock=on_stock)
-        if self.sheet.traits:
-            self._count_traits()
-        return self.sheet
 
     @classmethod
     def armed(cls, sheet: S, content: Content) -> S:

@@ -1,15 +1,20 @@
 """A base for games whose sheets, options and actions are declared."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from engine.core.cards import Choice
+from engine.core.commands import Act
 from engine.core.compendium import Entry, EntryReading
 from engine.core.content import Content, Table
 from engine.core.encounter import Effect, F, P, R, T
 from engine.core.game import Game, Reading, Stock, Typing
 from engine.core.model import Frozen
+from engine.core.step import Step
+from engine.core.text import split
+from engine.kit import actions, belongings, common_actions, trait_text
 from engine.kit.compendium import Compendium
+from engine.kit.fighters import Fighter
 from engine.kit.full_reader import FullReader
 from engine.kit.options import Options, suggest
 from engine.kit.sheet_text import Reader
@@ -64,6 +69,56 @@ class DeclaredGame(Game[F, T, P, R]):
         modifiers = self.compendium.modifiers
         mods = effect.mods or self.content[modifiers.named].exact(effect.name) or ""
         return effect.but(mods=modifiers.spelled_out(mods, self.content))
+
+    def with_changes(self, effect: Effect, on: F | None, /) -> Effect:
+        if not issubclass(self.reader, FullReader):
+            return effect
+        sheet = cast(BaseSheet, on.sheet) if on else self.reader.blank
+        if not (effect.mods or effect.initiative or effect.damage):
+            trait = trait_text.find(self.content[self.reader.traits], effect.name)
+            if trait and trait.changes:
+                changes = tuple(map(sheet.checked, trait.changes))
+                return effect.but(name=trait.name, changes=changes, crash=trait.crash)
+        changes, rest = (), []
+        for entry in split(effect.mods):
+            read = trait_text.read_change(entry, sheet.conditions)
+            if read and sheet.rating_called(read[0].rating):
+                changes += tuple(map(sheet.checked, read))
+            else:
+                rest.append(entry)
+        return effect.but(mods=", ".join(rest), changes=changes) if changes else effect
+
+    @property
+    def drug_names(self) -> Sequence[str]:
+        traits = self.content[self.reader.traits] if issubclass(self.reader, FullReader) else ()
+        return [trait.name for trait in traits if trait.drug]
+
+    def act_in_common(self, step: Step[F, T, P, R], actor: F, command: Act, /) -> bool:
+        row = self.actions.names.match(command.name)
+        if row is None or not row.common or not isinstance(actor, Fighter):
+            return False
+        actions.find(self.actions, step, command)
+        actor.check_standing()
+
+        def pay() -> Fighter:
+            self.pay(step, actor.id, row.name)
+            return cast(Fighter, step.fighter(actor.id))
+
+        doing = common_actions.Doing(self, step, actor, command.target or "", pay)
+        common_actions.ACTIONS[row.name](doing)
+        return True
+
+    def pay(self, step: Step[F, T, P, R], fighter_id: int, action: str, /) -> None:
+        """Charge a fighter for one of the common actions, or refuse it."""
+        raise NotImplementedError
+
+    def belongings(self, fighter: F, /) -> Sequence[str]:
+        return belongings.names_of(fighter) if isinstance(fighter, Fighter) else ()
+
+    def give(self, step: Step[F, T, P, R], giver: F, taker: F, what: str, /) -> str:
+        if not isinstance(giver, Fighter) or not isinstance(giver.sheet, BaseSheet):
+            return super().give(step, giver, taker, what)
+        return belongings.give(cast(Any, step), giver, cast(Fighter, taker), what)
 
     @classmethod
     def choices(cls, typing: Typing[F, T, P, R]) -> Sequence[Choice] | None:

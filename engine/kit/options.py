@@ -7,6 +7,7 @@ from engine.core.cards import Choice
 from engine.core.content import Table
 from engine.core.errors import RuleError
 from engine.core.game import Typing
+from engine.kit import common_actions
 from engine.kit.actions import Action
 
 __all__ = ["Options", "opponents", "suggest", "weapon"]
@@ -30,6 +31,11 @@ def suggest(options: Options[Y], actions: Table[Any], typing: Y) -> list[Choice]
         rows = (Choice(a.name, a.hint.replace("`", "")) for a in usable)
         return [*_listed(declared.get("name", ()), typing), *rows]
     action = actions.exact(typing.filled.get("name", ""))
+    if action and action.common:
+        named = typing.fighter and common_actions.targets(
+            action.name, typing.fight, typing.fighter, typing.view
+        )
+        return [Choice(name) for name in named or () if name]
     if action is None or action.takes == "fighter":
         return None
     return _listed(declared.get(action.takes, action.suggests), typing)

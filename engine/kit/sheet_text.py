@@ -21,7 +21,15 @@ from engine.kit.tidying import tidy, without_qualifiers
 S = TypeVar("S", bound=Frozen)
 W = TypeVar("W", bound=Frozen)
 
-_MOST = {"guns": 20, "weapons": 20, "skills": 50, "spells": 50, "notes": 100, "traits": 30}
+_MOST = {
+    "guns": 20,
+    "weapons": 20,
+    "skills": 50,
+    "spells": 50,
+    "notes": 100,
+    "traits": 30,
+    "companions": 10,
+}
 _MOST_SKIPPED = 60
 
 
@@ -108,7 +116,7 @@ class Reader(Generic[S, W]):
         check_size(
             skills=sheet["skills"] | sheet.get("bonus_dice", {}) | sheet.get("own_skills", {}),
             weapons=(*sheet["weapons"], *sheet.get("awaited", ()), *pending),
-            **{name: sheet.get(name, ()) for name in ("spells", "notes", "traits")},
+            **{name: sheet.get(name, ()) for name in ("spells", "notes", "traits", "companions")},
         )
 
     def start_from(self, ready_made: S, old: S | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Generic
 
 from engine.core.campaign import Character
-from engine.core.encounter import F
+from engine.core.encounter import Effect, F
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
 from engine.core.model import Frozen
@@ -17,6 +17,7 @@ class StoredCharacter(Frozen, Generic[F]):
     fighter: F
     encounter: int
     fighting_in: int | None
+    effects: tuple[Effect, ...] = ()
 
 
 def _model(game: AnyGame) -> type[StoredCharacter[Fighter]]:
@@ -25,12 +26,17 @@ def _model(game: AnyGame) -> type[StoredCharacter[Fighter]]:
 
 def _stored(game: AnyGame, character: Character) -> Frozen:
     return _model(game)(
-        fighter=character.fighter, encounter=character.encounter, fighting_in=character.fighting_in
+        fighter=character.fighter,
+        encounter=character.encounter,
+        fighting_in=character.fighting_in,
+        effects=character.effects,
     )
 
 
 def _character(character_id: int, stored: StoredCharacter[Fighter]) -> Character:
-    return Character(character_id, stored.fighter, stored.encounter, stored.fighting_in)
+    return Character(
+        character_id, stored.fighter, stored.encounter, stored.fighting_in, stored.effects
+    )
 
 
 def pack(game: AnyGame, character: Character) -> Document:

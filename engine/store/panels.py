@@ -8,7 +8,7 @@ from engine.store.sql import Sql
 
 
 class Panel(Frozen):
-    kind: Literal["attack", "cast"]
+    kind: Literal["attack", "cast", "summon"]
     options: dict[str, str]
     notices: tuple[str, ...] = ()
     """What the last tap changed besides its own setting."""

@@ -214,15 +214,10 @@ class Builder:
             now = self._in_a_fight.get(old)
             fighter = now if isinstance(now, game.fighter_type) else character.fighter
             new, fight = self._new_id("characters"), self._fights.get(character.encounter)
-            lasting = game.fighter_type(
-                id=new,
-                character=new,
-                name=fighter.name,
-                owner=character.fighter.owner,
-                standing=fighter.standing,
-                sheet=fighter.sheet,
-                condition=fighter.condition,
-            )
-            saved = Character(new, lasting, fight.id if fight else 0, None)
+            lasting = fighter.as_character(new).but(owner=character.fighter.owner)
+            effects = tuple(effect.but(on=new) for effect in character.effects)
+            if now:
+                lasting = lasting.with_buffs(()).holding_spells(())
+            saved = Character(new, lasting, fight.id if fight else 0, None, effects)
             await characters.save(sql, self.guild, self.campaign, game, [saved])
         sql.later("UPDATE campaigns SET guild = ? WHERE id = ?", self.guild, self.campaign)

@@ -87,7 +87,8 @@ async def _restore_characters(
         return
     known: dict[int, Character | None] = dict(await characters.saved(scene, game))
     for before, after in changes:
-        if (current := known.get(after.id)) != after:
+        current = known.get(after.id)
+        if _as_saved(current) != _as_saved(after):
             channel = current.fighting_in if current else None
             how = f"joined the fight in {channel_link(channel)}" if channel else "changed"
             raise RuleError(
@@ -98,6 +99,13 @@ async def _restore_characters(
     touched = {change.after.id: known[change.after.id] for change in changes}
     await characters.store(scene, game, [c for c in touched.values() if c])
     await stored_characters.delete(scene.sql, [i for i, c in touched.items() if c is None])
+
+
+def _as_saved(character: Character | None) -> Character | None:
+    """Leave out a roll that is open between fights, and a spirit that has departed."""
+    if character is None or (character.fighter.departs and not character.fighting_in):
+        return None
+    return replace(character, fighter=character.fighter.as_character(character.id))
 
 
 def with_fresh_buttons(restored: AnyEncounter, now: AnyEncounter) -> AnyEncounter:

@@ -13,10 +13,12 @@ from engine.core.fighters import View
 from engine.core.names import Names, key
 from engine.core.text import dotted, plural, quote, some_of
 from engine.core.trace import Trace
+from engine.fight import counters
 from engine.render.exports import FATES, lines_of
 from engine.services import access
 from engine.services.history import notes, readers, recap
 from engine.services.history.readers import Reader
+from engine.services.library import characters
 from engine.store import encounters, log
 from engine.systems import game_of
 from engine.table import CommandContext, Outcome
@@ -146,7 +148,10 @@ async def recap_of(scene: CommandContext, typed: str) -> Card:
     name, view = known[fight].partition(". ")[2], View(scene.call.user, gm=scene.gm)
     systems = await encounters.systems(scene.sql, access.campaign_of(scene).id)
     traces = await log.traces(scene.sql, fight)
-    return recap.card(name, traces, view, landed=game_of(systems[fight]).landed)
+    card = recap.card(name, traces, view, landed=game_of(systems[fight]).landed)
+    if fight != here:
+        return card
+    return card.but(lines=(*card.lines, *counters.lines(await characters.present(scene))))
 
 
 async def note(scene: CommandContext, command: Note) -> Outcome:

@@ -20,9 +20,10 @@ class Recapped(Event):
     traces: tuple[Trace, ...] = Field(exclude=True)
     """The log holds them already."""
     landed: str = "wound"
+    counters: tuple[str, ...] = ()
 
     def tell(self, view: View) -> Card | None:
-        lines = Tally(view, self.traces).lines(self.landed, standings=False)
+        lines = (*Tally(view, self.traces).lines(self.landed, standings=False), *self.counters)
         return Card(title=f"Recap: {self.name}", lines=lines) if lines else None
 
 

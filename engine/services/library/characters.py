@@ -7,7 +7,7 @@ from engine.core.campaign import Character, CharacterChange
 from engine.core.cards import channel_link
 from engine.core.commands import Command, Roll
 from engine.core.encounter import AnyEncounter, Encounter
-from engine.core.errors import UnknownName
+from engine.core.errors import RuleError, UnknownName
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
 from engine.core.names import Names
@@ -16,6 +16,8 @@ from engine.services import access
 from engine.store import characters
 from engine.systems import GAMES, game_of, presets, rules_of
 from engine.table import CommandContext
+
+MAX_OWN = 50
 
 
 def system_of(scene: CommandContext) -> str:
@@ -54,6 +56,7 @@ def between_fights(
         fighters={c.id: c.fighter for c in known.values() if not c.fighting_in},
         turn=game_of(system).turn_type(),
         open=False,
+        effects=tuple(effect for c in known.values() for effect in c.effects if not c.fighting_in),
         pools=pools.get(game_of(system).key, {}),
         content=scene.content,
     )
@@ -91,18 +94,6 @@ async def fighting(scene: CommandContext) -> list[Character]:
     return [c for game in GAMES for c in (await saved(scene, game)).values() if c.fighting_in]
 
 
-def _lasting(game: AnyGame, character_id: int, fighter: Fighter) -> Fighter:
-    return game.fighter_type(
-        id=character_id,
-        name=fighter.name,
-        owner=fighter.owner,
-        character=character_id,
-        standing=fighter.standing,
-        sheet=fighter.sheet,
-        condition=fighter.condition,
-    )
-
-
 def _engaged(fight: AnyEncounter) -> dict[int, Fighter]:
     fighters = fight.fighters.values() if fight.open else ()
     return {fighter.character: fighter for fighter in fighters if fighter.character}
@@ -121,23 +112,64 @@ async def follow(
     known = await saved(scene, game)
     changes = []
     for i in was.keys() ^ now.keys():
-        fighter = now.get(i) or after.fighters.get(was[i].id, was[i])
-        channel = scene.call.channel if i in now else None
-        character = Character(i, _lasting(game, i, fighter), after.id, channel)
+        if i in now:
+            character = Character(i, now[i].as_character(i), after.id, scene.call.channel)
+        else:
+            character = _leaving(i, was[i], before, after)
         changes.append(CharacterChange(known.get(i), character))
     await store(scene, game, [change.after for change in changes])
     return changes
 
 
+def _leaving(
+    character_id: int, was: Fighter, before: AnyEncounter, after: AnyEncounter
+) -> Character:
+    """Return a character as they leave. One who is taken out of an open fight keeps their buffs."""
+    fighter = after.fighters.get(was.id, was)
+    buffs = (e for e in before.effects if e.on == was.id and (e.changes or e.caster or e.own))
+    effects = tuple(effect.but(on=character_id) for effect in buffs if after.open)
+    if fighter.summoned and after.open and after.called(fighter.master):
+        fighter = fighter.but(counters={})  # It was dismissed.
+    return Character(character_id, fighter.as_character(character_id), after.id, None, effects)
+
+
+async def enrolled(
+    scene: CommandContext, before: AnyEncounter, after: AnyEncounter
+) -> AnyEncounter:
+    """Make each new companion of a player one of the campaign's characters."""
+    if before.fighters.keys() == after.fighters.keys():
+        return after
+    new = [f for f in after.fighters.values() if f.owner and f.character is None]
+    if not new:
+        return after
+    known = (await saved(scene, game_of(after.system))).values()
+    if sum(c.fighter.owner == new[0].owner for c in known) + len(new) > MAX_OWN:
+        raise RuleError(f"A player keeps at most {MAX_OWN} characters, with their companions.")
+    taken = (fighter.character or 0 for fighter in after.fighters.values())
+    first = max(await characters.next_id(scene.sql), max(taken) + 1)
+    numbered = {f.id: f.but(character=first + n) for n, f in enumerate(new)}
+    return after.but(fighters={**after.fighters, **numbered})
+
+
 async def write_back(
     scene: CommandContext, known: Mapping[int, Character], rested: AnyEncounter
 ) -> None:
-    game = game_of(rested.system)
-    fighters = {i: _lasting(game, i, fighter) for i, fighter in rested.fighters.items()}
-    changed = [i for i in fighters if fighters[i] != known[i].fighter]
-    await store(scene, game, [Character(i, fighters[i], known[i].encounter, None) for i in changed])
+    """Store what a command between fights did to the characters."""
+    newest = max((character.encounter for character in known.values()), default=0)
+    changed = []
+    for fighter in rested.fighters.values():
+        if i := fighter.character:
+            effects = tuple(e.but(on=i) for e in rested.effects if e.on == fighter.id)
+            encounter = known[i].encounter if i in known else newest
+            changed.append(Character(i, fighter.resting(i), encounter, None, effects))
+    await store(scene, game_of(rested.system), [c for c in changed if c != known.get(c.id)])
+    gone = [i for i, c in known.items() if not c.fighting_in and i not in rested.fighters]
+    await characters.delete(scene.sql, gone)
 
 
 async def store(scene: CommandContext, game: AnyGame, changed: Sequence[Character]) -> None:
+    """Save characters. A spirit that has departed is deleted instead."""
     if scene.campaign:
-        await characters.save(scene.sql, scene.call.guild, scene.campaign.id, game, changed)
+        staying = [c for c in changed if c.fighting_in or not c.fighter.departs]
+        await characters.save(scene.sql, scene.call.guild, scene.campaign.id, game, staying)
+        await characters.delete(scene.sql, [c.id for c in changed if c not in staying])

@@ -10,6 +10,7 @@ from engine.core.game import AnyGame
 from engine.core.limits import MAX_TEXT
 from engine.core.names import Names, key
 from engine.core.text import dotted, listing, some_of
+from engine.fight import counters
 from engine.render.exports import files_of_lines
 from engine.services import access
 from engine.services.library import characters
@@ -111,7 +112,7 @@ async def find(scene: CommandContext, name: str | None, what: str | None = None)
     elif mine := [
         i for i in items if isinstance(i, SavedCharacter) and i.fighter.owner == scene.call.user
     ]:
-        found = mine[0]
+        found = min(mine, key=lambda item: item.fighter.companion)
     else:
         raise RuleError("You have no character here. Give a `name`, or use `/character import`.")
     if what and not may_change(scene, found):
@@ -149,7 +150,9 @@ async def show(scene: CommandContext, name: str | None) -> Reply:
     [fighter] = _fighters(item)
     channel = item.character.fighting_in if isinstance(item, SavedCharacter) else None
     lines = some_of(
-        *game.monitor(fighter), f"Fighting in {channel_link(channel)}" if channel else None
+        *game.monitor(fighter),
+        counters.line(fighter.counters),
+        f"Fighting in {channel_link(channel)}" if channel else None,
     )
     sheet = Section(title="Sheet", lines=game.sheet_lines(fighter))
     return Reply(private=(Card(title=item.name, lines=lines, sections=(sheet,), footer=footer),))
@@ -159,7 +162,10 @@ def _about(scene: CommandContext, item: Item) -> str:
     title = presets()[item.game.key].title
     if isinstance(item, SavedOpponent):
         return dotted(f"roster: {members(item.kept)}" if item.kept.roster else "NPC", title)
-    return dotted(item.fighter.owner == scene.call.user and "yours", item.fighter.health, title)
+    whose = item.fighter.master and f"{item.fighter.master}'s companion"
+    return dotted(
+        item.fighter.owner == scene.call.user and "yours", whose, item.fighter.health, title
+    )
 
 
 async def listed(scene: CommandContext) -> Reply:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.core.campaign import Character
 from engine.core.commands import EditCharacter
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
@@ -22,7 +23,7 @@ __all__ = ["edit"]
 
 async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
     """Change a sheet's stats, its name and its player, or any of them."""
-    if command.rename is None and command.player is None:
+    if command.rename is None and command.player is None and not command.companion_of:
         return await saving.edit(scene, command)
     item = await lookup.find(scene, command.name, "edit")
     name = item.name if command.rename is None else valid_name(command.rename)
@@ -38,28 +39,40 @@ async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
         return await _rename_entry(scene, item, item.kept.but(name=name))
     game, old = item.game, lookup.check_editable(item)
     new = old.but(name=name, owner=command.player or old.owner)
+    if command.companion_of:
+        new = await _with_master(scene, item, new, command.companion_of)
+    elif new.owner != old.owner:
+        new = new.but(master="")
     reading = (
         game.with_content(scene.content).read_sheet(command.stats, new) if command.stats else None
     )
-    new = new.but(sheet=reading.sheet) if reading else new
+    new = new.with_sheet(reading.sheet) if reading else new
     if new == old:
         raise RuleError(f"{name} has that name and player already.")
     if isinstance(item, SavedCharacter):
         done = await _change(scene, item, new, command)
-    elif command.player is None:
+    elif new.owner is None:
         done = await _rename_entry(
             scene, item, LibraryEntry(name=name, members=(Member.of(name, new.sheet),))
         )
     else:
         await library.delete(scene.sql, item.id)
-        await saving.add_character(scene, game, new, command.player)
+        await saving.add_character(scene, game, new, new.owner)
         lines = ("They enter a fight with `/init join`.",)
         done = Outcome(
             scene.campaign,
-            [Announced(title=f"{command.player_name} plays {name}", lines=lines)],
+            [Announced(title=f"{command.player_name or new.master} plays {name}", lines=lines)],
             discreet=True,
         )
     return saving.reported(scene, done, game, new, reading) if reading else done
+
+
+async def _with_master(scene: CommandContext, item: Item, fighter: Fighter, master: str) -> Fighter:
+    if key(master) in ("nobody", "none"):
+        return fighter.but(master="")
+    if any(each.fighter.master == item.name for each in await lookup.saved_characters(scene)):
+        raise RuleError(f"{item.name} has companions, and so cannot be one.")
+    return await saving.as_companion(scene, item.game, fighter, master)
 
 
 async def _check_name(scene: CommandContext, item: Item, name: str) -> None:
@@ -81,20 +94,47 @@ async def _change(
     """Store the changed character. In mid-fight that is a step, which the GM can undo."""
     told = some_of(
         new.name != known.name and f"{known.name} is now called {new.name}",
-        new.owner != known.fighter.owner and f"{command.player_name} now plays {new.name}",
+        new.owner != known.fighter.owner
+        and bool(command.player)
+        and f"{command.player_name} now plays {new.name}",
+        new.master != known.fighter.master
+        and f"{new.name} is now {new.master or 'nobody'}'s companion",
     )
     title, *lines = told or (f"{new.name} has a changed sheet",)
     events: list[Event] = [Announced(title=title, lines=tuple(lines))]
     channel = known.character.fighting_in
+    await _tell_the_others(scene, known, new)
     if channel and (fight := await encounters.latest(scene.sql, channel)):
-        return Outcome(scene.campaign, events, fight, _with(fight, new))
-    await characters.store(scene, known.game, [replace(known.character, fighter=new)])
+        return Outcome(
+            scene.campaign, events, fight, _with(fight.renamed(known.name, new.name), new)
+        )
+    effects = _following(known.character, known.name, new).effects
+    await characters.store(
+        scene, known.game, [replace(known.character, fighter=new, effects=effects)]
+    )
     return Outcome(scene.campaign, events)
+
+
+def _following(character: Character, old: str, new: Fighter) -> Character:
+    """Return a character whose master or caster, once called `old`, is now this fighter."""
+    fighter = character.fighter
+    if fighter.master == old:
+        fighter = fighter.but(master=new.name, owner=new.owner)
+    effects = tuple(e.but(caster=new.name) if e.caster == old else e for e in character.effects)
+    return replace(character, fighter=fighter, effects=effects)
+
+
+async def _tell_the_others(scene: CommandContext, known: SavedCharacter, new: Fighter) -> None:
+    saved = (await characters.saved(scene, known.game)).values()
+    others = [c for c in saved if c.id != known.character.id and not c.fighting_in]
+    changed = (_following(other, known.name, new) for other in others)
+    await characters.store(scene, known.game, [c for c in changed if c not in others])
 
 
 def _with(fight: AnyEncounter, new: Fighter) -> AnyEncounter:
     """Put the changed fighter into the fight, with the hits that wait for them."""
-    fighters = {**fight.fighters, new.id: new}
+    companions = {f.id: f.but(owner=new.owner) for f in fight.companions_of(new)}
+    fighters = {**fight.fighters, **companions, new.id: new}
     for other in fight.fighters.values():
         if key(other.name) == key(new.name) and other.id != new.id:
             if not other.hidden:
@@ -102,5 +142,8 @@ def _with(fight: AnyEncounter, new: Fighter) -> AnyEncounter:
             # To refuse would give the hidden one away.
             [name] = free_names(stem(other.name), 1, (f.name for f in fighters.values()))
             fighters[other.id] = other.but(name=name)
-    waiting = (d.but(answerer=new.owner) if d.fighter == new.id else d for d in fight.decisions)
+    waiting = (
+        d.but(answerer=new.owner) if d.fighter in (new.id, *companions) else d
+        for d in fight.decisions
+    )
     return replace(fight, fighters=fighters, decisions=tuple(waiting))

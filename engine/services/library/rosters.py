@@ -20,7 +20,7 @@ async def save_roster(scene: CommandContext, command: SaveRoster) -> Outcome:
     access.check_gm(scene, "save a roster")
     fight, name = access.fight_of(scene), valid_name(command.name)
     game, alike = game_of(fight.system), dict[object, list[Fighter]]()
-    for npc in (fighter for fighter in fight.fighters.values() if fighter.npc):
+    for npc in (fighter.with_buffs(()) for fighter in fight.fighters.values() if fighter.npc):
         several = len(game.muster(npc.sheet, 2)) > 1
         looks = (stem(npc.name), npc.sheet.model_dump_json(), npc.side, npc.hidden, npc.group)
         alike.setdefault(looks if several else npc.id, []).append(npc)
@@ -58,8 +58,11 @@ async def saved_npcs(scene: CommandContext, game: AnyGame, command: Add) -> list
         return []
     if not kept.roster:
         return [_npc(game, kept.members[0], command.but(name=kept.name))]
-    if command.count != 1 or command.group or command.side != "enemy":
-        raise RuleError(f"{kept.name} is a roster, which has its own `count`, `group` and `side`.")
+    if command.count != 1 or command.group or command.side != "enemy" or command.owner:
+        raise RuleError(
+            f"{kept.name} is a roster, which has its own `count`, `group` and `side`, "
+            "and no `owner`."
+        )
     adds = (Add(**m.model_dump(exclude={"stats", "sheet"})) for m in kept.members)
     return [
         _npc(game, member, add.but(hidden=add.hidden or command.hidden))

@@ -15,6 +15,7 @@ from engine.fight.events import SheetRead
 from engine.services import access
 from engine.services.events import Announced
 from engine.services.library import characters, lookup
+from engine.services.library.characters import MAX_OWN
 from engine.services.library.lookup import SavedCharacter, SavedOpponent
 from engine.store import encounters, library
 from engine.store.characters import next_id
@@ -22,7 +23,7 @@ from engine.store.library import LibraryEntry, Member
 from engine.systems import find_system, game_of, presets
 from engine.table import CommandContext, Outcome
 
-MAX_OWN, MAX_LIBRARY = 50, 3000
+MAX_LIBRARY = 3000
 
 
 async def namesake(scene: CommandContext, game: AnyGame, name: str) -> SavedCharacter | None:
@@ -118,7 +119,7 @@ async def add_character(
 
 async def _change(scene: CommandContext, known: SavedCharacter, new: Fighter) -> Outcome:
     """Replace a character's sheet. In mid-fight that is a step, which the GM can undo."""
-    changed = known.fighter.but(sheet=new.sheet)
+    changed = known.fighter.with_sheet(new.sheet)
     event = Announced(title=f"{known.name} has a changed sheet", lines=("Wounds are kept.",))
     channel = known.character.fighting_in
     if channel and (fight := await encounters.latest(scene.sql, channel)):
@@ -155,12 +156,31 @@ async def create(scene: CommandContext, command: CreateCharacter) -> Outcome:
     ):
         raise RuleError(f"There is a {name} already. Use `/character edit`, or another `name`.")
     fighter = game.fighter_type(id=1, name=name, sheet=reading.sheet)
-    if is_npc(scene, command.npc):
+    if command.companion_of:
+        if command.npc:
+            raise RuleError("A companion is a player's, so it takes no `npc`.")
+        fighter = await as_companion(scene, game, fighter, command.companion_of)
+        await add_character(scene, game, fighter, fighter.owner or 0)
+        lines = (f"It enters each fight with {fighter.master}, or by name with `/init join`.",)
+        done = Outcome(scene.campaign, [Announced(title=f"{name} is ready", lines=lines)])
+    elif is_npc(scene, command.npc):
         done = await keep_npcs(scene, [(game.key, Member.of(fighter.name, fighter.sheet))])
     else:
         fighter = fighter.but(owner=scene.call.user)
         done = await keep_character(scene, game, fighter)
     return reported(scene, done, game, fighter, reading)
+
+
+async def as_companion(
+    scene: CommandContext, game: AnyGame, fighter: Fighter, name: str
+) -> Fighter:
+    """Return the fighter as the companion of the character of that name."""
+    master = await lookup.find(scene, name, "give a companion to")
+    if not isinstance(master, SavedCharacter) or master.game.key != game.key:
+        raise RuleError(f"{master.name} is no player character of this game.")
+    if master.fighter.companion or master.name == fighter.name:
+        raise RuleError(f"{master.name} is a companion, and can have none. Name the character.")
+    return fighter.but(owner=master.fighter.owner, master=master.name)
 
 
 async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:

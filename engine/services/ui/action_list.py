@@ -3,7 +3,6 @@
 from engine.core.cards import Card, Menu, Option
 from engine.core.encounter import AnyEncounter
 from engine.core.fighters import View
-from engine.core.panels import ATTACK, CAST
 from engine.core.text import dotted, some_of
 from engine.fight import selection, steps
 from engine.services.ui import controls
@@ -16,12 +15,11 @@ def actions_card(fight: AnyEncounter, view: View) -> Card:
     fighter = selection.actors(game, step, name)[0]
     fighter.check_standing()
     doable, up = game.doable(fight, fighter), fighter in game.up(fight)
-    buttons = {ATTACK: controls.ATTACK_BUTTON, CAST: controls.CAST_BUTTON}
     return Card(
         title=f"What {name} can do" if doable else f"{name} has no action left",
         lines=some_of(up and game.progress(fight, view)),
         tone="turn",
-        buttons=tuple(button for each, button in buttons.items() if each in doable),
+        buttons=tuple(button for each, button in controls.PANELS.items() if each in doable),
         menus=controls.action_menu(fight, doable),
     )
 

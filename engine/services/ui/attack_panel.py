@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engine.core.cards import Button, Card, bold
-from engine.core.commands import Attack, Cast
+from engine.core.commands import Attack, Cast, Summon
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
@@ -18,7 +18,9 @@ from engine.store.panels import Panel
 from engine.systems import game_of
 
 
-def command_of(panel: Panel) -> Attack | Cast:
+def command_of(panel: Panel) -> Attack | Cast | Summon:
+    if panel.kind == "summon":
+        return Summon.model_validate({"spirit": "", "force": 0, **panel.options})
     if panel.kind == "cast":
         return Cast.model_validate({"spell": "", **panel.options})
     return Attack.model_validate(panel.options)
@@ -42,7 +44,11 @@ def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
     actor = given.options.get("actor") or selection.acting(game, steps.dry_run(fight, view))
     first, *_ = actors = _actors(fight, view, actor)
     options = {"actor": actor, "target": _first_targets(fight, view, actors)}
-    if given.kind == "cast":
+    if given.kind == "summon":
+        if not (spirits := game.summon_dials(fight, first, Summon(spirit="", force=0))):
+            raise RuleError(f"{first.name} cannot summon.")
+        options = {"actor": actor, **spirits[0].picks[0].sets, "force": spirits[1].now.split()[0]}
+    elif given.kind == "cast":
         spells = game.spell_dials(fight, first, Cast(spell=""))
         if not spells or not spells[0].picks:
             raise RuleError(f"{first.name} knows no spells.")
@@ -61,8 +67,10 @@ def opened(fight: AnyEncounter, view: View, given: Panel) -> Panel:
 
 
 def _who(fight: AnyEncounter, view: View, now: str) -> PanelField:
-    """Make the menu on which a GM chooses among those who are up."""
-    up = [f for f in game_of(fight.system).up(fight) if f.status == "up" and view.gm]
+    """Make the menu on which a GM, or a player who runs several, chooses among those up."""
+    game = game_of(fight.system)
+    able = fight.owned_by(view.user or 0) if game.by_post(fight) and not view.gm else game.up(fight)
+    up = [f for f in able if f.status == "up" and view.controls(f)]
     groups = [name for name, size in Counter(f.group for f in up).items() if name and size > 1]
     picks = [Pick(group, {"actor": group}, "all of them") for group in groups]
     picks += (Pick(f.name, {"actor": f.name}, dotted(f.health, f.hidden and "hidden")) for f in up)
@@ -72,6 +80,9 @@ def _who(fight: AnyEncounter, view: View, now: str) -> PanelField:
 def _dials(fight: AnyEncounter, view: View, panel: Panel) -> list[PanelField]:
     game, command = game_of(fight.system), command_of(panel)
     first, *squad = actors = _actors(fight, view, command.actor)
+    who = _who(fight, view, command.actor or first.name)
+    if isinstance(command, Summon):
+        return [who, *game.summon_dials(fight, first, command)]
     target = None
     with suppress(RuleError):
         target = fight.find(fight.names_in(command.target or "", view)[0], view)
@@ -87,7 +98,7 @@ def _dials(fight: AnyEncounter, view: View, panel: Panel) -> list[PanelField]:
     ]
     many = bool(squad) or any(each.name == "target" for each in own)
     return [
-        _who(fight, view, command.actor or first.name),
+        who,
         PanelField("target", command.target or "nobody", picks, many),
         *(each for each in own if each.name != "target"),
     ]
@@ -142,7 +153,7 @@ def _fitted(
         lost = _values(dial) - _values(offered.get(dial.name))
         chosen = split(panel.options.get(dial.name, "")) if dial.name in offered else []
         panel = _with(panel, {dial.name: ", ".join(each for each in chosen if each not in lost)})
-    if not offered["target"].many and panel.options.get("target"):
+    if panel.options.get("target") and not offered["target"].many:
         panel = _with(panel, {"target": fight.names_in(panel.options["target"], view)[0]})
     return panel
 
@@ -160,7 +171,7 @@ def _with(panel: Panel, changes: dict[str, str]) -> Panel:
 
 
 def refusal(
-    fight: AnyEncounter, view: View, command: Attack | Cast, *, strictly: bool = False
+    fight: AnyEncounter, view: View, command: Attack | Cast | Summon, *, strictly: bool = False
 ) -> str:
     """Say why the command would be refused now. `strictly` holds a GM to the turn's limits."""
     game, step = game_of(fight.system), steps.dry_run(fight, view)
@@ -168,6 +179,8 @@ def refusal(
         selection.check_options(game, fight.system, command)
         if isinstance(command, Cast):
             moves.cast(game, step, command)
+        elif isinstance(command, Summon):
+            moves.summon(game, step, command)
         else:
             actors = selection.actors(game, step, command.actor)
             step.overrules &= not strictly
@@ -203,8 +216,13 @@ def card(
     actors, why = _actors(fight, view, command.actor), refusal(fight, view, command)
     label, verb, twice = "Cast", f"casts {panel.options.get('spell')} on", False
     lines, footer = list[str](), ""
-    if isinstance(command, Cast):
+    whom = command.spirit if isinstance(command, Summon) else listing(split(command.target or ""))
+    if isinstance(command, Cast | Summon):
+        label, verb = ("Summon", "summons") if isinstance(command, Summon) else (label, verb)
         lines = [f"Force {dial.now}" for dial in dials if dial.name == "force"]
+        with suppress(RuleError):
+            found = odds.of_magic(fight, view, command) if with_odds else ()
+            lines += (line for each in found for line in (bold(each.title), *odds.lines(each)))
     else:
         label, verb = "Add the order" if game.by_post(fight) else "Fire", "attacks"
         twice = not command.times and not refusal(fight, view, command.but(times=2), strictly=True)
@@ -219,7 +237,7 @@ def card(
     notices = (f"↪️ {notice}" for notice in panel.notices)
     who = f"{command.actor} x{len(actors)}" if len(actors) > 1 else actors[0].name
     return Card(
-        title=f"{who} {verb} {listing(split(command.target or '')) or '…'}",
+        title=f"{who} {verb} {whom or '…'}",
         lines=tuple(filter(None, (why and f"⚠️ {bold(why)}", *notices, *lines))),
         footer=footer,
         tone="turn",

@@ -8,7 +8,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.game import AnyGame, Typing
 from engine.core.names import key
-from engine.fight import participants, selection
+from engine.fight import counters, giving, participants, selection
 from engine.services.campaign import settings
 from engine.services.compendium import showing
 from engine.services.encounter import remote_end
@@ -25,9 +25,8 @@ _GM_ONLY = {
     "init remove",
     "init reveal",
     "init end",
-    "effect add",
-    "effect remove",
 }
+_ODDS_OF = {"what": "roll", "tn": "roll", "vs": "roll", "spell": "cast", "spirit": "summon"}
 _FIGHTER_OPTIONS = {"who", "target", "as", "surprised", "against", "helpers"}
 
 
@@ -85,7 +84,10 @@ async def _offered(
                 Choice(o.name, "saved") for o in await lookup.opponents_like(scene, typed, game)
             ]
             ready = sorted(game.stock, key=lambda s: s.player)
-            return [*mine, *(Choice(s.name, s.about) for s in ready)]
+            known = (await characters.saved(scene, game)).values()
+            absent = [Choice(c.fighter.name, "a player's") for c in known if not c.fighting_in]
+            party = [Choice("party", "each player's last character")] if absent else []
+            return [*party, *mine, *(Choice(s.name, s.about) for s in ready), *absent]
         case "init end", _:
             return [Choice(name) for name in await remote_end.open_fights(scene)]
         case "campaign rules", "rule":
@@ -95,7 +97,11 @@ async def _offered(
             return [Choice(value) for value in (*switch.values, "default")]
     fight = await characters.present(scene)
     view = fight.view(scene.call.user, gm=scene.gm)
-    return _in_play(game, fight, view, command, option, filled)
+    found = _in_play(game.with_content(scene.content), fight, view, command, option, filled)
+    if command in ("roll", "odds") and option in ("as", "vs") and not fight.open:
+        npcs = await lookup.opponents_like(scene, typed, game)
+        return [*found, *(Choice(npc.name, "saved") for npc in npcs if not npc.kept.roster)]
+    return found
 
 
 def _in_play(
@@ -108,11 +114,17 @@ def _in_play(
 ) -> Sequence[Choice]:
     subject = _subject(game, fight, view, command, filled)
     if (command, option) == ("effect remove", "name"):
-        return [Choice(name) for name in dict.fromkeys(effect.name for effect in fight.effects)]
+        seen = (e for e in fight.effects if not e.on or view.sees(fight.fighters[e.on]))
+        return [Choice(name) for name in dict.fromkeys(effect.name for effect in seen)]
+    if (command, option) == ("counter", "name"):
+        own = (*counters.of_the_party(fight.pools), *(subject.counters if subject else ()))
+        return [Choice(name) for name in dict.fromkeys((*own, *counters.USUAL))]
+    if command == "give":
+        return _giving(game, fight, view, option, filled, subject)
     if option == "value":
         return _values(game, key(filled.get("field", "")))
     if command == "odds":
-        command = "roll" if option in ("what", "tn", "vs") or "what" in filled else "attack"
+        command = next((_ODDS_OF[o] for o in (option, *filled) if o in _ODDS_OF), "attack")
     typing = Typing(fight, view, command, option, filled, subject)
     if (command, option) == ("init set", "who") and view.gm:
         return [*_fighters(fight, view, command, option, subject), *(game.choices(typing) or ())]
@@ -125,10 +137,29 @@ def _in_play(
             Choice(field) for field in _fields(game, participants.OWN_FIELDS) if option == "field"
         ]
     offered = game.choices(typing)
+    if (command, option) == ("effect add", "name"):
+        return [*(offered or ()), *(Choice(name, "a drug") for name in game.drug_names)]
     if offered is None or option == "to":
         return [*(offered or ()), *_fighters(fight, view, command, option, subject)]
     common = map(Choice, _fields(game, participants.COMMON_FIELDS)) if option == "field" else ()
     return [*offered[:8], *common, *offered[8:]]
+
+
+def _giving(
+    game: AnyGame,
+    fight: AnyEncounter,
+    view: View,
+    option: str,
+    filled: Mapping[str, str],
+    subject: Fighter | None,
+) -> list[Choice]:
+    fallen = giving.fallen(fight)
+    if option == "what":
+        looted = (f for f in fallen if key(f.name) == key(filled.get("as", "")))
+        giver = next(looted, subject)
+        return [Choice(name) for name in game.belongings(giver)] if giver else []
+    able = (f for f in fight.visible(view) if option == "to" or view.controls(f) or f in fallen)
+    return [Choice(fighter.name, fighter.health) for fighter in able]
 
 
 def _fields(game: AnyGame, fields: Iterable[str]) -> list[str]:
@@ -162,7 +193,9 @@ def _fighters(
     fight: AnyEncounter, view: View, command: str, option: str, subject: Fighter | None
 ) -> list[Choice]:
     fighters = fight.visible(view)
-    if not view.gm and (option == "as" or command in ("damage", "init set")):
+    if not view.gm and (
+        option == "as" or command in ("damage", "init set", "effect add", "effect remove")
+    ):
         fighters = [fighter for fighter in fighters if fighter.owner == view.user]
     if command == "init reveal":
         fighters = [fighter for fighter in fighters if fighter.hidden]
@@ -175,7 +208,9 @@ def _fighters(
         side = subject.side if subject else "ally"
         foes.sort(key=lambda fighter: (fighter.status != "up", fighter.side == side))
         return [Choice(fighter.name, fighter.health) for fighter in foes]
-    sides = {"heal": ["party"], "init roll": ["enemy", "ally"]}.get(command, [])
+    sides = {"heal": ["party"], "counter": ["party"], "init roll": ["enemy", "ally"]}.get(
+        command, []
+    )
     if command == "soak" and view.gm and len(fighters) > 1:
         sides = ["all"]
     groups = dict.fromkeys(fighter.group for fighter in fighters if fighter.group)

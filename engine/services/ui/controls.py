@@ -7,12 +7,14 @@ from engine.core.cards import Button, Card, Menu, Option
 from engine.core.encounter import AnyEncounter
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
-from engine.core.panels import ATTACK, CAST, AvailableAction
+from engine.core.panels import ATTACK, CAST, SUMMON, AvailableAction
 from engine.core.text import dotted, listing, shorten
 from engine.fight import last_attack
 
 ATTACK_BUTTON = Button(label="Attack", verb="panel", ticket=0, argument="attack")
 CAST_BUTTON = Button(label="Cast", verb="panel", ticket=0, argument="cast")
+SUMMON_BUTTON = Button(label="Summon", verb="panel", ticket=0, argument="summon")
+PANELS = {ATTACK: ATTACK_BUTTON, CAST: CAST_BUTTON, SUMMON: SUMMON_BUTTON}
 ACTIONS_BUTTON = Button(label="Actions", verb="actions", ticket=0)
 JOIN = Button(label="Join", verb="join", ticket=0)
 BEGIN = Button(label="Roll initiative", verb="begin", ticket=0)
@@ -40,13 +42,14 @@ def _option(doable: AvailableAction) -> Option:
 
 
 def action_menu(fight: AnyEncounter, doable: Sequence[AvailableAction]) -> tuple[Menu, ...]:
-    options = tuple(_option(each) for each in doable if each not in (ATTACK, CAST))
+    options = tuple(_option(each) for each in doable if each not in PANELS)
     menu = Menu(prompt="Other actions", verb="do", ticket=fight.counter, options=options)
     return (menu,) if options else ()
 
 
 def standing_menu(game: AnyGame, fighter: Fighter) -> tuple[Menu, ...]:
-    answers = {"ask": "each hit waits for your choice", **game.standing_answers}
+    own = game.standing_answers_of(fighter)
+    answers = {"ask": "you choose each time", **own}
     menu = Menu(
         prompt=f"When hit from now on: {fighter.standing or 'ask'}",
         verb="set",
@@ -54,7 +57,7 @@ def standing_menu(game: AnyGame, fighter: Fighter) -> tuple[Menu, ...]:
         argument="standing",
         options=tuple(Option(label=n.capitalize(), value=n, about=a) for n, a in answers.items()),
     )
-    return (menu,) if game.standing_answers else ()
+    return (menu,) if own else ()
 
 
 def stock_menu(game: AnyGame, own: Sequence[Option] = ()) -> Menu:
@@ -92,12 +95,12 @@ def in_a_turn(game: AnyGame, fight: AnyEncounter, *, menu: bool) -> Card:
     own = doable[up[0].id] if len(up) == 1 and not up[0].npc else None
     others = action_menu(fight, own or ())
     quick = _quick(game, fight, able) if able else ()
-    casts = any(CAST in doable[fighter.id] for fighter in up if not fighter.npc)
+    players = [each for fighter in up if not fighter.npc for each in doable[fighter.id]]
     more = (bool(others) and not menu) if own is not None else any(doable.values())
     buttons = (
         *quick,
         *([ATTACK_BUTTON.but(primary=not quick and not game.by_post(fight))] if able else []),
-        *([CAST_BUTTON] if casts else []),
+        *(PANELS[magic] for magic in (CAST, SUMMON) if magic in players),
         *([ACTIONS_BUTTON] if more else []),
     )
     lines = (_again_line(game, fight, up[0]),) if own and quick and up[0].last_attack else ()

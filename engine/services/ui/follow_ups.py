@@ -14,6 +14,7 @@ from engine.core.commands import (
     RollContest,
     Soak,
     Spend,
+    Summon,
     Undo,
 )
 from engine.core.encounter import AnyEncounter
@@ -24,7 +25,7 @@ from engine.services.ui import controls
 from engine.systems import game_of
 
 _WON = "No foe in sight is standing. GM: `/init end` closes the fight."
-IN_A_TURN = (Act, Attack, Cast, Declare, Fix, Heal, RollContest, Soak, Spend, Undo)
+IN_A_TURN = (Act, Attack, Cast, Declare, Fix, Heal, RollContest, Soak, Spend, Summon, Undo)
 
 
 def follow(
@@ -39,9 +40,7 @@ def follow(
     game, table, called = game_of(after.system), after.view(), list[int | None]()
     up = game.up(after)
     moved = after.moment != before.moment and game.round(after) > 0
-    for holder, card in _offers(before, after):
-        if table.sees(holder) or caller.gm:
-            _offer(public if table.sees(holder) else private, card)
+    add_offers(public, private, before, after, caller)
     if moved:
         public.append(_turn_card(after))
         called += [fighter.owner for fighter in up] or [None]
@@ -50,6 +49,15 @@ def follow(
     elif isinstance(command, IN_A_TURN):
         _go_on(private if game.by_post(after) else public or private, before, after, caller)
     return called + _ask(public, private if caller.gm else [], before, after, moved=moved)
+
+
+def add_offers(
+    public: list[Card], private: list[Card], before: AnyEncounter, after: AnyEncounter, caller: View
+) -> None:
+    """Add what the rolls of a step can still buy."""
+    for holder, card in _offers(before, after):
+        if (seen := after.view().sees(holder)) or caller.gm:
+            _offer(public if seen else private, card)
 
 
 def _turn_card(fight: AnyEncounter) -> Card:

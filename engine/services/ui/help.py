@@ -13,6 +13,8 @@ _ANYONE = (
     "`/init show` the tracker · `/log show` what happened",
     "`/character import` a sheet, `edit` to change or rename it",
     "`/log search`, `recap`, `note`, `delete`, `export`",
+    "`/effect add` a buff or a drug · `/summon` a spirit",
+    "`/give` a weapon or armor · `/counter` nuyen, Karma, XP",
     "`/damage` harm from outside an attack",
     "`/undo` your last step, if it rolled no dice",
 )
@@ -21,6 +23,7 @@ _GM = (
     "`as` acts for anyone, at any time",
     "`/init set` any number · `/heal` · `/undo` any step",
     "`/init add`, `remove`, `reveal`, `end`",
+    "`/init add` also takes `party`, and an `owner` for a companion",
     "`/pass to` a fighter, `phase` or `turn`",
     "`/compendium add`, `import`, `list`, `remove`, `export`: your own gear and house rules",
     "`/campaign rules`, `gm`, `export` and `import`",

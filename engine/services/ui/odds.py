@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from engine.core.cards import Button, Card, Menu, Option, Section, bold
-from engine.core.commands import Attack, Roll
+from engine.core.commands import Attack, Cast, Roll, Summon
 from engine.core.encounter import AnyEncounter, Decision
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.fighters import View
@@ -53,6 +53,12 @@ def of_roll(fight: AnyEncounter, view: View, command: Roll) -> Sequence[Odds]:
     return game.roll_odds(_out_of_turn(step), actor, command)
 
 
+def of_magic(fight: AnyEncounter, view: View, command: Cast | Summon) -> Sequence[Odds]:
+    game, step = game_of(fight.system), dry_run(fight, view)
+    actor = selection.actors(game, step, command.actor)[0]
+    return game.magic_odds(_out_of_turn(step), actor, command)
+
+
 def _listed(chances: Chances) -> str:
     """Join the chances so that a line breaks between them, and never inside one."""
     return dotted(
@@ -88,7 +94,11 @@ def lines(odds: Odds) -> tuple[str, ...]:
     )
 
 
-def card(fight: AnyEncounter, view: View, command: Attack | Roll) -> Card:
+def card(fight: AnyEncounter, view: View, command: Attack | Roll | Cast | Summon) -> Card:
+    if isinstance(command, Cast | Summon):
+        found = of_magic(fight, view, command)
+        parts = tuple(Section(title=each.title, lines=lines(each)) for each in found)
+        return Card(title="Odds", sections=parts, footer="If nobody spends anything to resist")
     if isinstance(command, Roll):
         [odds] = of_roll(fight, view, command)
         return Card(title=f"Odds: {odds.title}", lines=lines(odds))

@@ -15,6 +15,7 @@ _SHARING = (
     ("spell", "force"),
     ("actor", "weapon"),
     ("actor", "spell"),
+    ("actor", "spirit"),
 )
 _TITLES = {"actor": "Who", "mods": "Modifiers", "pool": "Spend"}
 

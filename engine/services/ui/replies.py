@@ -17,6 +17,7 @@ from engine.core.commands import (
     RollContest,
     Soak,
     Start,
+    Summon,
 )
 from engine.core.encounter import AnyEncounter
 from engine.core.events import Summed
@@ -27,7 +28,7 @@ from engine.systems import game_of
 from engine.table import Receipt
 
 MOST_CARDS = 30
-_WITH_MODIFIERS = (Attack, Cast, Heal, Roll, RollContest, Soak)
+_WITH_MODIFIERS = (Attack, Cast, Heal, Roll, RollContest, Soak, Summon)
 
 
 def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
@@ -44,6 +45,8 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     if before and after and after.open:
         caller = after.view(call.user, gm=call.user in gms)
         called = follow_ups.follow(public, private, command, before, after, caller)
+    elif outcome.resting and public:
+        follow_ups.add_offers(public, [], *outcome.resting, View())
     # The first answer to a discreet command must be a private one.
     if not private and (outcome.discreet or not public):
         private.append(Card(title="Done"))

@@ -4,8 +4,8 @@ from engine.core.cards import Button, Card, Menu, Option, Section, bold
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
-from engine.core.text import dotted, some_of
-from engine.fight import effects
+from engine.core.text import dotted, shorten, some_of
+from engine.fight import counters, effects
 from engine.services import access
 from engine.services.compendium import showing
 from engine.services.library import characters, lookup
@@ -59,6 +59,7 @@ def _section(fight: AnyEncounter, view: View, fighter: Fighter, above: list[Figh
         lines=some_of(
             *game.monitor(fighter),
             *effects.lines(fight, view, fighter),
+            counters.line(fighter.counters),
             *game.confidences(fight, fighter, view),
             fighter.standing and f"When hit: {fighter.standing}",
             *([f"Sheet as {twin.name}'s"] if twin else game.sheet_lines(fighter)),
@@ -77,16 +78,18 @@ def _reveal_menu(fight: AnyEncounter) -> tuple[Menu, ...]:
 def _add_menu(fight: AnyEncounter, saved: list[Option]) -> Menu:
     stock = (s for s in game_of(fight.system).stock if not s.player)
     ready = [Option(label=s.name, value=s.name, about=s.about) for s in stock]
-    options = {option.value: option for option in (*saved, *ready, *saved)}
+    party = Option(label="The party", value="party", about="each player's last character")
+    options = {option.value: option for option in (party, *saved, *ready, *saved)}
     return Menu(prompt="Add an opponent…", verb="add", ticket=0, options=tuple(options.values()))
 
 
-def own_fighter(scene: CommandContext) -> Card:
+def own_fighter(scene: CommandContext, wanted: int = 0) -> Card:
+    """Show one of the caller's fighters, with buttons for their others."""
     fight = access.fight_of(scene)
     game, view = game_of(fight.system), fight.view(scene.call.user, gm=scene.gm)
     if not (own := fight.owned_by(scene.call.user)):
         raise RuleError("You have no fighter here. Press Join, or use `/init join`.")
-    fighter = own[0]
+    fighter = next((each for each in own if each.id == wanted), own[0])
     away = Button(
         label="I am back" if fighter.away else "I am away",
         verb="set",
@@ -97,7 +100,15 @@ def own_fighter(scene: CommandContext) -> Card:
     return card.but(
         lines=some_of(*card.lines, fighter.away and bold("Away: the fight does not wait for you")),
         menus=controls.standing_menu(game, fighter),
-        buttons=(controls.ACTIONS_BUTTON, away) if game.round(fight) else (away,),
+        buttons=(
+            controls.ACTIONS_BUTTON,
+            away,
+            *(
+                controls.MINE.but(label=shorten(f.name, 40), ticket=f.id)
+                for f in own[:9]
+                if f != fighter
+            ),
+        ),
     )
 
 
@@ -107,7 +118,7 @@ async def whom_to_join_as(scene: CommandContext) -> Card:
     own = [
         Option(label=f.name, value=f.name, about=f"yours · {f.health}")
         for f in known
-        if f.owner == scene.call.user and f.status != "dead"
+        if f.owner == scene.call.user and f.status != "dead" and not f.companion
     ]
     return Card(
         title="Who are you?",

@@ -7,7 +7,7 @@ from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.text import dotted, listing, shorten, some_of
-from engine.fight import effects, selection
+from engine.fight import counters, effects, selection
 from engine.services.library import characters
 from engine.services.ui import controls
 from engine.systems import game_of, presets
@@ -75,10 +75,29 @@ def status_of(fight: AnyEncounter, fighter: Fighter, view: View, *, alone: bool)
         lines=some_of(
             *game.monitor(fighter),
             *effects.lines(fight, view, fighter),
+            *_belongings(fight, fighter, view),
             waiting > 0 and f"⏳ Hits waiting: {waiting}",
             *(game.confidences(fight, fighter, view) if view.controls(fighter) else ()),
         ),
         sections=(Section(title="Sheet", lines=game.sheet_lines(fighter)),) if alone else (),
+    )
+
+
+def _belongings(fight: AnyEncounter, fighter: Fighter, view: View) -> tuple[str, ...]:
+    companions = [each.name for each in fight.companions_of(fighter) if view.sees(each)]
+    shared = (
+        ""
+        if fighter.npc or fighter.companion
+        else counters.line(counters.of_the_party(fight.pools))
+    )
+    rigger = fight.operator_of(fighter)
+    return some_of(
+        bool(fighter.dropped) and f"On the ground: {listing(fighter.dropped)}",
+        bool(fighter.counters) and f"🧮 {counters.line(fighter.counters)}",
+        shared and f"🧮 Party: {shared}",
+        bool(companions) and f"Companions: {listing(companions)}",
+        fighter.companion and f"{fighter.master}'s companion",
+        rigger is not None and f"Rigged by {view.name(rigger)}",
     )
 
 
@@ -92,7 +111,11 @@ def state(fight: AnyEncounter) -> dict[str, JsonValue]:
         "current": current.name if current else None,
         "waiting": [fight.fighters[d.fighter].name for d in fight.decisions if d.fighter],
         "fighters": {
-            fighter.name: {"status": fighter.status, **game.summary(fighter)}
+            fighter.name: {
+                "status": fighter.status,
+                **game.summary(fighter),
+                **({"counters": dict(fighter.counters)} if fighter.counters else {}),
+            }
             for fighter in fight.fighters.values()
         },
     }

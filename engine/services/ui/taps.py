@@ -5,14 +5,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from engine.core.cards import Card, Reply
-from engine.core.commands import Act, Attack, Call, Command, Join, Roll, SetField
+from engine.core.commands import Act, Attack, Call, Cast, Command, Join, Roll, SetField, Summon
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
 from engine.core.fighters import Fighter, View
 from engine.fight import last_attack, selection, steps
 from engine.services import access
-from engine.services.encounter import fix
-from engine.services.library import characters, lookup
+from engine.services.encounter import between, fix
+from engine.services.library import lookup
 from engine.services.ui import action_list, attack_panel, odds, screens
 from engine.store import panels as stored
 from engine.store.panels import Panel
@@ -37,7 +37,7 @@ def _shown(card: Card) -> Reply:
 def _acting(fight: AnyEncounter, view: View, ticket: int) -> tuple[str, list[Fighter]]:
     """Return whom a control of the turn stands for, if that turn is still under way."""
     game, step = game_of(fight.system), steps.dry_run(fight, view)
-    if fight.moment > ticket or not game.round(fight):
+    if fight.moment > ticket:
         raise Stale(selection.TURN_PASSED)
     return (name := selection.acting(game, step)), selection.actors(game, step, name)
 
@@ -77,7 +77,7 @@ class Taps:
 
     async def panel(self, call: Call, kind: str) -> Reply:
         return await self._open(
-            call, Panel(kind="cast" if kind == "cast" else "attack", options={})
+            call, Panel.model_validate({"kind": kind or "attack", "options": {}})
         )
 
     async def _open(self, call: Call, given: Panel) -> Reply:
@@ -104,6 +104,7 @@ class Taps:
             await stored.delete(scene.sql, ticket)
 
         command = attack_panel.command_of(panel)
+        twice &= isinstance(command, Attack)
         return await self.run(call, command.but(times=2) if twice else command, use_up)
 
     async def again(self, call: Call, ticket: int) -> Reply:
@@ -159,15 +160,13 @@ class Taps:
 
     # Odds
 
-    async def odds(self, call: Call, command: Attack | Roll) -> Reply:
+    async def odds(self, call: Call, command: Attack | Roll | Cast | Summon) -> Reply:
         command.check_length()
         scene = await self._table.look(call)
         if isinstance(command, Attack):
             fight = access.fight_of(scene)
         else:
-            system = characters.system_for(scene, command)
-            known = {} if scene.fight else await characters.saved(scene, game_of(system))
-            fight = scene.fight or characters.between_fights(scene, known, system)
+            fight = scene.fight or (await between.gathered(scene, command))[0]
         view = fight.view(call.user, gm=scene.gm)
         if isinstance(command, Attack) and not command.target:
             if any(view.gm or d.answerer == call.user for d in fight.decisions if d.fighter):
@@ -190,8 +189,15 @@ class Taps:
         reply = await self.run(call, command)
         return replace(reply, private=(await self.screen(call)).private)
 
-    async def mine(self, call: Call) -> Reply:
-        return _shown(screens.own_fighter(await self._table.look(call)))
+    async def mine(self, call: Call, fighter: int = 0) -> Reply:
+        return _shown(screens.own_fighter(await self._table.look(call), fighter))
+
+    async def loot(self, call: Call, fight: int, picked: str) -> Reply:
+        def taking(scene: CommandContext) -> Command:
+            return between.loot(scene, fight, picked)
+
+        command = taking(await self._table.look(call))
+        return await self._run(call, command, _still(taking, command))
 
     async def set_field(self, call: Call, fighter: int, field: str, value: str) -> Reply:
         fight, view = _seen(await self._table.look(call))

@@ -10,8 +10,16 @@ from engine.core.names import Names, key
 from engine.core.notes import Did, Then
 from engine.core.text import listing, shorten, some_of
 from engine.kit import actions
-from engine.systems.genesys import budget, checks, distance, healing, initiative, manoeuvres
-from engine.systems.genesys.events import Checked
+from engine.systems.genesys import (
+    budget,
+    checks,
+    distance,
+    healing,
+    initiative,
+    manoeuvres,
+    talents,
+)
+from engine.systems.genesys.events import Checked, Hurt
 from engine.systems.genesys.gear import Weapon
 from engine.systems.genesys.state import Fighter, Step
 
@@ -169,7 +177,7 @@ def _drop(doing: Doing) -> str:
     budget.check_up(doing.fighter)
     if not (held := doing.fighter.in_hand):
         raise RuleError(f"{doing.fighter.name} is holding no weapon.")
-    doing.step.put(doing.fighter.with_stance(held=(), aims=0))
+    doing.step.put(doing.fighter.disarmed())
     return f"drops the {listing(weapon.name for weapon in held)}"
 
 
@@ -213,6 +221,31 @@ def _painkiller(doing: Doing) -> None:
     healing.painkiller(doing.step, doing.fighter, doing.other or doing.fighter)
 
 
+def _second_wind(doing: Doing) -> None:
+    step, fighter = doing.step, doing.fighter
+    if (ranks := fighter.sheet.bonus("second wind")) < 1 or not fighter.condition.strain:
+        raise RuleError(f"{fighter.name} has no {'strain' if ranks > 0 else 'Second Wind'}.")
+    if "second wind" in fighter.stance.talents_used:
+        raise RuleError(f"Second Wind works once a fight, and {fighter.name} has used it.")
+    budget.take_turn(step, fighter.id)
+    fighter = talents.use(step, fighter.id, "second wind")
+    step.put(fighter := fighter.with_condition(strain=max(0, fighter.condition.strain - ranks)))
+    step.emit(Did(who=fighter.who, how="gets a Second Wind", tone="good"))
+    step.emit(Hurt.of(fighter))
+
+
+def pay(step: Step, fighter_id: int, name: str) -> None:
+    """Charge a manoeuvre for one of the actions that games share."""
+    try:
+        manoeuvres.pay(step, fighter_id)
+    except budget.Dropped:
+        raise RuleError("The strain for that manoeuvre would put them out.") from None
+
+
+def _no_hit(doing: Doing) -> None:
+    raise RuleError("Write `parry` or `reflect` in full, or press its button under the hit.")
+
+
 # Each returns what to tell, unless it has told it.
 _EFFECTS: dict[str, Callable[[Doing], str | None]] = {
     "aim": _aim,
@@ -241,6 +274,10 @@ _EFFECTS: dict[str, Callable[[Doing], str | None]] = {
     "escape": lambda d: _get_free(d, "ensnared", "athletics", 3, "to get free"),
     "incidental": _incidental,
     "drop weapon": _drop,
+    "parry": _no_hit,
+    "side step": lambda d: manoeuvres.evade(d.step, d.fighter, "side step", d.words),
+    "defensive stance": lambda d: manoeuvres.evade(d.step, d.fighter, "defensive stance", d.words),
+    "second wind": _second_wind,
     "recover": lambda d: healing.recover(d.step, d.fighter, d.words),
 }
 

@@ -18,6 +18,7 @@ from engine.systems.genesys import (
     manoeuvres,
     modifiers,
     strike,
+    talents,
 )
 from engine.systems.genesys.gear import UNARMED, Band, Weapon
 from engine.systems.genesys.modifiers import Mods
@@ -112,11 +113,23 @@ def _attack(step: Step, i: int, aimed: dict[int, Band | None], move: _Move) -> N
         arms: list[Limb] = ["weapon arm"]
         if declared.second or declared.weapon.two_handed:
             arms.append("other arm")
-        terms = [*hardest, *attack_pool.own(fighter, declared)]
+        first = step.fighter(declared.targets[0])
+        true = {
+            "short range": bands[first.id] in ("engaged", "short"),
+            "first strike": not first.stance.has_had_a_turn,
+        }
+        when = tuple(name for name, holds in true.items() if holds)
+        boosts = fighter.sheet.bonuses("attack", talents.circumstances(declared.weapon, when))
+        terms = [
+            *hardest,
+            *talents.dodge(step, first.id),
+            *attack_pool.own(fighter, declared),
+            *(attack_pool.bonus(fighter, name, by) for name, by in boosts),
+        ]
         step.dice.next_attack(i)
         check = checks.make(step, i, skills, terms, mods, arms)
         step.put(fighter := _after_use(step, step.fighter(i), declared, weapons))
-        strike.resolve(step, i, declared, check, _setting(fighter, declared, weapons))
+        strike.resolve(step, i, declared, check, _setting(fighter, declared, weapons), when)
         checks.settle(step, i)
 
 
@@ -153,9 +166,9 @@ def _make_ready(step: Step, fighter: Fighter, weapon: Weapon, both: Sequence[Wea
     first = "prepare"
     if weapon == UNARMED:
         return
-    if fighter.stance.held is None:
+    if fighter.stance.held is None and name not in fighter.dropped:
         step.put(fighter.with_stance(held=tuple(each.name for each in both)))
-    elif name not in fighter.stance.held:
+    elif name not in (fighter.stance.held or ()):
         first = "ready"
         told = manoeuvres.ready(step, fighter, weapon, needs("ready"))
         step.emit(First(who=fighter.who, how=told))

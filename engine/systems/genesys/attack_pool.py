@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.core.errors import RuleError
-from engine.systems.genesys import distance
+from engine.systems.genesys import distance, talents
 from engine.systems.genesys.dice import Term, build, term
 from engine.systems.genesys.gear import BANDS, MINOR, MODERATE, Band, Weapon
 from engine.systems.genesys.modifiers import Mods, cover_defence, house_rule
@@ -46,6 +46,7 @@ def against(
         *term("much smaller target", "difficulty", int(larger <= -2)),
         *term(f"{'melee' if melee else 'ranged'} defence", "setback", defence),
         *term("Adversary", "upgrade difficulty", target.sheet.adversary),
+        *talents.evasion(target, melee=melee),
     ]
     if target.stance.prone or "prone target" in mods.situations:
         shot_at = house_rule("prone target", "prone target", "setback", content)
@@ -55,6 +56,12 @@ def against(
     if not melee and ("ally in melee" in mods.situations or any(f.status == "up" for f in friends)):
         terms += house_rule("ally in melee", "into an ally's melee", "upgrade difficulty", content)
     return terms
+
+
+def bonus(attacker: Fighter, name: str, by: int) -> Term:
+    """Make boost dice of a trait's or an effect's bonus to attacks, or setback of a penalty."""
+    veiled = "a talent" if attacker.npc else None
+    return Term(label=name, dice={"boost" if by > 0 else "setback": abs(by)}, veiled=veiled)
 
 
 def hardness(terms: list[Term]) -> tuple[int, ...]:

@@ -26,9 +26,9 @@ def skill_term(fighter: Fighter, *skills: str) -> Term:
     governs = min((fighter.sheet.governs(skill) for skill in skills), key=fighter.characteristic)
     skill = min(skills, key=fighter.rank)
     rating, rank = fighter.characteristic(governs), fighter.rank(skill)
-    label = f"{governs.title()} {rating}"
+    label = fighter.sheet.label(f"{governs.title()} {rating}", governs)
     if skill not in CHARACTERISTICS:
-        label += f", {skill.title()} {rank}"
+        label += ", " + fighter.sheet.label(f"{skill.title()} {rank}", skill)
     veiled = skill.title() if fighter.npc else None
     return Term(label=label, dice=dice.skill_dice(rating, rank), veiled=veiled)
 
@@ -105,7 +105,7 @@ def settle(step: Step, fighter_id: int) -> None:
 
 def open_balance(step: Step, fighter_id: int, check: Check, **about: object) -> None:
     """Leftover symbols replace those of the last check. If there are none, an attack's stay."""
-    if not step.fight.open:
+    if not step.fight.open and step.fighter(fighter_id).npc:
         return
     old = step.fighter(fighter_id).stance.balance
     if old and old.strike and old.symbols and "strike" not in about:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 from engine.core.dice import Dice, check_count
 from engine.core.model import Frozen
 
-Die = Literal["proficiency", "ability", "boost", "challenge", "difficulty", "setback"]
+Die = Literal["proficiency", "ability", "boost", "challenge", "difficulty", "setback", "force"]
 Change = Literal[
     Die,
     "upgrade",
@@ -27,7 +27,7 @@ Symbol = Literal["advantage", "triumph", "threat", "despair"]
 DICE: tuple[Die, ...] = get_args(Die)
 """In the order in which they are rolled."""
 
-# S success, A advantage, T Triumph, F failure, H threat, D Despair.
+# S success, A advantage, T Triumph, F failure, H threat, D Despair; L a light pip, K a dark.
 FACES: dict[Die, tuple[str, ...]] = {
     "proficiency": ("", "S", "S", "SS", "SS", "A", "SA", "SA", "SA", "AA", "AA", "T"),
     "ability": ("", "S", "S", "SS", "A", "A", "SA", "AA"),
@@ -35,8 +35,9 @@ FACES: dict[Die, tuple[str, ...]] = {
     "challenge": ("", "F", "F", "FF", "FF", "H", "H", "FH", "FH", "HH", "HH", "D"),
     "difficulty": ("", "F", "FF", "H", "H", "H", "HH", "FH"),
     "setback": ("", "", "F", "F", "H", "H"),
+    "force": ("K", "K", "K", "K", "K", "K", "KK", "L", "L", "LL", "LL", "LL"),
 }
-LETTERS: dict[Die, str] = dict(zip(DICE, "ygbrpk", strict=True))
+LETTERS: dict[Die, str] = dict(zip(DICE, "ygbrpkw", strict=True))
 DIFFICULTIES = ("simple", "easy", "average", "hard", "daunting", "formidable")
 _AUTOMATIC: dict[Change, str] = {"success": "S", "advantage": "A", "failure": "F", "threat": "H"}
 _REMOVALS: dict[Change, Die] = {
@@ -141,6 +142,12 @@ class Check(Frozen):
     @property
     def shown(self) -> list[tuple[Die, str]]:
         return [(d, FACES[d][face - 1]) for d, face in zip(self.pool.dice, self.faces, strict=True)]
+
+    @property
+    def pips(self) -> tuple[int, int]:
+        """Return the Force dice's light pips and dark pips, which cancel nothing."""
+        shown = "".join(symbols for _, symbols in self.shown)
+        return shown.count("L"), shown.count("K")
 
     @property
     def result(self) -> Result:

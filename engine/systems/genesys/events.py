@@ -94,6 +94,8 @@ class Attacked(Event):
     stun: bool
     dealt: int = 0
     """What came through soak."""
+    because: str = ""
+    """What traits and effects add to `base`."""
 
     def woundings(self) -> list[Wounding]:
         return [Wounding(self.who, self.target.id, self.dealt)]
@@ -110,9 +112,13 @@ class Attacked(Event):
         if self.damage is None:
             return Card(title=f"{who} misses {target}", lines=lines)
         kind = "stun damage" if self.stun else "damage"
+        because = f" ({self.because})" if self.because and view.knows(self.who) else ""
         return Card(
             title=f"{who} hits {target}: {self.damage} {kind}",
-            lines=(*lines, f"Damage {self.damage} = weapon {self.base} + {result.successes} ✓"),
+            lines=(
+                *lines,
+                f"Damage {self.damage} = weapon {self.base}{because} + {result.successes} ✓",
+            ),
             tone="harm",
         )
 
@@ -135,7 +141,7 @@ class Checked(RollEvent):
         title = f"{view.name(self.who)} rolls {what}" if self.who else what
         known = all(view.knows(who) for who in (self.who, self.other) if who)
         return Card(
-            title=f"{title}: {working.verdict(result)}",
+            title=f"{title}: {working.outcome(self.check)}",
             lines=working.check_lines(self.check, known=known),
             tone="good" if result.passed else "plain",
         )
@@ -153,8 +159,8 @@ class Injured(Event):
         if not view.sees(self.who):
             return None
         row = CRITICALS.rows[self.name]
-        added = "".join(f" + {n} {label}" for label, n in self.bonuses)
-        total = self.face + sum(n for _, n in self.bonuses)
+        added = "".join(f" {'-' if n < 0 else '+'} {abs(n)} {label}" for label, n in self.bonuses)
+        total = max(1, self.face + sum(n for _, n in self.bonuses))
         lasts = row.lasting.dice or row.lasting.states or row.does in ("weaken", "break limb")
         return Card(
             title=f"Critical injury to {self.who.name}: {self.name}",

@@ -20,11 +20,13 @@ from engine.systems.genesys import (
     modifiers,
     odds,
     panel,
+    parrying,
     rolls,
     sheet_text,
     slots,
     spending,
     story,
+    talents,
     tracker,
 )
 from engine.systems.genesys.compendium import COMPENDIUM
@@ -66,6 +68,9 @@ class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
     ended = staticmethod(healing.offer_recovery)
     attack = staticmethod(attack.attack)
     act = staticmethod(actions.act)
+    pay = staticmethod(actions.pay)
+    ruling = staticmethod(parrying.ruling)
+    standing_answers_of = staticmethod(talents.standing_answers)
     actions = actions.ACTIONS
     answer = staticmethod(fields.answer_limb)
     spend = staticmethod(spending.spend)
@@ -96,7 +101,11 @@ class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
 
     def read_sheet(self, text: str, base: Fighter | None = None) -> Reading:
         reading = super().read_sheet(text, base)
-        return sheet_text.for_a_player(reading) if base and not base.npc else reading
+        return (
+            sheet_text.for_a_player(reading)
+            if base and not (base.npc or base.companion)
+            else reading
+        )
 
     def muster(self, sheet: Frozen, count: int) -> Sequence[Frozen]:
         if isinstance(sheet, Sheet) and sheet.kind == "minion":

@@ -1,8 +1,10 @@
 """Soak, wounds, strain and critical injuries."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.core.notes import Then
+from engine.kit.sheets import Bonus, named
 from engine.systems.genesys import story
 from engine.systems.genesys.effects import CRITICALS, TABLE, Critical, critical_at
 from engine.systems.genesys.events import Hurt, Injured
@@ -44,6 +46,11 @@ def past_soak(amount: int, soak: int) -> int:
     return max(0, amount - soak)
 
 
+def after_resolve(victim: Fighter, amount: int, as_strain: bool) -> int:
+    """Lessen strain that was not chosen by the ranks in Resolve, though never below 1."""
+    return max(min(1, amount), amount - victim.sheet.bonus("resolve")) if as_strain else amount
+
+
 def suffered(victim: Fighter, amount: int, *, as_strain: bool) -> Fighter:
     """Minions and rivals take strain as wounds. Wounds stop at twice the threshold."""
     condition = victim.condition
@@ -62,15 +69,20 @@ def land(
     as_strain: bool = False,
     source: Source = NOBODY,
     times: int = 1,
+    because: Sequence[Bonus] = (),
 ) -> int:
     """Returns what got past soak. `times` is for minions who each take it and each soak it."""
     before = step.fighter(victim_id)
-    dealt = past_soak(amount, soak or 0) * times
+    through = past_soak(amount, soak or 0)
+    dealt = after_resolve(before, through, as_strain) * times
     after = suffered(before, dealt, as_strain=as_strain)
     step.put(after if after.status == "up" else after.with_stance(cover=False, aims=0))
     track = "strain" if as_strain and before.has_strain else "wound" if dealt == 1 else "wounds"
     each = f", {times} times" if times > 1 else ""
-    working = "" if soak is None else f"{amount} - soak {soak}{each} = {dealt} {track}"
+    helped = named((*before.sheet.sources("soak", "brawn"), *because))
+    soaked = "" if soak is None else f" - soak {soak}" + f" ({helped})" * bool(helped)
+    resolved = f" - Resolve {through - dealt // times}" if dealt != through * times else ""
+    working = f"{amount}{soaked}{resolved}{each} = {dealt} {track}" if soaked or resolved else ""
     step.emit(Hurt.of(after, working, unharmed=soak is not None and not dealt))
     _past_the_threshold(step, before, after, source)
     return dealt
@@ -107,15 +119,19 @@ def critical(
         "earlier injuries": 10 * len(victim.condition.injuries),
         "Vicious": 10 * source.weapon.rating("vicious") if source.weapon else 0,
         "extra": extra,
+        **dict(victim.sheet.bonuses("criticals suffered")),
     }
+    if attacker := step.fight.fighters.get(source.attacker or 0):
+        when = ("melee" if source.weapon and source.weapon.melee else "ranged",)
+        bonuses |= attacker.sheet.bonuses("criticals dealt", when)
     row = reroll
     while row is None or row == reroll:
         [face] = step.dice.roll(1, 100)
         row = critical_at(face + sum(bonuses.values()))
     part = _random_characteristic(step, row)
-    named = tuple((label, n) for label, n in bonuses.items() if n)
+    counted = tuple((label, n) for label, n in bonuses.items() if n)
     step.emit(
-        Injured(who=victim.who, name=row.name, face=face, bonuses=named, cause=cause, part=part)
+        Injured(who=victim.who, name=row.name, face=face, bonuses=counted, cause=cause, part=part)
     )
     _suffer(step, victim_id, row, part, source)
 
@@ -159,7 +175,7 @@ def _suffer(step: Step, victim_id: int, row: Critical, part: str | None, source:
 def _consequence(step: Step, victim: Fighter, injury: Injury, source: Source) -> None:
     match injury.row.does:
         case "drop":
-            step.put(victim.with_stance(held=(), aims=0))
+            step.put(victim.disarmed())
         case "prone":
             step.put(victim.with_stance(prone=True, aims=0))
         case "story point":

@@ -1,8 +1,8 @@
 """The manoeuvres. Each changes the fighter, and returns what to tell of it."""
 
 from engine.core.errors import RuleError
-from engine.core.text import plural
-from engine.systems.genesys import budget, distance, harm
+from engine.core.text import number, plural
+from engine.systems.genesys import budget, distance, harm, talents
 from engine.systems.genesys.gear import WEAR, Weapon
 from engine.systems.genesys.state import Effect, Fighter, Step
 
@@ -14,6 +14,30 @@ def pay(step: Step, fighter_id: int, only_if_free: str = "") -> Fighter:
     budget.manoeuvre(step, fighter_id, only_if_free=only_if_free)
     step.put(fighter := step.fighter(fighter_id).with_stance(aims=0))
     return fighter
+
+
+def _as_an_incidental(step: Step, fighter: Fighter, talent: str) -> bool:
+    """Use a talent that saves a manoeuvre once a round, if they still can."""
+    if not talents.has_spare(fighter, talent, step.turn.round):
+        return False
+    if step.turn.round:
+        budget.take_turn(step, fighter.id)
+    talents.use(step, fighter.id, talent)
+    return True
+
+
+def evade(step: Step, fighter: Fighter, talent: str, typed: str) -> str:
+    """Take a Side Step or a Defensive Stance, for the strain that is typed, or all the ranks."""
+    if (ranks := fighter.sheet.bonus(talent)) < 1:
+        raise RuleError(
+            f"{fighter.name} has no {talent.title()}. A sheet says so with `{talent} 1`."
+        )
+    strain = number(typed or ranks, "`target`, the strain to pay,", 1, ranks)
+    pay(step, fighter.id)
+    talents.pay(step, fighter.id, strain)
+    harm.afflict(step, fighter.id, Effect(name=talent, amount=strain))
+    attacks = "shots" if talent == "side step" else "blows"
+    return f"pays {strain} strain for {talent.title()}: {attacks} at them are upgraded as often"
 
 
 def refuse_idle(step: Step, fighter: Fighter, why: str) -> None:
@@ -51,6 +75,9 @@ def assist(step: Step, fighter: Fighter, ally: Fighter) -> str:
 def change_posture(step: Step, fighter: Fighter, *, prone: bool) -> str:
     if fighter.stance.prone == prone:
         raise RuleError(f"{fighter.name} is already {'prone' if prone else 'standing'}.")
+    if not prone and _as_an_incidental(step, fighter, "jump up"):
+        step.put(step.fighter(fighter.id).with_stance(prone=False))
+        return "stands up with Jump Up, for no manoeuvre"
     step.put(pay(step, fighter.id).with_stance(prone=prone))
     return "drops prone: harder to shoot, easier to strike" if prone else "stands up"
 
@@ -111,9 +138,11 @@ def ready(step: Step, fighter: Fighter, weapon: Weapon, only_if_free: str = "") 
         return _keep_in_hand(step, fighter, weapon)
     kept = [w.name for w in fighter.in_hand if not (w.two_handed or weapon.two_handed)]
     held = (*(name for name in kept[-1:] if name != weapon.name), weapon.name)
-    fighter = pay(step, fighter.id, only_if_free)
-    step.put(fighter.with_stance(held=held, last_weapons=(weapon.name,)))
-    return f"readies the {weapon.name}"
+    lying = weapon.name in fighter.dropped
+    quick = not lying and _as_an_incidental(step, fighter, "quick draw")
+    fighter = step.fighter(fighter.id) if quick else pay(step, fighter.id, only_if_free)
+    step.put(fighter.wielding(weapon.name).with_stance(held=held))
+    return f"{'picks up' if lying else 'readies'} the {weapon.name}" + " with Quick Draw" * quick
 
 
 def _keep_in_hand(step: Step, fighter: Fighter, weapon: Weapon) -> str:

@@ -72,7 +72,7 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
     known = step.view.knows(target)
     if not known:
         bare = {"stated_melee_defence": 0, "stated_ranged_defence": 0, "armor": None}
-        step.put(target.but(sheet=target.sheet.but(adversary=0, weapons=(), **bare)))
+        step.put(target.but(standing=None, sheet=target.sheet.but(adversary=0, weapons=(), **bare)))
     attacks.attack(step, [attacker], command)
     made = next((event for event in step.events if isinstance(event, Attacked)), None)
     if made is None:
@@ -83,6 +83,7 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
         if not _passes(net):
             return "Miss"
         dealt = harm.past_soak(made.base + net, strike.soak_of(target, weapon))
+        dealt = harm.after_resolve(target, dealt, made.stun)
         after = harm.suffered(target, dealt, as_strain=made.stun)
         if target.size > 1 and (fallen := target.alive - after.alive):
             return f"{plural(fallen, 'minion')} dropped"

@@ -2,8 +2,9 @@
 
 from engine.core.commands import Attack
 from engine.core.panels import ATTACK, AvailableAction, PanelField, dial, point_dial
+from engine.kit import common_actions
 from engine.kit.actions import available
-from engine.systems.genesys import actions, attack, budget, choices, distance, story
+from engine.systems.genesys import actions, attack, budget, choices, distance, story, talents
 from engine.systems.genesys.manoeuvres import MOST_AIMS
 from engine.systems.genesys.state import Budget, Fight, Fighter
 
@@ -49,21 +50,35 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
         "disengage": moves and bool(distance.in_melee_with(fight, fighter, fight.view())),
         "take cover": moves and not stance.cover,
         "drop prone": moves and not stance.prone,
-        "stand up": moves and stance.prone,
+        "stand up": stance.prone
+        and (moves or talents.has_spare(fighter, "jump up", fight.turn.round)),
         "reload": moves and any(map(fighter.needs_reloading, fighter.sheet.weapons)),
         "prepare": moves and any(unprepared),
         "put out fire": acts and fighter.effect("burning") is not None,
+        **{
+            name: moves
+            and fighter.sheet.bonus(name) > 0
+            and talents.can_pay(fighter, fighter.sheet.bonus(name))
+            for name in ("side step", "defensive stance")
+        },
+        "second wind": fighter.sheet.bonus("second wind") > 0 < fighter.condition.strain
+        and "second wind" not in stance.talents_used,
         "escape": acts and fighter.effect("ensnared") is not None,
     }
     price = f"{budget.STRAIN} strain" if budget.can_strain(fighter) else "the action"
     cost = "manoeuvre" if free else f"manoeuvre ({price})"
-    listed = available(actions.ACTIONS, able)
+    shared = common_actions.available(actions.ACTIONS, fight, fighter, lambda _: moves)
+    listed = [*available(actions.ACTIONS, able), *shared]
+    quick = talents.has_spare(fighter, "quick draw", fight.turn.round)
     return [
         *([ATTACK] if acts else []),
         *(action._replace(about=action.about.replace("manoeuvre", cost)) for action in listed),
         *(
-            AvailableAction("ready", cost, weapon.name)
+            AvailableAction("ready", "free, with Quick Draw" if quick else cost, weapon.name)
             for weapon in fighter.sheet.weapons
-            if moves and weapon not in fighter.in_hand and fighter.usable(weapon)
+            if (moves or quick)
+            and weapon.name not in fighter.dropped
+            and weapon not in fighter.in_hand
+            and fighter.usable(weapon)
         ),
     ]

@@ -8,9 +8,9 @@ from engine.core.limits import MAX_DICE
 from engine.core.text import listing, number, quote
 from engine.systems.genesys.dice import DICE, DIFFICULTIES, LETTERS, Change, Die, Pool
 
-SQUARES: dict[Die, str] = dict(zip(DICE, "🟨🟩🟦🟥🟪⬛", strict=True))
+SQUARES: dict[Die, str] = dict(zip(DICE, "🟨🟩🟦🟥🟪⬛⬜", strict=True))
 COLOURS: dict[Die, str] = dict(
-    zip(DICE, ("yellow", "green", "blue", "red", "purple", "black"), strict=True)
+    zip(DICE, ("yellow", "green", "blue", "red", "purple", "black", "white"), strict=True)
 )
 WORDS: dict[str, Die] = {
     **{die: die for die in DICE},
@@ -49,7 +49,7 @@ def read(text: str) -> dict[Change, int]:
         elif unknown := [letter for letter in dict.fromkeys(word) if letter not in _BY_LETTER]:
             raise NoPool(
                 f"{quote(text)} is no pool: no die has the letter {listing(unknown, 'or', 4)}. "
-                "Use y yellow, g green, b blue, r red, p purple and k black."
+                "Use y yellow, g green, b blue, r red, p purple, k black and w for the Force."
             )
         else:
             letters[word] += count

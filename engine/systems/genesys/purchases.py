@@ -157,6 +157,8 @@ def _suffer(sale: Sale) -> Deed:
 
 def _boost_next(sale: Sale) -> Deed:
     holder = sale.holder
+    if not sale.fight.open:
+        raise RuleError("Between fights there is no next to act. Give the `boost` to someone.")
     others = (f for f in sale.fight.visible(sale.view) if f.id != holder.id)
     if not any(f.side == holder.side and f.status == "up" for f in others):
         raise useless(holder, "has no ally standing")
@@ -177,7 +179,7 @@ def _manoeuvre(sale: Sale) -> Deed:
 def _disarm(sale: Sale) -> Deed:
     if not sale.target.in_hand:
         raise RuleError(f"{sale.target.name} is holding no weapon.")
-    return _becomes(sale.target.with_stance(held=(), aims=0))
+    return _becomes(sale.target.disarmed())
 
 
 def _hamper(sale: Sale) -> Deed:
@@ -189,7 +191,9 @@ def _hamper(sale: Sale) -> Deed:
         raise RuleError(f"More has happened to {target.name} since that hit. A GM can `/undo`.")
 
     def do(step: Step) -> None:
-        step.put(spared := step.fighter(target.id).but(condition=before))
+        step.put(
+            spared := step.fighter(target.id).but(condition=before).with_stance(parryable=None)
+        )
         hits = (balance.hits[0].but(dealt=0),)
         step.put(step.fighter(sale.holder.id).with_balance(harm=None, hits=hits))
         step.emit(Hurt.of(spared))

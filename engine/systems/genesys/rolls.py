@@ -22,7 +22,7 @@ def is_pool(text: str) -> bool:
         return True
     except RuleError:
         # A slip of one letter is still meant as a pool, and deserves this game's error.
-        return len(text) > 3 and sum(letter not in "ygbrpk" for letter in text.lower()) == 1
+        return len(text) > 3 and sum(letter not in "ygbrpkw" for letter in text.lower()) == 1
 
 
 def rollable(fighter: Fighter | None) -> Names[str]:
@@ -154,8 +154,9 @@ def _bare(
         story.hand_over(step, side)
     if actor and (named or not step.gm) and actor.stance.action_unrolled:
         step.put(step.fighter(actor.id).with_stance(action_unrolled=False))
-    if named and not command.private:
-        checks.open_balance(step, named.id, check, target=other.id if other else None)
+    roller = actor if not step.gm else named
+    if roller and not command.private:
+        checks.open_balance(step, roller.id, check, target=other.id if other else None)
 
 
 def _skilled(

@@ -1,20 +1,32 @@
 """A character's or opponent's ratings and gear."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
 
 from engine.core.limits import MAX_FIGHTERS, MAX_NUMBER, MAX_RATING
-from engine.kit.sheets import BaseSheet
+from engine.kit.sheets import BaseSheet, bounded
 from engine.kit.stats import Stat, Stats
 from engine.systems.genesys.gear import Armor, Weapon
-from engine.systems.genesys.skills import GOVERNS, SHORT_NAMES
+from engine.systems.genesys.skills import GOVERNS, SHORT_NAMES, SKILL_NAMES, plain
 
 Kind = Literal["minion", "rival", "nemesis"]
 AVERAGE = 2
 BASE_THRESHOLD = 10
 MAX_RANK = 10
 Stated = int | None
+TALENTS = (
+    "parry",
+    "reflect",
+    "resolve",
+    "dodge",
+    "side step",
+    "defensive stance",
+    "second wind",
+    "quick draw",
+    "jump up",
+)
+"""The ranks in these are ratings that the rules ask for by name."""
 
 
 def _stat(name: str, low: int, high: int, *aliases: str) -> Stat:
@@ -49,6 +61,36 @@ class Sheet(BaseSheet):
     silhouette: Annotated[int, Stat("silhouette", 0, MAX_RANK, ("sil",))] = 1
     armor: Armor | None = None
     weapons: tuple[Weapon, ...] = ()
+
+    in_play: ClassVar = (*BaseSheet.in_play, *TALENTS, "criticals dealt", "criticals suffered")
+    conditional: ClassVar = ("attack", "damage", "soak", "criticals dealt")
+    conditions: ClassVar = (*BaseSheet.conditions, "small arms", "brawl or melee", "first strike")
+
+    @classmethod
+    def stats(cls) -> Stats:
+        return STATS
+
+    def rating_called(self, typed: str) -> str | None:
+        other = {"armor": "soak", "defence": "defence"}.get(typed)
+        own = typed if typed in self.own_skills else None
+        return other or super().rating_called(typed) or SKILL_NAMES.exact(plain(typed)) or own
+
+    def raised(self, rating: str, by: int) -> Self:
+        if rating == "defence":
+            return self.raised("melee defence", by).raised("ranged defence", by)
+        if not STATS.names.exact(rating):
+            ranks = self.skills | {rating: bounded(self.skills.get(rating, 0) + by, high=MAX_RANK)}
+            return self.but(skills={name: rank for name, rank in ranks.items() if rank})
+        sheet = super().raised(rating, by)
+        # Soak follows Brawn. The thresholds were settled when the character was made.
+        if rating == "brawn":
+            more = sheet.characteristic(rating) - self.characteristic(rating)
+            return sheet.but(
+                stated_wounds=self.wound_threshold, stated_soak=bounded(self.soak + more)
+            )
+        if rating == "willpower" and (self.kind == "nemesis" or self.stated_strain):
+            return sheet.but(stated_strain=self.strain_threshold)
+        return sheet
 
     def as_player(self) -> "Sheet":
         """Return the sheet without what only an NPC can be."""

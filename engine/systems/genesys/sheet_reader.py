@@ -10,10 +10,9 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names, valid_name
 from engine.core.text import listing, number, quote, some_of
-from engine.kit import sheet_text
+from engine.kit import sheet_text, trait_text
 from engine.kit.entries import label_and_value
-from engine.kit.full_reader import FullReader, bounded
-from engine.kit.sheets import Trait
+from engine.kit.full_reader import FullReader
 from engine.systems.genesys import skills, weapon_text
 from engine.systems.genesys.gear import ARMORS, Armor, Weapon
 from engine.systems.genesys.sheet import AVERAGE, MAX_RANK, STATS, Kind, Sheet
@@ -35,7 +34,8 @@ class Reader(FullReader[Sheet, Weapon]):
     blank, stats = Sheet(), STATS
     stock = sheet_text.stock_table("genesys")
     arsenal = weapon_text.WEAPONS
-    traits = Table[Trait]("trait", dict)
+    traits = trait_text.table("genesys", Sheet.conditions)
+    derived = ("stated_soak", "stated_wounds", "stated_strain")
     spells = Table[str]("spell", dict)
     skill_names = skills.GOVERNS
     example = "agility 3, ranged light 2, soak 3, wounds 12, weapon Heavy pistol"
@@ -71,19 +71,6 @@ class Reader(FullReader[Sheet, Weapon]):
             self.notes.assumed.append(f"{weapon.skill.title()} goes with {governs.title()}")
         super().carry(weapon)
 
-    def changed(self, sheet: Sheet, rating: str, by: int) -> Sheet | None:
-        if rating == "armor":
-            return sheet.but(stated_soak=bounded(sheet.soak + by))
-        if rating == "defence":
-            return sheet.but(
-                stated_melee_defence=bounded(sheet.melee_defence + by, high=MAX_RANK),
-                stated_ranged_defence=bounded(sheet.ranged_defence + by, high=MAX_RANK),
-            )
-        if skill := SKILL_NAMES.exact(skills.plain(rating)):
-            ranks = sheet.skills | {skill: bounded(sheet.skills.get(skill, 0) + by, high=MAX_RANK)}
-            return sheet.but(skills={name: rank for name, rank in ranks.items() if rank})
-        return None
-
     def _trait(self, entry: str) -> bool:
         text = _plain(entry)
         if (kind := text.replace("minions", "minion").removeprefix("type ")) in get_args(Kind):
@@ -107,7 +94,8 @@ class Reader(FullReader[Sheet, Weapon]):
         text = _plain(entry)
         if "(" in entry and (worn := _WORN.fullmatch(text)):
             ratings = {(r[1] or r[2])[0]: r[0] or r[3] for r in _RATING.findall(worn[2])}
-            text = f"armor {worn[1]} {ratings.get('d', 0)}/{ratings.get('s', 0)}"
+            name = worn[1].removeprefix("armor ")
+            text = f"armor {name} {ratings.get('d', 0)}/{ratings.get('s', 0)}"
         found = _ARMOR.fullmatch(text)
         armors = self.content[ARMORS]
         if stock := armors.exact(re.sub("^armou?r ", "", text)) or armors.exact(text):
@@ -192,7 +180,11 @@ class Reader(FullReader[Sheet, Weapon]):
             yield f"A {sheet.kind} takes strain as wounds, so the strain threshold is not used."
         if sheet.kind != "minion" and "size" in stated:
             yield "`minions` counts only on a sheet that says `minion`."
-        if sheet.stated_soak is not None and "armor" in stated and "stated_soak" not in stated:
+        if (
+            sheet.before_traits().stated_soak is not None
+            and "armor" in stated
+            and "stated_soak" not in stated
+        ):
             yield f"Soak stays {sheet.soak}, as stated. Give `soak` anew to change it."
 
 

@@ -73,13 +73,11 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
     if key(head) in story.NAMES:
         _story_point(step, holder, command.target, rest)
         return
-    if not step.fight.open:
-        raise RuleError("Between fights, symbols are spent by word of mouth. No balance is kept.")
     candidates = [holder] if holder else holders(step.fight, step.view)
     if not (ids := [fighter.id for fighter in candidates if fighter.stance.balance]):
         whose = f"{holder.name} has" if holder else "There is"
         raise RuleError(
-            f"{whose} no check with symbols to spend. They come from a roll in a fight."
+            f"{whose} no check with symbols to spend. They come from a `/roll` or an attack."
         )
     own_words = _OWN_WORDS.fullmatch(head)
     if own_words and (meant := _purchase_in(step, " ".join(filter(None, (own_words[3], rest))))):

@@ -1,7 +1,8 @@
 """What a Genesys fight stores, and the ratings that follow from it."""
 
+import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, ValidationInfo, field_validator
 
@@ -18,6 +19,14 @@ from engine.systems.genesys.sheet import Kind, Sheet
 Limb = Literal["weapon arm", "other arm", "leg"]
 MAX_DEFENCE = 4
 MAX_MINION_RANK = 5
+_OF_THE_BODY = re.compile(
+    r"(?i)\b(?:unarmed|fist|bite|claw|fang|teeth|horn|tusk|talon|beak|tail|tentacle)s?\b"
+)
+_WITH_ARMOR = {
+    "stated_soak": "soak",
+    "stated_melee_defence": "defence",
+    "stated_ranged_defence": "defence",
+}
 
 
 class Rules(switches.Rules):
@@ -117,6 +126,8 @@ class Balance(Frozen):
     crowd: int = 0
     """How many of the target's minions stood when the attack came."""
     may_repeat: bool = False
+    circumstances: tuple[str, ...] = ()
+    """What is true of the attack apart from its weapon, such as `short range`."""
     harm: tuple[Condition, Condition] | None = None
     """The target before and after the first hit, so that it can be taken back."""
 
@@ -130,6 +141,35 @@ class OutsideHarm(Frozen):
     soak: int | None
     before: Condition
     after: Condition
+
+
+class Bearing(Frozen):
+    """How a fighter stood, as far as a hit and its critical can change that."""
+
+    condition: Condition
+    prone: bool
+    cover: bool
+    held: tuple[str, ...] | None
+    dropped: tuple[str, ...]
+    effects: tuple[Effect, ...]
+
+
+class Parryable(Frozen):
+    """The last hit, which Parry or Reflect can still lessen."""
+
+    number: int
+    talent: str
+    attacker: int
+    balance: int
+    place: int
+    """With `balance`: which hit of which attack it is."""
+    amount: int
+    soak: int
+    as_strain: bool
+    before: Bearing
+    after: Condition
+    points_moved: int = 0
+    """The Story Points that its critical cost the victim's side."""
 
 
 class Stance(Frozen):
@@ -155,6 +195,10 @@ class Stance(Frozen):
     initiative: tuple[int, int] | None = None
     balance: Balance | None = None
     outside_harm: OutsideHarm | None = None
+    parryable: Parryable | None = None
+    talents_used: dict[str, int] = Field(default_factory=dict)
+    """The round in which each was last used."""
+    has_had_a_turn: bool = False
 
 
 class Fighter(fighters.Fighter):
@@ -162,11 +206,62 @@ class Fighter(fighters.Fighter):
     condition: Condition = Condition()
     stance: Stance = Stance()
 
+    open_rolls: ClassVar = ("balance", "effects")
+    per_weapon: ClassVar = ("ammo", "wear")
+
     @field_validator("sheet")
     @classmethod
     def _drop_a_players_kind(cls, sheet: Sheet, info: ValidationInfo) -> Sheet:
         """Keep an NPC's kind out of a player's exports and forms, however the sheet was made."""
-        return sheet if info.data.get("owner") is None else sheet.as_player()
+        player = info.data.get("owner") is not None and not info.data.get("master")
+        return sheet.as_player() if player else sheet
+
+    def entering(self, fighter_id: int) -> Self:
+        """What symbols bought between fights, such as a boost, comes along."""
+        return super().entering(fighter_id).with_stance(effects=self.stance.effects)
+
+    @property
+    def wielded(self) -> tuple[Weapon, ...]:
+        return tuple(self.in_hand)
+
+    def wielding(self, name: str) -> Self:
+        taken = self.but(dropped=tuple(each for each in self.dropped if each != name))
+        return taken.with_stance(held=(name,), last_weapons=(name,))
+
+    def letting_go(self, *names: str) -> Self:
+        held = tuple(weapon.name for weapon in self.in_hand if weapon.name not in names)
+        if len(held) == len(self.in_hand):
+            return super().letting_go(*names)
+        return super().letting_go(*names).with_stance(held=held, aims=0)
+
+    def disarmed(self) -> Self:
+        """Return the fighter with all that was in their hands on the ground."""
+        names = (weapon.name for weapon in self.in_hand if self.can_part_with(weapon))
+        return self.letting_go(*names).with_stance(held=(), aims=0)
+
+    def can_part_with(self, weapon: Weapon) -> bool:
+        return not _OF_THE_BODY.search(weapon.name)
+
+    @property
+    def armor_name(self) -> str:
+        return self.sheet.armor.name if self.sheet.armor else ""
+
+    @property
+    def worn(self) -> tuple[Armor | None, int]:
+        return self.sheet.armor, self.condition.wear.get(self.armor_name, 0)
+
+    def wearing(self, armor: tuple[Armor | None, int]) -> Self:
+        """A stated soak or defence holds the old armor, and so moves with the change."""
+        (new, steps), sheet = armor, self.sheet.before_traits()
+        old = sheet.armor
+        more = {
+            field: (getattr(new, rating) if new else 0) - (getattr(old, rating) if old else 0)
+            for field, rating in _WITH_ARMOR.items()
+        }
+        stated = {f: max(0, n + more[f]) for f in more if (n := getattr(sheet, f)) is not None}
+        wear = {name: n for name, n in self.condition.wear.items() if name != self.armor_name}
+        wear |= {new.name: steps} if new and steps else {}
+        return self.with_natural(armor=new, **stated).with_condition(wear=wear)
 
     def with_balance(self, **changes: object) -> "Fighter":
         assert self.stance.balance is not None
@@ -180,7 +275,7 @@ class Fighter(fighters.Fighter):
     @property
     def kind(self) -> Kind:
         """A player character is tracked like a nemesis."""
-        if not self.npc:
+        if not self.npc and not (self.companion and self.sheet.kind):
             return "nemesis"
         return self.sheet.kind or ("nemesis" if self.sheet.stated_strain else "rival")
 

@@ -15,7 +15,7 @@ def _put(step: Step, fighter: Fighter) -> None:
 def start_turn(step: Step, fighter_id: int) -> None:
     fighter = step.fighter(fighter_id)
     fire = fighter.effect("burning")
-    fresh = fighter.with_stance(budget=Budget(), action_unrolled=False)
+    fresh = fighter.with_stance(budget=Budget(), action_unrolled=False, has_had_a_turn=True)
     _put(step, fresh.counted_down("turn start", "ticks"))
     if fighter.status == "dead" or (fighter.kind == "minion" and not fighter.alive):
         return
@@ -32,7 +32,7 @@ def start_turn(step: Step, fighter_id: int) -> None:
 
 
 def end_turn(step: Step, fighter_id: int) -> None:
-    _put(step, step.fighter(fighter_id).counted_down("turns"))
+    _put(step, step.fighter(fighter_id).counted_down("turns").with_stance(parryable=None))
 
 
 def end_round(step: Step) -> None:

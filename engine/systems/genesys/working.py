@@ -9,7 +9,7 @@ from engine.systems.genesys.gear import WEAR
 from engine.systems.genesys.pool_text import COLOURS, SQUARES
 from engine.systems.genesys.state import Fighter, Injury
 
-_MARKS = str.maketrans("SATFHD", "✓▲★✗▼⊗")
+_MARKS = str.maketrans("SATFHDLK", "✓▲★✗▼⊗○●")
 _NAMES: dict[Symbol, tuple[str, str]] = {
     "advantage": ("advantage", "advantage"),
     "triumph": ("Triumph", "Triumphs"),
@@ -56,6 +56,17 @@ def verdict(result: Result) -> str:
     return ("success" if result.passed else "failure") + (f" with {price(rest)}" if rest else "")
 
 
+def _pips(check: Check) -> str:
+    light, dark = check.pips
+    return dotted(light > 0 and f"○ {light} light", dark > 0 and f"● {dark} dark")
+
+
+def outcome(check: Check) -> str:
+    """Give the verdict, and any pips. Force dice alone neither succeed nor fail."""
+    only_force = set(check.pool.dice) == {"force"}
+    return dotted(not only_force and verdict(check.result), _pips(check))
+
+
 def result_line(result: Result) -> str:
     net = result.successes
     if net > 0:
@@ -93,7 +104,8 @@ def pool_lines(check: Check, *, known: bool) -> tuple[str, ...]:
 
 def check_lines(check: Check, *, known: bool) -> tuple[str, ...]:
     faces = (f"{SQUARES[die]}{shown.translate(_MARKS) or '-'}" for die, shown in check.shown)
-    return some_of(*pool_lines(check, known=known), " ".join(faces), result_line(check.result))
+    result = set(check.pool.dice) != {"force"} and result_line(check.result)
+    return some_of(*pool_lines(check, known=known), " ".join(faces), result, bold(_pips(check)))
 
 
 def _bar(taken: int, threshold: int, square: str) -> str:

@@ -1,6 +1,7 @@
 """An attack's rolls: skill, Avoid or Parry, MST or Automatic skill, and then each hit."""
 
 from engine.core.dice import Sum
+from engine.kit.sheets import named
 from engine.systems.mutant import wounds
 from engine.systems.mutant.dice import NAMED, Term, Test, of_effects, test
 from engine.systems.mutant.events import Blow, Tested
@@ -11,6 +12,12 @@ from engine.systems.mutant.state import Aimed, Fighter, Order, Step
 FOLLOW_UPS: dict[Mode, int] = {"burst": 1, "full automatic": 2}
 VOLLEY_STEP = -2
 SPRAY = 3
+
+
+def circumstances(weapon: Weapon, aimed: Aimed | None) -> tuple[str, ...]:
+    if weapon.melee:
+        return ("melee", "unarmed") if weapon.skill == "brawling" else ("melee",)
+    return ("ranged", "short range") if aimed and aimed.band == "short" else ("ranged",)
 
 
 def modifiers(step: Step, attacker: Fighter, order: Order, aimed: Aimed, bullet: int) -> list[Term]:
@@ -26,12 +33,27 @@ def modifiers(step: Step, attacker: Fighter, order: Order, aimed: Aimed, bullet:
     terms.append(Term(f"shot {bullet}", VOLLEY_STEP * bullet * (order.mode == "volley")))
     terms.append(Term("spray", -SPRAY * (order.mode == "spray")))
     terms.append(Term("as given", order.modifier))
-    return [*terms, *order.named, *of_effects(step.fight.effects_on(attacker.id))]
+    bonuses = attacker.sheet.bonuses("attack", circumstances(weapon, aimed))
+    return [
+        *terms,
+        *(Term(*each) for each in bonuses),
+        *order.named,
+        *of_effects(step.fight.effects_on(attacker.id)),
+    ]
 
 
-def skill_terms(order: Order, name: str, rating: int, terms: list[Term]) -> list[Term]:
+def skill_terms(
+    order: Order, name: str, rating: int, terms: list[Term], by: Fighter | None = None
+) -> list[Term]:
+    """Return a skill's terms. With `by`, what their traits and effects add to it stands apart."""
+    sources = [Term(*each) for each in by.sheet.sources(name)] if by else []
     halved = Term("charging", rating // 2 - rating if order.style == "charge" else 0)
-    return [Term(name.title(), rating), halved, *terms]
+    return [
+        Term(name.title(), rating - sum(each.value for each in sources)),
+        *sources,
+        halved,
+        *terms,
+    ]
 
 
 def _test(step: Step, terms: list[Term]) -> Test:
@@ -52,7 +74,7 @@ def attack(step: Step, attacker: Fighter, order: Order, *, aimed: bool) -> None:
         terms = modifiers(step, attacker, order, at, bullet)
         step.dice.next_attack(attacker.id)
         rating = attacker.sheet.skill(weapon.skill)
-        first = _test(step, skill_terms(order, weapon.skill, rating, terms))
+        first = _test(step, skill_terms(order, weapon.skill, rating, terms, attacker))
         several = target.who if len(order.at) > 1 else None
         step.emit(
             Tested(
@@ -72,7 +94,7 @@ def attack(step: Step, attacker: Fighter, order: Order, *, aimed: bool) -> None:
                 )
             )
         for _ in range(1 + _more_hits(step, attacker, order, terms)):
-            _hit(step, attacker, weapon, target.id, focus, int(step.rules.aim_bonus) * aimed)
+            _hit(step, attacker, weapon, at, focus, int(step.rules.aim_bonus) * aimed)
 
 
 def defence(target: Fighter, weapon: Weapon, order: Order) -> tuple[str, int, list[Term]]:
@@ -120,8 +142,10 @@ def _more_hits(step: Step, attacker: Fighter, order: Order, terms: list[Term]) -
     return most
 
 
-def damage_dice(attacker: Fighter, weapon: Weapon) -> Sum:
-    return weapon.damage.but(bonus=weapon.damage.bonus + attacker.sheet.damage_bonus * weapon.melee)
+def damage_dice(attacker: Fighter, weapon: Weapon, aimed: Aimed | None = None) -> Sum:
+    sheet = attacker.sheet
+    more = sheet.damage_bonus * weapon.melee + sheet.bonus("damage", circumstances(weapon, aimed))
+    return weapon.damage.but(bonus=weapon.damage.bonus + more)
 
 
 def focused(damage: int, passed: bool) -> int:
@@ -129,12 +153,14 @@ def focused(damage: int, passed: bool) -> int:
 
 
 def _hit(
-    step: Step, attacker: Fighter, weapon: Weapon, target_id: int, focus: Test | None, aim: int
+    step: Step, attacker: Fighter, weapon: Weapon, at: Aimed, focus: Test | None, aim: int
 ) -> None:
     part, location = wounds.roll_location(step, melee=weapon.melee, bonus=aim)
-    dice = damage_dice(attacker, weapon)
+    dice, target_id = damage_dice(attacker, weapon, at), at.target
     faces = step.dice.roll(dice.count, dice.sides)
     damage, changes = max(0, sum(faces) + dice.bonus), f"{dice.bonus:+}" if dice.bonus else ""
+    if not attacker.npc and (helped := attacker.sheet.bonuses("damage", circumstances(weapon, at))):
+        changes += f" ({named(helped)})"
     if focus:
         damage = focused(damage, focus.passed)
         changes += ", doubled" if focus.passed else ", halved"

@@ -34,7 +34,9 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
     aimed = bool(before) or attacks.is_aiming(attacker)
     for bullet, at in enumerate(order.at, start=1):
         mods = attacks.modifiers(step, attacker, order, at, bullet)
-        terms = attacks.skill_terms(order, weapon.skill, attacker.sheet.skill(weapon.skill), mods)
+        terms = attacks.skill_terms(
+            order, weapon.skill, attacker.sheet.skill(weapon.skill), mods, attacker
+        )
         chances = {"On target": (hit := passes(terms))}
         if step.view.knows(target):
             defence = attacks.defence_terms(step, target, weapon, order)
@@ -59,7 +61,7 @@ def _first_hit(
     step: Step, attacker: Fighter, target: Fighter, order: Order, *, aimed: bool
 ) -> Chances:
     weapon, bonus = attacker.weapon(order.weapon), int(step.rules.aim_bonus) * aimed
-    damage = total(attacks.damage_dice(attacker, weapon)).clip(0, None)
+    damage = total(attacks.damage_dice(attacker, weapon, order.at[0])).clip(0, None)
     if order.style == "focus":
         mst = every_way(lambda dice: test(dice, "MST", attacker.sheet.mst).passed)
         damage = icepool.map(attacks.focused, damage, mst)

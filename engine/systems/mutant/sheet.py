@@ -1,6 +1,7 @@
 """A fighter's ratings and weapons."""
 
-from typing import Annotated, Literal, get_args
+import re
+from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import Field
 
@@ -8,9 +9,9 @@ from engine.core.dice import Sum
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names
-from engine.kit.sheets import BaseSheet
+from engine.kit.sheets import BaseSheet, bounded
 from engine.kit.stats import Stat, Stats
-from engine.systems.mutant.body import DEFAULT_BP, Part
+from engine.systems.mutant.body import DEFAULT_BP, PART_SETS, Part
 
 Mode = Literal["single", "burst", "full automatic", "volley", "spray"]
 MODES: tuple[Mode, ...] = get_args(Mode)
@@ -23,6 +24,16 @@ MODE_SPELLINGS: dict[Mode, list[str]] = {
 }
 MODE_NAMES = Names.words("mode", MODE_SPELLINGS)
 MOST_ACTIONS = 20
+BY_PART = re.compile(r"(av|bp|armou?r)\b ?(.*)|(.+) (av|bp|armou?r)")
+_WEAPON_SKILLS = (
+    "handguns",
+    "rifles",
+    "melee",
+    "brawling",
+    "automatic",
+    "heavy automatic",
+    "heavy weapons",
+)
 
 
 class Weapon(Frozen):
@@ -62,6 +73,35 @@ class Sheet(BaseSheet):
     bp: dict[Part, int] = Field(default_factory=DEFAULT_BP.copy)
     av: dict[Part, int] = Field(default_factory=dict)
     weapons: tuple[Weapon, ...] = ()
+
+    conditional: ClassVar = ("attack", "damage")
+
+    @classmethod
+    def stats(cls) -> Stats:
+        return STATS
+
+    def rating_called(self, typed: str) -> str | None:
+        if (found := BY_PART.fullmatch(typed)) and PART_SETS.exact(
+            parts := found[2] or found[3] or "all"
+        ):
+            what = "bp" if "bp" in (found[1], found[4]) else "armor"
+            return what if parts == "all" else f"{what} {parts}"
+        name = typed.removeprefix("skill ")
+        known = name in (*self.skills, *_WEAPON_SKILLS)
+        return super().rating_called(typed) or (name if known else typed if name != typed else None)
+
+    def raised(self, rating: str, by: int) -> Self:
+        if found := BY_PART.fullmatch(rating):
+            what = "bp" if found[1] == "bp" else "av"
+            old, parts = getattr(self, what), PART_SETS.find(found[2] or "all")
+            return self.but(
+                **{what: old | {p: bounded(old.get(p, 0) + by, int(what == "bp")) for p in parts}}
+            )
+        if STATS.names.exact(rating):
+            return super().raised(rating, by)
+        name = rating.removeprefix("skill ")
+        skills = self.skills | {name: bounded(self.skill(name) + by)}
+        return self.but(skills={skill: n for skill, n in skills.items() if n})
 
     def skill(self, name: str) -> int:
         """`handgun` serves for `handguns`."""

@@ -10,24 +10,22 @@ from engine.core.game import Reading
 from engine.core.limits import MAX_RATING
 from engine.core.names import valid_name
 from engine.core.text import dotted, listing, number, quote, some_of
-from engine.kit import sheet_text
+from engine.kit import sheet_text, trait_text
 from engine.kit.entries import label_and_value
-from engine.kit.full_reader import FullReader, bounded
-from engine.kit.sheets import Trait
+from engine.kit.full_reader import FullReader
 from engine.systems.mutant import weapon_text
 from engine.systems.mutant.body import PART_SETS
-from engine.systems.mutant.sheet import STATS, Sheet, Weapon
+from engine.systems.mutant.sheet import BY_PART, STATS, Sheet, Weapon
 from engine.systems.mutant.state import Fighter
 
 ARMORS = Table("armor", lambda: weapon_text.GEAR.armor, any_word=True)
-_BY_PART = re.compile(r"(av|bp|armou?r)\b ?(.*)|(.+) (av|bp|armou?r)")
 
 
 class Reader(FullReader[Sheet, Weapon]):
     blank, stats = Sheet(), STATS
     stock = sheet_text.stock_table("mutant")
     arsenal = weapon_text.WEAPONS
-    traits = Table[Trait]("trait", dict)
+    traits = trait_text.table("mutant", Sheet.conditions)
     spells = Table[str]("spell", dict)
     example = (
         "initiative 3, avoid 6, handguns 14, av chest 3, weapon Pistol (1d6, handguns, ammo 12)"
@@ -47,19 +45,6 @@ class Reader(FullReader[Sheet, Weapon]):
             return True
         return self._trait(entry.lower()) or self._rated(entry.lower())
 
-    def changed(self, sheet: Sheet, rating: str, by: int) -> Sheet | None:
-        by_part = _BY_PART.fullmatch(rating)
-        if by_part and (parts := PART_SETS.exact(by_part[2] or by_part[3] or "all")):
-            what = "bp" if "bp" in (by_part[1], by_part[4]) else "av"
-            old = getattr(sheet, what)
-            new = {part: bounded(old.get(part, 0) + by, int(what == "bp")) for part in parts}
-            return sheet.but(**{what: old | new})
-        name = rating.removeprefix("skill ")
-        if name != rating or name in (weapon.skill for weapon in self.arsenal):
-            skills = sheet.skills | {name: bounded(sheet.skill(name) + by)}
-            return sheet.but(skills={skill: n for skill, n in skills.items() if n})
-        return None
-
     def _trait(self, text: str) -> bool:
         hand = re.fullmatch(r"(?:(?:weapon )?hand:? )?(left|right)(?:[ -]hand(?:ed)?)?", text)
         if hand:
@@ -76,11 +61,13 @@ class Reader(FullReader[Sheet, Weapon]):
 
     def _rated(self, text: str) -> bool:
         label, value = label_and_value(text) or ("", "")
+        if label.startswith("move"):  # Sheets give the metres a minute after the squares.
+            value = re.sub(r" ?/ ?[0-9]+$", "", value)
         if not re.fullmatch(r"[+-]?[0-9]+", value):
             return False
         if self.set_stat(label, value.removeprefix("+")):
             return True
-        if by_part := _BY_PART.fullmatch(label):
+        if by_part := BY_PART.fullmatch(label):
             what = "bp" if "bp" in (by_part[1], by_part[4]) else "av"
             if (parts := PART_SETS.exact(by_part[2] or by_part[3] or "all")) is None:
                 return False

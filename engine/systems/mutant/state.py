@@ -1,6 +1,6 @@
 """What a Mutant Chronicles fight stores, and what wounds do to a fighter."""
 
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field
 
@@ -94,6 +94,19 @@ class Fighter(fighters.Fighter):
     sheet: Sheet
     condition: Condition = Condition()
     stance: Stance = Stance()
+
+    per_weapon: ClassVar = ("fired",)
+
+    @property
+    def worn(self) -> tuple[dict[Part, int], dict[Part, int]]:
+        return self.sheet.before_traits().av, self.condition.wear
+
+    @property
+    def armor_name(self) -> str:
+        return "armor" if any(self.worn[0].values()) else ""
+
+    def wearing(self, armor: tuple[dict[Part, int], dict[Part, int]]) -> Self:
+        return self.with_natural(av=armor[0]).with_condition(wear=armor[1])
 
     def bp(self, part: Part) -> int:
         return self.sheet.bp[part] - self.condition.damage.get(part, 0)

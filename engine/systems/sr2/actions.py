@@ -4,24 +4,25 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.core.commands import Act
+from engine.core.encounter import Effect
 from engine.core.errors import RuleError
 from engine.core.fighters import Who
 from engine.core.names import Names, key
-from engine.core.notes import Skipped
+from engine.core.notes import First, Skipped
 from engine.core.text import dotted, listing, shorten
-from engine.kit import actions
+from engine.kit import actions, buffs
 from engine.systems.sr2 import budget, fire_modes, initiative, pool
 from engine.systems.sr2.budget import Cost, Deed
 from engine.systems.sr2.events.turns import Acted
 from engine.systems.sr2.gear import Weapon
-from engine.systems.sr2.modifiers import MODIFIERS
-from engine.systems.sr2.state import Fighter, Step
+from engine.systems.sr2.modifiers import COVER, MODIFIERS
+from engine.systems.sr2.state import Fight, Fighter, Step
 
 
 class Action(actions.Action):
     cost: Cost = "Complex"
     smartgun: Cost | None = None
-    says: str
+    says: str = ""
 
     @property
     def hint(self) -> str:
@@ -85,6 +86,50 @@ def act(step: Step, fighter: Fighter, command: Act) -> None:
     )
 
 
+def pay(step: Step, fighter_id: int, name: str) -> None:
+    """Charge for one of the actions that games share."""
+    budget.check_ready(step, fighter := step.fighter(fighter_id))
+    if ACTIONS.find(name).cost != "Free":
+        fighter = initiative.ready(step, fighter)
+    after, ruling = budget.pay(step, fighter, [deed(name, fighter, None)])
+    step.put(after.with_stance(aim=0, aim_at=None))
+    if ruling:
+        step.emit(First(who=fighter.who, how=f"acts {ruling}: the GM's call"))
+
+
+def as_common(fighter: Fighter, command: Act) -> Act:
+    """Make `drop object` with a weapon's name mean `drop weapon`."""
+    row = ACTIONS.names.match(command.name)
+    guns = Names.of("", ((w.name, w) for w in fighter.sheet.weapons), any_word=True)
+    drops = row is not None and row.name == "drop object" and guns.match(command.target or "")
+    return command.but(name="drop weapon") if drops else command
+
+
+def lend_control_pools(step: Step) -> None:
+    for vehicle in step.fight.fighters.values():
+        if rigger := step.fight.operator_of(vehicle):
+            step.put(vehicle.with_stance(lent_pool=pool.size(rigger, "control", step.rules)))
+
+
+def cover_of(fight: Fight, fighter: Fighter) -> Effect | None:
+    return next((e for e in fight.effects if e.on == fighter.id and e.mods == COVER), None)
+
+
+def _take_cover(step: Step, fighter: Fighter, target: str | None) -> Done:
+    if cover_of(step.fight, fighter):
+        raise RuleError(f"{fighter.name} is in cover already.")
+    cover = Effect(name="cover", on=fighter.id, mods=COVER, own=not fighter.npc)
+    step.fight = step.fight.but(effects=(*step.fight.effects, cover))
+    return Done(fighter, f"{step.fight.content[MODIFIERS].find(COVER).value:+} TN to shots at them")
+
+
+def _leave_cover(step: Step, fighter: Fighter, target: str | None) -> Done:
+    if not (cover := cover_of(step.fight, fighter)):
+        raise RuleError(f"{fighter.name} is not in cover.")
+    step.fight = step.fight.but(effects=tuple(e for e in step.fight.effects if e != cover))
+    return Done(fighter)
+
+
 def _delay(step: Step, fighter: Fighter) -> None:
     if fighter.id not in step.turn.up or fighter.stance.budget.simple:
         raise RuleError(f"{fighter.name} can delay an action only when it comes, before using it.")
@@ -123,14 +168,11 @@ def _spell_defence(step: Step, fighter: Fighter, target: str | None) -> Done:
 
 
 def _drop_spell(step: Step, fighter: Fighter, target: str | None) -> Done:
-    if not (held := list(fighter.stance.sustained)):
-        raise RuleError(f"{fighter.name} is sustaining no spell.")
-    held.remove(
-        name := Names.of("spell", ((n, n) for n in held)).find(target) if target else held[-1]
-    )
+    step.put(fighter)
+    name, fighter = buffs.drop(step, fighter, target), step.fighter(fighter.id)
     if (exchange := fighter.stance.exchange) and exchange.name == name:
         fighter = fighter.with_stance(exchange=None)  # Karma cannot improve a spell that is gone.
-    return Done(fighter.with_stance(sustained=tuple(held)), name)
+    return Done(fighter, name)
 
 
 def _aim(step: Step, fighter: Fighter, target: str | None) -> Done:
@@ -246,6 +288,8 @@ _EFFECTS: dict[str, Callable[[Step, Fighter, str | None], Done]] = {
     "aim": _aim,
     "spell defence": _spell_defence,
     "drop spell": _drop_spell,
+    "take cover": _take_cover,
+    "leave cover": _leave_cover,
     "call shot": _call_shot,
     "reload": _reload,
     "remove clip": _remove_clip,

@@ -25,7 +25,7 @@ def answer(step: Step, decision: Decision, command: Soak) -> None:
         return
     victim, tests = resistance.victim_of(step.fight, decision), Tests(step)
     step.settle(decision)
-    tests.hits.append((victim.id, hit.but(holds_refresh=False, number=tests.number)))
+    tests.note(victim.id, hit.but(holds_refresh=False))
     result = None
     if hit.kind == "melee":
         melee.defend(step, victim, hit, tests, command)
@@ -92,7 +92,7 @@ def most_pool(fight: Fight, victim: Fighter, hit: Hit) -> int:
     """A melee defence takes no more than the skill."""
     left = resistance.available(victim, hit, fight.rules)
     if hit.kind == "melee":
-        return min(left, melee.rating(victim, melee.guard(victim)).pool_limit)
+        return min(left, melee.guard_rating(victim).pool_limit)
     return left
 
 
@@ -101,7 +101,7 @@ def _pool_choices(fight: Fight, victim: Fighter, oldest: Decision) -> tuple[str,
     left, most = resistance.available(victim, hit, fight.rules), most_pool(fight, victim, hit)
     name, own = resistance.own_dice(victim, hit)
     if hit.kind == "melee":
-        rating = melee.rating(victim, melee.guard(victim))
+        rating = melee.guard_rating(victim)
         name, own = rating.name.title(), rating.dice
     buttons = [
         Button(label=f"Soak + {dice} pool", verb="soak", ticket=oldest.id, argument=str(dice))
@@ -112,7 +112,7 @@ def _pool_choices(fight: Fight, victim: Fighter, oldest: Decision) -> tuple[str,
         buttons.append(
             Button(label=label, verb="choose", ticket=oldest.id, argument="full defence")
         )
-    which = {"drain": "Magic Pool", "spell": "pool dice"}.get(hit.kind, "Combat Pool")
+    which = {"drain": "Magic Pool", "spell": "pool dice"}.get(hit.kind, victim.pool_name)
     return dotted(
         plural(own, f"{name} die", f"{name} dice"), f"{left or 'no'} {which} left"
     ), buttons

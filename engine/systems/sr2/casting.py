@@ -7,6 +7,7 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.text import dotted, number, plural, quote
+from engine.kit import buffs
 from engine.systems.sr2 import budget, initiative, modifiers, pool, resistance, skills
 from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import DamageCode, Level
@@ -29,9 +30,33 @@ def _spell(step: Step, caster: Fighter, typed: str) -> Spell:
             f"{caster.name} is no magician. A sheet says so with `spell Mana Bolt 5` or `magic 6`."
         )
     known = Names.of(f"spell of {caster.name}'s called", ((s.name, s) for s in caster.sheet.spells))
-    return (
-        step.gm and not known.exact(typed) and step.fight.content[SPELLS].exact(typed)
-    ) or known.find(typed)
+    stock = step.fight.content[SPELLS]
+    spell = (step.gm and not known.exact(typed) and stock.exact(typed)) or known.find(typed)
+    # A sheet may have a sustained spell from before the bot knew what it does.
+    like = stock.exact(spell.name) if spell.sustained and not spell.buff.changes else None
+    return spell.but(buff=like.buff, quickens=like.quickens) if like else spell
+
+
+def is_buff(spell: Spell) -> bool:
+    """Tell whether it lies on one target for as long as it is sustained."""
+    return spell.sustained and not (spell.level or spell.heals or spell.area)
+
+
+def _check_target(step: Step, caster: Fighter, spell: Spell, target: Fighter) -> None:
+    sheet = target.sheet
+    if target.status == "dead" or (spell.heals and not target.monitor.physical):
+        raise RuleError(f"{target.name} is {'dead' if target.status == 'dead' else 'not wounded'}.")
+    if sheet.vehicle and spell.mana and not spell.area:
+        raise RuleError(f"{spell.name} is a mana spell, and does nothing to a vehicle.")
+    if spell.personal and target.id != caster.id:
+        raise RuleError(f"{spell.name} is for its caster alone. Leave `target` out.")
+    wired = any(
+        t.essence and "initiative dice" in dict(c[:2] for c in t.changes) for t in sheet.traits
+    )
+    if spell.quickens and (sheet.wired_reflexes or wired) and step.view.knows(target):
+        raise RuleError(f"{spell.name} does not work on {target.name}'s cybered reflexes.")
+    if is_buff(spell):
+        buffs.check_new(step, spell.name, target)
 
 
 def _force(step: Step, caster: Fighter, spell: Spell, asked: int | None) -> int:
@@ -50,7 +75,9 @@ def _force(step: Step, caster: Fighter, spell: Spell, asked: int | None) -> int:
 def _targets(step: Step, caster: Fighter, spell: Spell, text: str | None) -> list[Fighter]:
     names = step.fight.names_in(text, step.view) if text else []
     found = (f for name in names for f in step.fight.family(name, step.view) or step.find_all(name))
-    targets = list({fighter.id: fighter for fighter in found}.values()) or [caster] * spell.heals
+    targets = list({fighter.id: fighter for fighter in found}.values()) or [caster] * (
+        spell.heals or is_buff(spell)
+    )
     if not targets and spell.level:
         raise RuleError(
             "Name a `target`" + (", or all who are in the area." if spell.area else ".")
@@ -58,10 +85,7 @@ def _targets(step: Step, caster: Fighter, spell: Spell, text: str | None) -> lis
     if targets[1:] and not spell.area:
         raise RuleError(f"{spell.name} is no area spell, so it has one target.")
     for target in targets:
-        if target.status == "dead" or (spell.heals and not target.monitor.physical):
-            raise RuleError(
-                f"{target.name} is {'dead' if target.status == 'dead' else 'not wounded'}."
-            )
+        _check_target(step, caster, spell, target)
     return targets
 
 
@@ -71,10 +95,12 @@ def _base(spell: Spell, target: Fighter | None) -> Term:
     if target and spell.level:
         name = "willpower" if spell.mana else "body"
         return Term(label=name.title(), value=target.sheet.attribute(name))
-    return Term(label="base", value=AVERAGE_TN)
+    if target and spell.quickens:
+        return Term(label="twice Reaction", value=2 * target.sheet.reaction)
+    return Term(label="base", value=spell.tn)
 
 
-def _given(step: Step, text: str | None) -> Mods:
+def given_mods(step: Step, text: str | None) -> Mods:
     mods = modifiers.typed_in(step, text, KINDS)
     for row in mods.of("situation"):
         if row.name not in (modifiers.COVER, modifiers.SUSTAINING):
@@ -87,23 +113,32 @@ def _terms(
 ) -> list[Term]:
     if target and spell.level:
         mods = modifiers.against(mods, step.fight.effects_on(target.id), only_cover=True)
-    held = len(caster.sustained)
-    return [
-        _base(spell, target),
-        *mods.terms(caster.sheet.eyes),
-        *skills.wound_terms(caster),
-        *([Term(label="sustaining", value=2 * held)] if held else []),
-    ]
+    return [_base(spell, target), *hindrances(caster, mods)]
+
+
+def hindrances(caster: Fighter, mods: Mods) -> list[Term]:
+    held = [Term(label="sustaining", value=2 * len(caster.sustained))] if caster.sustained else []
+    return [*mods.terms(caster.sheet.eyes), *skills.wound_terms(caster), *held]
 
 
 def sustain(step: Step, caster_id: int, name: str) -> None:
-    """A spell that has succeeded, if it is of the kind that lasts."""
+    """Keep up a spell that has succeeded, if it lasts and lies on no one target."""
     caster = step.fighter(caster_id)
     spell = next((s for s in caster.sheet.spells if s.name == name), None) or step.fight.content[
         SPELLS
     ].exact(name)
-    if spell and spell.sustained and step.fight.open:
+    if spell and spell.sustained and not is_buff(spell):
         step.put(caster.with_stance(sustained=(*caster.stance.sustained, name)))
+
+
+def spell_and_drain(step: Step, caster: Fighter, command: Cast) -> tuple[Hit, Hit, list[Fighter]]:
+    """Return what a spell would deal, its drain, and its targets."""
+    spell = _spell(step, caster, command.spell)
+    force = _force(step, caster, spell, command.force)
+    targets = _targets(step, caster, spell, command.target)
+    drain = drain_of(step.rules, caster, spell, force, targets)
+    hit = hit_of(step, caster, spell, force)
+    return hit if spell.level or spell.heals else hit.but(kind="buff"), drain, targets
 
 
 def cast(step: Step, caster: Fighter, command: Cast) -> None:
@@ -128,7 +163,7 @@ def cast(step: Step, caster: Fighter, command: Cast) -> None:
     if command.force or command.pool or command.drain_pool:
         step.typed_numbers_of(caster)
 
-    given = _given(step, command.mods)
+    given = given_mods(step, command.mods)
     mods = modifiers.with_effects(given, step.fight.effects_on(caster.id), sees=bool(spell.level))
     each = [_terms(step, caster, spell, mods, target) for target in targets]
     each = each or [_terms(step, caster, spell, mods, None)]
@@ -156,40 +191,49 @@ def cast(step: Step, caster: Fighter, command: Cast) -> None:
                 Side(
                     who=caster.who,
                     test=test,
-                    against=tuple(t.who for t in targets if spell.level or spell.heals),
+                    against=tuple(
+                        t.who for t in targets if spell.level or spell.heals or spell.quickens
+                    ),
                     area=area,
                 ),
             ),
         )
     )
-    for target, terms in zip(targets if spell.level or spell.heals else (), each, strict=False):
-        hit = _hit(step, caster, spell, force).but(tn=target_number(terms))
+    for target, terms in zip(
+        targets if spell.level or spell.heals or is_buff(spell) else (), each, strict=False
+    ):
+        hit = hit_of(step, caster, spell, force).but(tn=target_number(terms))
         strike(step, step.fighter(target.id), hit.but(successes=test.against(hit.tn)), tests)
     if test.successes:
         sustain(step, caster.id, spell.name)
-    _suffer_drain(step, caster.id, drain, tests, None if command.drain_pool is None else for_drain)
+    suffer_drain(step, caster.id, drain, tests, None if command.drain_pool is None else for_drain)
     tests.offer(spell.name)
 
 
-def _hit(step: Step, caster: Fighter, spell: Spell, force: int) -> Hit:
+def hit_of(step: Step, caster: Fighter, spell: Spell, force: int) -> Hit:
     level = spell.drain[1] if step.rules.spell_level == "drain" else spell.level or Level.LIGHT
     return Hit(
-        kind="heal" if spell.heals else "spell",
+        kind="heal" if spell.heals else "buff" if is_buff(spell) else "spell",
         attacker=caster.who,
         successes=0,
         code=DamageCode(power=force, level=level, track="stun" if spell.stun else "physical"),
         armor="none",
         name=spell.name,
         mana=spell.mana,
+        buff=spell.buff,
     )
 
 
 def strike(step: Step, target: Fighter, hit: Hit, tests: Tests) -> None:
-    if hit.kind == "heal" and hit.successes:
+    if hit.kind == "buff" and hit.successes and hit.attacker:
+        tests.hits.append((target.id, hit))
+        caster = step.fighter(hit.attacker.id)
+        buffs.sustain(step, caster, hit.name, target, hit.buff.at(hit.successes))
+    elif hit.kind == "heal" and hit.successes:
         tests.hits.append((target.id, hit))
         after = tests.change(target.id, target.monitor.healed(hit.successes, "physical"))
         step.emit(Healed(before=target.monitor, after=Harm.of(after)))
-    elif not hit.successes:
+    elif not hit.successes or (hit.mana and target.sheet.vehicle):
         tests.hits.append((target.id, hit))
         step.emit(Untouched(who=target.who))
     elif result := resistance.land(step, target, hit, tests):
@@ -208,7 +252,7 @@ def drain_of(
     return Hit(kind="drain", attacker=None, successes=0, code=code, armor="none")
 
 
-def _suffer_drain(
+def suffer_drain(
     step: Step, caster_id: int, drain: Hit, tests: Tests, pool_dice: int | None
 ) -> None:
     """It waits for `/soak` only if pool dice are left and `drain_pool` did not say how many."""

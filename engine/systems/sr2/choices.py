@@ -5,11 +5,12 @@ from engine.kit import options
 from engine.systems.sr2 import fields, karma, melee, modifiers, pool, ranges, rolls, skills
 from engine.systems.sr2.gear import MODE_NAMES, Weapon
 from engine.systems.sr2.modifiers import MODIFIERS, Row, Visibility
+from engine.systems.sr2.sheet_reader import SPIRITS
 from engine.systems.sr2.state import Fight, Fighter, Typing
 
 
 def weapons(fighter: Fighter) -> list[Choice]:
-    close = (w for w in fighter.sheet.arms if w.melee)
+    close = (w for w in fighter.sheet.arms if w.melee and w.name not in fighter.dropped)
     return _guns(fighter) + [Choice(w.name, str(w.code(fighter.sheet.strength))) for w in close]
 
 
@@ -20,7 +21,9 @@ def bands(fighter: Fighter, gun: Weapon) -> list[Choice]:
 
 def _guns(fighter: Fighter) -> list[Choice]:
     return [
-        Choice(gun.name, f"{gun.damage} · {fighter.loaded(gun)}/{gun.ammo}") for gun in fighter.guns
+        Choice(gun.name, f"{gun.damage} · {fighter.loaded(gun)}/{gun.ammo}")
+        for gun in fighter.guns
+        if gun.name not in fighter.dropped
     ]
 
 
@@ -94,6 +97,12 @@ OPTIONS: options.Options[Typing] = {
         "mode": lambda typing: _modes(typing.subject.gun(None)),
     },
     "cast": {"spell": _spells, "pool": _magic_pool, "drain_pool": _magic_pool, "mods": _mods},
+    "summon": {
+        "spirit": lambda typing: typing.fight.content[SPIRITS].listed,
+        "pool": _magic_pool,
+        "drain_pool": _magic_pool,
+        "mods": _mods,
+    },
     "soak": {"pool": _combat_pool, "mods": ("+1", "+2", "-1", "-2", "full defence", "karma 1")},
     "spend": {"what": [Choice(name, about) for name, (about, _) in karma.USES.items()]},
     "damage": {

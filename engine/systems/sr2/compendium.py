@@ -28,7 +28,7 @@ def _write_armor(name: str, piece: Piece) -> str:
 
 
 def _read_spell(text: str, notes: Notes) -> tuple[str, Spell]:
-    spell = spells.read(f"spell {text}", read := Notes())
+    spell = spells.read(f"spell {text}", read := Notes(), sheet=Reader.blank)
     if spell is None or spell.force or not text.endswith(")"):
         raise RuleError(f"A spell needs its details, and has no Force yet: `{_SPELL}`.")
     notes.warnings += read.warnings

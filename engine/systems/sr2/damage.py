@@ -140,7 +140,7 @@ class Monitor(Frozen):
     @property
     def modifier(self) -> int:
         """Added to target numbers, taken off Reaction. A full track counts as Serious."""
-        levels = (Level.of_track(self.physical), Level.of_track(self.stun))
+        levels = (Level.of_track(max(0, self.physical)), Level.of_track(max(0, self.stun)))
         return sum(min(level, Level.SERIOUS) for level in levels if level)
 
     @property

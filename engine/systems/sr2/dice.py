@@ -34,6 +34,8 @@ class Test(Frozen):
     """What Karma has paid for: dice among `own`, rerolls, successes, and no disaster."""
     hardest: int = 0
     """An area spell's highest TN, which its sixes go on for. `terms` give its lowest."""
+    because: str = ""
+    """What traits and effects add to it, for the card."""
 
     @property
     def tn(self) -> int:

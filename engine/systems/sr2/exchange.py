@@ -17,14 +17,23 @@ def team_karma(fight: Fight) -> int:
     return max(0, TEAM_AT_FIRST + given - spent - burnt)
 
 
+def payer(fight: Fight, roller: Fighter) -> Fighter:
+    """Return whose Karma goes on a fighter's rolls: a vehicle's rigger, or their own."""
+    return fight.operator_of(roller) or roller
+
+
+def on_the_team(fighter: Fighter) -> bool:
+    return not fighter.npc and fighter.sheet.person
+
+
 def pay_karma(
     step: Step, fighter_id: int, cost: int, *, team: bool = False, burn: bool = False
 ) -> None:
-    fighter = step.fighter(fighter_id)
-    if team and fighter.npc:
+    fighter = payer(step.fight, step.fighter(fighter_id))
+    if team and not on_the_team(fighter):
         raise RuleError("The team's Karma is for player characters.")
     if cost > (left := team_karma(step.fight) if team else fighter.karma):
-        hint = "" if team or fighter.npc else " Add `team` to draw on the team's."
+        hint = "" if team or not on_the_team(fighter) else " Add `team` to draw on the team's."
         whose = "the team" if team else fighter.name
         raise RuleError(f"That costs {cost} Karma, and {whose} has {left}.{hint}")
     if team:
@@ -49,13 +58,23 @@ class Tests:
         self.number = step.begin_test(earlier.number if earlier else 0)
         self.made = dict(earlier.tests) if earlier else {}
         self.hits: list[tuple[int, Hit]] = []
+        self.shot = 0
+        """The attack under way, as `Hit.shot` counts. Each has tests of its own."""
         self._before: dict[int, Monitor] = {}
 
     def kept(self, role: str, fighter_id: int) -> Test | None:
-        return self.made.get(f"{fighter_id} {role}")
+        return self.made.get(self._key(role, fighter_id))
+
+    def _key(self, role: str, fighter_id: int) -> str:
+        return f"{fighter_id} {role} {self.shot}" if self.shot else f"{fighter_id} {role}"
+
+    def note(self, victim_id: int, hit: Hit) -> Hit:
+        """Record a hit as part of this exchange, and return it marked so."""
+        self.hits.append((victim_id, hit := hit.but(number=self.number, shot=self.shot)))
+        return hit
 
     def keep(self, role: str, fighter_id: int, test: Test) -> Test:
-        self.made[f"{fighter_id} {role}"] = test
+        self.made[self._key(role, fighter_id)] = test
         self._step.put(self._step.fighter(fighter_id).with_stance(last_test=self.number))
         return test
 
@@ -68,6 +87,7 @@ class Tests:
         pool: int = 0,
         karma: int = 0,
         hardest: int = 0,
+        because: str = "",
     ) -> Test:
         if kept := self.kept(role, fighter_id):
             return kept
@@ -76,7 +96,7 @@ class Tests:
             pay_karma(self._step, fighter_id, karma)
         dice = self._step.dice.of(f"{fighter_id} {role}")
         test = success_test(dice, terms, own + karma, pool, hardest)
-        return self.keep(role, fighter_id, test.but(extra=karma))
+        return self.keep(role, fighter_id, test.but(extra=karma, because=because))
 
     def change(self, fighter_id: int, monitor: Monitor) -> Fighter:
         fighter = self._step.fighter(fighter_id)
@@ -89,6 +109,8 @@ class Tests:
         step = self._step
         rollers = {int(role.split()[0]) for role in self.made}
         parties = (rollers | {victim for victim, _ in self.hits}) & step.fight.fighters.keys()
+        if not step.fight.open:  # A saved NPC is there for this one roll.
+            parties = {i for i in parties if not step.fighter(i).npc}
         # The unhurt are listed too, so that harm or healing from elsewhere closes the exchange.
         before = {i: step.fighter(i).monitor for i in sorted(parties)} | self._before
         exchange = Exchange(
@@ -100,7 +122,8 @@ class Tests:
             monitors={i: (old, step.fighter(i).monitor) for i, old in before.items()},
             last_tests={i: step.fighter(i).stance.last_test for i in sorted(parties)},
         )
-        for fighter in (step.fighter(i) for i in sorted(rollers & parties) if step.fight.open):
-            able = bool(fighter.karma or (not fighter.npc and team_karma(step.fight)))
+        for fighter in (step.fighter(i) for i in sorted(rollers & parties)):
+            owner = payer(step.fight, fighter)
+            able = bool(owner.karma or (on_the_team(owner) and team_karma(step.fight)))
             ticket = step.new_id() if able and not fighter.npc and not private else 0
             step.put(fighter.with_stance(exchange=exchange if able else None).but(offer=ticket))

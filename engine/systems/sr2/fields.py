@@ -54,7 +54,7 @@ def _stun(step: Step, fighter: Fighter, value: str) -> Fighter:
 
 def _pool(step: Step, fighter: Fighter, value: str) -> Fighter:
     left = number(value, "Combat Pool", 0, MAX_RATING)
-    return fighter.with_stance(pool_spent=fighter.sheet.combat_pool - left)
+    return fighter.with_stance(pool_spent=fighter.pool_size - left)
 
 
 def _recoil(step: Step, fighter: Fighter, value: str) -> Fighter:
@@ -101,6 +101,7 @@ def fields_of(fighter: Fighter) -> dict[str, Setter]:
         **{f"ammo {gun.name}": _ammo(gun) for gun in fighter.guns},
         "karma": _karma,
         "magic pool": _magic_pool,
+        "essence": fields.essence(Reader),
         "surprised": _surprised,
         "stable": _stable,
         "recoil": _recoil,

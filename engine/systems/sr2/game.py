@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
+from engine.core.commands import Act
 from engine.core.encounter import Effect
 from engine.core.game import Preset
 from engine.kit.turns import TurnTakingGame
@@ -24,6 +25,7 @@ from engine.systems.sr2 import (
     rulings,
     sheet_text,
     shooting,
+    summoning,
     switches,
     tracker,
     wounds,
@@ -65,10 +67,12 @@ class Shadowrun2(TurnTakingGame[Fighter, Order, Hit, Rules]):
     left = staticmethod(initiative.left)
     attack = staticmethod(shooting.attack)
     act = staticmethod(actions.act)
+    pay = staticmethod(actions.pay)
     actions = actions.ACTIONS
     answer = staticmethod(answers.answer)
     ruling = staticmethod(rulings.ruling)
     cast = staticmethod(casting.cast)
+    summon = staticmethod(summoning.summon)
     spend = staticmethod(karma.spend)
     treat = staticmethod(healing.treat)
     ended = staticmethod(karma.refresh)
@@ -96,6 +100,13 @@ class Shadowrun2(TurnTakingGame[Fighter, Order, Hit, Rules]):
     standing_answers = panel.STANDING_ANSWERS
     standing_answer = staticmethod(panel.standing_answer)
     spell_dials = staticmethod(panel.spell_dials)
+    summon_dials = staticmethod(panel.summon_dials)
+    magic_odds = staticmethod(odds.magic)
+
+    def act_in_common(self, step: Step, actor: Fighter, command: Act, /) -> bool:
+        if done := super().act_in_common(step, actor, actions.as_common(actor, command)):
+            actions.lend_control_pools(step)
+        return done
 
     def sheet_lines(self, fighter: Fighter) -> tuple[str, ...]:
         return sheet_text.lines(fighter.sheet)

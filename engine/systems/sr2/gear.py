@@ -59,9 +59,15 @@ class Weapon(Frozen):
     """Its own ranges in metres, in place of its class's."""
     skill: str | None = None
     """What it rolls in place of its class's skill, for whoever has that."""
+    magical: bool = False
+    """A spirit is not immune to it."""
+    reaches: int = 0
+    """The metres to which a power works, at the short range's target number."""
 
     def ranges(self, strength: int) -> tuple[int, ...]:
         kind = self.weapon_class
+        if self.reaches:
+            return (self.reaches,) * len(kind.bands)
         return self.bands or tuple(m * (strength if kind.by_strength else 1) for m in kind.bands)
 
     @property
@@ -80,6 +86,10 @@ class Weapon(Frozen):
     def blast_falloff(self) -> int:
         """Return the Power lost a metre, or 0 without a blast. Whatever scatters has a blast."""
         return self.falloff or (USUAL_FALLOFF if self.weapon_class.scatter[0] else 0)
+
+    @property
+    def of_the_body(self) -> bool:
+        return self.kind in ("unarmed", "power")
 
     def code(self, strength: int) -> DamageCode:
         return self.damage.but(power=self.damage.power + strength * self.by_strength)

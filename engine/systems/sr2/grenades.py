@@ -33,9 +33,8 @@ def off_target(hit: Hit) -> int:
 def lands(step: Step, hit: Hit, tests: Tests) -> None:
     metres = off_target(hit)
     where = f"{plural(metres, 'metre')} from its target" if metres else "on target"
-    hit = hit.but(number=tests.number, note=f"It lands {where} (scatter {hit.scatter} m).")
-    tests.hits.append((hit.target or 0, hit))
-    step.ask(None, hit)
+    hit = hit.but(note=f"It lands {where} (scatter {hit.scatter} m).")
+    step.ask(None, tests.note(hit.target or 0, hit))
 
 
 def explode(step: Step, decision: Decision, text: str | None) -> None:
@@ -55,7 +54,9 @@ def explode(step: Step, decision: Decision, text: str | None) -> None:
             step.emit(Did(who=victim.who, how="is out of the blast's reach"))
             continue
         hit, tests = (
-            grenade.but(kind="blast", code=grenade.code.but(power=power), weapon=None),
+            grenade.but(
+                kind="blast", code=grenade.code.but(power=power), weapon=None, gunfire=True
+            ),
             Tests(step),
         )
         if result := resistance.land(step, step.fighter(victim.id), hit, tests):

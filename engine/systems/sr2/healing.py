@@ -39,6 +39,8 @@ def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -
     method, patient = METHODS.find(command.method or "rest"), step.fighter(patient.id)
     if patient.status == "dead":
         raise RuleError(f"{patient.name} is dead.")
+    if patient.sheet.vehicle or patient.sheet.force:
+        raise RuleError(f"That does nothing for {patient.name}. A GM can `/heal` by `amount`.")
     if command.amount or (command.time if method == "first aid" else command.mods or command.actor):
         raise RuleError(
             "First aid takes `mods` and `as`, and rest a `time`. Neither takes an `amount`."
@@ -79,7 +81,14 @@ def _first_aid(step: Step, healer: Fighter, patient: Fighter, text: str | None) 
         *rating.terms,
     ]
     tests = Tests(step)
-    test = tests.roll("first aid", healer.id, terms, rating.dice, karma=mods.total("karma"))
+    test = tests.roll(
+        "first aid",
+        healer.id,
+        terms,
+        rating.dice,
+        karma=mods.total("karma"),
+        because=rating.because,
+    )
     step.emit(
         Tested(
             title="{} gives {} first aid",

@@ -6,13 +6,14 @@ from engine.core import effects
 from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.core.notes import Interrupted
+from engine.kit.sheets import named
 from engine.systems.sr2 import pool, wounds
 from engine.systems.sr2.events.turns import Initiative, InitiativeRolled
 from engine.systems.sr2.state import Budget, Entry, Fight, Fighter, Order, Step
 
 
 def can_act(fighter: Fighter) -> bool:
-    return fighter.status == "up" and not fighter.away
+    return fighter.status == "up" and not fighter.away and not fighter.operator
 
 
 def queue(fight: Fight) -> list[int]:
@@ -121,7 +122,17 @@ def _missed(step: Step, total: int) -> int:
 
 def _reaction(fighter: Fighter) -> int:
     """Wounds lower Reaction before the roll."""
-    return fighter.sheet.reaction - fighter.monitor.modifier
+    return fighter.sheet.reaction - fighter.wound_modifier
+
+
+def _as_rolled(fight: Fight, fighter: Fighter) -> Fighter:
+    """Give a rigger who is jumped in the reflexes of the rig, in place of all other boosts."""
+    if fight.body_of(fighter).id == fighter.id or not (rig := fighter.sheet.bonus("rig")):
+        return fighter
+    sheet = fighter.sheet.before_traits()
+    natural = (sheet.quickness + sheet.intelligence) // 2
+    rigged = sheet.but(stated_reaction=natural + 2 * rig, reaction_bonus=0, stated_dice=1 + rig)
+    return fighter.but(sheet=rigged.but(traits=(), buffs=()))
 
 
 def _roll(
@@ -131,8 +142,9 @@ def _roll(
     rolls: list[Initiative] = []
     units: dict[object, list[Fighter]] = {}
     for fighter in fighters:
-        if fighter.status != "up":
+        if fighter.status != "up" or fighter.operator:
             continue
+        fighter = _as_rolled(step.fight, fighter)
         if fighter.id in surprised:
             rolls.append(Initiative(who=fighter.who, sits_out="surprised"))
         elif (given := _given_total(step, fighter)) is not None:
@@ -145,10 +157,20 @@ def _roll(
         leader = max(members, key=_reaction)
         count = max(0, leader.sheet.initiative_dice + step.fight.initiative_dice(leader.id))
         faces = step.dice.roll(count, 6)
-        reaction, hurt = _reaction(leader), leader.monitor.modifier
-        total = reaction + sum(faces)
+        reaction, hurt = _reaction(leader), leader.wound_modifier
+        bonus = leader.sheet.initiative_bonus
+        total = reaction + bonus + sum(faces)
+        because = named(leader.sheet.sources("reaction", "initiative dice", "initiative bonus"))
         rolls += (
-            Initiative(who=member.who, reaction=reaction, wounds=hurt, faces=faces, total=total)
+            Initiative(
+                who=member.who,
+                reaction=reaction,
+                wounds=hurt,
+                faces=faces,
+                total=total,
+                bonus=bonus,
+                because=because,
+            )
             for member in members
         )
     rolls = [roll.but(missed=_missed(step, roll.total)) for roll in rolls]
@@ -199,7 +221,11 @@ def ready(step: Step, fighter: Fighter) -> Fighter:
 def _resume(step: Step) -> bool:
     while step.turn.interrupted:
         *earlier, (ids, score) = step.turn.interrupted
-        able = tuple(i for i in ids if i in step.fight.fighters and can_act(step.fighter(i)))
+        able = tuple(
+            i
+            for i in ids
+            if i in step.fight.fighters and can_act(step.fighter(i).but(operator=None))
+        )
         step.set_turn(step.turn.but(interrupted=tuple(earlier), up=able, score=score))
         if able:
             step.new_moment()
@@ -233,8 +259,9 @@ def _recoil_carried(step: Step, fighter: Fighter) -> int:
 
 def _start_action(step: Step, fighters: Sequence[int], score: int, *, refresh: bool = True) -> None:
     """An action that was still held is lost when the next comes."""
-    step.set_turn(step.turn.but(up=tuple(fighters), score=score))
-    for fighter in map(step.fighter, fighters):
+    bodies = tuple(step.fight.body_of(step.fighter(i)).id for i in fighters)
+    step.set_turn(step.turn.but(up=bodies, score=score))
+    for fighter in map(step.fighter, dict.fromkeys((*fighters, *bodies))):
         budget, recoil = Budget(turn=step.turn.number), _recoil_carried(step, fighter)
         step.put(
             fighter.with_stance(budget=budget, recoil=recoil, called_shot=False, holding=False)

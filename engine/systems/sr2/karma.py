@@ -7,7 +7,7 @@ from engine.core.commands import SetField, Spend
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.names import Names, key
 from engine.core.notes import Did
-from engine.core.text import counted, listing, number, plural, shorten
+from engine.core.text import counted, listing, number, plural, shorten, some_of
 from engine.systems.sr2 import casting, dice, rework, working
 from engine.systems.sr2.damage import BOXES
 from engine.systems.sr2.dice import Test
@@ -18,11 +18,13 @@ from engine.systems.sr2.exchange import (
     TEAM_SPENT,
     Tests,
     check_extra_dice,
+    on_the_team,
     pay_karma,
+    payer,
     team_karma,
 )
 from engine.systems.sr2.rolls import OPPOSING, margin
-from engine.systems.sr2.state import Exchange, Fight, Fighter, Step
+from engine.systems.sr2.state import Exchange, Fight, Fighter, Hit, Step
 
 USES = {
     "reroll": ("the failed dice: 1 Karma, then 2, then 3", ["reroll failures", "karma"]),
@@ -38,7 +40,12 @@ USES = {
 _NAMES: Names[str] = Names("use of Karma")
 for _name, (_, _aliases) in USES.items():
     _NAMES.add(_name, _name, _aliases)
-_ROLES = "attack|defence|resistance|spell|drain|centering"
+_ROLES = "attack|defence|resistance|spell|drain|centering|conjuring"
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+_SHOT = re.compile(
+    rf"[ :]*(?:on )?(?:the )?"
+    rf"(?:(?:shot|blow) ([0-9]{{1,2}})|({'|'.join(_ORDINALS)}) (?:shot|blow))\b"
+)
 
 
 def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
@@ -54,6 +61,8 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
     text, team = re.subn(
         r"\(?\b(?:(?:from |to )?(?:the )?team(?:'s)?)\b\)?", "", command.what.lower()
     )
+    shot = _SHOT.search(text)
+    text = text.replace(shot[0], "") if shot else text
     role = re.search(rf" (?:on )?(?:the )?({_ROLES})\b", text)
     text = re.sub(r"\bkarma\b:?|\bpool\b", "", text.replace(role[0], "") if role else text)
     text = " ".join(text.split())
@@ -72,11 +81,40 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
     elif use == "hand of fate":
         _hand_of_fate(step, fighter)
     else:
-        _after_the_roll(step, fighter, use, count, role[1] if role else None, team=bool(team))
+        _after_the_roll(
+            step,
+            fighter,
+            use,
+            count,
+            _role(step, fighter, role[1] if role else None, shot),
+            team=bool(team),
+        )
+
+
+def _role(
+    step: Step, fighter: Fighter, named: str | None, shot: re.Match[str] | None
+) -> str | None:
+    """Return the test that is meant: by default their first, in the last attack of the command."""
+    exchange = open_exchange(step.fight, fighter)
+    if exchange is None:
+        return None
+    own = [_parts(role) for role in _own(exchange, fighter)]
+    kind = named or own[0][0]
+    if shot:
+        n = int(shot[1]) if shot[1] else _ORDINALS.index(shot[2]) + 1
+    else:
+        n = max((number for role, number in own if role == kind), default=1)
+    return kind if n == 1 else f"{kind} {n}"
+
+
+def _parts(role: str) -> tuple[str, int]:
+    """Split `attack 2` into the kind of test and its shot."""
+    kind, _, shot = role.rpartition(" ")
+    return (kind, int(shot)) if shot.isdigit() else (role, 1)
 
 
 def _give(step: Step, fighter: Fighter, count: int) -> None:
-    if fighter.npc:
+    if not on_the_team(fighter):
         raise RuleError("The team's Karma is for player characters.")
     pay_karma(step, fighter.id, count, burn=True)
     step.set_pool(TEAM_GIVEN, step.pool(TEAM_GIVEN) + count)
@@ -117,10 +155,17 @@ def open_exchange(fight: Fight, fighter: Fighter) -> Exchange | None:
     changed = any(
         i not in here or here[i].monitor != after for i, (_, after) in exchange.monitors.items()
     )
-    placed = any(hit.kind == "grenade" for _, hit in exchange.hits) and all(
-        d.payload.number != exchange.number for d in fight.decisions
-    )
-    return None if rolled or changed or placed else exchange
+    waiting = sum(d.payload.number == exchange.number for d in fight.waiting_for(None))
+    placed = sum(hit.kind == "grenade" for _, hit in exchange.hits) > waiting
+    gone = any(_is_gone(fight, victim, hit) for victim, hit in exchange.hits)
+    return None if rolled or changed or placed or gone else exchange
+
+
+def _is_gone(fight: Fight, victim: int, hit: Hit) -> bool:
+    """Tell whether a spell has since been ended, or a spirit sent away."""
+    if hit.kind == "buff" and hit.successes:
+        return all((effect.name, effect.on) != (hit.name, victim) for effect in fight.effects)
+    return hit.kind == "summon" and bool(hit.note) and fight.called(hit.note) is None
 
 
 def _own(exchange: Exchange, fighter: Fighter) -> dict[str, Test]:
@@ -153,8 +198,6 @@ def _cost(test: Test, use: str, count: int) -> int:
 def _after_the_roll(
     step: Step, fighter: Fighter, use: str, count: int, role: str | None, *, team: bool
 ) -> None:
-    if not step.fight.open:
-        raise RuleError("Between fights a roll is not kept. Buy dice before it, with `mods:karma`.")
     if (exchange := open_exchange(step.fight, fighter)) is None:
         pay_karma(step, fighter.id, 1, team=team)
         raise Stale(
@@ -164,7 +207,8 @@ def _after_the_roll(
     own = _own(exchange, fighter)
     if (role := role or next(iter(own))) not in own:
         raise RuleError(f"{fighter.name} made no {role} roll there.")
-    others = [f"`{other}`" for other in own if other != role and other in _ROLES]
+    others = [f"`{other}`" for other in own if other != role and other in _ROLES.split("|")]
+    others += ["`shot 1`"] if _parts(role)[1] > 1 else []
     hint = f" For another roll, add {listing(others, 'or')}." if others else ""
     try:
         cost = _cost(own[role], use, count)
@@ -183,9 +227,9 @@ def _after_the_roll(
     whose = "the team's" if team else ""
     aimed = [
         step.fighter(i).who
-        for i, _ in exchange.hits[:1]
-        if role == "attack" and i in step.fight.fighters
-    ]
+        for i, hit in exchange.hits
+        if _parts(role) == ("attack", hit.shot or 1) and i in step.fight.fighters
+    ][:1]
     step.emit(
         Tested(
             user=step.user,
@@ -193,7 +237,9 @@ def _after_the_roll(
             title=" ".join(f"{{}} spends {cost} {'of ' * team}{whose} Karma: {use}".split())
             + " against {}" * len(aimed),
             named=(fighter.who, *aimed),
-            lines=_opposed(exchange, fighter, better) if role in ("roll", OPPOSING) else (),
+            lines=_opposed(exchange, fighter, better)
+            if role in ("roll", OPPOSING)
+            else some_of(_shots(own) > 1 and f"On shot {_parts(role)[1]}"),
             sides=(_side(step, exchange, fighter, role, better),),
         )
     )
@@ -220,30 +266,36 @@ def _opposed(exchange: Exchange, fighter: Fighter, better: Test) -> tuple[str, .
     return tuple(f"The opposed test, anew: {margin(better, other)}" for other in others)
 
 
+def _shots(own: dict[str, Test]) -> int:
+    return max(_parts(role)[1] for role in own)
+
+
 def offer_card(fight: Fight, holder: Fighter) -> Card | None:
     exchange, options = open_exchange(fight, holder), []
     if exchange is None:
         return None
-    own = _own(exchange, holder)
+    own, owner = _own(exchange, holder), payer(fight, holder)
+    kinds = {_parts(role)[0] for role in own}
     for role, test in own.items():
+        kind, shot = _parts(role)
         improvable = rework.can_improve(fight, exchange, holder.id, role)
         for use in list(USES)[:4] if improvable else ["cancel disaster"]:
             try:
                 cost = _cost(test, use, 1)
             except RuleError:
                 continue
-            team = cost > holder.karma
-            if cost <= (team_karma(fight) if team else holder.karma) and (
-                role in _ROLES or len(own) == 1
+            team = cost > owner.karma
+            if cost <= (team_karma(fight) if team else owner.karma) and (
+                kind in _ROLES or len(own) == 1
             ):
-                value = use + f" {role}" * (len(own) > 1)
+                value = use + f" {kind}" * (len(kinds) > 1) + f" shot {shot}" * (_shots(own) > 1)
                 about = f"{cost} {'team ' * team}Karma" + ", for good" * (use == "buy success")
                 options.append(
                     Option(label=value.capitalize(), value=value + " team" * team, about=about)
                 )
     if not options:
         return None
-    prompt = f"{shorten(holder.name, 40)}: spend Karma ({holder.karma}, team {team_karma(fight)})"
+    prompt = f"{shorten(holder.name, 40)}: spend Karma ({owner.karma}, team {team_karma(fight)})"
     return Card(
         title="",
         menus=(Menu(prompt=prompt, verb="spend", ticket=holder.offer, options=tuple(options)),),

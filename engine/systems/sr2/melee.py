@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from engine.core.commands import Attack, Soak
 from engine.core.errors import RuleError
-from engine.core.text import dotted
+from engine.core.text import dotted, some_of
 from engine.kit import attacks
+from engine.kit.sheets import named
 from engine.systems.sr2 import actions, budget, modifiers, pool, resistance, skills
 from engine.systems.sr2.budget import Deed
 from engine.systems.sr2.damage import DamageCode
@@ -32,7 +33,24 @@ def guard(fighter: Fighter) -> Weapon:
 def rating(fighter: Fighter, weapon: Weapon) -> Rating:
     """Without the weapon's skill, Unarmed Combat."""
     own = fighter.sheet.skill_for(weapon)
-    return skills.of_skill(fighter.sheet, own if own in fighter.sheet.skills else "unarmed combat")
+    return skills.of_weapon(fighter.sheet, own if own in fighter.sheet.skills else "unarmed combat")
+
+
+def _circumstances(weapon: Weapon) -> tuple[str, ...]:
+    return ("melee", "unarmed") if weapon.of_the_body else ("melee",)
+
+
+def attack_rating(fighter: Fighter, weapon: Weapon, target: Fighter | None) -> Rating:
+    own = rating(fighter, weapon)
+    return skills.in_an_attack(own, fighter, weapon, target, _circumstances(weapon))
+
+
+def guard_rating(defender: Fighter) -> Rating:
+    """Return the dice of a defence, which is as much an attack as the blow that it meets."""
+    weapon = guard(defender)
+    return skills.in_an_attack(
+        rating(defender, weapon), defender, weapon, None, _circumstances(weapon)
+    )
 
 
 def _reach(fighter: Fighter, weapon: Weapon) -> int:
@@ -40,7 +58,7 @@ def _reach(fighter: Fighter, weapon: Weapon) -> int:
 
 
 def _terms(
-    fighter: Fighter, weapon: Weapon, foe: Fighter, theirs: Weapon, mods: Mods
+    fighter: Fighter, weapon: Weapon, own: Rating, foe: Fighter, theirs: Weapon, mods: Mods
 ) -> list[Term]:
     """Visibility counts half, but for full darkness."""
     eyes = fighter.sheet.eyes
@@ -55,7 +73,7 @@ def _terms(
         *(Term(label=name, value=n if name == "full darkness" else n // 2) for name, n in seen),
         *mods.numbers,
         *skills.wound_terms(fighter),
-        *rating(fighter, weapon).terms,
+        *own.terms,
     ]
     return [BASE, *(term for term in found if term.value)]
 
@@ -85,7 +103,7 @@ def defence_terms(fight: Fight, defender: Fighter, hit: Hit) -> list[Term]:
     mods = modifiers.with_effects(shared, fight.effects_on(defender.id))
     attacker = fight.fighters.get(hit.attacker.id, defender.with_stance(prone=False))
     return [
-        *_terms(defender, guard(defender), attacker, hit.weapon, mods),
+        *_terms(defender, guard(defender), guard_rating(defender), attacker, hit.weapon, mods),
         *_named(
             numbers=-_numbers(given, hit.friends),
             superior_position=given.value("superior position") * given.count("inferior position"),
@@ -128,18 +146,23 @@ def attack(
     given = modifiers.typed_in(step, command.mods, KINDS)
     if command.pool:
         step.typed_numbers_of(attacker)
+    tests = Tests(step)
     for n, target in enumerate(targets):
-        attacker, target, tests = step.fighter(attacker.id), step.fighter(target.id), Tests(step)
+        attacker, target, tests.shot = (
+            step.fighter(attacker.id),
+            step.fighter(target.id),
+            n and n + 1,
+        )
         if attacker.status != "up":
             break
         skill, mods = (
-            rating(attacker, weapon),
+            attack_rating(attacker, weapon, target),
             modifiers.with_effects(given, step.fight.effects_on(attacker.id)),
         )
         attacker, pool_dice = pool.spend_on_test(attacker, pools[n], skill.pool_limit, skill.name)
         step.put(attacker)
         terms = [
-            *_terms(attacker, weapon, target, guard(target), mods),
+            *_terms(attacker, weapon, skill, target, guard(target), mods),
             *_named(
                 numbers=_numbers(given, friends),
                 superior_position=given.value("superior position")
@@ -151,7 +174,15 @@ def attack(
             ),
         ]
         step.dice.next_attack(attacker.id)
-        test = tests.roll("attack", attacker.id, terms, skill.dice, pool_dice, given.total("karma"))
+        test = tests.roll(
+            "attack",
+            attacker.id,
+            terms,
+            skill.dice,
+            pool_dice,
+            given.total("karma"),
+            because=skill.because,
+        )
         step.emit(
             Tested(
                 title="{} strikes at {}",
@@ -159,12 +190,13 @@ def attack(
                 lines=(
                     dotted(attacker.shown(weapon.name), wasted, ruling and f"GM's call: {ruling}"),
                 ),
+                secret_lines=some_of(_power(attacker, weapon)),
                 sides=(Side(who=attacker.who, test=test),),
             )
         )
         hit = swing(attacker, weapon, command, test.successes)
         engage(step, target, hit.but(friends=friends, note=given.stock_rows()), tests)
-        tests.offer()
+    tests.offer()
 
 
 def swing(attacker: Fighter, weapon: Weapon, command: Attack, successes: int) -> Hit:
@@ -181,7 +213,7 @@ def swing(attacker: Fighter, weapon: Weapon, command: Attack, successes: int) ->
 
 
 def defence_dice(defender: Fighter) -> int:
-    return rating(defender, guard(defender)).dice * (defender.status == "up")
+    return guard_rating(defender).dice * (defender.status == "up")
 
 
 def wins(attack: int, defence: int) -> bool:
@@ -190,11 +222,21 @@ def wins(attack: int, defence: int) -> bool:
 
 
 def code_of(fighter: Fighter, weapon: Weapon) -> DamageCode:
-    return weapon.code(fighter.sheet.strength)
+    code = weapon.code(fighter.sheet.strength)
+    return code.but(
+        power=max(1, code.power + fighter.sheet.bonus("damage", _circumstances(weapon)))
+    )
+
+
+def _power(fighter: Fighter, weapon: Weapon) -> str:
+    """Say what traits and effects add to a blow's Power, if anything."""
+    strength = fighter.sheet.sources("strength") if weapon.by_strength else []
+    found = named((*strength, *fighter.sheet.bonuses("damage", _circumstances(weapon))))
+    return found and f"Power {code_of(fighter, weapon).power} ({found})"
 
 
 def engage(step: Step, defender: Fighter, hit: Hit, tests: Tests) -> None:
-    tests.hits.append((defender.id, hit := hit.but(number=tests.number)))
+    hit = tests.note(defender.id, hit)
     if not tests.kept("defence", defender.id) and resistance.must_wait(step, defender, hit):
         step.ask(defender, hit)
     else:
@@ -209,7 +251,7 @@ def defend(step: Step, defender: Fighter, hit: Hit, tests: Tests, command: Soak)
     full = bool(count) or hit.can_miss
     tests.hits[-1] = (defender.id, tests.hits[-1][1].but(can_miss=full))
     weapon, given = guard(defender), modifiers.typed_in(step, text, modifiers.ONLY_KARMA)
-    skill, test = rating(defender, weapon), tests.kept("defence", defender.id)
+    skill, test = guard_rating(defender), tests.kept("defence", defender.id)
     if test is None:
         defender, pool_dice = pool.spend_on_test(
             defender, None if full else command.pool, skill.pool_limit, skill.name
@@ -217,7 +259,15 @@ def defend(step: Step, defender: Fighter, hit: Hit, tests: Tests, command: Soak)
         step.put(defender)
         terms = [*defence_terms(step.fight, defender, hit), *given.numbers]
         own = defence_dice(defender)
-        test = tests.roll("defence", defender.id, terms, own, pool_dice, given.total("karma"))
+        test = tests.roll(
+            "defence",
+            defender.id,
+            terms,
+            own,
+            pool_dice,
+            given.total("karma"),
+            because=skill.because,
+        )
     attacker, net = step.fight.fighters.get(hit.attacker.id), hit.successes - test.successes
     won = wins(hit.successes, test.successes)
     counters = net < 0 and not full and attacker is not None and attacker.status != "dead"
@@ -267,6 +317,7 @@ def blow(hit: Hit, weapon: Weapon, code: DamageCode, net: int, strength: int) ->
         code=code.but(level=code.level.raised(net // 2)),
         armor="half impact" if weapon.halves_armor else "impact",
         knockdown=strength,
+        weapon=weapon,
         can_miss=False,
     )
 

@@ -11,7 +11,7 @@ from engine.core.encounter import Effect
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
-from engine.core.names import key
+from engine.core.names import Names, key
 from engine.core.text import counted, items, number, quote, shorten
 from engine.kit import tables
 from engine.kit.compendium import Override, one_number
@@ -206,8 +206,9 @@ def _own(entry: str, own: Table[str], table: Table[Row]) -> Term | None:
     if not own.rows or re.search("[+-] ?[0-9]", entry):
         return None
     name, count = (entry, 1) if own.exact(entry) else counted(entry)
-    value = own.exact(name) or (None if table.names.match(name) else own.names.match(name))
-    if value is None:
+    if own.exact(name) is None and not table.names.match(name):
+        name = Names.of("", ((each, each) for each in own.listed)).match(name) or name
+    if (value := own.exact(name)) is None:
         return None
     times = number(count, f"The number after {name}", 1, 20)
     return Term(label=name.lower(), value=int(value) * times, plain_to_see=True)
@@ -226,7 +227,13 @@ def read_effect(effect: Effect, content: Content = PACKAGED) -> Effect:
         and (row.kind == "visibility" or row.of_target)
     ):
         return effect.but(mods=row.name)
-    read(effect.mods, _LASTING, table=content[MODIFIERS])
+    for term in read(effect.mods, _LASTING, table=content[MODIFIERS]).numbers:
+        reasons = ("other", "tn", "targetnumber", key(shorten(effect.name, 30)))
+        if key(term.label) not in reasons and not content[MODIFIERS].exact(term.label):
+            raise RuleError(
+                f"{quote(term.label)} is no rating and no modifier. `+2` alone adds to target "
+                "numbers, and `armor +2` or `reaction +1` changes a rating."
+            )
     return effect
 
 

@@ -1,17 +1,28 @@
 """The chances of a test, an attack, and each way to meet a hit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import icepool
 from icepool import Die
 
-from engine.core.commands import Attack, Roll, Soak
+from engine.core.commands import Attack, Cast, Roll, Soak, Summon
 from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.core.odds import Chances, Odds, Way, at_least, chance, contest, every_way, named
 from engine.core.text import dotted, plural
-from engine.systems.sr2 import answers, melee, resistance, rolls, shooting, working
+from engine.systems.sr2 import (
+    answers,
+    casting,
+    melee,
+    resistance,
+    rolls,
+    shooting,
+    summoning,
+    working,
+)
+from engine.systems.sr2 import pool as pools
 from engine.systems.sr2.damage import Level, clean_miss
 from engine.systems.sr2.dice import Term, Test, open_test, success_test, target_number
 from engine.systems.sr2.events.rolls import Rolled, Tested
@@ -19,6 +30,7 @@ from engine.systems.sr2.state import Decision, Fight, Fighter, Hit, Step
 
 # An outcome is a wound's level, or one of these.
 _COUNTERED, _MISS, _NO_DAMAGE = -2, -1, 0
+_MOST_TARGETS = 3
 _HARMLESS = {_COUNTERED: "Counterblow", _MISS: "Miss", _NO_DAMAGE: "No damage"}
 
 
@@ -151,6 +163,56 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> list[Odds]:
         if other.who is None or step.view.knows(other.who):
             chances = contest(rolled, successes(_size(other.test), other.test.terms))
     return [Odds(title, _working(count, test.terms), chances, "Successes", rolled)]
+
+
+def magic(step: Step, caster: Fighter, command: Cast | Summon) -> list[Odds]:
+    """Return the odds of a spell against its first few targets or of a summoning, then of drain."""
+    fight, found = step.fight, []
+    if isinstance(command, Cast):
+        hit, drain, targets = casting.spell_and_drain(step, caster, command)
+        casting.cast(step, caster, command)
+    else:
+        summoning.summon(step, caster, command)
+        hit, drain, targets = None, summoning.drain_of(caster, command.force), []
+    side = next(event for event in step.events if isinstance(event, Tested)).sides[0]
+    count, by_area = _size(side.test), {each.who.id: each.terms for each in side.area}
+    shown: Sequence[Fighter | None] = targets[:_MOST_TARGETS] or [None]
+    for target in shown:
+        terms = by_area.get(target.id if target else 0, side.test.terms)
+        title = dotted(hit.name if hit else "Conjuring", target is not None and target.name)
+        if target and side.against and not step.view.knows(target):
+            found.append(
+                Odds(title, [f"{plural(count, 'die', 'dice')}, at a TN that only the GM knows"], {})
+            )
+            continue
+        rolled = successes(count, terms)
+        odds = Odds(
+            title,
+            _working(count, terms),
+            {"It works": at_least(rolled, 1)},
+            "Successes" if hit else "Services",
+            rolled,
+        )
+        found.append(
+            _on_a_victim(fight, odds, target, hit)
+            if target and hit and hit.kind == "spell"
+            else odds
+        )
+    spare = pools.read(
+        command.drain_pool, pools.left(caster, "magic", fight.rules) - len(side.test.pool)
+    )
+    levels = _resisted(fight, caster, drain, spare)
+    chances = {"None": 1 - at_least(levels, 1), **_drops(caster, drain, levels)}
+    return [*found, Odds(f"Drain {drain.code}", [], chances, outcomes=_outcomes(levels))]
+
+
+def _on_a_victim(fight: Fight, odds: Odds, victim: Fighter, hit: Hit) -> Odds:
+    assert odds.count is not None
+    levels: Die[int] = odds.count.map(
+        lambda n: _resisted(fight, victim, hit.but(successes=n)) if n else _MISS
+    )
+    chances = {"Harm": at_least(levels, 1), **_drops(victim, hit, levels)}
+    return replace(odds, chances=chances, outcomes=_outcomes(levels))
 
 
 def ways(fight: Fight, decision: Decision, view: View) -> list[Way]:

@@ -1,11 +1,12 @@
 """Play by tapping: the panels' settings, the actions at hand, and standing answers."""
 
 from engine.core.cards import Choice
-from engine.core.commands import Attack, Cast, Soak
+from engine.core.commands import Attack, Cast, Soak, Summon
 from engine.core.panels import (
     ATTACK,
     CAST,
     SPEND_NOTHING,
+    SUMMON,
     AvailableAction,
     PanelField,
     Pick,
@@ -13,6 +14,7 @@ from engine.core.panels import (
     pool_dial,
 )
 from engine.core.text import dotted
+from engine.kit import common_actions
 from engine.kit.actions import available
 from engine.systems.sr2 import (
     actions,
@@ -25,9 +27,11 @@ from engine.systems.sr2 import (
     modifiers,
     pool,
     resistance,
-    skills,
+    shooting,
+    summoning,
 )
 from engine.systems.sr2.gear import MODE_NAMES, Weapon
+from engine.systems.sr2.sheet_reader import SPIRITS
 from engine.systems.sr2.state import Decision, Fight, Fighter
 
 STANDING_ANSWERS = {
@@ -39,6 +43,7 @@ STANDING_ANSWERS = {
 _NUMBERS = [Choice(number) for number in ("+1", "+2", "-1", "-2")]
 _COUNTED_FOR_YOU = ("further target", "sustaining")
 _FULL_AUTO = (3, 6, 10)
+_USUAL_FORCE = 4
 
 
 def standing_answer(fight: Fight, decision: Decision, name: str) -> Soak:
@@ -77,16 +82,20 @@ def dials(
     weapon = fighter.weapon(command.weapon)
     found = [dial("weapon", weapon.name, choices.weapons(fighter))]
     if weapon.melee:
-        rating, mods = melee.rating(fighter, weapon), _mods(fight, fighter, "melee", "visibility")
+        rating, mods = (
+            melee.attack_rating(fighter, weapon, target),
+            _mods(fight, fighter, "melee", "visibility"),
+        )
     else:
-        rating = skills.of_skill(fighter.sheet, fighter.sheet.skill_for(weapon))
+        rating = shooting.rating_of(fight, fighter, weapon, target)
         mods = _mods(fight, fighter, "situation", "visibility")
         distance = command.range or fighter.stance.ranges.get(target.id if target else 0, "short")
         found += [
             _modes(fighter, weapon, command),
             dial("range", str(distance), choices.bands(fighter, weapon)),
         ]
-    return [*found, pool_dial(command.pool, min(fighter.pool, rating.pool_limit)), mods]
+    left = pool.left(fighter, pool.for_a_shot(fighter, rating.name, fight.rules), fight.rules)
+    return [*found, pool_dial(command.pool, min(left, rating.pool_limit)), mods]
 
 
 def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[PanelField]:
@@ -102,7 +111,11 @@ def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[PanelField
     picks = [
         Pick(
             s.name,
-            {"spell": s.name, "force": "", **({"target": caster.name} if s.heals else {})},
+            {
+                "spell": s.name,
+                "force": "",
+                **({"target": caster.name} if s.heals or casting.is_buff(s) else {}),
+            },
             "area" * s.area,
         )
         for s in spells
@@ -118,15 +131,37 @@ def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[PanelField
     ]
 
 
+def _conjures(fighter: Fighter) -> bool:
+    return bool(fighter.sheet.magic) and "conjuring" in fighter.sheet.skills
+
+
+def summon_dials(fight: Fight, summoner: Fighter, command: Summon) -> list[PanelField]:
+    if not _conjures(summoner):
+        return []
+
+    def drain(force: int) -> str:
+        return f"drain {summoning.drain_of(summoner, force).code}"
+
+    sheet = summoner.sheet
+    force = command.force or min(sheet.charisma, sheet.magic, _USUAL_FORCE)
+    left = min(pool.left(summoner, "magic", fight.rules), sheet.skills["conjuring"])
+    forces = (Choice(str(n), drain(n)) for n in range(1, min(2 * sheet.magic, 24) + 1))
+    return [
+        dial("spirit", command.spirit, (Choice(each.name) for each in fight.content[SPIRITS])),
+        dial("force", dotted(str(force), drain(force)), forces),
+        pool_dial(command.pool, left),
+    ]
+
+
 def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
     stance, gun = fighter.stance, fighter.in_hand
     used, armed = stance.budget, gun is not None and not fighter.held.melee
     if stance.holding and fighter.id not in fight.turn.up:
         return [AvailableAction("interrupt", "take the held action now")]
     simple, whole = not budget.spent(used), not used.simple
-    free = simple or not used.free
+    free, covered = simple or not used.free, actions.cover_of(fight, fighter) is not None
     able = {
-        "aim": simple and armed,
+        "aim": simple and armed and fighter.sheet.person,
         "reload": simple and gun is not None and gun.firearm and fighter.loaded(gun) < gun.ammo,
         "call shot": simple and armed and not stance.called_shot,
         "drop prone": free and not stance.prone,
@@ -134,16 +169,22 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
         "delay": whole,
         "spell defence": free and pool.left(fighter, "magic", fight.rules) > 0,
         "drop spell": free and bool(stance.sustained),
+        "take cover": simple and not covered,
+        "leave cover": free and covered,
         "observe": simple,
         "use skill": whole,
     }
     return [
         *[ATTACK] * simple,
         *[CAST] * (whole and bool(fighter.sheet.spells)),
+        *[SUMMON] * (whole and _conjures(fighter)),
         *available(actions.ACTIONS, able),
+        *common_actions.available(
+            actions.ACTIONS, fight, fighter, lambda a: free if a.cost == "Free" else simple
+        ),
         *(
             AvailableAction("ready weapon", "Simple", weapon.name)
             for weapon in fighter.sheet.weapons
-            if simple and weapon != fighter.held
+            if simple and weapon != fighter.held and weapon.name not in fighter.dropped
         ),
     ]

@@ -1,10 +1,11 @@
 """Spending and refreshing the Combat, Magic, Hacking and Control Pools."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, get_args
 
 from engine.core.errors import RuleError
-from engine.core.text import number, plural
+from engine.core.text import number
 from engine.systems.sr2.state import Fighter, Step
 from engine.systems.sr2.switches import Rules
 
@@ -15,7 +16,7 @@ NAMES: tuple[Name, ...] = get_args(Name)
 def size(fighter: Fighter, name: Name, rules: Rules) -> int:
     sheet = fighter.sheet
     if name == "combat":
-        return sheet.combat_pool
+        return fighter.pool_size
     stated: int | None = getattr(sheet, f"stated_{name}_pool")
     by_sorcery = sheet.skills.get("sorcery", 0) if sheet.magic else 0
     usual = {
@@ -60,10 +61,8 @@ def read(text: str | None, most: int) -> int:
 
 def spend(fighter: Fighter, dice: int) -> Fighter:
     if dice > fighter.pool:
-        raise RuleError(
-            f"{fighter.name} has {plural(fighter.pool, 'Combat Pool die', 'Combat Pool dice')} "
-            f"left, not {dice}. {_way_out(fighter.pool)}"
-        )
+        left = f"{fighter.pool} {fighter.pool_name} {'die' if fighter.pool == 1 else 'dice'}"
+        raise RuleError(f"{fighter.name} has {left} left, not {dice}. {_way_out(fighter.pool)}")
     return fighter.with_stance(pool_spent=fighter.stance.pool_spent + dice) if dice else fighter
 
 
@@ -72,12 +71,37 @@ def spend_on_test(
 ) -> tuple[Fighter, int]:
     """A test takes no more pool dice than the rating that it rolls."""
     dice = read(text, min(rating, fighter.pool))
+    if dice and name == "willpower" and not rating:
+        raise RuleError("A mundane weapon attacks a spirit without pool. Leave `pool` out.")
     if rating < dice <= fighter.pool:
         raise RuleError(
-            f"Combat Pool adds at most as many dice as the rating: {fighter.name} has "
+            f"{fighter.pool_name} adds at most as many dice as the rating: {fighter.name} has "
             f"{name.title()} {rating}. {_way_out(rating)}"
         )
     return spend(fighter, dice), dice
+
+
+def for_a_shot(fighter: Fighter, skill: str, rules: Rules) -> Name:
+    """Return the pool that a shot draws on unless another is named."""
+    return "control" if skill == "gunnery" and size(fighter, "control", rules) else "combat"
+
+
+def spend_on_shot(
+    fighter: Fighter, text: str | None, rating: int, skill: str, rules: Rules
+) -> tuple[Fighter, int]:
+    """Spend `2`, `control 2` or `combat 2`. A rigger's Gunnery draws on the Control Pool."""
+    words = (text or "").lower()
+    name = next((each for each in NAMES if each in words), None) or for_a_shot(
+        fighter, skill, rules
+    )
+    words = re.sub(f"{name}|pool", "", words).strip()
+    if name == "combat" or (fighter.operator and name == "control"):
+        return spend_on_test(fighter, words, rating, skill)
+    if (name, skill) != ("control", "gunnery"):
+        raise RuleError("A shot takes Combat Pool, or with Gunnery a rigger's Control Pool.")
+    if (dice := read(words, min(rating, left(fighter, name, rules)))) > rating:
+        raise RuleError(f"Control Pool adds at most as many dice as Gunnery. {_way_out(rating)}")
+    return draw(fighter, (name,), dice, rules), dice
 
 
 def _way_out(most: int) -> str:

@@ -1,11 +1,12 @@
 """Resisting damage, a spell or drain; and hits that wait for it."""
 
-from engine.systems.sr2 import modifiers, pool
+from engine.kit.sheets import named
+from engine.systems.sr2 import modifiers, pool, skills
 from engine.systems.sr2.damage import Level, clean_miss, stage
 from engine.systems.sr2.dice import LOWEST_TN, Term
 from engine.systems.sr2.events.harm import Harm, Resistance
 from engine.systems.sr2.exchange import Tests
-from engine.systems.sr2.skills import wound_terms
+from engine.systems.sr2.skills import Rating, wound_terms
 from engine.systems.sr2.state import Decision, Fight, Fighter, Hit, Step, Wound
 from engine.systems.sr2.switches import Rules
 
@@ -16,22 +17,54 @@ _ARMOR_LABELS = {
 }
 
 
+def _armor(victim: Fighter, hit: Hit) -> list[Term]:
+    """Return all that comes off the Power."""
+    sheet, faces = victim.sheet, hit.armor
+    if hit.kind in ("spell", "drain"):
+        return []
+    worn = faces if isinstance(faces, int) else sheet.armor.against(hit.code, faces)
+    label = _ARMOR_LABELS.get(str(faces), "armor")
+    side = "impact" if "impact" in str(faces) else "ballistic"
+    found = [
+        (label if isinstance(faces, int) else sheet.label(label, "armor", side), worn),
+        *sheet.bonuses("armor", hit.circumstances),
+        ("immunity", 2 * sheet.force * hit.gunfire),
+        ("Body", sheet.body * sheet.vehicle),
+    ]
+    return [Term(label=label, value=-rating) for label, rating in found if rating]
+
+
 def terms(victim: Fighter, hit: Hit, rules: Rules) -> list[Term]:
     """Armor lowers the Power, though never below 2."""
-    power, armor = hit.code.power, hit.armor
-    rating = armor if isinstance(armor, int) else victim.sheet.armor.against(hit.code, armor)
-    found = [Term(label={"spell": "Force", "drain": "drain"}.get(hit.kind, "Power"), value=power)]
-    if rating:
-        found.append(Term(label=_ARMOR_LABELS.get(str(armor), "armor"), value=-rating))
-    if power - rating < LOWEST_TN:
-        found.append(Term(label="minimum", value=LOWEST_TN - power + rating))
+    label = {"spell": "Force", "drain": "drain"}.get(hit.kind, "Power")
+    found = [Term(label=label, value=hit.code.power), *_armor(victim, hit)]
+    if (short := LOWEST_TN - sum(term.value for term in found)) > 0:
+        found.append(Term(label="minimum", value=short))
     return found + (wound_terms(victim) if rules.wounded_resistance == "on" else [])
 
 
-def own_dice(victim: Fighter, hit: Hit) -> tuple[str, int]:
+def _rating(victim: Fighter, hit: Hit) -> Rating:
+    sheet = victim.sheet
     if hit.kind == "drain" or (hit.kind == "spell" and hit.mana):
-        return "Willpower", victim.sheet.willpower
-    return "Body", victim.sheet.body if hit.kind == "spell" else victim.sheet.resistance_dice
+        return skills.of_attribute(sheet, "charisma" if hit.conjured else "willpower")
+    if hit.kind == "spell":
+        return skills.of_attribute(sheet, "body")
+    more = sheet.bonuses("soak dice", hit.circumstances)
+    dice = max(0, sheet.resistance_dice + sum(by for _, by in more))
+    return Rating("body", dice, 0, because=named((*sheet.sources("body", "soak dice"), *more)))
+
+
+def own_dice(victim: Fighter, hit: Hit) -> tuple[str, int]:
+    rating = _rating(victim, hit)
+    return rating.name.title(), rating.dice
+
+
+def shrugs_off(victim: Fighter, hit: Hit) -> bool:
+    """Tell whether a vehicle takes nothing: from Stun, Light damage, or what its armor stops."""
+    if not victim.sheet.vehicle or hit.kind == "spell":
+        return False
+    stopped = hit.code.power - hit.burst <= victim.sheet.armor.ballistic
+    return stopped or hit.code.track == "stun" or hit.code.level == Level.LIGHT
 
 
 def pools_for(hit: Hit, rules: Rules) -> tuple[pool.Name, ...]:
@@ -48,14 +81,15 @@ def available(victim: Fighter, hit: Hit, rules: Rules) -> int:
 def must_wait(step: Step, victim: Fighter, hit: Hit) -> bool:
     """For a choice to make, or an older hit to settle."""
     # An NPC that is asked at all is always asked, or the wait would give its pool away.
-    has_choice = available(victim, hit, step.rules) > 0 or (victim.npc and victim.status == "up")
+    has_choice = available(victim, hit, step.rules) > 0 and not shrugs_off(victim, hit)
+    has_choice |= victim.npc and victim.status == "up"
     return bool(step.fight.waiting_for(victim.id)) or (
         has_choice and not step.answers_at_once(victim)
     )
 
 
 def land(step: Step, victim: Fighter, hit: Hit, tests: Tests) -> Resistance | None:
-    tests.hits.append((victim.id, hit := hit.but(number=tests.number)))
+    hit = tests.note(victim.id, hit)
     if not tests.kept(role_of(hit), victim.id) and must_wait(step, victim, hit):
         step.ask(victim, hit)
         return None
@@ -74,8 +108,11 @@ def resist(
     if not (test := tests.kept(role, victim.id)):
         step.put(pool.draw(victim, pools_for(hit, step.rules), pool_dice, step.rules))
         shielded = _spell_defence(step, victim) if hit.kind == "spell" else 0
-        own = own_dice(victim, hit)[1]
-        test = tests.roll(role, victim.id, tn, own, pool_dice + shielded, given.total("karma"))
+        own, karma = _rating(victim, hit), given.total("karma")
+        dice = 0 if shrugs_off(victim, hit) else own.dice
+        test = tests.roll(
+            role, victim.id, tn, dice, pool_dice + shielded, karma, because=own.because
+        )
     centering = centering_dice(victim, hit)
     centered = tests.roll("centering", victim.id, tn, centering) if centering else None
     missed = hit.can_miss and clean_miss(hit.successes, test.pool_successes)
@@ -94,6 +131,7 @@ def resist(
         level=level,
         after=Harm.of(victim),
         pool=available(victim, hit, step.rules),
+        hull="stops" if shrugs_off(victim, hit) else "lessens" if victim.sheet.vehicle else None,
     )
 
 
@@ -103,13 +141,16 @@ def centering_dice(victim: Fighter, hit: Hit) -> int:
 
 def level_of(victim: Fighter, hit: Hit, resisted: int, rules: Rules | None = None) -> Level | None:
     """Return what is left of the hit after that many successes against it."""
-    if hit.kind == "drain" and rules and rules.drain_staging == "one":
+    if shrugs_off(victim, hit):
+        return None
+    if hit.kind == "drain" and not hit.conjured and rules and rules.drain_staging == "one":
         return hit.code.level.shifted(-resisted)
     if hit.kind == "spell":
         net = hit.successes - resisted
         return hit.code.level.raised(net // 2) if net >= 0 else None
     armor = victim.sheet.armor
     level = hit.code.level.raised(hit.shreds and not armor.ballistic and not armor.impact)
+    level = level.raised(-victim.sheet.vehicle)
     # A melee blow was staged up when it was won, so Body alone stages it down.
     return stage(level, 0 if hit.kind == "blow" else hit.successes, resisted)
 

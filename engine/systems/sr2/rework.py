@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from engine.core.dice import Dice
 from engine.core.events import Feat
 from engine.core.limits import MAX_DICE
-from engine.systems.sr2 import casting, grenades, healing, melee, pool, resistance
-from engine.systems.sr2.damage import Monitor
+from engine.systems.sr2 import casting, grenades, healing, melee, pool, resistance, summoning
 from engine.systems.sr2.events.harm import Resisted
 from engine.systems.sr2.exchange import Tests
 from engine.systems.sr2.state import Exchange, Fight, Hit, Step
 
 __all__ = ["apply", "can_improve"]
 
-_OUTCOME_ROLES = ("attack", "spell", "first aid")
+_OUTCOME_ROLES = ("attack", "spell", "first aid", "conjuring")
 
 
 def apply(step: Step, exchange: Exchange, tests: Tests, old_rolls: Sequence[Feat] = ()) -> None:
@@ -28,6 +27,7 @@ def apply(step: Step, exchange: Exchange, tests: Tests, old_rolls: Sequence[Feat
             step.put(fighter.with_stance(last_wound=None) if wounded else fighter)
     step.rework(exchange.number, old_rolls)
     for victim, hit in exchange.hits:
+        tests.shot = hit.shot
         _resolve(step, victim, resistance.with_attacker_now(step.fight, hit), tests)
     for decision in waiting:
         if decision.fighter and decision.payload.holds_refresh:
@@ -36,7 +36,7 @@ def apply(step: Step, exchange: Exchange, tests: Tests, old_rolls: Sequence[Feat
 
 def can_improve(fight: Fight, exchange: Exchange, fighter_id: int, role: str) -> bool:
     """Say whether any number of further successes on this test could change what came of it."""
-    if not exchange.hits or (role == "spell" and all(h.kind == "drain" for _, h in exchange.hits)):
+    if not exchange.hits or (role == "spell" and all(map(_is_the_gms, exchange.hits))):
         return True  # The successes are the whole result.
     trial = Step(fight, Dice(_Ones()), 0, gm=True)
     tests, test = Tests(trial, exchange), exchange.tests[f"{fighter_id} {role}"]
@@ -47,6 +47,12 @@ def can_improve(fight: Fight, exchange: Exchange, fighter_id: int, role: str) ->
     return bool(trial.dice.thrown) or _outcome(trial.fight, exchange) != _outcome(fight, exchange)
 
 
+def _is_the_gms(struck: tuple[int, Hit]) -> bool:
+    """Tell whether it is for the GM to say what a spell's successes do to this."""
+    hit = struck[1]
+    return hit.kind == "drain" or (hit.kind == "buff" and not hit.buff.changes)
+
+
 class _Ones:
     """Dice for a trial, in which it matters only whether any are rolled."""
 
@@ -54,11 +60,12 @@ class _Ones:
         return 1
 
 
-def _outcome(fight: Fight, exchange: Exchange) -> tuple[list[Monitor], list[int]]:
-    """Return how everyone stands, and the successes of the hits that still wait."""
+def _outcome(fight: Fight, exchange: Exchange) -> tuple[object, ...]:
+    """Return how everyone stands, what lies on them, and the successes of the hits that wait."""
     waiting = (d.payload for d in fight.decisions if d.payload.number == exchange.number)
     monitors = [fight.fighters[i].monitor for i in exchange.last_tests]
-    return monitors, [hit.successes for hit in waiting]
+    services = [fighter.counters for fighter in fight.fighters.values()]
+    return monitors, [hit.successes for hit in waiting], set(fight.effects), services
 
 
 def _resolve(step: Step, victim_id: int, hit: Hit, tests: Tests) -> None:
@@ -72,7 +79,9 @@ def _resolve(step: Step, victim_id: int, hit: Hit, tests: Tests) -> None:
     victim = step.fighter(victim_id)
     if hit.kind == "melee":
         melee.engage(step, victim, hit, tests)
-    elif hit.kind in ("spell", "heal"):
+    elif hit.kind == "summon":
+        summoning.appear(step, victim, hit, tests)
+    elif hit.kind in ("spell", "heal", "buff"):
         casting.strike(step, victim, hit, tests)
     elif hit.kind == "first aid":
         healing.aid(step, victim, hit, tests)

@@ -114,7 +114,15 @@ def _test(
     if is_open:
         test = open_test(step.dice, rating.dice, pool_dice)
     elif actor and tests:
-        test = tests.roll("roll", actor.id, terms, rating.dice, pool_dice, mods.total("karma"))
+        test = tests.roll(
+            "roll",
+            actor.id,
+            terms,
+            rating.dice,
+            pool_dice,
+            mods.total("karma"),
+            because=rating.because,
+        )
     else:
         test = success_test(step.dice, terms, rating.dice, pool_dice)
     who = actor.who if actor else None

@@ -5,23 +5,19 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import get_args
 
-from engine.core.content import PACKAGED, Content, Table
+from engine.core.content import PACKAGED, Content
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_RATING
-from engine.core.names import Names, key, valid_name
+from engine.core.names import key, valid_name
 from engine.core.text import listing, number, quote
-from engine.kit import sheet_text
+from engine.kit import sheet_text, spirits, trait_text
 from engine.kit.entries import label_and_value
-from engine.kit.full_reader import FullReader, bounded
-from engine.kit.sheets import Trait
+from engine.kit.full_reader import FullReader
 from engine.systems.sr2 import spells, weapon_text
 from engine.systems.sr2.gear import PIECES, WEAPONS, Piece, Weapon, worn
 from engine.systems.sr2.modifiers import MODIFIERS
-from engine.systems.sr2.sheet import MAX_INITIATIVE_DICE, STATS, TRAITS, Sheet, Vision
+from engine.systems.sr2.sheet import MAX_INITIATIVE_DICE, SKILL_NAMES, STATS, TRAITS, Sheet, Vision
 
-_SKILLS = Names.words(
-    "skill", {skill: [skill.removesuffix("s"), skill.split()[0]] for skill in TRAITS.skills}
-)
 _ARMOR = re.compile(
     r"(?P<said>armou?r(?:ed)?\b)? ?[:=]? ?(?P<name>\D*?) ?"
     r"(?:\(?(?P<adds>\+)?(?P<ballistic>[0-9]+) ?/ ?\+?(?P<impact>[0-9]+)\)?)?"
@@ -41,14 +37,20 @@ _RATING = re.compile(r"([+-]?[0-9]+)(?: ?\(([0-9]+)\))?(?: ?\(?\+([0-9]+)\)?)?")
 # `7+2d6`, or augmented: `5+1d6 (9+3d6)`, `4(6)+2d6`.
 _INITIATIVE = re.compile(r"(?:.*\()?(?:([0-9]+)\)?\+)?([0-9]+)d6\)?")
 
+_NATURAL = re.compile(
+    r"(?i)\b(?:bite|claw|fang|teeth|horn|tusk|talon|beak|sting|tentacle|hoo[fv]e?)s?\b"
+)
 _MANY = 4
+SPIRITS = spirits.table("sr2")
 
 
 class Reader(FullReader[Sheet, Weapon]):
-    blank, stats = Sheet(skills={}, bonus_dice={}), STATS
+    blank, stats = Sheet(skills={}, bonus_dice={}, essence_stated=False), STATS
     stock = sheet_text.stock_table("sr2")
     arsenal = WEAPONS
-    traits = Table[Trait]("trait", dict)
+    traits = trait_text.table("sr2", Sheet.conditions)
+    spirits = SPIRITS
+    derived = ("stated_reaction", "stated_dice", "stated_pool")
     spells = spells.SPELLS
     runs_spells = True
     skill_names = TRAITS.skills
@@ -56,7 +58,6 @@ class Reader(FullReader[Sheet, Weapon]):
 
     def __init__(self, base: Sheet, content: Content = PACKAGED) -> None:
         super().__init__(base, content)
-        self.augmented: set[str] = set()
         self._pieces: list[Piece] = []
         self._new_skills: dict[str, str] = {}
         self._vision: list[tuple[str | None, str]] = []
@@ -80,6 +81,15 @@ class Reader(FullReader[Sheet, Weapon]):
                 )
         if self._vision:
             self.set(vision=tuple(dict.fromkeys(self._eyes(*each) for each in self._vision)))
+        sheet = self.sheet
+        fights = sheet.skills.keys() & {"armed combat", "unarmed combat", "firearms"}
+        if (
+            sheet.person
+            and not fights
+            and any(_NATURAL.search(w.name) for w in self.weapons if w.melee)
+        ):
+            self.set(kind="critter")
+            self.notes.assumed.append("a critter, which attacks with its Reaction")
         if "stated_reaction" in self.stated and "reaction_bonus" not in self.stated:
             self.set(reaction_bonus=0)
         return self.sheet
@@ -105,13 +115,15 @@ class Reader(FullReader[Sheet, Weapon]):
 
     def _magic(self, entry: str) -> bool:
         text = entry.lower()
-        if spell := spells.read(entry, self.notes, self.content):
+        if spell := spells.read(entry, self.notes, self.content, self.sheet):
             known = (other for other in self.sheet.spells if key(other.name) != key(spell.name))
             self.set(spells=(*known, spell))
-        elif essence := re.fullmatch(
-            r"ess(?:ence)?:? ?([0-6](?:\.[0-9]{1,4})?|\.[0-9]{1,4})", text
-        ):
-            self.set(essence=float(essence[1]))
+        elif self.read_essence(text):
+            pass
+        elif force := re.fullmatch(r"force:? ([1-9][0-9]?)", text):
+            self.set(force=int(force[1]))
+        elif (rig := re.fullmatch(r"vcr( [1-3])?", text)) and rig[1]:
+            self.hold_named(f"vehicle control rig{rig[1]}")
         elif re.fullmatch(r"(?:combat|sixth) sense(?: [0-9]+)?", text):
             self.set(never_surprised=True)
         elif re.fullmatch(r"rigger|(?:vehicle control rig|vcr)(?: [0-9])?", text):
@@ -132,20 +144,6 @@ class Reader(FullReader[Sheet, Weapon]):
     def _own_skills(self) -> list[str]:
         return [skill for skill in self.sheet.skills if skill not in ("firearms", "gunnery")]
 
-    def changed(self, sheet: Sheet, rating: str, by: int) -> Sheet | None:
-        if rating in ("armor", "ballistic", "impact"):
-            sides = ("ballistic", "impact") if rating == "armor" else (rating,)
-            raised = {side: bounded(getattr(sheet.armor, side) + by) for side in sides}
-            return sheet.but(armor=sheet.armor.but(**raised))
-        if rating in ("reaction", "initiative"):
-            return sheet.but(reaction_bonus=sheet.reaction_bonus + max(by, -sheet.reaction))
-        if rating in ("soak", "damage resistance"):
-            return sheet.but(dermal_plating=bounded(sheet.dermal_plating + by))
-        if skill := _SKILLS.exact(rating):
-            dice = max(sheet.bonus_dice.get(skill, 0) + by, -sheet.skills.get(skill, 0))
-            return sheet.but(bonus_dice=sheet.bonus_dice | {skill: dice})
-        return None
-
     def _armor(self, entry: str) -> bool:
         text = entry.lower()
         found = _ARMOR.fullmatch(text)
@@ -162,6 +160,9 @@ class Reader(FullReader[Sheet, Weapon]):
             self._pieces.append(piece)
         elif stock:
             self._pieces.append(stock)
+        elif self.sheet.vehicle and (one := re.fullmatch(r"armou?r:? ?([0-9]+)", text)):
+            rating = number(one[1], "Armor", 0, MAX_RATING)
+            self._pieces.append(Piece(name="hull", ballistic=rating, impact=rating))
         elif re.match(r"armou?r ?[:=]? ?-?[0-9]", text):
             raise RuleError(
                 f"{quote(entry)} needs one Ballistic and one Impact rating, like `armor 5/3`. "
@@ -177,6 +178,8 @@ class Reader(FullReader[Sheet, Weapon]):
         row = MODIFIERS.exact(text)
         if metatype in TRAITS.metatypes:
             self.set(metatype=metatype)
+        elif text in ("vehicle", "drone", "critter"):
+            self.set(kind="critter" if text == "critter" else "vehicle")
         elif row and row.kind == "sight":
             held = [MODIFIERS.find(self.sheet.sight)] if self.sheet.sight else []
             self.set(sight=min([row, *held], key=lambda sight: sight.value).name)
@@ -207,14 +210,20 @@ class Reader(FullReader[Sheet, Weapon]):
             self.set(armor=self.sheet.armor.but(**rated))
         elif not (stat := self.set_stat(label, rating, bonus)):
             self._skill(entry, label, rating, bonus)
-        elif stat.name == "body":
-            self.augmented |= {"body"} if found[2] or bonus else set()
-            natural = stat.read(found[1])
-            self.set(natural_body=natural if natural != self.sheet.body else None)
+        else:
+            self.augmented |= {stat.name} if found[2] or bonus else set()
+            if stat.name == "body":
+                natural = stat.read(found[1])
+                self.set(natural_body=natural if natural != self.sheet.body else None)
         return True
 
     def _initiative(self, value: str) -> bool:
         value = re.sub(r"^([0-9]+\+)[0-9]d6\(([0-9]d6)\)$", r"\1\2", value.replace(" ", ""))
+        value = re.sub(r"^([0-9]+d6)\+([0-9]+)$", r"\2+\1", value)
+        if re.fullmatch("[0-9]+", value):
+            self.set(stated_reaction=number(value, "Reaction", 1, MAX_RATING))
+            self.notes.assumed.append(f"initiative {value} is Reaction, before the dice")
+            return True
         if not (found := _INITIATIVE.fullmatch(value)):
             return False
         self.set(stated_dice=number(found[2], "Initiative dice", 1, MAX_INITIATIVE_DICE))
@@ -224,7 +233,7 @@ class Reader(FullReader[Sheet, Weapon]):
 
     def _skill(self, entry: str, label: str, rating: str, bonus: str | None) -> None:
         name = re.sub(r"^skills? |^bonus | bonus( dice)?$", "", label)
-        skill = _SKILLS.exact(name) or valid_name(name)
+        skill = SKILL_NAMES.exact(name) or valid_name(name)
         new = skill not in TRAITS.skills and skill not in self.sheet.skills
         if new and not (len(rating) < 5 and 0 <= int(rating) <= MAX_RATING):
             self.notes.leave_out(entry, "It is no rating that a fight has a use for.")
@@ -241,6 +250,8 @@ class Reader(FullReader[Sheet, Weapon]):
             self.set(bonus_dice=self.sheet.bonus_dice | {skill: dice})
 
     def defaults(self) -> list[str]:
+        if self.sheet.vehicle:
+            return [] if self.sheet.pilot else ["no Pilot, so it acts only through a rigger"]
         missing = [name.title() for name in TRAITS.attributes if name not in self.stated]
         defaults = {
             f"{listing(missing)} 3": missing,
@@ -281,5 +292,8 @@ class Reader(FullReader[Sheet, Weapon]):
             yield f"Combat Pool stays {sheet.stated_pool}, as stated, even in heavy armor."
         if "body" in self.augmented and sheet.dermal_plating:
             yield f"Dermal plating is added to Body {sheet.body}. Leave it out if that holds it."
-        if "firearms" in {sheet.skill_for(gun) for gun in self.weapons} - sheet.skills.keys():
+        if (
+            sheet.person
+            and "firearms" in {sheet.skill_for(gun) for gun in self.weapons} - sheet.skills.keys()
+        ):
             yield "Without Firearms, shots roll Quickness at +4. Add it like `firearms 4`."

@@ -29,10 +29,11 @@ def lines(sheet: Sheet) -> tuple[str, ...]:
         for name, rating in sheet.skills.items()
     )
     found = (
-        dotted(*attributes),
+        dotted("Vehicle", f"Body {sheet.body}") if sheet.vehicle else dotted(*attributes),
         dotted(
-            f"Initiative {sheet.reaction}+{sheet.initiative_dice}D6",
-            f"Combat Pool {sheet.combat_pool}"
+            f"Initiative {sheet.reaction + sheet.initiative_bonus}+{sheet.initiative_dice}D6",
+            not sheet.vehicle
+            and f"Combat Pool {sheet.combat_pool}"
             + (f" (heavy armor -{sheet.burden})" if sheet.burden else ""),
             _armor(sheet).capitalize(),
         ),
@@ -44,6 +45,8 @@ def lines(sheet: Sheet) -> tuple[str, ...]:
             *STATS.shown(sheet),
         ),
         dotted(
+            bool(sheet.force) and f"Force {sheet.force} spirit, immune to normal weapons",
+            sheet.kind == "critter" and "critter",
             sheet.essence != 6 and f"Essence {sheet.essence:g}",
             bool(sheet.magic) and f"Magic {sheet.magic}",
             bool(sheet.mpcp) and f"MPCP {sheet.mpcp}",
@@ -61,9 +64,9 @@ def write(sheet: Sheet) -> list[str]:
     sheet = sheet.before_traits()
     body, *others = STATS.write(sheet)
     return [
+        *some_of(sheet.kind != "person" and sheet.kind),
         f"body {sheet.natural_body} ({sheet.body})" if sheet.natural_body else body,
         *others,
-        *some_of(sheet.essence != 6 and f"essence {sheet.essence:g}"),
         *some_of(bool(sheet.reaction_bonus) and f"reaction +{sheet.reaction_bonus}"),
         *(f"{s} {n}" if s in TRAITS.skills else f"skill {s} {n}" for s, n in sheet.skills.items()),
         *(f"{name} +{dice}" for name, dice in sheet.bonus_dice.items()),
@@ -105,7 +108,9 @@ def facts(fighter: Fighter) -> dict[str, JsonValue]:
             }
             for w in sheet.weapons
         ],
-        "initiative": sheet.reaction,
+        "initiative": sheet.reaction + sheet.initiative_bonus,
+        "essence": sheet.essence,
+        "magic": sheet.magic,
         "initiative_dice": sheet.initiative_dice,
         "combat_pool": sheet.combat_pool,
         "armor": [sheet.armor.ballistic, sheet.armor.impact],

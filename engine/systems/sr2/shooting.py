@@ -1,6 +1,6 @@
 """Ranged attacks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -10,6 +10,7 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_ATTACKS
 from engine.core.text import number
 from engine.kit import attacks
+from engine.kit.sheets import named
 from engine.systems.sr2 import (
     actions,
     budget,
@@ -30,7 +31,8 @@ from engine.systems.sr2.fire_modes import Recoil
 from engine.systems.sr2.gear import MODES, Mode, Weapon
 from engine.systems.sr2.modifiers import Mods
 from engine.systems.sr2.resistance import land
-from engine.systems.sr2.state import Fighter, Hit, Step
+from engine.systems.sr2.skills import Rating
+from engine.systems.sr2.state import Fight, Fighter, Hit, Step
 
 
 @dataclass(frozen=True)
@@ -80,11 +82,15 @@ class Declared:
     karma: int
     changes: list[str]
     ruling: str | None
+    because: str = ""
+    power: str = ""
 
 
 def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
     if not (targets := attacks.targets(step, command.target)):
         raise attacks.no_target(step, shooters[0])
+    for shooter in shooters:
+        _check_armed(shooter, command)
     for shooter, target in product(shooters, targets):
         attacks.check_target(shooter, target)
     shooters = [initiative.ready(step, shooter) for shooter in shooters]
@@ -98,6 +104,20 @@ def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
         _shoot(step, gunners, targets, command)
     if len(gunners) != 1:  # A lone shooter fires at every target.
         attacks.name_spared(step, max(len(brawlers), len(gunners)), targets)
+
+
+def _check_armed(attacker: Fighter, command: Attack) -> None:
+    """Refuse to punch in place of a gun that was dropped, or with what has no fists."""
+    sheet = attacker.sheet
+    if attacker.dropped and not command.weapon and not attacker.wielded:
+        raise RuleError(
+            f'{attacker.name} has dropped the {attacker.dropped[-1]}. `/action name:"pick up"` '
+            "takes it, or name another `weapon`."
+        )
+    if not sheet.weapons and (sheet.vehicle or sheet.force):
+        raise RuleError(
+            f"{attacker.name} has no attack of its own. The GM says what else it can do."
+        )
 
 
 def _brawl(step: Step, group: Sequence[Fighter], targets: list[Fighter], command: Attack) -> None:
@@ -114,11 +134,16 @@ def _shoot(step: Step, shooters: list[Fighter], targets: list[Fighter], command:
     held: list[Held] = []
     firing = Firing.read(step, command)
     for shooter, aims in _plans(step, _shares(shooters, targets, command, firing), firing, held):
-        for aim in aims:
-            if step.fighter(aim.target.id).status == aim.target.status:
-                shots.append(_fire(step, step.fighter(shooter.id), aim, firing))
-            else:
+        tests = None
+        for n, aim in enumerate(aims, start=1):
+            if step.fighter(aim.target.id).status != aim.target.status:
                 held.append(Held(shooter=shooter.who, why=None))
+                continue
+            tests = tests or Tests(step)
+            tests.shot = n if n > 1 else 0
+            shots.append(_fire(step, step.fighter(shooter.id), aim, firing, tests))
+        if tests:
+            tests.offer()
     step.emit(Fired(shots=tuple(shots), held=tuple(held)))
 
 
@@ -180,7 +205,7 @@ def prepare(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Declared:
     mods = modifiers.with_effects(mods, step.fight.effects_on(shooter.id), shoots=True)
     gun, mode = firing.gun_and_mode(shooter)
     shooter = _walk(shooter, gun, mods) if aim.walked else shooter
-    rounds = fire_modes.rounds_fired(gun, mode, shooter.loaded(gun), aim.rounds)
+    rounds = fire_modes.rounds_fired(gun, mode, shooter.loaded(gun) if gun.ammo else 1, aim.rounds)
     changes = _changes(shooter, gun, mode, mods)
     if any(deed.name != "call shot" for deed in changes):
         shooter = shooter.with_stance(aim=0)
@@ -189,28 +214,34 @@ def prepare(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Declared:
     _imply(mods, shooter, aim.target)
     ruling = _check_mode(step, shooter, gun, mode, mods)
 
-    rating = skills.of_skill(shooter.sheet, shooter.sheet.skill_for(gun))
     distance = shooter.stance.ranges.get(aim.target.id, "short") if aim.range is None else aim.range
     gyro = max(gun.gyro, mods.gyro)
     recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, mods.compensation + gyro)
+    magnification = max(gun.magnification, mods.total("magnification"))
+    base = ranges.base_term(gun, shooter.sheet.strength, distance, magnification)
+    near = ranges.base_term(gun, shooter.sheet.strength, distance, 0).label.startswith("short")
+    when = ("ranged", "short range") if near else ("ranged",)
+    rating = rating_of(step.fight, shooter, gun, aim.target, when)
+    rigger = step.fight.operator_of(shooter)
     terms = [
-        ranges.base_term(
-            gun,
-            shooter.sheet.strength,
-            distance,
-            max(gun.magnification, mods.total("magnification")),
-        ),
+        base,
         *_sight(shooter, gun, mods),
         *_aiming(shooter, aim.target),
         *mods.terms(shooter.sheet.eyes),
         *_steadied(gun, gyro, recoil, mods),
         *([Term(label="recoil", value=recoil.modifier)] if recoil.modifier else []),
         *skills.wound_terms(shooter),
+        *(
+            term.but(label="rigger's wounds")
+            for term in (skills.wound_terms(rigger) if rigger else ())
+        ),
         *rating.terms,
     ]
     fire = [] if aim.walked else [Deed(f"fire {mode}", "Complex" if mode == "FA" else "Simple")]
     shooter, overspent = budget.pay(step, shooter, [*changes, *fire])
-    shooter, pool_dice = pool.spend_on_test(shooter, aim.pool, rating.pool_limit, rating.name)
+    shooter, pool_dice = pool.spend_on_shot(
+        shooter, aim.pool, rating.pool_limit, rating.name, step.rules
+    )
     check_count(rating.dice + pool_dice)
     shooter = _after_firing(shooter, gun, mode, rounds, aim.target, distance)
     told = [f"{deed.name} ({deed.cost})" for deed in changes]
@@ -219,7 +250,7 @@ def prepare(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Declared:
         gun,
         mode,
         rounds,
-        _hit(step, shooter, gun, rounds, mods),
+        _hit(step, shooter, gun, rounds, mods, shooter.sheet.bonus("damage", when)),
         terms,
         recoil,
         rating.dice,
@@ -227,7 +258,18 @@ def prepare(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Declared:
         mods.total("karma"),
         told,
         overspent or ruling,
+        rating.because,
+        named(shooter.sheet.bonuses("damage", when)),
     )
+
+
+def rating_of(
+    fight: Fight, shooter: Fighter, gun: Weapon, target: Fighter | None, when: Collection[str] = ()
+) -> Rating:
+    """Return the dice of a shot. A rigged vehicle has its rigger's Gunnery."""
+    gunner = fight.operator_of(shooter) or shooter
+    rating = skills.of_weapon(gunner.sheet, shooter.sheet.skill_for(gun))
+    return skills.in_an_attack(rating, gunner, gun, target, when)
 
 
 def _walk(shooter: Fighter, gun: Weapon, mods: Mods) -> Fighter:
@@ -237,14 +279,14 @@ def _walk(shooter: Fighter, gun: Weapon, mods: Mods) -> Fighter:
     return shooter.with_stance(recoil=shooter.stance.recoil + lost)
 
 
-def _hit(step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods) -> Hit:
+def _hit(step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods, bonus: int) -> Hit:
     """The shot as it will land, but for its successes."""
     if mods.of("ammunition") and not gun.firearm:
         raise RuleError(f"The {gun.name} takes no special ammunition.")
     loaded = mods.table.find(shooter.condition.loads.get(gun.name, gun.loaded_with))
     load, base = next(iter(mods.of("ammunition")), loaded), gun.code(shooter.sheet.strength)
     base = base.but(
-        power=max(1, base.power + load.value),
+        power=max(1, base.power + load.value + bonus),
         track="stun" if load.stuns else base.track,
         flechette=base.flechette or load.flechette,
     )
@@ -258,6 +300,8 @@ def _hit(step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods) -> 
         can_miss=True,
         shreds=base.flechette and not gun.damage.flechette,
         knockdown=code.power if load.floors else 0,
+        burst=code.power - base.power,
+        gunfire=(gun.firearm or "crossbow" in gun.name.lower()) and not gun.magical,
     )
 
 
@@ -267,7 +311,8 @@ def _changes(shooter: Fighter, gun: Weapon, mode: Mode, mods: Mods) -> list[Deed
     needed = {
         "ready weapon": stance.weapon not in (None, gun.name)
         and not mods.count("two guns")
-        and gun.weapon_class.skill != "throwing weapons",
+        and gun.weapon_class.skill != "throwing weapons"
+        and not gun.of_the_body,
         "change mode": stance.modes.get(gun.name, mode) != mode,
         "call shot": mods.count("called shot") and not stance.called_shot,
     }
@@ -325,7 +370,8 @@ def _after_firing(
     shooter: Fighter, gun: Weapon, mode: Mode, rounds: int, target: Fighter, distance: int | str
 ) -> Fighter:
     stance, used = shooter.stance, shooter.stance.budget
-    return shooter.with_loaded(gun, shooter.loaded(gun) - rounds).with_stance(
+    shooter = shooter.with_loaded(gun, shooter.loaded(gun) - rounds) if gun.ammo else shooter
+    return shooter.with_stance(
         budget=used.but(
             targets=tuple(dict.fromkeys((*used.targets, target.id))),
             single_shots=(*used.single_shots, gun.name) if mode == "SS" else used.single_shots,
@@ -340,20 +386,27 @@ def _after_firing(
     )
 
 
-def _fire(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Shot:
+def _fire(step: Step, shooter: Fighter, aim: Aim, firing: Firing, tests: Tests) -> Shot:
     shot = prepare(step, shooter, aim, firing)
     step.put(shot.shooter)
     step.dice.next_attack(shooter.id)
-    tests, resistance, target = Tests(step), None, step.fighter(aim.target.id)
-    test = tests.roll("attack", shooter.id, shot.terms, shot.dice, shot.pool_dice, shot.karma)
+    resistance, target = None, step.fighter(aim.target.id)
+    test = tests.roll(
+        "attack",
+        shooter.id,
+        shot.terms,
+        shot.dice,
+        shot.pool_dice,
+        shot.karma,
+        because=shot.because,
+    )
     if shot.gun.blast_falloff:
         grenade = grenades.thrown(step, shooter, shot.gun, target, test.successes)
         grenades.lands(step, grenade.but(code=shot.hit.code), tests)
     elif test.successes:
         resistance = land(step, target, shot.hit.but(successes=test.successes), tests)
     else:
-        tests.hits.append((target.id, shot.hit))
-    tests.offer()
+        tests.note(target.id, shot.hit)
     return Shot(
         grenade=bool(shot.gun.blast_falloff),
         shooter=shooter.who,
@@ -361,7 +414,8 @@ def _fire(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Shot:
         weapon=shot.gun.name,
         mode=shot.mode,
         rounds=shot.rounds,
-        loaded=shot.shooter.loaded(shot.gun),
+        loaded=shot.shooter.loaded(shot.gun) if shot.gun.ammo else -1,
+        power=shot.power,
         code=shot.hit.code,
         recoil=shot.recoil,
         test=test,

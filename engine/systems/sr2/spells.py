@@ -11,7 +11,9 @@ from engine.core.model import Frozen
 from engine.core.names import valid_name
 from engine.core.text import number, quote, some_of, split
 from engine.kit import tables
+from engine.kit.buffs import Buff
 from engine.kit.sheet_text import Notes
+from engine.kit.sheets import BaseSheet
 from engine.systems.sr2.damage import Level
 
 Lettered = Annotated[Level, BeforeValidator(lambda v: Level.read(v) if isinstance(v, str) else v)]
@@ -28,6 +30,12 @@ class Spell(Frozen):
     heals: bool = False
     sustained: bool = False
     drain: tuple[int, Lettered] = (0, Level.MODERATE)
+    buff: Buff = Buff()
+    tn: int = 4
+    """For one that neither harms nor heals."""
+    personal: bool = False
+    quickens: bool = False
+    """Its target number is twice the target's Reaction, and it fails on cybered reflexes."""
 
 
 class _Table(Frozen):
@@ -37,7 +45,10 @@ class _Table(Frozen):
 SPELLS = Table("spell", lambda: by_name(tables.load("sr2", "spells", _Table).spells))
 
 
-def read(entry: str, notes: Notes, content: Content = PACKAGED) -> Spell | None:
+def read(
+    entry: str, notes: Notes, content: Content = PACKAGED, sheet: BaseSheet | None = None
+) -> Spell | None:
+    """Read a spell's entry. `sheet` says which ratings it can change."""
     found = re.fullmatch(
         r"spells?:? (.+?)(?::? \(?(?:force |f)?([0-9]+)\)?)?(?: \((.*)\))?", entry, re.IGNORECASE
     )
@@ -55,13 +66,17 @@ def read(entry: str, notes: Notes, content: Content = PACKAGED) -> Spell | None:
             spell = spell.but(heals=True)
         elif detail in ("mana", "physical"):
             spell = spell.but(mana=detail == "mana")
-        elif detail in ("sustained", "area", "stun"):
+        elif detail in ("sustained", "area", "stun", "personal", "quickens"):
             spell = spell.but(**{detail: True})
         elif damage := re.fullmatch(r"damage ([lmsd])", detail):
             spell = spell.but(level=Level.read(damage[1]))
+        elif tn := re.fullmatch(r"tn ([0-9]+)", detail):
+            spell = spell.but(tn=number(tn[1], "A target number", 2, MAX_RATING))
         elif drain:
             modifier = number(drain[1] or 0, "A drain modifier", -MAX_RATING, MAX_RATING)
             spell, described = spell.but(drain=(modifier, Level.read(drain[2]))), True
+        elif sheet and (buff := spell.buff.with_detail(detail, sheet)):
+            spell = spell.but(buff=buff, sustained=True)
         else:
             notes.warnings.append(f"{quote(detail)} on {spell.name} was not understood.")
     if not stock and not described:
@@ -87,5 +102,9 @@ def described(spell: Spell) -> str:
         spell.heals and "heals",
         spell.sustained and "sustained",
         f"drain {spell.drain[0]:+} {spell.drain[1].letter}",
+        spell.tn != Spell(name="").tn and f"TN {spell.tn}",
+        spell.personal and "personal",
+        spell.quickens and "quickens",
+        *spell.buff.details(),
     )
     return f"{name} ({', '.join(details)})"

@@ -1,7 +1,7 @@
 """What a Shadowrun 2 fight stores."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field
 
@@ -11,14 +11,26 @@ from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.kit import fighters, turns
+from engine.kit.buffs import Buff
 from engine.systems.sr2.damage import BOXES, DamageCode, Level, Monitor
 from engine.systems.sr2.dice import Test
-from engine.systems.sr2.gear import Faces, Mode, Weapon
+from engine.systems.sr2.gear import Armor, Faces, Mode, Weapon
 from engine.systems.sr2.sheet import Sheet
 from engine.systems.sr2.switches import Rules
 
 Kind = Literal[
-    "outside", "shot", "melee", "blow", "grenade", "blast", "spell", "drain", "heal", "first aid"
+    "outside",
+    "shot",
+    "melee",
+    "blow",
+    "grenade",
+    "blast",
+    "spell",
+    "drain",
+    "heal",
+    "first aid",
+    "buff",
+    "summon",
 ]
 
 
@@ -74,6 +86,22 @@ class Hit(Frozen):
     scatter: int = 0
     holds_refresh: bool = False
     """The victim's pool came due for refresh while this waited."""
+    shot: int = 0
+    """Which of a command's several attacks it is, from 2; 0 for the first."""
+    burst: int = 0
+    """What automatic fire added to the Power."""
+    gunfire: bool = False
+    """It is of the kind that a spirit is immune to."""
+    conjured: bool = False
+    """This drain comes of a summoning."""
+    services: int = 0
+    buff: Buff = Buff()
+
+    @property
+    def circumstances(self) -> tuple[str, ...]:
+        if self.kind in ("melee", "blow"):
+            return ("melee", "unarmed") if self.weapon and self.weapon.of_the_body else ("melee",)
+        return ("ranged",) if self.kind == "shot" else ()
 
 
 class Exchange(Frozen):
@@ -123,6 +151,8 @@ class Stance(Frozen):
     last_wound: Wound | None = None
     last_test: int = 0
     exchange: Exchange | None = None
+    lent_pool: int = 0
+    """The Control Pool of the rigger who last jumped in."""
 
 
 class Fighter(fighters.Fighter):
@@ -130,15 +160,19 @@ class Fighter(fighters.Fighter):
     condition: Condition = Condition()
     stance: Stance = Stance()
 
+    open_rolls: ClassVar = ("exchange", "last_test")
+
     @property
     def monitor(self) -> Monitor:
         return self.condition.monitor
 
     @property
     def status(self) -> Status:
+        if self.sheet.essence <= 0:
+            return "dead"
         if not (monitor := self.condition.monitor).out:
             return "up"
-        return "dead" if monitor.dead(self.sheet.body) else "out"
+        return "dead" if self.sheet.vehicle or monitor.dead(self.sheet.body) else "out"
 
     @property
     def harm(self) -> int:
@@ -150,12 +184,37 @@ class Fighter(fighters.Fighter):
 
     @property
     def health(self) -> str:
-        return self.monitor.health(self.sheet.body)
+        sheet, monitor = self.sheet, self.monitor
+        if sheet.vehicle:
+            return "destroyed" if monitor.out else "damaged" if monitor.physical else "intact"
+        if sheet.force and monitor.out:
+            return "disrupted"
+        return "dead" if self.status == "dead" else monitor.health(sheet.body)
+
+    @property
+    def wound_modifier(self) -> int:
+        """Return what wounds add to target numbers, after all that dulls the pain."""
+        sheet, monitor = self.sheet, self.monitor
+        if not (sheet.pain_tolerance or sheet.stun_tolerance or sheet.compensated):
+            return monitor.modifier
+        physical, stun = (n * (n > sheet.compensated) for n in (monitor.physical, monitor.stun))
+        spared = sheet.pain_tolerance
+        return Monitor(
+            physical=physical - spared, stun=stun - spared - sheet.stun_tolerance
+        ).modifier
+
+    @property
+    def pool_size(self) -> int:
+        return self.stance.lent_pool if self.operator else self.sheet.combat_pool
+
+    @property
+    def pool_name(self) -> str:
+        return "Control Pool" if self.sheet.vehicle else "Combat Pool"
 
     @property
     def pool(self) -> int:
         """The Combat Pool dice that can be spent now."""
-        left = self.sheet.combat_pool - self.stance.pool_spent
+        left = self.pool_size - self.stance.pool_spent
         return max(0, left) if self.status == "up" else 0
 
     @property
@@ -166,7 +225,7 @@ class Fighter(fighters.Fighter):
     @property
     def karma_pool(self) -> int:
         """An NPC has only what its sheet states."""
-        usual = 0 if self.npc else 1 + (self.sheet.metatype != "human")
+        usual = 0 if self.npc or not self.sheet.person else 1 + (self.sheet.metatype != "human")
         whole = usual if self.sheet.stated_karma is None else self.sheet.stated_karma
         return max(0, whole - self.condition.karma_burnt)
 
@@ -181,8 +240,32 @@ class Fighter(fighters.Fighter):
 
     @property
     def held(self) -> Weapon:
-        weapons = self.sheet.arms
+        weapons = [weapon for weapon in self.sheet.arms if weapon.name not in self.dropped]
         return next((w for w in weapons if w.name == self.stance.weapon), weapons[0])
+
+    @property
+    def wielded(self) -> tuple[Weapon, ...]:
+        return () if self.held == self.sheet.bare_hands else (self.held,)
+
+    def letting_go(self, *names: str) -> Self:
+        empty = self.with_stance(weapon=self.sheet.bare_hands.name, aim=0)
+        return fighters.Fighter.letting_go(empty if self.held.name in names else self, *names)
+
+    def can_part_with(self, weapon: Weapon) -> bool:
+        return not weapon.of_the_body and self.sheet.kind != "critter"
+
+    @property
+    def worn(self) -> Armor:
+        return self.sheet.before_traits().armor
+
+    @property
+    def armor_name(self) -> str:
+        return "armor" if self.sheet.person and self.worn != Armor() else ""
+
+    def wearing(self, armor: Armor) -> Self:
+        if not self.sheet.person:
+            raise RuleError(f"{self.name} wears no armor.")
+        return self.with_natural(armor=armor)
 
     def weapon(self, name: str | None) -> Weapon:
         """The one named, or the one in hand."""
@@ -194,17 +277,20 @@ class Fighter(fighters.Fighter):
         for weapon in weapons:
             by_kind = kinds.count(weapon.kind) == 1
             names.add(weapon.name, weapon, [f"the {weapon.kind}"] if by_kind else [])
-        return names.find(name)
+        self.check_at_hand((found := names.find(name)).name)
+        return found
 
     @property
     def in_hand(self) -> Weapon | None:
         """The gun that they used last."""
-        guns = self.guns
+        guns = [gun for gun in self.guns if gun.name not in self.dropped]
         return next((g for g in guns if g.name == self.stance.weapon), guns[0] if guns else None)
 
     def gun(self, name: str | None) -> Weapon:
         """The gun of that name, or the one in hand."""
         if self.in_hand is None:
+            for gun in self.guns:
+                self.check_at_hand(gun.name)
             raise RuleError(
                 f"{self.name} has no gun. The GM can add one with `/init set`: "
                 "field `stats`, value `weapon Ares Predator`."
@@ -220,7 +306,7 @@ class Fighter(fighters.Fighter):
 
     def with_monitor(self, monitor: Monitor) -> "Fighter":
         woken = self.with_stance(sustained=()) if self.monitor.out else self
-        return woken.with_condition(monitor=monitor)
+        return woken.with_condition(monitor=monitor.but(stun=0) if self.sheet.vehicle else monitor)
 
 
 class Entry(NamedTuple):

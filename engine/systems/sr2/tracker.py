@@ -15,15 +15,16 @@ from engine.systems.sr2.state import Fight, Fighter
 def monitor(fighter: Fighter) -> tuple[str, ...]:
     wounds = dotted(
         bold(fighter.health) if fighter.status != "up" else None,
-        working.wound_summary(fighter.monitor),
+        working.wound_summary(fighter.monitor, fighter.wound_modifier),
     )
-    return (*working.tracks(fighter.monitor), *filter(None, [wounds]), _resources(fighter))
+    tracks = working.tracks(fighter.monitor)[: 1 if fighter.sheet.vehicle else 2]
+    return (*tracks, *filter(None, [wounds]), _resources(fighter))
 
 
 def _resources(fighter: Fighter) -> str:
     stance, gun = fighter.stance, fighter.held
     return dotted(
-        f"Pool {fighter.pool}/{fighter.sheet.combat_pool}",
+        f"Pool {fighter.pool}/{fighter.pool_size}",
         bool(fighter.karma_pool) and f"Karma {fighter.karma}",
         f"{gun.name} {fighter.mode(gun)} {fighter.loaded(gun)}/{gun.ammo}"
         if gun.ammo
@@ -137,7 +138,9 @@ def turn_card(fight: Fight, view: View) -> Card:
     if len(up) == 1 and view.knows(first):
         lines.append(
             dotted(
-                working.wound_summary(first.monitor), _resources(first), *_other_pools(fight, first)
+                working.wound_summary(first.monitor, first.wound_modifier),
+                _resources(first),
+                *_other_pools(fight, first),
             )
         )
     again = " again" if following in up else ""
@@ -153,5 +156,5 @@ def progress(fight: Fight, view: View) -> str:
     [fighter] = up
     if fighter.status != "up":
         return f"{fighter.name} cannot act. Press Pass."
-    dice = f"Pool {fighter.pool}/{fighter.sheet.combat_pool}" if view.knows(fighter) else None
+    dice = f"Pool {fighter.pool}/{fighter.pool_size}" if view.knows(fighter) else None
     return dotted(f"{fighter.name} has {budget.left(fighter.stance.budget)}", dice)

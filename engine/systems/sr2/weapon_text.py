@@ -93,6 +93,8 @@ def _defaults(name: str, stated: dict[str, object]) -> dict[str, tuple[object, s
     if not kind:
         return _DEFAULTS
     weapon_class = CLASSES.find(str(kind))
+    if weapon_class.name == "power":
+        return {"modes": (("SS",), "SS")}
     if weapon_class.scatter[0]:
         return {"kind": (kind, f"{kind} ranges"), **_GRENADE_DEFAULTS}
     return _DEFAULTS if weapon_class.bands else {}
@@ -156,6 +158,8 @@ _DETAILS = (
     Detail(_ammo, lambda gun: gun.ammo and f"ammo {gun.ammo}"),
     weapons.rated("reach", r"reach \+?([0-9]+)", "reach {}", 0, 20),
     weapons.flag("halves_armor", "shock|half impact", "half impact"),
+    weapons.flag("magical", "magical|(?:weapon )?focus", "magical"),
+    weapons.rated("reaches", r"reaches ([0-9]+) ?m?", "reaches {} m"),
     weapons.rated("falloff", r"-([0-9]+) ?/ ?m", "-{}/m", 0, 20),
     weapons.flag("clip", "|".join(_CLIPLESS), "no clip", value=False),
     Detail(_accessory, _accessories, last=True),

@@ -69,7 +69,8 @@ def dice_line(test: Test) -> str:
     result = successes(test.successes) if test.terms else str(test.highest)
     bought = f" + {test.bought} bought" if test.bought else ""
     extra = f" ({test.extra} for Karma)" if test.extra else ""
-    return f"{faces(test.own)}{extra}{pool}{bought} → {result}"
+    because = f" ({test.because})" if test.because else ""
+    return f"{faces(test.own)}{extra}{pool}{bought} → {result}{because}"
 
 
 def tracks(monitor: Monitor) -> tuple[str, str]:
@@ -81,11 +82,12 @@ def _track(mark: str, name: str, filled: int) -> str:
     return f"{boxes[:5]} {boxes[5:]} {name} {filled}"
 
 
-def wound_summary(monitor: Monitor) -> str:
+def wound_summary(monitor: Monitor, modifier: int | None = None) -> str:
+    modifier = monitor.modifier if modifier is None else modifier
     physical, stun = Level.of_track(monitor.physical), Level.of_track(monitor.stun)
     return dotted(
         f"{physical.word} wound" if physical else None,
         f"{stun.word} stun" if stun else None,
         f"overflow {monitor.physical - BOXES}" if monitor.physical > BOXES else None,
-        f"+{monitor.modifier} TN" if monitor.modifier and not monitor.out else None,
+        f"+{modifier} TN" if modifier and not monitor.out else None,
     )

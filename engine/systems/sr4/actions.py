@@ -1,4 +1,4 @@
-"""`/action`. Everything but speaking takes the pass's one action."""
+"""`/action`. Nearly everything takes the pass's one action."""
 
 from collections.abc import Callable
 
@@ -8,8 +8,8 @@ from engine.core.errors import RuleError
 from engine.core.names import key, words_in_reach
 from engine.core.notes import Did
 from engine.core.text import shorten
-from engine.kit import actions
-from engine.systems.sr4 import areas, attack, budget, vehicles
+from engine.kit import actions, buffs
+from engine.systems.sr4 import areas, attack, budget, pools, vehicles
 from engine.systems.sr4.gear import AMMUNITION
 from engine.systems.sr4.state import Fighter, Step
 
@@ -111,6 +111,28 @@ def _speak(step: Step, fighter: Fighter, words: str | None) -> str:
     return f"speaks: {shorten(step.for_the_table(words), 200)}" if words else "speaks"
 
 
+def _counterspell(step: Step, fighter: Fighter, _: str | None) -> str:
+    budget.check_able(fighter)
+    if not (fighter.sheet.magic and "counterspelling" in fighter.sheet.skills):
+        raise RuleError(f"{fighter.name} has no Counterspelling.")
+    if fighter.stance.counterspells:
+        raise RuleError(f"{fighter.name} is guarding the side already.")
+    step.put(fighter.with_stance(counterspells=True))
+    return "guards the whole side with Counterspelling"
+
+
+def _drop_spell(step: Step, fighter: Fighter, words: str | None) -> str:
+    name = buffs.drop(step, fighter, words)
+    pools.close_test(step, fighter.id)
+    return f"lets {name} go"
+
+
+def pay(step: Step, fighter_id: int, name: str) -> None:
+    """Charge for one of the actions that games share."""
+    if name not in ("drop weapon", "dismiss"):
+        budget.pay(step, fighter_id)
+
+
 # Each returns what to tell, unless it has told it.
 _EFFECTS: dict[str, Callable[[Step, Fighter, str | None], str | None]] = {
     "aim": _aim,
@@ -127,6 +149,8 @@ _EFFECTS: dict[str, Callable[[Step, Fighter, str | None], str | None]] = {
     "drive": _board(driving=True),
     "get out": _get_out,
     "buckle up": _change("buckles up", belted=True),
+    "counterspell": _counterspell,
+    "drop spell": _drop_spell,
     "other": _change("acts"),
     "speak": _speak,
 }

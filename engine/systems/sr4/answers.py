@@ -29,12 +29,14 @@ def answer(step: Step, decision: Decision, command: Soak) -> None:
     victim = step.fighter(blow.victim)
     defends = blows.defender(step.fight, victim, blow) is not None
     if "full defence" in mods.flags and not victim.stance.full_defence:
-        if not defends:
+        if not blows.can_dodge(step.fight, victim, blow):
             raise RuleError(
                 f"{victim.name} gets no defence against that, so full defence would not help."
             )
         budget.full_defence(step, victim.id)
     edge_on = "soak" if "edge on soak" in mods.flags else None
+    if blow.direct and (edge_on or mods.soak):
+        raise RuleError("A direct spell is not soaked. Edge and modifiers go on resisting it.")
     if pools.wants_edge(command.pool):
         edge_on = edge_on or ("defence" if defends else "soak")
     # One's own cover helps, where an attacker's word for it hinders.
@@ -91,11 +93,11 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
         lines.append(
             dotted(
                 defends and f"Defence {plural(defence, 'die', 'dice')}",
-                f"soak {soak}",
+                not blast.direct and f"soak {soak}",
                 f"Edge {victim.edge}",
             )
         )
-    if defends and not victim.stance.full_defence:
+    if blows.can_dodge(fight, victim, blast) and not victim.stance.full_defence:
         lines.append("Soak defends as usual. Full defence adds Dodge, and costs an action.")
         buttons.append(
             Button(label="Full defence", verb="choose", ticket=oldest.id, argument="full defence")
@@ -105,9 +107,12 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
             buttons.append(
                 Button(label="Edge on defence", verb="soak", ticket=oldest.id, argument="1")
             )
-        buttons.append(
-            Button(label="Edge on soak", verb="choose", ticket=oldest.id, argument="edge on soak")
-        )
+        if not blast.direct:
+            buttons.append(
+                Button(
+                    label="Edge on soak", verb="choose", ticket=oldest.id, argument="edge on soak"
+                )
+            )
     if waiting[1:]:
         buttons.append(soak_all(fight, waiting))
     what = f"{len(waiting)} hits" if waiting[1:] else "an attack" if defends else "a hit"

@@ -8,7 +8,8 @@ from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.core.text import dotted, listing, number, plural
 from engine.kit import attacks, ranges
-from engine.systems.sr4 import areas, blows, budget, modifiers, pools
+from engine.kit.sheets import Bonus, named
+from engine.systems.sr4 import areas, blows, budget, drones, modifiers, pools
 from engine.systems.sr4.dice import Term, size
 from engine.systems.sr4.gear import (
     BULLETS,
@@ -111,6 +112,13 @@ def _declare(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> Itera
     mods = move.mods
     budget.check_able(fighter)
     budget.check_begun(step, fighter)
+    if fighter.dropped and not move.weapon and not fighter.wielded:
+        raise RuleError(
+            f'{fighter.name} has dropped the {fighter.dropped[-1]}. `/action name:"pick up"` takes '
+            "it, or name another `weapon`."
+        )
+    if not fighter.person and not fighter.sheet.weapons:
+        raise RuleError(f"{fighter.name} has no weapon.")
     shots = _shots(step, fighter, move)
     first, targets = shots[0], list(map(step.fighter, ids))
     area = first.suppress or first.weapon.kind == "grenade"
@@ -127,6 +135,8 @@ def _declare(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> Itera
         named_cover = any(term.label.endswith("cover") for term in mods.terms)
         ranged = _range(step, fighter, shot.weapon, target, move.distance)
         terms += ranged[:1] if named_cover else ranged
+        when = _circumstances(shot.weapon, ranged)
+        terms += pools.named(fighter.sheet.bonuses("attack", when))
         reach, its_reach = _reach(fighter, shot.weapon, target)
         terms += [reach, *pools.last_die(fighter, [*terms, reach])]
         edge = move.edge and not n
@@ -136,7 +146,7 @@ def _declare(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> Itera
             # Edge before the roll goes to the first weapon only.
             alone = " `pool:1` rolls Edge alone." if fighter.edge and not n else ""
             raise RuleError(f"The modifiers leave {fighter.name} no dice.{fewer}{alone}")
-        harm, setting = _use(step, fighter, shot, mods)
+        harm, setting = _use(step, fighter, shot, mods, fighter.sheet.bonuses("damage", when))
         blow = None
         if target and not area:
             blow = Blow(
@@ -153,11 +163,17 @@ def _declare(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> Itera
         yield Aimed(shot, terms, edge, harm, setting, blow)
 
 
+def _circumstances(weapon: Weapon, ranged: list[Term]) -> tuple[str, ...]:
+    if weapon.melee:
+        return ("melee", "unarmed") if weapon.kind == "unarmed" else ("melee",)
+    return "ranged", ranged[0].label
+
+
 def _on_the_defence(
     step: Step, shot: Shot, target: Fighter, mods: Mods, reach: Term
 ) -> tuple[Term, ...]:
-    named = any(term.label == "target prone" for term in mods.defence)
-    prone = shot.weapon.melee and target.stance.prone and not named
+    typed = any(term.label == "target prone" for term in mods.defence)
+    prone = shot.weapon.melee and target.stance.prone and not typed
     burst = Term("wide burst", 1 - shot.bullets, True)
     lying = step.fight.content[SITUATIONS].rows["target prone"].defence
     terms = (*mods.defence, burst, reach, Term("prone", lying * prone, True))
@@ -262,7 +278,8 @@ def _terms(step: Step, fighter: Fighter, shot: Shot, mods: Mods, half: int | Non
     """Two weapons split the pool before modifiers. The first gets an odd die."""
     weapon = shot.weapon
     skill = weapon.uses if shot.owner == fighter.id else "gunnery"
-    terms, content = pools.skill(fighter, skill), step.fight.content
+    terms = pools.skill(fighter, skill) if fighter.person else drones.attack(step.fight, fighter)
+    content = step.fight.content
     special = fighter.sheet.specialisations.get(skill)
     typed = any(term.label == "specialisation" for term in mods.terms)
     if special and weapon.is_one_of(special) and not typed:
@@ -323,7 +340,9 @@ def _reach(fighter: Fighter, weapon: Weapon, target: Fighter | None) -> tuple[Te
     return Term("reach", 0 if on_defence else longer), Term("reach", -longer * on_defence)
 
 
-def _use(step: Step, fighter: Fighter, shot: Shot, mods: Mods) -> tuple[Harm, str]:
+def _use(
+    step: Step, fighter: Fighter, shot: Shot, mods: Mods, bonuses: list[Bonus]
+) -> tuple[Harm, str]:
     weapon, owner = shot.weapon, step.fighter(shot.owner)
     if weapon.ammo:
         step.put(owner := owner.with_loaded(weapon, owner.loaded(weapon) - shot.bullets))
@@ -331,9 +350,16 @@ def _use(step: Step, fighter: Fighter, shot: Shot, mods: Mods) -> tuple[Harm, st
         step.put(step.fighter(fighter.id).with_stance(weapon=weapon.name))
     load = mods.ammunition or owner.condition.loads.get(weapon.name, weapon.loaded_with)
     harm = weapon.harm(fighter.sheet.attribute("strength"), load)
+    adept = weapon.kind == "unarmed" and any(
+        t.name == "Killing Hands" for t in fighter.sheet.traits
+    )
+    magical = harm.magical or adept or bool(fighter.sheet.force)
+    harm = harm.but(dv=max(0, harm.dv + sum(by for _, by in bonuses)), magical=magical)
+    strength = fighter.sheet.sources("strength") if weapon.by_strength else []
     return harm, dotted(
         fighter.shown(weapon.name),
         harm.code + (f", AP {harm.ap:+}" if harm.ap else ""),
+        not fighter.npc and named((*strength, *bonuses)),
         load != "regular" and load,
         plural(shot.bullets, "bullet")
         if shot.bullets > 1 or "BF" in weapon.modes or "FA" in weapon.modes

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.core.text import some_of
-from engine.systems.sr4 import pools
+from engine.kit.sheets import named
+from engine.systems.sr4 import drones, pools
 from engine.systems.sr4.dice import Roll, Term, size
 from engine.systems.sr4.events import Standing, Struck
 from engine.systems.sr4.gear import Harm, Weapon
@@ -34,6 +35,7 @@ def hurt(fighter: Fighter, boxes: int, *, stun: bool) -> Fighter:
         physical=health.physical + boxes - on_stun,
         stable=health.stable and on_stun == boxes,
         tended=False,
+        mended=health.mended and on_stun == boxes,
     )
 
 
@@ -60,7 +62,9 @@ def defender(fight: Fight, victim: Fighter, blow: Blow) -> Fighter | None:
     riders = (
         f for f in fight.fighters.values() if f.stance.riding == victim.id and f.stance.driving
     )
-    return victim if victim.person else next((f for f in riders if f.status == "up"), None)
+    if victim.person or blow.direct:
+        return victim
+    return next((f for f in riders if f.status == "up"), victim if victim.acts else None)
 
 
 def _specialised(sheet: Sheet, skill: str, blow: Blow, held: Weapon | None = None) -> list[Term]:
@@ -72,7 +76,32 @@ def _specialised(sheet: Sheet, skill: str, blow: Blow, held: Weapon | None = Non
     return [Term(name.title(), SPECIALISED)] if fits else []
 
 
+def _counterspelling(fight: Fight, victim: Fighter) -> Term:
+    """Return the best Counterspelling of the victim's own, and of the friends who guard them."""
+    guards = (
+        f for f in fight.fighters.values() if f.stance.counterspells and f.side == victim.side
+    )
+    able = (f.sheet for f in (victim, *guards) if f.status == "up" and f.sheet.magic)
+    ratings = (
+        s.skills.get("counterspelling", 0) + s.bonus_dice.get("counterspelling", 0) for s in able
+    )
+    return Term("Counterspelling", max(ratings, default=0))
+
+
 def defence_terms(fight: Fight, fighter: Fighter, blow: Blow) -> list[Term]:
+    countered = [_counterspelling(fight, fighter)] if blow.spell else []
+    if blow.spell and blow.direct:
+        return [pools.attribute(fighter, "willpower" if blow.spell.mana else "body"), *countered]
+    own = (
+        _dodging(fighter, blow)
+        if fighter.person
+        else drones.defence(fight, fighter, melee=blow.melee)
+    )
+    bonuses = pools.named(fighter.sheet.bonuses("defence", blow.circumstances))
+    return [*own, *countered, *bonuses, *blow.defence, *pools.hindrances(fight, fighter)]
+
+
+def _dodging(fighter: Fighter, blow: Blow) -> list[Term]:
     sheet, held = fighter.sheet, fighter.weapon()
     terms = [pools.attribute(fighter, "reaction")]
     if blow.melee:
@@ -90,22 +119,54 @@ def defence_terms(fight: Fight, fighter: Fighter, blow: Blow) -> list[Term]:
         dodge = sheet.skills.get("dodge", 0) + sheet.bonus_dice.get("dodge", 0)
         terms.append(Term("full defence", dodge))
         terms += (each for each in _specialised(sheet, "dodge", blow) if each not in terms)
-    return [*terms, *blow.defence, *pools.hindrances(fight, fighter)]
+    return terms
+
+
+def immunity(victim: Fighter, harm: Harm) -> int:
+    """Return the hardened armor that a spirit has against all that is not magical."""
+    return 0 if harm.magical else 2 * victim.sheet.force
 
 
 def armor_against(victim: Fighter, blow: Blow) -> int:
-    return max(0, victim.armor(blow.harm.faces) + blow.barrier + blow.harm.ap)
+    more = victim.sheet.bonus("armor", blow.circumstances) + immunity(victim, blow.harm)
+    return max(0, victim.armor(blow.harm.faces) + more + blow.barrier + blow.harm.ap)
+
+
+def _hardened(victim: Fighter, harm: Harm) -> int:
+    return min(victim.sheet.hardened, victim.armor(harm.faces)) + immunity(victim, harm)
+
+
+def dv_at(blow: Blow, net: int) -> int:
+    """Add the net hits. An indirect spell deals twice its Force at most."""
+    return blow.harm.dv + (min(net, blow.harm.dv) if blow.spell and not blow.direct else net)
 
 
 def soak_terms(victim: Fighter, blow: Blow) -> list[Term]:
     if victim.sheet.kind == "barrier":
         return [Term("Rating x2:", 2 * victim.sheet.structure)]
-    terms = [pools.attribute(victim, "body"), Term("Armor", armor_against(victim, blow))]
-    return [*terms, Term("soak dice", victim.sheet.soak_dice)] if victim.sheet.soak_dice else terms
+    if blow.direct:
+        return []
+    sheet, when = victim.sheet, blow.circumstances
+    helps = (*sheet.sources("armor", str(blow.harm.faces)), *sheet.bonuses("armor", when))
+    label = (
+        f"Armor ({named(helps)})"
+        if helps
+        else "Immunity"
+        if immunity(victim, blow.harm)
+        else "Armor"
+    )
+    dice = [Term(sheet.label("soak dice", "soak dice"), sheet.soak_dice)] if sheet.soak_dice else []
+    terms = [pools.attribute(victim, "body"), Term(label, armor_against(victim, blow))]
+    return [*terms, *dice, *pools.named(sheet.bonuses("soak dice", when))]
 
 
-def is_quick(fight: Fight, victim: Fighter) -> bool:
-    return victim.npc and fight.rules.quick_npcs == "on"
+def is_quick(fight: Fight, victim: Fighter, blow: Blow | None = None) -> bool:
+    return victim.npc and fight.rules.quick_npcs == "on" and not (blow and blow.direct)
+
+
+def can_dodge(fight: Fight, victim: Fighter, blow: Blow) -> bool:
+    """Tell whether full defence would help against it."""
+    return defender(fight, victim, blow) is not None and not blow.direct
 
 
 def one_roll(defence: list[Term], soak: list[Term]) -> list[Term]:
@@ -119,9 +180,9 @@ def is_stopped(blow: Blow, net: int) -> bool:
 def _has_a_choice(step: Step, victim: Fighter, blow: Blow) -> bool:
     if not victim.person or victim.status != "up" or step.answers_at_once(victim):
         return False
-    can_dodge = defender(step.fight, victim, blow) is not None and not victim.stance.full_defence
+    dodges = can_dodge(step.fight, victim, blow) and not victim.stance.full_defence
     # An NPC that is asked at all is always asked, or the wait would give its Edge away.
-    return can_dodge or victim.edge > 0 or victim.npc
+    return dodges or victim.edge > 0 or victim.npc
 
 
 def _struck(step: Step, blow: Blow, result: str, veiled: str | None = None) -> Struck:
@@ -130,7 +191,8 @@ def _struck(step: Step, blow: Blow, result: str, veiled: str | None = None) -> S
         victim=step.fighter(blow.victim).who,
         setting=blow.setting,
         cause=blow.cause,
-        attack=blow.attack,
+        attack=None if blow.spell else blow.attack,
+        spell=blow.spell.name if blow.spell else "",
         result=result,
         veiled=result if veiled is None else veiled,
         anew=bool(blow.attack and blow.attack.edge not in (None, "before")),
@@ -155,7 +217,7 @@ def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
     before = step.fighter(blow.victim)
     attack = blow.attack.hits if blow.attack else 0
     dodger = defender(step.fight, before, blow)
-    quick = bool(dodger) and is_quick(step.fight, before)
+    quick = bool(dodger) and is_quick(step.fight, before, blow)
     soak_pool = [*soak_terms(before, blow), *answer.soak]
     defence = None
     if dodger or "defence" in rolls.made:
@@ -176,6 +238,8 @@ def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
     if blow.attack and net <= 0:
         rolls.made.pop("soak", None)
         step.emit(told)
+    elif blow.direct:
+        _wound(step, blow, net, None, told)
     elif is_stopped(blow, net):
         step.emit(told.but(result="stopped by the barrier", veiled="stopped by the barrier"))
     else:
@@ -199,8 +263,9 @@ class Wound(NamedTuple):
 
 
 def wound(victim: Fighter, blow: Blow, net: int, soaked: int, rules: Rules) -> Wound:
-    harm, dv = blow.harm, blow.harm.dv + net
-    hardened = min(victim.sheet.hardened, victim.armor(harm.faces))
+    harm, dv, hardened = blow.harm, dv_at(blow, net), _hardened(victim, blow.harm)
+    if blow.direct:
+        return Wound(0 if harm.stun and not victim.person else dv, harm.stun, False, False)
     if hardened and dv <= hardened + harm.ap:
         return Wound(0, stun=False, converted=False, least=False, hardened=True)
     convertible = rules.stun_conversion == "on" and not (harm.stun or harm.stays_physical)
@@ -216,7 +281,7 @@ def damage_at(fight: Fight, blow: Blow, hits: Mapping[str, int]) -> tuple[int, b
     A roll that has not been made counts as no hits.
     """
     victim, defence = fight.fighters[blow.victim], hits.get("defence", 0)
-    quick = "defence" in hits and is_quick(fight, victim)
+    quick = "defence" in hits and is_quick(fight, victim, blow)
     net = hits.get("attack", 0) - (0 if quick else defence)
     if (blow.attack and net <= 0) or is_stopped(blow, net):
         return 0, False
@@ -229,14 +294,19 @@ def _wound(step: Step, blow: Blow, net: int, soak: Roll | None, told: Struck) ->
     boxes, stun, converts, least, hardened = wound(victim, blow, net, soaked, step.rules)
     after, notes = suffer(victim, boxes, harm.but(stun=stun))
     step.put(after)
-    working = f"DV {harm.dv}" + (f" + {net} net" if net else "") + f" - {soaked} soaked"
+    net = dv_at(blow, net) - harm.dv
+    working = (
+        f"DV {harm.dv}"
+        + (f" + {net} net" if net else "")
+        + f" - {soaked} soaked" * (not blow.direct)
+    )
     working += (
         f"; Stun, as {harm.dv + net} does not beat armor {armor_against(victim, blow)}" * converts
     )
     working += "; at least 1 Stun" * least
     if hardened:
         working = (
-            f"DV {harm.dv + net} does not beat hardened armor {victim.sheet.hardened + harm.ap}"
+            f"DV {harm.dv + net} does not beat hardened armor {_hardened(victim, harm) + harm.ap}"
         )
     step.emit(
         told.but(

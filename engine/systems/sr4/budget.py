@@ -7,7 +7,7 @@ from engine.systems.sr4.state import Fighter, Step
 
 
 def check_able(fighter: Fighter) -> None:
-    if not fighter.person:
+    if not fighter.acts:
         raise RuleError(f"{fighter.name} is a {fighter.sheet.kind}, and takes no actions.")
     fighter.check_standing()
 

@@ -10,6 +10,7 @@ from engine.systems.sr4 import attack, edge, fields, rolls
 from engine.systems.sr4.gear import BULLETS, RANGE_DICE, USUAL_BULLETS, Mode, Weapon
 from engine.systems.sr4.gear import TABLE as GEAR
 from engine.systems.sr4.modifiers import NAMED, READY_MADE, SIGHTS, SITUATIONS, VISIBILITY
+from engine.systems.sr4.sheet_reader import SPIRITS
 from engine.systems.sr4.state import ContestKind, Fight, Fighter, Typing
 
 
@@ -46,6 +47,7 @@ def weapons(fight: Fight, fighter: Fighter) -> list[Choice]:
             ),
         )
         for w in dict.fromkeys((*fighter.sheet.weapons, *more, fighter.sheet.bare_hands))
+        if w.name not in fighter.dropped
     ]
 
 
@@ -109,6 +111,16 @@ OPTIONS: options.Options[Typing] = {
         "times": (),
     },
     "action": {"name": _rulings, "weapon": _weapons, "ammunition": lambda _: GEAR.ammunition},
+    "cast": {
+        "spell": lambda typing: (spell.name for spell in typing.subject.sheet.spells),
+        **dict.fromkeys(("pool", "drain_pool"), _edge),
+        "mods": _mods,
+    },
+    "summon": {
+        "spirit": lambda typing: typing.fight.content[SPIRITS].listed,
+        **dict.fromkeys(("pool", "drain_pool"), _edge),
+        "mods": _mods,
+    },
     "soak": {"pool": _edge, "mods": ("full defence", "edge on soak", "+2", "-2", "soak +2")},
     "spend": {"what": [Choice(name, about) for name, (about, _) in edge.USES.items()]},
     "damage": {

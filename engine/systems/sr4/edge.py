@@ -8,14 +8,35 @@ from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.names import Names
 from engine.core.notes import Did
 from engine.core.text import plural, shorten
-from engine.systems.sr4 import areas, blows, budget, contests, dice, healing, initiative, pools
+from engine.systems.sr4 import (
+    areas,
+    blows,
+    budget,
+    casting,
+    contests,
+    dice,
+    healing,
+    initiative,
+    pools,
+)
 from engine.systems.sr4 import rolls as plain
 from engine.systems.sr4.dice import EdgeUse, Roll
 from engine.systems.sr4.events import Standing, Stands, feats
 from engine.systems.sr4.exchanges import helps, open_exchange
 from engine.systems.sr4.pools import Rolls
 from engine.systems.sr4.sheet import MOST_PASSES
-from engine.systems.sr4.state import Aid, Blow, Contest, Exchange, Fight, Fighter, Step, Zone
+from engine.systems.sr4.state import (
+    Aid,
+    Blow,
+    Casting,
+    Contest,
+    Exchange,
+    Fight,
+    Fighter,
+    Health,
+    Step,
+    Zone,
+)
 
 AFTER: dict[str, EdgeUse] = {"reroll": "reroll", "edge dice": "dice", "cancel glitch": "glitch"}
 USES = {
@@ -49,7 +70,7 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
     if not step.view.controls(fighter):
         raise NotAllowed(f"Only their player or a GM can spend {step.view.name(fighter)}'s Edge.")
     text = re.sub(r"^edge:? (?!dice)(?:to |on )?", "", command.what.lower())
-    role = re.search(r" (?:on |the )?(attack|defen[cs]e|soak|evasion)$", text)
+    role = re.search(r" (?:on |the )?(attack|defen[cs]e|soak|evasion|spell|drain)$", text)
     use = _NAMES.find(text[: role.start()] if role else text)
     if use in AFTER:
         _after_the_roll(step, fighter, AFTER[use], role[1].replace("nse", "nce") if role else None)
@@ -116,8 +137,6 @@ def _on_the_turn(step: Step, fighter: Fighter, use: str) -> tuple[str, dict[str,
 def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | None) -> None:
     if not fighter.edge:
         raise RuleError(f"{fighter.name} has no Edge left. The GM refreshes it.")
-    if not step.fight.open:
-        raise RuleError("Between fights a roll is not kept. Spend Edge before it, with `pool:1`.")
     if (exchange := open_exchange(step.fight, fighter)) is None:
         raise Stale(
             f"{fighter.name} has no roll that is still open: "
@@ -136,12 +155,13 @@ def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | No
             if spent
             else "That could not improve the result of that roll, so no Edge is spent."
         )
-    role = roles[-1]
+    role = roles[0 if isinstance(exchange.what, Casting) else -1]
     pools.pay_edge(step, fighter.id)
     better = dice.with_edge(step.dice, exchange.rolls[role], use, fighter.sheet.attribute("edge"))
     if _backfires(step.fight, exchange, role, better):
         better = better.but(waived=better.hits - exchange.rolls[role].hits)
-    if outcome := exchange.outcome:
+    several = exchange.what.outcomes if isinstance(exchange.what, Casting) else ()
+    for outcome in filter(None, (exchange.outcome, *several)):
         victim = step.fighter(outcome.victim).with_condition(health=outcome.before)
         step.put(victim.with_stance(prone=outcome.was_prone))
     step.rework(exchange.number, feats(fighter.who, exchange.rolls[role]))
@@ -153,15 +173,26 @@ def _backfires(fight: Fight, exchange: Exchange, role: str, better: Roll) -> boo
 
     One hit can move the damage between Stun and Physical, and either track may be nearly full.
     """
-    blow, outcome = exchange.what, exchange.outcome
-    if not isinstance(blow, Blow) or outcome is None:
+    what, outcome = exchange.what, exchange.outcome
+    if isinstance(what, Casting) and role == "spell":
+        before = {each.victim: each.before for each in what.outcomes}
+        dealt = (b for b in what.blows if what.answers[b.victim] and b.victim != what.caster)
+        return any(
+            _worsening(fight, b, what.answers[b.victim] | {"attack": better}, before[b.victim]) < 0
+            for b in dealt
+        )
+    if not isinstance(what, Blow) or outcome is None:
         return False
-    hits = {name: roll.hits for name, roll in (exchange.rolls | {role: better}).items()}
-    boxes, stun = blows.damage_at(fight, blow, hits)
-    victim = fight.fighters[outcome.victim]
-    anew = blows.hurt(victim.with_condition(health=outcome.before), boxes, stun=stun)
-    change = _SEVERITY[anew.status] - _SEVERITY[victim.status]
+    change = _worsening(fight, what, exchange.rolls | {role: better}, outcome.before)
     return change < 0 if role == "attack" else change > 0
+
+
+def _worsening(fight: Fight, blow: Blow, rolls: dict[str, Roll], before: Health) -> int:
+    """Return how much worse than now the victim would stand after these rolls."""
+    boxes, stun = blows.damage_at(fight, blow, {name: roll.hits for name, roll in rolls.items()})
+    victim = fight.fighters[blow.victim]
+    anew = blows.hurt(victim.with_condition(health=before), boxes, stun=stun)
+    return _SEVERITY[anew.status] - _SEVERITY[victim.status]
 
 
 def _blow_anew(step: Step, blow: Blow, role: str, rolls: Rolls, *, resolved: bool) -> None:
@@ -184,6 +215,8 @@ def _anew(step: Step, exchange: Exchange, role: str, rolls: Rolls) -> None:
     if isinstance(what, Blow):
         blow = what.but(attack=rolls.made.get("attack"))
         _blow_anew(step, blow, role, rolls, resolved=exchange.outcome is not None)
+    elif isinstance(what, Casting):
+        casting.anew(step, what, rolls)
     elif isinstance(what, Aid):
         healing.give(step, what, rolls)
     elif isinstance(what, Contest):

@@ -111,6 +111,7 @@ class Struck(Event):
     after: Standing | None = None
     anew: bool = False
     cause: str = ""
+    spell: str = ""
 
     def woundings(self) -> list[Wounding]:
         boxes = re.match("[0-9]+", self.result)
@@ -125,17 +126,19 @@ class Struck(Event):
 
     def tell(self, view: View) -> Card | None:
         by = self.attacker
-        if not view.sees(self.victim) and not (by and view.sees(by)):
+        if not view.sees(self.victim) and (self.spell or not (by and view.sees(by))):
             return None
         victim, known = view.name(self.victim), view.knows(self.victim)
         title = f"{view.name(by)} attacks {victim}" if by else victim
+        if self.spell and by:
+            title = f"{view.name(by)}'s {self.spell if view.sees(by) else 'spell'} at {victim}"
         result = self.result if known else self.veiled
         lines = [*some_of(self.setting if by is not None or known else self.cause)]
         if self.attack and by:
             lines += roll_lines("Attack", self.attack, known=view.knows(by))
         if self.defence:
             lines += roll_lines(
-                "Defence" if self.soak or not self.sum else "Defence and soak",
+                "Defence" if self.soak or not self.sum or self.spell else "Defence and soak",
                 self.defence,
                 known=known,
             )
@@ -163,6 +166,8 @@ class Side(Frozen):
     roll: Roll
     label: str = ""
     needed: int = 1
+    ranked: bool = True
+    """It may be a recap's best or worst roll."""
 
 
 class Rolled(RollEvent):
@@ -173,21 +178,28 @@ class Rolled(RollEvent):
     named: tuple[Who, ...] = ()
     lines: tuple[str, ...] = ()
     zone: bool = False
+    quiet: bool = False
+    """Whoever cannot see the first named is told nothing."""
+    secret_lines: tuple[str, ...] = ()
+    """They hold the first named's numbers."""
 
     def feats(self) -> list[Feat]:
         seen = not self.private and not any(who.hidden for who in self.named)
         return [
-            feat for side in self.sides if seen for feat in feats(side.who, side.roll, side.needed)
+            feat
+            for side in self.sides
+            if seen and side.ranked
+            for feat in feats(side.who, side.roll, side.needed)
         ]
 
     def tests_told(self) -> int:
         return 1
 
     def tell(self, view: View) -> Card | None:
-        if self.kept_from(view):
+        if self.kept_from(view) or (self.quiet and not view.sees(self.named[0])):
             return None
         title = view.fill(self.title, self.named)
-        lines: list[str] = []
+        lines = [*self.secret_lines] if all(map(view.knows, self.named[:1])) else []
         for side in self.sides:
             label = side.label or (view.name(side.who) if side.who and self.sides[1:] else "Pool")
             lines += roll_lines(label, side.roll, known=side.who is None or view.knows(side.who))

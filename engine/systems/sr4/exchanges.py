@@ -3,7 +3,7 @@
 from engine.core.limits import MAX_NUMBER
 from engine.systems.sr4 import blows, contests, healing, initiative, pools
 from engine.systems.sr4.dice import EdgeUse, Roll
-from engine.systems.sr4.state import Aid, Blow, Contest, Exchange, Fight, Fighter, Zone
+from engine.systems.sr4.state import Aid, Blow, Casting, Contest, Exchange, Fight, Fighter, Zone
 
 __all__ = ["helps", "open_exchange"]
 
@@ -30,6 +30,8 @@ def open_exchange(fight: Fight, fighter: Fighter) -> Exchange | None:
 
 
 def _still_counts(fight: Fight, fighter: Fighter, exchange: Exchange) -> bool:
+    if isinstance(casting := exchange.what, Casting):
+        return not casting.came or fight.called(casting.came) is not None
     if isinstance(exchange.what, Zone):
         return any(zone.shooter.id == fighter.id for zone in fight.turn.zones)
     if exchange.what == initiative.INITIATIVE:
@@ -47,10 +49,36 @@ def helps(fight: Fight, exchange: Exchange, role: str, use: EdgeUse) -> bool:
     if use == "glitch":
         return roll.glitch
     best = len(roll.faces) if use == "reroll" else MAX_NUMBER
+    if isinstance(exchange.what, Casting):
+        return _betters_the_casting(fight, exchange, exchange.what, role, best)
     if isinstance(exchange.what, Blow) and role != "evasion":
         return _changes_the_damage(fight, exchange, exchange.what, role, best)
     useful = _useful_hits(fight, exchange, role)
     return max(roll.hits + 1, useful.start) <= min(best, useful.stop - 1)
+
+
+def _betters_the_casting(
+    fight: Fight, exchange: Exchange, casting: Casting, role: str, best: int
+) -> bool:
+    hits, spell = exchange.rolls[role].hits, casting.spell
+    if best <= hits:
+        return False
+    if role == "drain":
+        return hits < casting.drain
+    if spell is None:
+        return best > exchange.rolls["spirit"].hits
+    if spell.heals:
+        return hits < next(
+            o.before.physical for o in casting.outcomes if o.victim in casting.targets
+        )
+    if spell.buff.changes and hits:
+        return spell.buff.at(best, casting.force) != spell.buff.at(hits, casting.force)
+
+    def dealt(blow: Blow, attack: int) -> tuple[int, bool]:
+        others = {name: roll.hits for name, roll in casting.answers[blow.victim].items()}
+        return blows.damage_at(fight, blow, others | {"attack": attack})
+
+    return not spell.attack or any(dealt(b, best) != dealt(b, hits) for b in casting.blows)
 
 
 def _useful_hits(fight: Fight, exchange: Exchange, role: str) -> range:

@@ -63,6 +63,7 @@ def setters(fighter: Fighter) -> dict[str, Setter]:
         "physical": lambda _, f, value: f.with_health(physical=number(value, "Physical boxes")),
         "stun": _stun,
         "edge": _edge,
+        "essence": fields.essence(Reader),
         **fields.ammo(fighter.sheet.weapons, Fighter.weapon),
         "unnoticed": lambda _, f, value: f.with_stance(
             free_action="unnoticed" if flag(value, "unnoticed") else None

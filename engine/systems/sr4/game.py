@@ -12,6 +12,7 @@ from engine.systems.sr4 import (
     actions,
     answers,
     attack,
+    casting,
     choices,
     contests,
     damage,
@@ -48,6 +49,7 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
         "`/attack target`; add `rounds:3`, `range:medium` or `mods:cover, +2`.",
         "`pool:1` spends Edge before a roll; the menu or `/spend` does so after it.",
         "When you are attacked, press Soak, or Full defence.",
+        "`/cast` casts a spell, and `/summon` calls a spirit. The drain is rolled for you.",
         "`/action` aims, reloads and more. `/contest` runs chases and grapples.",
     )
 
@@ -63,6 +65,12 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
     ending = staticmethod(answers.ending)
     attack = staticmethod(attack.attack)
     act = staticmethod(actions.act)
+    pay = staticmethod(actions.pay)
+    cast = staticmethod(casting.cast)
+    summon = staticmethod(casting.cast)
+    spell_dials = staticmethod(panel.spell_dials)
+    summon_dials = staticmethod(panel.summon_dials)
+    magic_odds = staticmethod(odds.magic)
     actions = actions.ACTIONS
     ruling = staticmethod(turn_end.ruling)
     answer = staticmethod(turn_end.answer)

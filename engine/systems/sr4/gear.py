@@ -110,6 +110,8 @@ class Harm(Frozen):
     """Body counts 2 less against knockdown."""
     stays_physical: bool = False
     """Armor that it does not beat cannot make it Stun."""
+    magical: bool = False
+    """A spirit is not immune to it."""
 
     @property
     def code(self) -> str:
@@ -139,6 +141,7 @@ class Weapon(Frozen):
     """Its own ranges in metres, in place of its class's."""
     types: tuple[str, ...] = ()
     """The specialisations that it counts for, beside those that its class or name tells."""
+    magical: bool = False
 
     @property
     def weapon_class(self) -> WeaponClass:
@@ -178,6 +181,7 @@ class Weapon(Frozen):
             faces="impact" if electric else ammo.faces or self.weapon_class.faces,
             electric=electric,
             floors=electric or ammo.floors,
+            magical=self.magical,
         )
 
 

@@ -38,7 +38,7 @@ def heal(step: Step, patient: Fighter, command: Heal) -> None:
     elif text in ("armor", "armour"):
         after, how = patient.with_condition(armor_ruined=False), "has new armor"
     elif text == "all":
-        after = patient.with_condition(health=Health())
+        after = patient.with_health(**dict(Health()))
     elif found:
         every = max(patient.boxes.physical, patient.boxes.stun)
         boxes = every if found[1] in (None, "all") else number(found[1], "`amount`", 1)
@@ -56,7 +56,7 @@ def heal(step: Step, patient: Fighter, command: Heal) -> None:
 
 def treat(step: Step, healer: Fighter | None, patient: Fighter, command: Heal) -> None:
     method, patient = METHODS.find(command.method or "rest"), step.fighter(patient.id)
-    if patient.status == "dead" or not patient.person:
+    if patient.status == "dead" or not patient.person or patient.sheet.force:
         raise RuleError(f"That does nothing for {patient.name}. A GM can `/heal` by `amount`.")
     if method == "rest":
         _rest(step, patient, command)

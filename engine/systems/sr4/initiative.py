@@ -17,7 +17,13 @@ INITIATIVE = Test(name="Initiative")
 
 
 def can_act(fighter: Fighter) -> bool:
-    return fighter.person and fighter.status == "up" and not fighter.away and fighter.score > 0
+    free = fighter.acts and not (fighter.away or fighter.operator)
+    return free and fighter.status == "up" and fighter.score > 0
+
+
+def _whose_turn(fight: Fight) -> list[Fighter]:
+    """Return those who are up, with a rigger in place of the vehicle that has their turn."""
+    return [fight.operator_of(f) or f for f in map(fight.fighters.__getitem__, fight.turn.up)]
 
 
 def rank(fighter: Fighter) -> tuple[int, ...]:
@@ -98,7 +104,9 @@ def _end_turn(step: Step) -> None:
 def _roll(step: Step, ids: Sequence[int], title: str, ambushers: Collection[int] = ()) -> None:
     """In the order of joining. A group rolls once, as its quickest member."""
     units: dict[object, list[Fighter]] = {}
-    for fighter in (f for f in map(step.fighter, ids) if f.person and f.status == "up"):
+    for fighter in (
+        f for f in map(step.fighter, ids) if f.acts and not f.operator and f.status == "up"
+    ):
         alone = fighter.stance.fixed or fighter.stance.edge_on_initiative or not fighter.group
         units.setdefault(fighter.id if alone else fighter.group, []).append(fighter)
     places = []
@@ -124,7 +132,10 @@ def _roll(step: Step, ids: Sequence[int], title: str, ambushers: Collection[int]
 
 def _dice(step: Step, fighter: Fighter, ambush: bool) -> Roll:
     terms = [
-        Term("Initiative", fighter.sheet.initiative),
+        Term(
+            fighter.sheet.label("Initiative", "initiative", "reaction", "intuition"),
+            fighter.sheet.initiative,
+        ),
         Term("ambush", AMBUSH * ambush),
         Term("effects", step.fight.initiative_dice(fighter.id)),
     ]
@@ -156,11 +167,12 @@ def reconsider(step: Step) -> None:
     turn = step.turn
     called = [step.fighter(i) for i in turn.acted if i in step.fight.fighters]
     # A hidden fighter who has let their action go must make no difference.
-    idle = all(not f.stance.acted and (f.id in turn.up or f.hidden) for f in called)
+    up = {*turn.up, *(fighter.id for fighter in _whose_turn(step.fight))}
+    idle = all(not f.stance.acted and (f.id in up or f.hidden) for f in called)
     if turn.up and idle:
-        first = min([*map(step.fighter, turn.up), *due(step.fight)], key=rank)
-        if first.id not in turn.up:
-            step.set_turn(turn.but(acted=tuple(i for i in turn.acted if i not in turn.up)))
+        first = min([*_whose_turn(step.fight), *due(step.fight)], key=rank)
+        if first.id not in up:
+            step.set_turn(turn.but(acted=tuple(i for i in turn.acted if i not in up)))
             advance(step)
 
 
@@ -170,7 +182,7 @@ def advance(step: Step) -> None:
 
 
 def _call_next(step: Step) -> bool:
-    for fighter in (step.fighter(i) for i in step.turn.up if i in step.turn.acted):
+    for fighter in (f for f in _whose_turn(step.fight) if f.id in step.turn.acted):
         if fighter.stance.went_first:
             step.put(fighter.with_stance(goes_first=False, went_first=False))
     step.set_turn(step.turn.but(up=()))
@@ -189,8 +201,10 @@ def _call_next(step: Step) -> bool:
 
 def _start(step: Step, unit: Sequence[Fighter]) -> bool:
     """Full defence that was taken in advance uses this action, and lasts until the next."""
-    ids = [fighter.id for fighter in unit]
-    for fighter in unit:
+    bodies = [step.fight.body_of(f) if step.fight.body_of(f).id != f.id else f for f in unit]
+    everyone = {fighter.id: fighter for fighter in (*unit, *bodies)}
+    ids, unit = list(everyone), bodies
+    for fighter in everyone.values():
         owed, first = fighter.stance.owes_action, fighter.stance.goes_first
         step.put(
             fighter.with_stance(acted=False, owes_action=False, full_defence=owed, went_first=first)
@@ -219,7 +233,7 @@ def pass_turn(step: Step, to: str | None) -> None:
         advance(step)
     else:
         named = step.find_all(to)
-        able = [f.with_stance(owes_action=False) for f in named if f.person and f.status == "up"]
+        able = [f.with_stance(owes_action=False) for f in named if f.acts and f.status == "up"]
         if not able:
             raise RuleError(f"{named[0].name} is {named[0].health}, and takes no actions.")
         _start(step, able)
@@ -243,7 +257,7 @@ def left(step: Step, fighters: Sequence[Fighter]) -> None:
         )
     )
     if turn.up and not step.turn.up and not _call_next(step):
-        if any(f.person and f.status == "up" and not f.away for f in here.values()):
+        if any(f.acts and f.status == "up" and not f.away for f in here.values()):
             _new_turn(step)
         else:
             step.new_moment()

@@ -5,13 +5,13 @@ from functools import cache
 
 from icepool import Die
 
-from engine.core.commands import Attack, Roll, Soak
+from engine.core.commands import Attack, Cast, Roll, Soak, Summon
 from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.core.odds import Chances, Odds, Way, at_least, chance, contest, every_way, named
 from engine.core.text import dotted
 from engine.systems.sr4 import attack as attacks
-from engine.systems.sr4 import blows, dice, rolls
+from engine.systems.sr4 import blows, casting, dice, pools, rolls
 from engine.systems.sr4.dice import Term
 from engine.systems.sr4.events import Rolled, pool_line
 from engine.systems.sr4.state import Blow, Decision, Fight, Fighter, Step
@@ -19,6 +19,7 @@ from engine.systems.sr4.state import Blow, Decision, Fight, Fighter, Step
 Boxes = tuple[int, bool]
 """How many, and whether they are Stun."""
 _MISS: Boxes = (-1, False)
+_MOST_TARGETS = 3
 
 
 @cache
@@ -44,7 +45,7 @@ def _boxes(
 ) -> Die[Boxes]:
     edge = victim.sheet.attribute("edge")
     dodger, soak_pool = blows.defender(fight, victim, blow), blows.soak_terms(victim, blow)
-    if dodger and blows.is_quick(fight, victim):
+    if dodger and blows.is_quick(fight, victim, blow):
         soak_pool = blows.one_roll(blows.defence_terms(fight, dodger, blow), soak_pool)
         edge_on = edge_on and "soak"
     elif dodger:
@@ -58,7 +59,7 @@ def _boxes(
     def after(net: int) -> Die[Boxes] | Boxes:
         if (blow.attack and not net) or blows.is_stopped(blow, net):
             return _MISS
-        useful = soak.clip(blow.harm.dv + net - overkill, blow.harm.dv + net)
+        useful = soak.clip(blows.dv_at(blow, net) - overkill, blows.dv_at(blow, net))
         return useful.map(lambda soaked: blows.wound(victim, blow, net, soaked, fight.rules)[:2])
 
     return attack.clip(0, most).map(after)
@@ -102,6 +103,52 @@ def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> l
     return found
 
 
+def magic(step: Step, caster: Fighter, command: Cast | Summon) -> list[Odds]:
+    """Return the odds of a spell against its first few targets or of a summoning, then of drain."""
+    what, terms = casting.declare(step, caster, command)
+    edge, on_drain = (
+        caster.sheet.attribute("edge") * pools.wants_edge(each)
+        for each in (command.pool, command.drain_pool)
+    )
+    rolled, working, spell = hits(terms, edge), [_pool_line(terms, edge)], what.spell
+    drain: Die[int] = Die([what.drain])
+    if spell is None:
+        resisted = hits([Term("", what.force)])
+        drain = resisted.map(lambda n: max(casting.LEAST_SUMMONING_DRAIN, 2 * n))
+        services = rolled - resisted
+        found = [
+            Odds("Summoning", working, {"It comes": at_least(services, 1)}, "Services", services)
+        ]
+    else:
+        found = [Odds(spell.name, working, {"1+ hits": at_least(rolled, 1)}, "Hits", rolled)]
+        known = [
+            t
+            for t in map(step.fighter, what.targets)
+            if step.view.knows(t) and (t.person or not spell.mana)
+        ]
+        for target in known[:_MOST_TARGETS] if spell.attack else ():
+            blow = casting.blow_of(caster, what, spell, target.id)
+            boxes = _boxes(
+                step.fight,
+                target,
+                blow.but(attack=dice.Roll(by=caster.id, terms=(), faces=())),
+                rolled,
+            )
+            chances = {"Hit": chance(boxes, lambda outcome: outcome != _MISS)}
+            found.append(Odds(f"On {target.name}", [], chances, outcomes=_outcomes(target, boxes)))
+        if spell.heals and not step.view.knows(step.fighter(what.targets[0])):
+            return [Odds(spell.name, ["The odds rest on numbers that only the GM knows."], {})]
+    stun = what.force <= caster.sheet.magic
+    taken = (drain - hits(casting.drain_terms(caster), on_drain)).clip(0, None)
+    title = (
+        f"Drain {what.drain}{'S' if stun else 'P'}"
+        if spell
+        else f"Drain, {'Stun' if stun else 'Physical'}"
+    )
+    outcomes = _outcomes(caster, taken.map(lambda n: (n, stun)))
+    return [*found, Odds(title, [], {"None": 1 - at_least(taken, 1)}, outcomes=outcomes)]
+
+
 def roll(step: Step, actor: Fighter | None, command: Roll) -> list[Odds]:
     rolls.roll(step, actor, command)
     event = step.events[-1]
@@ -125,10 +172,12 @@ def ways(fight: Fight, decision: Decision, view: View) -> list[Way]:
     victim, found = fight.fighters[blow.victim], []
     defends = blows.defender(fight, victim, blow) is not None
     attack: Die[int] = Die([blow.attack.hits if blow.attack else 0])
-    for full in (False, True)[: 1 + (defends and not victim.stance.full_defence)]:
+    for full in (False, True)[
+        : 1 + (blows.can_dodge(fight, victim, blow) and not victim.stance.full_defence)
+    ]:
         guarded = victim.with_stance(full_defence=True) if full else victim
         spends = [None, *(("defence", "soak")[not defends :] if victim.edge else ())]
-        for edge_on in spends:
+        for edge_on in (each for each in spends if not (blow.direct and each == "soak")):
             chosen = ["full defence"] * full + ["edge on soak"] * (edge_on == "soak")
             soak = Soak(choice=", ".join(chosen) or None, pool="1" if edge_on else None)
             label = dotted(full and "Full defence", edge_on and f"Edge on {edge_on}") or "As usual"

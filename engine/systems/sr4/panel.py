@@ -1,33 +1,40 @@
 """Play by tapping: the panel's settings, the actions at hand, and standing answers."""
 
+from collections.abc import Callable
+
 from engine.core.cards import Choice
-from engine.core.commands import Attack, Soak
+from engine.core.commands import Attack, Cast, Soak, Summon
 from engine.core.panels import (
     ATTACK,
+    CAST,
     SPEND_NOTHING,
+    SUMMON,
     AvailableAction,
     PanelField,
     Pick,
     dial,
     point_dial,
 )
-from engine.core.text import plural
+from engine.core.text import dotted, plural
+from engine.kit import common_actions
 from engine.kit.actions import available
-from engine.systems.sr4 import actions, areas, attack, blows, choices
+from engine.systems.sr4 import actions, areas, attack, blows, casting, choices
 from engine.systems.sr4.gear import BULLETS, Weapon
+from engine.systems.sr4.sheet_reader import SPIRITS
 from engine.systems.sr4.state import Blow, Decision, Fight, Fighter
 
 STANDING_ANSWERS = {
     SPEND_NOTHING: "defend and soak at once",
     "full defence": "whenever it helps; it costs an action",
 }
+_USUAL_FORCE = 4
 _NOT_FOR_SHOTS = ("faster", "better handling", "charging", "friends in melee", "superior position")
 _NOT_FOR_MELEE = ("faster", "better handling", "in melee", "target in melee", "moving vehicle")
 
 
 def standing_answer(fight: Fight, decision: Decision, name: str) -> Soak:
     blow = decision.payload.about
-    defends = isinstance(blow, Blow) and blows.defender(fight, fight.fighters[blow.victim], blow)
+    defends = isinstance(blow, Blow) and blows.can_dodge(fight, fight.fighters[blow.victim], blow)
     return Soak(choice=name if defends else None)
 
 
@@ -71,6 +78,60 @@ def dials(
     ]
 
 
+def _forces(magic: int, now: int, about: Callable[[int], str]) -> PanelField:
+    usual_first = (*range(magic, 0, -1), *range(magic + 1, 2 * magic + 1))
+    return dial(
+        "force", dotted(str(now), about(now)), (Choice(str(n), about(n)) for n in usual_first)
+    )
+
+
+def spell_dials(fight: Fight, caster: Fighter, command: Cast) -> list[PanelField]:
+    spells, magic = caster.sheet.spells, caster.sheet.magic
+    spell = next((each for each in spells if each.name == command.spell), None)
+
+    def drain(force: int) -> str:
+        if spell is None or spell.heals:
+            return ""
+        return f"drain {casting.drain_value(spell, force)}{'P' if force > magic else 'S'}"
+
+    picks = [
+        Pick(
+            each.name,
+            {"spell": each.name, "force": "", **({} if each.attack else {"target": caster.name})},
+            dotted(each.attack, each.area and "area", each.sustained and "sustained"),
+        )
+        for each in spells
+    ]
+    named = choices.mods(caster, attacks=False, content=fight.content)
+    return [
+        PanelField("spell", command.spell, picks),
+        _forces(magic, command.force or magic, drain),
+        point_dial(command.pool, "Edge", caster.edge),
+        dial("mods", "", [each for each in named if each.value not in _NOT_FOR_SHOTS], many=True),
+        *(
+            [PanelField("target", "", (), many=True)]
+            if spell and spell.area and spell.attack
+            else []
+        ),
+    ]
+
+
+def _summons(fighter: Fighter) -> bool:
+    return bool(fighter.sheet.magic) and "summoning" in fighter.sheet.skills
+
+
+def summon_dials(fight: Fight, summoner: Fighter, command: Summon) -> list[PanelField]:
+    if not _summons(summoner):
+        return []
+    magic = summoner.sheet.magic
+    force = command.force or min(magic, _USUAL_FORCE)
+    return [
+        dial("spirit", command.spirit, (Choice(each.name) for each in fight.content[SPIRITS])),
+        _forces(magic, force, lambda n: "Physical drain" if n > magic else "Stun drain"),
+        point_dial(command.pool, "Edge", summoner.edge),
+    ]
+
+
 def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
     stance, weapon = fighter.stance, fighter.weapon()
     acts = not stance.acted or bool(stance.free_action)
@@ -90,7 +151,15 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
         "drive": acts and vehicles and not stance.driving,
         "get out": acts and stance.riding is not None,
         "buckle up": acts and stance.riding is not None and not stance.belted,
+        "counterspell": "counterspelling" in fighter.sheet.skills and not stance.counterspells,
+        "drop spell": bool(fighter.sustained),
         "other": acts,
     }
-    listed = available(actions.ACTIONS, able)
-    return [ATTACK, *listed] if acts else listed
+    if not fighter.person:
+        able = {name: able[name] for name in ("aim", "reload", "take cover", "move", "other")}
+    panels = {ATTACK: True, CAST: bool(fighter.sheet.spells), SUMMON: _summons(fighter)}
+    return [
+        *(panel for panel, has in panels.items() if has and acts),
+        *available(actions.ACTIONS, able),
+        *common_actions.available(actions.ACTIONS, fight, fighter, lambda _: acts),
+    ]

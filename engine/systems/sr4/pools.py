@@ -6,12 +6,14 @@ from zlib import crc32
 from engine.core.content import PACKAGED, Content
 from engine.core.errors import RuleError
 from engine.core.text import number
+from engine.kit.sheets import Bonus
 from engine.systems.sr4 import dice, modifiers, vehicles
 from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.modifiers import VISIBILITY, Mods
 from engine.systems.sr4.state import (
     Aid,
     Blow,
+    Casting,
     Contest,
     Exchange,
     Fight,
@@ -24,19 +26,26 @@ from engine.systems.sr4.state import (
 
 
 def attribute(fighter: Fighter, name: str) -> Term:
-    return Term(name.title(), fighter.sheet.attribute(name))
+    return Term(fighter.sheet.label(name.title(), name), fighter.sheet.attribute(name))
 
 
 def skill(fighter: Fighter, name: str, linked: str | None = None) -> list[Term]:
     """Attribute + skill; untrained, the attribute - 1."""
     sheet = fighter.sheet
     rating = sheet.skills.get(name, 0)
-    trained = Term(name.title(), rating) if rating else Term("untrained", -1)
+    trained = (
+        Term(name.title(), rating) if rating else Term("untrained", 0 if sheet.critter else -1)
+    )
     return [
         attribute(fighter, linked or sheet.linked(name)),
         trained,
-        Term("bonus", sheet.bonus_dice.get(name, 0)),
+        Term("bonus", sheet.bonus_dice.get(name, 0) - sum(by for _, by in sheet.sources(name))),
+        *named(sheet.sources(name)),
     ]
+
+
+def named(bonuses: Iterable[Bonus]) -> list[Term]:
+    return [Term(name.lower(), by) for name, by in bonuses]
 
 
 def _effects_on(fight: Fight, fighter: Fighter) -> list[Mods]:
@@ -49,6 +58,8 @@ def hindrances(fight: Fight, fighter: Fighter) -> list[Term]:
     laid = _effects_on(fight, fighter)
     return [
         Term("wounds", fighter.wounds),
+        Term("rigger's wounds", rigger.wounds if (rigger := fight.operator_of(fighter)) else 0),
+        Term("sustaining", -2 * len(fighter.sustained)),
         Term("encumbered", -2 * fighter.sheet.encumbered),
         Term("shocked", -2 * fighter.boxes.shocked),
         *(term for mods in laid for term in mods.terms),
@@ -137,16 +148,23 @@ class Rolls:
         return self.made[role]
 
     def remember(
-        self, what: Blow | Test | Aid | Contest | Zone, *others: int, outcome: Outcome | None = None
+        self,
+        what: Blow | Test | Aid | Contest | Zone | Casting,
+        *others: int,
+        outcome: Outcome | None = None,
     ) -> None:
         """Whoever has just rolled, or has not rolled since, may spend Edge on it."""
         step = self._step
         parties = {*others, *(roll.by for roll in self.made.values())} & step.fight.fighters.keys()
+        if not step.fight.open:  # A saved NPC is there for this one roll.
+            parties = {i for i in parties if not step.fighter(i).npc}
         for i in self._rollers:
             step.put(step.fighter(i).with_stance(last_test=self.number))
         marks = {i: step.fighter(i).stance.last_test for i in sorted(parties)}
         stood = basis(step.fight, parties | ({outcome.victim} if outcome else set()))
         for fighter in (step.fighter(i) for i, last in marks.items() if last == self.number):
+            if isinstance(what, Casting) and fighter.id != what.caster:
+                continue  # A target has their own blow to spend Edge on.
             rest = {i: last for i, last in marks.items() if i != fighter.id}
             exchange = Exchange(
                 number=self.number,

@@ -130,5 +130,5 @@ def tell(step: Step, test: Test, rolls: Rolls) -> None:
     step.emit(
         Rolled(user=step.user, private=test.private, title=title, named=named, sides=tuple(sides))
     )
-    if actor and step.fight.open:
+    if actor:
         rolls.remember(test)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Literal, cast
+from typing import Annotated, ClassVar, Literal, Self, cast
 
 from pydantic import Field
 
@@ -10,9 +10,10 @@ from engine.core.limits import MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names
 from engine.kit import tables
-from engine.kit.sheets import BaseSheet
+from engine.kit.sheets import AugmentedSheet, BaseSheet, bounded
 from engine.kit.stats import Stat, Stats
 from engine.systems.sr4.gear import UNARMED, Weapon
+from engine.systems.sr4.spells import Spell
 
 Vision = Literal["low-light", "thermographic"]
 
@@ -36,6 +37,7 @@ SKILL_NAMES = Names.words(
     "skill", {name: [name.removesuffix("s"), *_OTHER_NAMES.get(name, ())] for name in LINKED}
 )
 MOST_PASSES = 4
+_ARMOR = ("armor", "ballistic", "impact")
 SPECIALISED = 2
 _PASSES = Stat(
     "passes", 1, MOST_PASSES, ("ip", "ips", "initiative passes", "pass"), shown=False, always=True
@@ -43,7 +45,7 @@ _PASSES = Stat(
 _INITIATIVE = Stat("initiative", 1, aliases=("init", "ini"), shown=False)
 
 
-class Sheet(BaseSheet):
+class Sheet(AugmentedSheet):
     kind: Literal["person", "vehicle", "barrier"] = "person"
     attributes: dict[str, int] = Field(default_factory=dict)
     skills: dict[str, int] = Field(default_factory=dict)
@@ -74,9 +76,67 @@ class Sheet(BaseSheet):
     armor: tuple[int, int] = (0, 0)
     """Ballistic and Impact."""
     weapons: tuple[Weapon, ...] = ()
+    stated_magic: Annotated[int | None, Stat("magic", aliases=("mag",), shown=False)] = None
+    tradition: Literal["hermetic", "shamanic"] | None = None
+    spells: tuple[Spell, ...] = ()
+    rigger: bool = False
+    critter: bool = False
+    """It fights without a skill, at no penalty."""
+    pilot: Annotated[int, Stat("pilot rating")] = 0
+    """A vehicle that has one acts by itself."""
+    targeting: Annotated[int, Stat("targeting")] = 0
+    sensor: Annotated[int, Stat("sensor", aliases=("sensors",))] = 0
+    stated_response: Annotated[int | None, Stat("response")] = None
+
+    in_play: ClassVar = (*BaseSheet.in_play, "defence")
+    conditional: ClassVar = ("attack", "damage", "defence", "soak dice", "armor")
+
+    @classmethod
+    def stats(cls) -> Stats:
+        return STATS
+
+    def rating_called(self, typed: str) -> str | None:
+        other = {"soak": "soak dice"}.get(
+            typed, typed if typed in (*_ARMOR, *self.own_skills) else None
+        )
+        return other or super().rating_called(typed) or SKILL_NAMES.exact(typed)
+
+    def raised(self, rating: str, by: int) -> Self:
+        if rating in _ARMOR:
+            both = zip(_ARMOR[1:], self.armor, strict=True)
+            return self.but(
+                armor=tuple(bounded(n + by) if rating in (side, "armor") else n for side, n in both)
+            )
+        if not STATS.names.exact(rating):
+            return self.but(
+                bonus_dice=self.bonus_dice | {rating: self.bonus_dice.get(rating, 0) + by}
+            )
+        sheet = super().raised(rating, by)
+        if rating in ("reaction", "intuition") and self.stated_initiative:
+            return sheet.but(stated_initiative=bounded(self.stated_initiative + by, 1))
+        return sheet
 
     def attribute(self, name: str) -> int:
-        return self.attributes.get(name, 1 if name == "edge" else 3)
+        return (
+            self.magic if name == "magic" else self.attributes.get(name, 1 if name == "edge" else 3)
+        )
+
+    @property
+    def magic(self) -> int:
+        """Unless it is stated, it is the whole Essence of anyone with spells or magic skills."""
+        if self.stated_magic is not None:
+            return self.stated_magic
+        gifted = self.spells or self.skills.keys() & TRAITS.skills["magic"]
+        return min(6, int(self.essence)) if gifted else 0
+
+    @property
+    def drain_attribute(self) -> str:
+        by_tradition = {"hermetic": "logic", "shamanic": "charisma"}.get(self.tradition or "")
+        return by_tradition or max(("logic", "charisma"), key=self.attribute)
+
+    @property
+    def response(self) -> int:
+        return self.pilot if self.stated_response is None else self.stated_response
 
     def linked(self, skill: str) -> str:
         return self.own_skills.get(skill) or LINKED[skill]
@@ -87,6 +147,8 @@ class Sheet(BaseSheet):
 
     @property
     def initiative(self) -> int:
+        if self.kind == "vehicle":
+            return self.stated_initiative or self.pilot + self.response
         return self.stated_initiative or self.attribute("reaction") + self.attribute("intuition")
 
     @property

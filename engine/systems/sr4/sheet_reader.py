@@ -1,18 +1,19 @@
 """What each entry of sheet text does to a sheet."""
 
 import re
+from collections.abc import Sequence
 from difflib import get_close_matches
 
-from engine.core.content import PACKAGED, Content, Table
+from engine.core.content import PACKAGED, Content, Table, by_name
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_NAME, MAX_RATING
-from engine.core.names import Names, valid_name
+from engine.core.model import Frozen
+from engine.core.names import Names, key, valid_name
 from engine.core.text import listing, number, quote, shorten, some_of
-from engine.kit import sheet_text
+from engine.kit import sheet_text, spirits, tables, trait_text
 from engine.kit.entries import label_and_value
-from engine.kit.full_reader import FullReader, bounded
-from engine.kit.sheets import Trait
-from engine.systems.sr4 import weapon_text
+from engine.kit.full_reader import FullReader
+from engine.systems.sr4 import spells, weapon_text
 from engine.systems.sr4.gear import BARRIERS, PIECES, Piece, Weapon, worn
 from engine.systems.sr4.sheet import (
     ATTRIBUTE_NAMES,
@@ -23,11 +24,12 @@ from engine.systems.sr4.sheet import (
     TRAITS,
     Sheet,
 )
+from engine.systems.sr4.spells import Spell
 
 _GROUPS = Names.of("group", TRAITS.groups.items())
 _ARMOR = re.compile(r"(\D*?):? ?(?:\(?(\+)?([0-9]+) ?/ ?\+?([0-9]+)\)?)?")
 _WORN = re.compile(r"armou?r|jacket|vest|coat|suit|cloth|leather|helmet|shield|^b/i$")
-_NOTE = re.compile(r"(?:essence|ess|magic|mag|resonance|karma|spell|astral|matrix)\b.+")
+_NOTE = re.compile(r"(?:resonance|karma|astral|matrix)\b.+")
 # `5`, an augmented `4 (6)`, or `5 +2` with bonus dice; then perhaps a skill's attribute.
 _RATING = re.compile(r"([0-9]+)(?: ?\(([0-9]+)\))?(?: ?\(?\+([0-9]+)\)?)?(?: \(([a-z]+)\))?")
 
@@ -45,12 +47,31 @@ _SPECIALISED = tuple(
 )
 
 
+class _Spells(Frozen):
+    spells: tuple[str, ...]
+
+
+def _stock_spells() -> dict[str, Spell]:
+    texts = tables.load("sr4", "spells", _Spells).spells
+    return by_name(filter(None, (spells.read(text, None, Sheet()) for text in texts)))
+
+
+SPELLS = Table("spell", _stock_spells)
+SPIRITS = spirits.table("sr4")
+
+
+def spell_entry(spell: Spell) -> str:
+    return spell.name if SPELLS.exact(spell.name) == spell else spells.described(spell)
+
+
 class Reader(FullReader[Sheet, Weapon]):
     blank, stats = Sheet(), STATS
     stock = sheet_text.stock_table("sr4")
     arsenal = weapon_text.WEAPONS
-    traits = Table[Trait]("trait", dict)
-    spells = Table[str]("spell", dict)
+    traits = trait_text.table("sr4", Sheet.conditions)
+    spells, runs_spells = SPELLS, True
+    spirits = SPIRITS
+    derived = ("passes", "stated_initiative")
     skill_names = LINKED
     example = "body 4, agility 5, pistols 4, dodge 2, armor 8/6, weapon Ares Predator IV"
 
@@ -70,11 +91,52 @@ class Reader(FullReader[Sheet, Weapon]):
             self._weapon(entry)
             return True
         text = entry.lower()
+        if text.startswith("spell "):
+            return self._spell_entry(entry[len("spell ") :])
         if _NOTE.fullmatch(text):
             self.add_note(entry)
             return True
-        readers = (self._trait, self._armor, self._specialised, self._rated)
+        readers = (
+            self.read_essence,
+            self._gift,
+            self._trait,
+            self._armor,
+            self._specialised,
+            self._rated,
+        )
         return any(read(text) for read in readers)
+
+    def _spell_entry(self, words: str) -> bool:
+        try:
+            spell = spells.read(words, self.content[SPELLS], self.sheet)
+        except RuleError:
+            return False
+        if spell:
+            others = (each for each in self.sheet.spells if key(each.name) != key(spell.name))
+            self.set(spells=(*others, spell))
+        return spell is not None
+
+    def _gift(self, text: str) -> bool:
+        """Read what makes a magician, a spirit, a rigger, a critter or a drone."""
+        if found := re.fullmatch(r"(?:tradition:? )?(hermetic|shaman)(?:ic)?(?: tradition)?", text):
+            self.set(tradition="hermetic" if found[1] == "hermetic" else "shamanic")
+        elif text in ("rigger", "critter"):
+            self.set(**{text: True})
+        elif force := re.fullmatch(r"force:? ([1-9][0-9]?)", text):
+            self.set(force=int(force[1]))
+        elif text == "drone":
+            self.set(kind="vehicle")
+        elif (pilot := re.fullmatch(r"pilot:? ([0-9]+)", text)) and self.sheet.kind == "vehicle":
+            self.set_stat("pilot rating", pilot[1])
+        else:
+            return False
+        return True
+
+    def read(self, entries: Sequence[str]) -> Sheet:
+        # What `pilot 3` means depends on whether it is a vehicle's sheet.
+        return super().read(
+            sorted(entries, key=lambda entry: entry.lower() not in ("vehicle", "drone"))
+        )
 
     def _weapon(self, entry: str) -> None:
         stock, own = self.content[self.arsenal].names, self.sheet.own_skills
@@ -85,18 +147,6 @@ class Reader(FullReader[Sheet, Weapon]):
             self.set(own_skills=self.sheet.own_skills | {weapon.uses: "agility"})
             self.notes.assumed.append(f"{weapon.uses.title()} goes with Agility")
         super().carry(weapon)
-
-    def changed(self, sheet: Sheet, rating: str, by: int) -> Sheet | None:
-        if rating in ("armor", "ballistic", "impact"):
-            both = zip(("ballistic", "impact"), sheet.armor, strict=True)
-            armor = (bounded(n + by) if rating in (side, "armor") else n for side, n in both)
-            return sheet.but(armor=tuple(armor))
-        if rating == "soak":
-            return sheet.but(soak_dice=sheet.soak_dice + by)
-        if skill := SKILL_NAMES.exact(rating):
-            dice = sheet.bonus_dice.get(skill, 0) + by
-            return sheet.but(bonus_dice=sheet.bonus_dice | {skill: dice})
-        return None
 
     def _specialised(self, text: str) -> bool:
         """Read a skill with its specialisation, whose two dice the text may or may not show."""
@@ -168,7 +218,9 @@ class Reader(FullReader[Sheet, Weapon]):
         if not (found := _RATING.fullmatch(value)):
             return False
         rating, bonus = found[2] or found[1], number(found[3] or 0, "A bonus", 0, MAX_RATING)
-        if not self.set_stat(label, rating, found[3]):
+        if stat := self.set_stat(label, rating, found[3]):
+            self.augmented |= {stat.name} if found[2] or found[3] else set()
+        else:
             for skill in self._skills(text, label, found[4]):
                 self.set_skill(skill, rating)
                 if bonus:
@@ -198,6 +250,10 @@ class Reader(FullReader[Sheet, Weapon]):
             bool(missing) and f"{listing(missing)} 3",
             "edge" not in sheet.attributes and "Edge 1",
             "passes" not in self.stated and "one pass",
+            bool(sheet.magic) and sheet.stated_magic is None and f"Magic {sheet.magic}",
+            bool(sheet.spells)
+            and not sheet.tradition
+            and f"{sheet.drain_attribute.title()} against drain",
             not sheet.skills and "no skills",
             "armor" not in self.stated and "no armor",
             not sheet.weapons and "no weapon",

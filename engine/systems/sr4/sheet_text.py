@@ -12,7 +12,7 @@ from engine.systems.sr4.sheet import (
     TRAITS,
     Sheet,
 )
-from engine.systems.sr4.sheet_reader import Reader
+from engine.systems.sr4.sheet_reader import Reader, spell_entry
 from engine.systems.sr4.state import Fighter
 
 STOCK = Reader.stock
@@ -29,7 +29,11 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
     if sheet.kind == "barrier":
         return (f"Barrier, rating {sheet.structure}",)
     if sheet.kind == "vehicle":
-        return (dotted("Vehicle", f"Body {sheet.body}", armor), *weapons, *sheet.extra_lines())
+        return (
+            dotted("Vehicle", f"Body {sheet.body}", armor, *STATS.shown(sheet)),
+            *weapons,
+            *sheet.extra_lines(),
+        )
     skills = (
         f"{name.title()} {rating}"
         + (f" {n:+}" if (n := sheet.bonus_dice.get(name)) else "")
@@ -50,9 +54,20 @@ def lines(fighter: Fighter) -> tuple[str, ...]:
             *sorted(sheet.eyes),
             *STATS.shown(sheet),
         ),
+        dotted(
+            bool(sheet.force) and f"Force {sheet.force} spirit, immune to normal weapons",
+            sheet.essence != 6 and f"Essence {sheet.essence:g}",
+            bool(sheet.magic) and f"Magic {sheet.magic}",
+            *_gifts(sheet),
+        ),
+        bool(sheet.spells) and "Spells: " + ", ".join(map(spell_entry, sheet.spells)),
         *weapons,
         *sheet.extra_lines(),
     )
+
+
+def _gifts(sheet: Sheet) -> tuple[str, ...]:
+    return some_of(sheet.tradition, sheet.rigger and "rigger", sheet.critter and "critter")
 
 
 def write(sheet: Sheet) -> list[str]:
@@ -70,6 +85,8 @@ def write(sheet: Sheet) -> list[str]:
         *STATS.write(sheet),
         *some_of(sheet.metatype, sheet.smartlink and "smartlink"),
         *sheet.vision,
+        *_gifts(sheet),
+        *(f"spell {spell_entry(spell)}" for spell in sheet.spells),
         *(skill(*each) for each in sheet.skills.items()),
         *(f"specialisation {skill} ({name})" for skill, name in sheet.specialisations.items()),
         "armor {}/{}".format(*sheet.armor),
@@ -85,6 +102,7 @@ def facts(fighter: Fighter) -> dict[str, JsonValue]:
         *some_of(sheet.smartlink and "smartlink"),
         *sorted(sheet.eyes),
         *STATS.shown(sheet),
+        *_gifts(sheet),
         *(f"{skill} ({name}) +{SPECIALISED}" for skill, name in sheet.specialisations.items()),
     )
     return {
@@ -107,5 +125,7 @@ def facts(fighter: Fighter) -> dict[str, JsonValue]:
         "passes": sheet.passes,
         "armor": list(sheet.total_armor),
         "soak": sheet.body + sheet.soak_dice,
-        **sheet.extra_facts(counted),
+        "essence": sheet.essence,
+        "magic": sheet.magic,
+        **sheet.extra_facts(counted, map(spell_entry, sheet.spells)),
     }

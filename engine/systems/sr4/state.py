@@ -1,10 +1,11 @@
 """What a Shadowrun 4 fight stores."""
 
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field
 
 from engine.core import encounter, game, step, switches
+from engine.core.errors import RuleError
 from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
 from engine.core.names import Names
@@ -12,6 +13,7 @@ from engine.kit import fighters, turns
 from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.gear import Band, Faces, Harm, Weapon
 from engine.systems.sr4.sheet import Sheet
+from engine.systems.sr4.spells import Spell
 
 ContestKind = Literal["run", "foot chase", "vehicle chase", "ram", "race", "grapple"]
 
@@ -37,6 +39,8 @@ class Health(Frozen):
     bleeding: int = 0
     """Combat Turns toward the next box."""
     tended: bool = False
+    mended: bool = False
+    """Heal has been cast on these wounds."""
 
 
 class Condition(Frozen):
@@ -67,6 +71,18 @@ class Blow(Frozen):
     """What anyone can see of harm that has no attacker."""
     threshold: int = 0
     """The hits that would have got clear of suppressive fire."""
+    spell: Spell | None = None
+
+    @property
+    def direct(self) -> bool:
+        """Tell whether it is a spell that is resisted, and neither dodged nor soaked."""
+        return self.spell is not None and self.spell.attack == "direct"
+
+    @property
+    def circumstances(self) -> tuple[str, ...]:
+        return (
+            () if self.attack is None or self.direct else ("melee",) if self.melee else ("ranged",)
+        )
 
 
 class Blast(Frozen):
@@ -129,11 +145,31 @@ class Outcome(NamedTuple):
     after: Health
 
 
+class Casting(Frozen):
+    """A spell or a summoning, with all that Edge needs to work it out anew."""
+
+    kind: Literal["casting"] = "casting"
+    caster: int
+    force: int
+    drain: int
+    spell: Spell | None = None
+    targets: tuple[int, ...] = ()
+    spirit: str = ""
+    """The kind that is summoned."""
+    came: str = ""
+    """The name of the spirit, once it is here."""
+    services: int = 0
+    blows: tuple[Blow, ...] = ()
+    answers: dict[int, dict[str, Roll]] = Field(default_factory=dict)
+    """The rolls of each target who has been dealt with."""
+    outcomes: tuple[Outcome, ...] = ()
+
+
 class Exchange(Frozen):
     """A fighter's last test with all of its rolls, so that Edge can work it out anew."""
 
     number: int
-    what: Blow | Test | Aid | Contest | Zone = Field(discriminator="kind")
+    what: Blow | Test | Aid | Contest | Zone | Casting = Field(discriminator="kind")
     rolls: dict[str, Roll]
     others: dict[int, int]
     """Everyone else in it, and the number of their own last test at the time."""
@@ -168,6 +204,8 @@ class Stance(Frozen):
     belted: bool = False
     last_test: int = 0
     exchange: Exchange | None = None
+    sustained: tuple[str, ...] = ()
+    counterspells: bool = False
 
 
 class Fighter(fighters.Fighter):
@@ -175,8 +213,11 @@ class Fighter(fighters.Fighter):
     condition: Condition = Condition()
     stance: Stance = Stance()
 
+    open_rolls: ClassVar = ("exchange", "last_test")
+
     def with_health(self, **changes: object) -> "Fighter":
-        return self.with_condition(health=self.boxes.but(**changes))
+        woken = self if self.status == "up" else self.holding_spells(())
+        return woken.with_condition(health=self.boxes.but(**changes))
 
     @property
     def boxes(self) -> Health:
@@ -187,9 +228,19 @@ class Fighter(fighters.Fighter):
         return self.sheet.kind == "person"
 
     @property
+    def acts(self) -> bool:
+        return self.person or bool(self.sheet.pilot or self.operator)
+
+    @property
+    def sustained(self) -> tuple[str, ...]:
+        """Spells end when their caster falls. They are kept until then in case Edge undoes it."""
+        return self.stance.sustained if self.status == "up" else ()
+
+    @property
     def dying(self) -> bool:
         return (
             self.person
+            and not self.sheet.force
             and self.status == "out"
             and self.boxes.physical >= self.sheet.physical_boxes
         )
@@ -197,7 +248,8 @@ class Fighter(fighters.Fighter):
     @property
     def can_trigger(self) -> bool:
         """Tell whether they are down, and have yet to use Dead Man's Trigger."""
-        return self.person and self.status != "up" and not self.stance.triggered
+        living = self.person and not self.sheet.force and self.sheet.essence > 0
+        return living and self.status != "up" and not self.stance.triggered
 
     def check_standing(self, hint: str = "") -> None:
         if self.stance.free_action != "last":
@@ -207,7 +259,9 @@ class Fighter(fighters.Fighter):
     @property
     def status(self) -> Status:
         sheet, boxes = self.sheet, self.boxes
-        if self.person and boxes.physical > sheet.physical_boxes + sheet.overflow:
+        if self.person and (
+            boxes.physical > sheet.physical_boxes + sheet.overflow or sheet.essence <= 0
+        ):
             return "dead"
         full = boxes.physical >= sheet.physical_boxes or boxes.stun >= sheet.stun_boxes
         return "out" if full else "up"
@@ -229,6 +283,8 @@ class Fighter(fighters.Fighter):
         if not self.person:
             down = "holed" if sheet.kind == "barrier" else "wrecked"
             return down if self.status != "up" else "damaged" if boxes.physical else "intact"
+        if sheet.force and self.status != "up":
+            return "disrupted"
         if self.status == "dead":
             return "dead"
         if self.status == "out":
@@ -240,6 +296,8 @@ class Fighter(fighters.Fighter):
     def wounds(self) -> int:
         """Count a die off for every three full boxes on each track. Overflow is on neither."""
         sheet = self.sheet
+        if not self.person:
+            return 0
         tracks = (min(self.boxes.physical, sheet.physical_boxes), self.boxes.stun)
         return -sum(max(0, boxes - sheet.pain_tolerance) // sheet.wound_step for boxes in tracks)
 
@@ -265,6 +323,7 @@ class Fighter(fighters.Fighter):
         """The one named, or else the last one used, or else the first."""
         carried = {w.name: w for w in (*self.sheet.weapons, *more, self.sheet.bare_hands)}
         if name is None:
+            carried = {n: weapon for n, weapon in carried.items() if n not in self.dropped}
             first, *rest = carried.values()
             if first.name == "Unarmed Attack":  # Chummer lists it first for everyone.
                 first = next((weapon for weapon in rest if weapon.kind != "grenade"), first)
@@ -277,7 +336,32 @@ class Fighter(fighters.Fighter):
             )
             aliases = [f"the {weapon.kind}", *aliases] if only or weapon.bare_hands else []
             names.add(weapon.name, weapon, [*aliases, "unarmed"] if weapon.bare_hands else aliases)
-        return names.find(name)
+        self.check_at_hand((found := names.find(name)).name)
+        return found
+
+    @property
+    def wielded(self) -> tuple[Weapon, ...]:
+        return () if self.weapon().bare_hands else (self.weapon(),)
+
+    def letting_go(self, *names: str) -> Self:
+        empty = self.with_stance(weapon=self.sheet.bare_hands.name, aim=0)
+        return fighters.Fighter.letting_go(empty if self.weapon().name in names else self, *names)
+
+    def can_part_with(self, weapon: Weapon) -> bool:
+        return weapon.kind not in ("unarmed", "power") and not self.sheet.critter
+
+    @property
+    def worn(self) -> tuple[tuple[int, int], bool]:
+        return self.sheet.before_traits().armor, self.condition.armor_ruined
+
+    @property
+    def armor_name(self) -> str:
+        return "armor" if self.person and not self.sheet.critter and any(self.worn[0]) else ""
+
+    def wearing(self, armor: tuple[tuple[int, int], bool]) -> Self:
+        if not self.person or self.sheet.force:
+            raise RuleError(f"{self.name} wears no armor.")
+        return self.with_natural(armor=armor[0]).with_condition(armor_ruined=armor[1])
 
     def loaded(self, weapon: Weapon) -> int:
         return max(0, weapon.ammo - self.condition.fired.get(weapon.name, 0))

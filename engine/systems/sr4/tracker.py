@@ -2,7 +2,7 @@
 
 from engine.core.cards import Card, bold
 from engine.core.fighters import View
-from engine.core.text import dotted, plural, some_of
+from engine.core.text import dotted, listing, plural, some_of
 from engine.kit import turns
 from engine.kit.tracker import monitors, nobody_up, row, short, shown, up_card
 from engine.systems.sr4 import areas, contests, initiative
@@ -46,7 +46,9 @@ def _resources(fighter: Fighter) -> str:
         bold(fighter.health)
         if fighter.status != "up"
         else bool(fighter.wounds) and f"wounds {fighter.wounds}",
-        f"Edge {fighter.edge}/{fighter.sheet.attribute('edge')}",
+        fighter.person and f"Edge {fighter.edge}/{fighter.sheet.attribute('edge')}",
+        bool(fighter.sustained) and f"sustains {listing(fighter.sustained)}",
+        fighter.stance.counterspells and "counterspells",
         weapon.name + (f" {fighter.loaded(weapon)}/{weapon.ammo}" if weapon.ammo else ""),
         fighter.sheet.encumbered and "encumbered",
         fighter.condition.armor_ruined and "armor ruined",
@@ -59,7 +61,7 @@ def monitor(fighter: Fighter) -> tuple[str, ...]:
     return some_of(
         *_track("Physical", boxes.physical, sheet.physical_boxes, "🟥"),
         *(_track("Stun", boxes.stun, sheet.stun_boxes, "🟨") if fighter.person else ()),
-        fighter.person and _resources(fighter),
+        fighter.acts and _resources(fighter),
     )
 
 
@@ -128,7 +130,9 @@ def tracker(fight: Fight, view: View) -> Card:
             if fighter.status == "up"
             else "Down"
         )
-        groups[where if fighter.person else "Things"].append(_row(fight, fighter, view))
+        groups[where if fighter.acts and not fighter.operator else "Things"].append(
+            _row(fight, fighter, view)
+        )
     lines += (line for heading, rows in groups.items() if rows for line in (bold(heading), *rows))
     return card.but(lines=tuple(lines))
 

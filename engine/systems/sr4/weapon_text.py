@@ -117,6 +117,7 @@ _DETAILS = (
     ),
     weapons.flag("smartgun", r"smart(?: ?sight| ?gun| ?link)?", "smartgun"),
     weapons.flag("laser", r"laser(?: ?sight| ?gun| ?link)?", "laser"),
+    weapons.flag("magical", "magical|(?:weapon )?focus", "magical"),
     _rated("reach", r"reach:? ?\+?([0-9]+)", "reach {}"),
     weapons.rated("falloff", r"(?:blast:? ?)?-([0-9]+) ?/ ?m", "-{}/m", 0, 9999),
 )

@@ -1,5 +1,7 @@
 """Damage resisted, taken and healed."""
 
+from typing import Literal
+
 from engine.core.cards import Card, bold
 from engine.core.events import Event, Wounding
 from engine.core.fighters import View, Who
@@ -18,10 +20,17 @@ class Harm(Frozen):
     who: Who
     monitor: Monitor
     health: str
+    modifier: int | None = None
+    """What the wounds add to target numbers, if that is not the monitor's own."""
 
     @classmethod
     def of(cls, fighter: Fighter) -> "Harm":
-        return cls(who=fighter.who, monitor=fighter.monitor, health=fighter.health)
+        return cls(
+            who=fighter.who,
+            monitor=fighter.monitor,
+            health=fighter.health,
+            modifier=fighter.wound_modifier,
+        )
 
     def lines(self, view: View) -> tuple[str, ...]:
         state = f"{view.name(self.who)} is {bold(self.health)}"
@@ -29,7 +38,8 @@ class Harm(Frozen):
             return (state,)
         monitor = self.monitor
         physical, stun = working.tracks(monitor)
-        penalty = f"+{monitor.modifier} TN" if monitor.modifier and not monitor.out else None
+        modifier = monitor.modifier if self.modifier is None else self.modifier
+        penalty = f"+{modifier} TN" if modifier and not monitor.out else None
         return some_of(
             dotted(state, penalty), monitor.physical > 0 and physical, monitor.stun > 0 and stun
         )
@@ -44,6 +54,8 @@ class Resistance(Frozen):
     after: Harm
     pool: int
     refreshed: bool = False
+    hull: Literal["stops", "lessens"] | None = None
+    """What being a vehicle did to the hit."""
 
     @property
     def wounding(self) -> Wounding:
@@ -57,6 +69,8 @@ class Resistance(Frozen):
 
     def lines(self, view: View) -> tuple[str, ...]:
         victim, test = self.after.who, self.test
+        if self.hull == "stops":
+            return ("A vehicle ignores Stun, Light damage, and any Power that its armor stops.",)
         if view.knows(victim):
             rolled = some_of(
                 f"{victim.name} resists at {working.tn_line(test.terms)}", working.dice_line(test)
@@ -75,7 +89,9 @@ class Resistance(Frozen):
         )
 
     def _pool(self) -> str | None:
-        name = {"drain": "Magic Pool", "spell": "Pool"}.get(self.hit.kind, "Combat Pool")
+        name = {"drain": "Magic Pool", "spell": "Pool"}.get(
+            self.hit.kind, "Control Pool" if self.hull else "Combat Pool"
+        )
         if self.refreshed:
             return f"{name} now refreshes to {self.pool}"
         return f"{name} left: {self.pool}" if self.test.pool else None
@@ -89,6 +105,8 @@ class Resistance(Frozen):
             if self.hit.attacker and self.hit.kind != "blow"
             else "Resisted"
         )
+        if self.hull and self.hit.kind != "spell":
+            score += ", and a level less for a vehicle"
         if self.level == base:
             return f"{score}: stays {base.word}"
         return f"{score}: {base.word} → {self.level.word if self.level else 'nothing'}"

@@ -22,6 +22,7 @@ class Shot(Frozen):
     mode: Mode
     rounds: int
     loaded: int
+    """Below 0 for a power, which has no ammunition."""
     code: DamageCode
     recoil: Recoil
     test: Test
@@ -30,6 +31,8 @@ class Shot(Frozen):
     changes: tuple[str, ...]
     ruling: str | None
     grenade: bool = False
+    power: str = ""
+    """What traits and effects add to the damage."""
 
     @property
     def outcome(self) -> str:
@@ -56,7 +59,9 @@ class Shot(Frozen):
                 bool(self.changes) and f"First: {listing(self.changes)}",
                 dotted(
                     self.gun(view),
-                    f"{self.loaded if self.grenade else plural(self.loaded, 'round')} left",
+                    self.power and f"Power: {self.power}",
+                    self.loaded >= 0
+                    and f"{self.loaded if self.grenade else plural(self.loaded, 'round')} left",
                 ),
                 working.tn_line(test.terms),
                 working.recoil_line(self.recoil),
@@ -104,7 +109,7 @@ class Fired(Event):
         return [feat for shot in self.shots for feat in working.feats(shot.shooter, shot.test)]
 
     def tests_told(self) -> int:
-        return len(self.shots)
+        return len({shot.shooter.id for shot in self.shots})
 
     def tell(self, view: View) -> Card:
         first, *more = self.shots

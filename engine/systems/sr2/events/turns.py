@@ -19,6 +19,8 @@ class Initiative(Frozen):
     missed: int = 0
     """Phases that were gone when they joined."""
     sits_out: str | None = None
+    bonus: int = 0
+    because: str = ""
 
     def result(self, view: View) -> tuple[str, str]:
         """What stands before the name, and after it."""
@@ -29,6 +31,7 @@ class Initiative(Frozen):
         rolled = (
             f"Reaction {self.reaction + self.wounds}{wounds} + {' + '.join(map(str, self.faces))}"
         )
+        rolled += f" {self.bonus:+}" * bool(self.bonus) + f" ({self.because})" * bool(self.because)
         how = rolled if self.faces else "set by the GM"
         return str(self.total), dotted(view.knows(self.who) and how, late)
 
