@@ -2,7 +2,7 @@
 
 import re
 
-from engine.core.text import quote
+from engine.core.text import quote, split
 from engine.sheets.draft import Draft, at, count, label, pairs, rows, term, whole, words
 from engine.sheets.genesys import (
     KINDS,
@@ -45,14 +45,14 @@ def adversary(data: object) -> Draft:
 
 
 def _listed(value: object) -> list[object]:
-    return [value] if isinstance(value, str) else rows(value)
+    return [*split(words(value))] if isinstance(value, str) else rows(value)
 
 
 def _kind(draft: Draft, data: object) -> str:
     if (told := term(data, "type")) in KINDS:
         return told
-    listed = rows(at(data, "skills"))
-    unranked = bool(listed) and not any(count(skill, "ranks") for skill in listed)
+    listed = _listed(at(data, "skills"))
+    unranked = bool(listed) and not any(map(_rank, listed))
     kind = "minion" if unranked else "nemesis" if count(data, "derived", "strain") else "rival"
     draft.warnings.append(f"The type {quote(told)} is read as {kind}.")
     return kind
@@ -68,10 +68,16 @@ def _skills(draft: Draft, data: object, *, minion: bool) -> None:
         if whole(rank) is None and not minion:
             draft.warnings.append(f"The skill {quote(name)} is skipped: it has no rank.")
         add_skill(draft, name, 1 if minion else whole(rank) or 0)
-    for skill in rows(listed):
-        name = words(at(skill, "name") or skill)
-        rank = count(skill, "ranks") or whole(name.rpartition(" ")[2]) or 1
-        add_skill(draft, name, rank, term(skill, "characteristic"))
+    for skill in _listed(listed):
+        rank = 1 if (given := _rank(skill)) is None or (minion and not given) else given
+        add_skill(draft, at(skill, "name") or skill, rank, term(skill, "characteristic"))
+
+
+def _rank(skill: object) -> int | None:
+    """Return the rank of an object, or of words like `Melee 2`."""
+    in_name = words(at(skill, "name") or skill).rpartition(" ")[2]
+    given = (at(skill, "ranks"), at(skill, "rank"), in_name)
+    return next((rank for rank in map(whole, given) if rank is not None), None)
 
 
 def listed_weapon(draft: Draft, weapon: object) -> str:
@@ -84,6 +90,11 @@ def listed_weapon(draft: Draft, weapon: object) -> str:
     if re.search(r"(?i)[(\[].*\bdamage\b", words(weapon)):
         return f"weapon {words(weapon)}"
     if plus is None and whole(damage) is None:
+        # Older books give the printed profile as the description.
+        profile = words(next(iter(rows(at(weapon, "description"))), at(weapon, "description")))
+        if re.search(r"(?i)\bdamage:? \+?[0-9]", profile):
+            bracketed = profile if profile.startswith("(") else f"({profile.rstrip('.')})"
+            return f"weapon {name} {bracketed}"
         if not skill:
             return name and f"awaits {name}"
         draft.warnings.append(f"The {name}'s damage is {quote(damage or '')}, and is read as 0.")

@@ -8,7 +8,7 @@ from typing import Any
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, Side
 from engine.core.limits import MAX_NAME
-from engine.core.text import clean, listing, shorten
+from engine.core.text import clean, listing, quote, shorten
 from engine.kit.sheets import note_text
 
 MAX_CHARACTERS = 2000
@@ -52,6 +52,8 @@ class Draft:
     def rate(self, label: str, value: object, low: int = 0) -> None:
         """A missing number is left to the game's default, which the game reports."""
         if (rating := whole(value)) is None:
+            if isinstance(value, str | float) and (given := words(str(value))):
+                self.warnings.append(f"{label.title()} is {quote(given)}, which is no rating.")
             return
         if rating < low:
             self.warnings.append(
@@ -91,7 +93,7 @@ def words(value: object) -> str:
         return ""
     # GenesysRef marks its links like `{@quality Pierce||crb}`.
     text = re.sub(r"\{@\w+ ([^|{}]*)[^{}]*\}", r"\1", value[:_LONGEST_VALUE])
-    return " ".join(clean(text).split())
+    return " ".join(clean(re.sub(r"\x1b\[[0-9;]*m", "", text)).split())
 
 
 def unused_line(names: Iterable[str]) -> str:

@@ -99,7 +99,7 @@ def weapon_entry(
     details = some_of(
         f"damage {damage}",
         skill_name and f"skill {_respelt(draft, skill_name)}",
-        f"crit {count(weapon, 'critical') or '-'}",
+        f"crit {count(weapon, 'critical') or count(weapon, 'crit') or '-'}",
         band,
         *map(_quality, qualities),
         remarks and f"note {remarks}",

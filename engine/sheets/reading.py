@@ -96,7 +96,7 @@ def _entry(data: object) -> Draft | None:
         return genesys_foundry.foundry(data)
     if at(data, "system", "quickness"):
         return sr2_foundry.foundry(data)
-    if at(data, "characteristics", "brawn") is not None:
+    if any(at(data, "characteristics", name) is not None for name in ("brawn", "cunning")):
         return adversaries.adversary(data)
     return sr2_generator.generator(data) if at(data, "edition") and at(data, "attributes") else None
 
