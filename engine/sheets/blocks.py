@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from engine.core.text import listing, quote
 from engine.sheets import tables
-from engine.sheets.draft import NotASheet, label
+from engine.sheets.draft import NotASheet, label, whole
 from engine.sheets.markup import BOLD, Line
 from engine.sheets.tables import NAME, Grid
 from engine.sheets.vocabulary import FIRST_RATING, has_ratings, is_rating, section_of
@@ -17,6 +17,11 @@ __all__ = ["Block", "is_a_roster", "name_heading", "of_notes", "of_rows"]
 _NUMBER = r"[0-9]+(?:[.,/][0-9]+)?(?: ?\([0-9]+(?:/[0-9]+)?\))?(?: ?\+ ?[0-9]d6)?|-"
 _FINAL = "aug(?:mented)?|modified|current|total|final|effective"
 _BASE = "rating|ranks?|level|value|base|natural|score|force"
+_BONUS = "mods?|modifiers?|bonus(?:es)?"
+_POOL = "(?:dice )?pool|dice|dp"
+_NO_RATING = f"{_POOL}|tier|cost|page|karma|xp|bp|essence|ess|weight|price"
+# What names a row, in a table that has no column for names.
+_ROLE = ("role", "archetype", "enemy", "creature", "critter", "unit", "title", "who", "type")
 
 
 @dataclass
@@ -28,11 +33,15 @@ class Block:
 
 def is_a_roster(headings: Sequence[str]) -> bool:
     """Tell whether a table with these headings has a character to a row."""
-    return any(each in NAME for each in headings) and sum(map(is_rating, headings)) > 1
+    ratings = sum(map(is_rating, headings))
+    by_role = ratings > 2 and headings[0] in _ROLE and "damage" not in headings
+    return by_role or (ratings > 1 and any(each in NAME for each in headings))
 
 
 def of_rows(grid: Grid) -> list[Block]:
-    blocks = [Block([Line(text) for text in _cells(row)]) for _, row in grid.rows]
+    named_by = next((each for each in grid.headings if each in NAME), grid.headings[0])
+    rows = ({"name" if n == named_by else n: c for n, c in row.items()} for _, row in grid.rows)
+    blocks = [Block(list(_folded([Line(text) for text in _cells(row)], []))) for row in rows]
     if not blocks:
         raise NotASheet(f"That table has no row below its headings. {' '.join(grid.warnings[:1])}")
     blocks[0].warnings += grid.warnings
@@ -42,11 +51,13 @@ def of_rows(grid: Grid) -> list[Block]:
 
 def _cells(row: dict[str, str]) -> Iterator[str]:
     # Under Shadowrun 2's headings, E is Essence; under Shadowrun 4's it is Edge.
-    spelled = {"e": "essence"} if "q" in row else {}
+    spelled = {"b": "body"} | ({"e": "essence"} if "q" in row else {})
     for name, cell in row.items():
         stem = re.sub(" ?[0-9]$", "", name)
         if name in NAME:
             yield f"Name: {cell}"
+        elif name in ("ballistic", "impact") and {"ballistic", "impact"} <= row.keys():
+            yield from [f"armor {cell}/{row['impact']}"] if name == "ballistic" else ()
         elif name in ("type", "kind", "") or (stem == "armor" and not cell[0].isdigit()):
             yield cell
         elif cell.lower() in ("yes", "true", "x", "y"):
@@ -55,16 +66,46 @@ def _cells(row: dict[str, str]) -> Iterator[str]:
             yield f"{spelled.get(name, stem)}: {cell}"
 
 
+def _folded(lines: Sequence[Line], unused: list[str]) -> Iterator[Line]:
+    """Make one line of a weapon's name and the lines below it, such as `Damage: 9M`."""
+    above: Line | None = None
+    for detailed, group in groupby(lines, _is_a_detail):
+        run = list(group)
+        if above and detailed and (entry := _weapon(above.text, run, unused)):
+            yield Line(entry, apart=above.apart)
+            above = None
+        else:
+            yield from filter(None, (above, *run[:-1]))
+            above = run[-1]
+    yield from filter(None, [above])
+
+
+def _is_a_detail(line: Line) -> bool:
+    name, _, value = line.text.partition(":")
+    return bool(value) and name.lower() != "notes" and tables.is_of_weapons(tables.heading(name))
+
+
+def _weapon(title: str, details: Sequence[Line], unused: list[str]) -> str | None:
+    parts = (line.text.partition(":") for line in details)
+    row = {tables.heading(name): cell.strip() for name, _, cell in parts}
+    found = re.fullmatch(r"(?i)(?:weapons?:)?([^:(,]+)(?:\((.*)\))?:?", title)
+    # Below a rating, `Damage: 3` is what the character has taken.
+    rated = has_ratings(title) or re.search(" [0-9]$", title) or section_of(title)
+    if not found or rated or not tables.column(row, tables.DAMAGE) or len(row) < len(details):
+        return None
+    return tables.weapon_entry(found[1], row | ({"details": found[2]} if found[2] else {}), unused)
+
+
 def of_notes(lines: Sequence[Line]) -> list[Block]:
     """Return the characters in notes: those of any table of them, and then the rest."""
     listed, plain, unused = list[Block](), list[Line](), list[str]()
     for is_table, run in groupby(_rows_as_cells(lines), lambda line: bool(line.cells)):
         for table in _tables(list(run)) if is_table else ():
             grid = _turned(table)
-            if is_a_roster(grid.headings) and len(grid.rows) > 1:
+            if is_a_roster(grid.headings) and len(grid.rows) > 1 and not _is_armor(grid):
                 listed += of_rows(grid)
             else:
-                written = list(_written_out(table, unused))
+                written = [e for part in _side_by_side(table) for e in _written_out(part, unused)]
                 plain += (
                     replace(each, apart=table[0].apart and not n) for n, each in enumerate(written)
                 )
@@ -74,24 +115,28 @@ def of_notes(lines: Sequence[Line]) -> list[Block]:
         if others := [quote(line.text) for line in plain if not line.level]:
             listed[0].warnings.append(f"Outside the table, and left out: {listing(others)}.")
         return listed
-    blocks = [Block(list(each)) for each in _apart(plain)]
+    blocks = [Block(list(each)) for each in _apart(list(_folded(plain, unused)))]
     blocks[0].unused += unused
     return [*listed, *blocks]
 
 
 def _rows_as_cells(lines: Sequence[Line]) -> Iterator[Line]:
-    """Make a table of a row of labels above a row of numbers, which only spaces part."""
-    values: list[str] = []
+    """Make a table of a row of labels beside a row of numbers, which only spaces part."""
+    taken = False
     for line, below in pairwise((*lines, Line(""))):
-        if values:
-            yield replace(line, cells=tuple(values), apart=False)
-            values = []
+        if taken:
+            taken = False
             continue
-        labels, found = line.text.split(), re.findall(_NUMBER, below.text, re.IGNORECASE)
-        only_numbers = not re.sub(_NUMBER, "", below.text, flags=re.IGNORECASE).strip()
-        if only_numbers and len(found) == len(labels) > 2 and not (line.cells or _has_digits(line)):
-            values, line = found, replace(line, cells=tuple(labels), level=0)
-        yield line
+        under = not line.cells and all(map(is_rating, below.text.lower().split()))
+        head, row = (below, line) if under and _has_digits(line) else (line, below)
+        labels, found = head.text.split(), re.findall(_NUMBER, row.text, re.IGNORECASE)
+        only_numbers = not re.sub(_NUMBER, "", row.text, flags=re.IGNORECASE).strip()
+        if only_numbers and len(found) == len(labels) > 2 and not (head.cells or _has_digits(head)):
+            yield Line(head.text, cells=tuple(labels), apart=line.apart)
+            yield Line(row.text, cells=tuple(found))
+            taken = True
+        else:
+            yield line
 
 
 def _has_digits(line: Line) -> bool:
@@ -108,6 +153,24 @@ def _tables(rows: Sequence[Line]) -> Iterator[list[Line]]:
             table = []
         table.append(row)
     yield table
+
+
+def _side_by_side(table: Sequence[Line]) -> list[Sequence[Line]]:
+    """Part a table whose headings repeat, like `Skill | Rating | Skill | Rating`."""
+    head = [cell.lower() for cell in table[0].cells]
+    starts = [n for n, cell in enumerate(head) if cell and cell == head[0]]
+    if not 1 < len(starts) < 6 or _has_digits(table[0]):
+        return [table]
+    parts = ([row.cells[a:b] for row in table] for a, b in pairwise((*starts, None)))
+    return [[Line(" ".join(cells), cells=cells) for cells in part if any(cells)] for part in parts]
+
+
+def _is_armor(grid: Grid) -> bool:
+    """Tell a table of armor, whose `B`, `I` and `Soak` are not the character's own."""
+    rated = {each for each in grid.headings if is_rating(each) or each in ("ballistic", "b/i")}
+    sides = rated <= {"b", "i", "ballistic", "b/i"}
+    worn = grid.headings[0] in ("armor", "item") and rated <= {"soak", "defense", "defence"}
+    return bool(rated) and not is_rating(grid.headings[0]) and (sides or worn)
 
 
 def _grid(rows: Sequence[Sequence[str]]) -> Grid:
@@ -141,19 +204,21 @@ def _written_out(table: Sequence[Line], unused: list[str]) -> Iterator[Line]:
     across = sum(map(is_rating, grid.headings)) > 1 and "damage" not in grid.headings
     titled = section_of(first) or first in ("name", "item", "stat", "field", "")
     if not headed or not (across or titled) or grid.warnings:
-        yield from (
-            Line(": ".join(filter(None, row.cells)) if len(row.cells) == 2 else row.text)
-            for row in table
-        )
+        yield from map(_unheaded, table)
         return
     if not across and section_of(first) not in (None, "plain"):
         yield Line(f"{first}:")
+    # A row of augmented values stands for the natural ones above it.
+    if across and len(grid.rows) == 2:
+        (_, natural), (line, final) = grid.rows
+        if re.fullmatch(f"(?i){_FINAL}", final.get(first, "")):
+            grid.rows = [(line, {n: c for n, c in (natural | final).items() if n != first})]
     for _, row in grid.rows:
         name, rest = row.get(first, ""), {n: cell for n, cell in row.items() if n != first}
-        if tables.column(rest, "damage|dv|dmg|dam"):
+        if tables.column(rest, tables.DAMAGE):
             yield Line(tables.weapon_entry(name, rest, unused))
-        elif tables.column(rest, "ballistic|b/i"):
-            yield Line(tables.armor_entry(name, rest, unused))
+        elif _is_armor(grid):
+            yield from map(Line, _armor(name, rest, unused))
         elif across and first != "skill":
             yield from map(Line, _cells(row))
         else:
@@ -161,12 +226,34 @@ def _written_out(table: Sequence[Line], unused: list[str]) -> Iterator[Line]:
     yield Line("", apart=True)
 
 
+def _unheaded(row: Line) -> Line:
+    name, *rest = [cell for cell in row.cells if cell] or [""]
+    if len(row.cells) == 2 or (rest and re.fullmatch(r"[0-9]+[LMSDP]\b.*", rest[0])):
+        return Line(f"{name}: {', '.join(rest)}" if rest else name)
+    return Line(row.text)
+
+
+def _armor(name: str, row: dict[str, str], unused: list[str]) -> Iterator[str]:
+    """Write a row of armor, which is only noted if it is said not to be worn."""
+    remark, worn = row.pop("notes", ""), row.pop("worn", row.pop("equipped", ""))
+    if re.fullmatch("(?i)no?|false", worn) or re.search("(?i)not (?:worn|equipped)", remark):
+        yield f"note {label(name)} (not worn)"
+        return
+    yield tables.armor_entry(name, row, unused)
+    yield from [f"note {label(name)} ({label(remark)})"] if remark else ()
+
+
 def _rated(name: str, row: dict[str, str], *, skill: bool) -> str:
     """Write a row as a name and a number. An attribute's is its total, but not a skill's."""
     base, final = tables.column(row, _BASE), tables.column(row, _FINAL)
-    numbers = [cell for cell in row.values() if re.fullmatch(_NUMBER, cell, re.IGNORECASE)]
-    value = (base or final) if skill else (final or base)
-    value = value or (numbers[0] if len(numbers) == 1 else " ".join(numbers))
+    if skill and not base and (pool := tables.column(row, _POOL)):
+        return f"{name} (dice pool {pool})"
+    others = (cell for heading, cell in row.items() if not re.fullmatch(_NO_RATING, heading))
+    numbers = [cell for cell in others if re.fullmatch(_NUMBER, cell, re.IGNORECASE)]
+    value = ((base or final) if skill else (final or base)) or " ".join(numbers)
+    if value == base != "" and (bonus := whole(tables.column(row, _BONUS))):
+        rating = whole(base)
+        value = f"{base} {bonus:+}" if skill or rating is None else str(rating + bonus)
     if drain := tables.column(row, "drain(?: code)?"):
         return f"{name} {value} (drain {drain})"
     special = label(tables.column(row, "spec(?:iali[sz]ations?)?|concentration"))

@@ -20,7 +20,7 @@ _ENTRY = re.compile(rf"(?:hidden )?(?:{'|'.join(KINDS)}|armour)s?\b:? .", re.IGN
 _NAMES = "name|item|weapon|weapon name|armor name|spell|trait|talent|entry"
 # The columns that tell what a row is.
 _TELLING = {
-    "weapon": "damage|dv|dmg|dam|damage code|damage value",
+    "weapon": tables.DAMAGE,
     "armor": "ballistic|impact|b|i|b/i|soak|defen[cs]e|armor|armor rating|av|chest|head",
     "spell": "drain",
     "trait": "changes?|effects?",
@@ -161,7 +161,7 @@ def _row(kind: str, name: str, row: dict[str, str], draft: Draft) -> str:
         return tables.armor_entry(name, row, draft.unused)
     if kind == "weapon":
         damage, close = tables.column(row, _TELLING[kind]), "melee|brawl|engaged"
-        if damage in tuple("1234") and re.search(close, " ".join(row.values()).lower()):
+        if damage in tuple("01234") and re.search(close, " ".join(row.values()).lower()):
             draft.warnings.append(
                 f"The {name} deals {damage} without Brawn. If the spreadsheet dropped a plus, "
                 f"write `Brawn+{damage}`."

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from engine.core.text import clean
@@ -16,13 +16,15 @@ _LONGEST_JOINED = 400
 _AS_MARKDOWN = (
     (r"\x1b\[[0-9;]{0,40}m", ""),
     (r"<!--[^<]*+-->|<(style|script|title)\b[^<]*+</\1>", ""),
-    (r"\s{0,40}</t[dh]>\s{0,40}(?:</tr>)?", " |"),
+    (r"(<t[dh]\b[^<>]*+>)\s{0,40}<p\b[^<>]*+>", r"\1"),
+    (r"\s{0,40}(?:</p>\s{0,40})?</t[dh]>\s{0,40}(?:</tr>)?", " |"),
     (r"\s{0,40}(?:</?t(?:head|body)>\s{0,40}){0,2}<tr\b[^<>]*+>\s{0,40}", "\n|"),
     (r"</?(?:div|p|li|ul|ol|br|hr|h[1-6]|table|summary|details|section)\b[^<>]*+>", "\n"),
     (r"</?[a-z!][a-z0-9]*+(?:\s[^<>]*+)?/?>", ""),
     (r"!\[[^\[\]]*+\]\([^()]*+\)|\[([^\[\]]*+)\]\((?:https?:|[./#])[^()]*+\)", r"\1"),
     (r"\[\[(?:[^\[\]|]*+\|)?([^\[\]|]*+)\]\]", r"\1"),
     (r"\\([-*_+.()\[\]#])", r"\1"),
+    (r"\\\|", "/"),
 )
 # What a page's edge has broken.
 _JOINED = (
@@ -67,8 +69,23 @@ def _plain(text: str) -> str:
     return " ".join(_DECORATION.sub("", text).split())
 
 
+def _wiki_rows(found: Iterable[str]) -> Iterator[str]:
+    """Put each row of a wiki's table on one line, as its cells may have a line each."""
+    inside, cells = False, list[str]()
+    for line in found:
+        if inside and re.match(r"!|\|(?![-}+])", line):
+            cells += (cell.rpartition("|")[2] for cell in re.split(r"\|\||!!", line[1:]))
+            continue
+        if cells:
+            yield f"|{'|'.join(cells)} |"
+        inside, cells = line.startswith("{|") or (inside and not line.startswith("|}")), []
+        yield "|" if inside and line.startswith("|-") else line
+    if cells:
+        yield f"|{'|'.join(cells)} |"
+
+
 def _marked(text: str) -> Iterator[Line]:
-    found, apart = [each.strip() for each in text.split("\n")], False
+    found, apart = list(_wiki_rows(each.strip() for each in text.split("\n"))), False
     for line, below in zip(found, [*found[1:], ""], strict=True):
         if re.fullmatch(r"[-=_*+|:' ]*|\{\|.*|\|\}", line):
             apart = apart or "|" not in line
@@ -76,9 +93,9 @@ def _marked(text: str) -> Iterator[Line]:
         if heading := _HEADING.fullmatch(line):
             yield Line(_plain(heading[2] or heading[4]), len(heading[1] or heading[3]), apart=apart)
         elif line[0] in "|!" or (line.count("|") > 1 and not re.search("[a-zA-Z]:? [0-9]", line)):
+            wiki = re.search(r"\|\| | !!", line) and not re.search(r"[^|]\|$", line)
             cells = re.split(
-                r"\|\||!!" if re.search(r"\|\| | !!", line) else r"\|",
-                line.lstrip("!").removeprefix("|").removesuffix("|"),
+                r"\|\||!!" if wiki else r"\|", line.lstrip("!").removeprefix("|").removesuffix("|")
             )
             plain = tuple(map(_plain, (cell.strip() for cell in cells)))
             yield Line(" ".join(filter(None, plain)), cells=plain, apart=apart)

@@ -1,8 +1,10 @@
 """Notes and stat blocks as people keep them: tidied into sheet text, with all the rest named."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_NAME
@@ -53,6 +55,10 @@ _DICE = (
 _DRAWN_DICE = re.compile(
     rf"(?<=[0-9]) ?(?:[(\[] ?(?:{_DICE}) ?[)\]]|(?:[-:=] ?)?(?:{_DICE})(?=[,;]|$))"
 )
+_NEXT_LABEL = re.compile(r"[,;|.] ?(?=([A-Za-z ]{3,30}): )")
+_TOTAL_ARMOR = re.compile(r"(?i)armou?r:? ?[0-9]+ ?/ ?[0-9]+")
+_OUT_OF = re.compile(r"(?i)\b(wounds|strain|karma pool|edge):? ?([0-9]{1,2}) ?/ ?([0-9]{1,2})\b")
+_DASHED = re.compile(r"[^:(\[,]{1,60} - [0-9]+[LMSDP]\b")
 _SENSES = re.compile(r"(?i)[(\[:,] ?(?:w/ ?|with )?(low-light|thermographic|smartlink)")
 _KINDS = r"minion|rival|nemesis|human|elf|dwarf|ork|troll"
 
@@ -63,6 +69,8 @@ def read(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
     if grid := tables.delimited(text, blocks.is_a_roster):
         check_count(len(grid.rows))
         found = blocks.of_rows(grid)
+    elif _is_a_nameless_table(text):
+        raise NotASheet("That table names no character. Give it a column `name`.")
     else:
         # Discord turns the line breaks in an option into spaces.
         if "\n" not in text.strip():
@@ -79,6 +87,12 @@ def read(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
     return drafts
 
 
+def _is_a_nameless_table(text: str) -> bool:
+    head, _, rest = text.partition("\n")
+    ratings = sum(is_rating(tables.heading(cell.strip('"'))) for cell in re.split("[,;]", head))
+    return ratings > 2 and bool(re.search(r'[0-9]"?[,;]"?[0-9]', rest.partition("\n")[0]))
+
+
 def game_by_signs(text: str, wanted: str | None, likely: str | None) -> str | None:
     """Tell a text's game by the words that only that game has."""
     scores = {game: len(set(re.findall(signs, text.lower()))) for game, signs in _SIGNS.items()}
@@ -92,7 +106,9 @@ def _draft(block: Block, wanted: str | None, likely: str | None) -> Draft:
     draft = Draft("", "", warnings=block.warnings, unused=block.unused)
     parts = list(_in_sections(block.lines, draft))
     used = "\n".join(
-        line.text for section, line in parts if section != "remarks" and not _is_prose(line.text)
+        line.text
+        for section, line in parts
+        if section not in ("remarks", "idle") and not _is_prose(line.text)
     )
     if _OTHER_EDITION.search(used.lower()):
         raise NotASheet("That stat block is for another edition of Shadowrun.")
@@ -100,9 +116,14 @@ def _draft(block: Block, wanted: str | None, likely: str | None) -> Draft:
     if not draft.game:
         raise NotASheet("That is no character, or its game cannot be told. Name the `system`.")
     titles = _take_name(block.lines, draft)
-    prose = []
+    prose, by_line = [], []
     for section, line in (part for part in parts if part[1] not in titles):
-        if section in ("plain", "weapons") and _is_prose(line.text):
+        if section == "idle":
+            draft.warnings += (
+                f"{quote(entry)} is left out, since it stands among what has no bearing on a fight."
+                for entry in _fighting(split(line.text), draft.game)
+            )
+        elif section in ("plain", "weapons") and _is_prose(line.text):
             prose.append(line.text)
         elif (
             line.level
@@ -112,7 +133,8 @@ def _draft(block: Block, wanted: str | None, likely: str | None) -> Draft:
         ):
             draft.unused.append(line.text)
         else:
-            draft.entries += _entries(section, line.text, draft)
+            by_line.append(list(_entries(section, line.text, draft)))
+    draft.entries += _with_armor_once(by_line, draft)
     if "karma pool" in used.lower():
         draft.entries = [re.sub("(?i)^karma(?=:? [0-9])", "good karma", e) for e in draft.entries]
     if prose:
@@ -122,6 +144,35 @@ def _draft(block: Block, wanted: str | None, likely: str | None) -> Draft:
     if not any(_reads(draft.game, entry) for entry, _ in zip(rated, range(60), strict=False)):
         draft.entries = []
     return draft
+
+
+def _fighting(entries: Iterable[str], game: str) -> list[str]:
+    """Return the entries that give the game a number, and leave no doubt about it."""
+    rated = (each for each in entries if len(each) < 2 * MAX_NAME and re.search("[0-9]", each))
+    return [each for each in islice(rated, 10) if _reads(game, each, cleanly=True)]
+
+
+def _with_armor_once(by_line: Sequence[list[str]], draft: Draft) -> Iterator[str]:
+    """Yield the entries. A stated total of armor already holds the pieces on other lines."""
+    stated = next((line for line in by_line if any(map(_TOTAL_ARMOR.fullmatch, line))), None)
+    total = next(filter(_TOTAL_ARMOR.fullmatch, stated or ()), "")
+    for line in by_line:
+        for entry in line:
+            piece = re.search(r"(?i)helm|shield|[0-9] ?/ ?\+?[0-9]|armou?r|coat|suit|vest", entry)
+            if total and piece and line is not stated and _adds_armor(entry, total, draft.game):
+                draft.warnings.append(f"{quote(total)} is taken to hold {quote(entry)}.")
+                draft.note(entry)
+            else:
+                yield entry
+
+
+def _adds_armor(entry: str, total: str, game: str) -> bool:
+    """Tell whether a piece would add to the total. One that is higher by itself replaces it."""
+    with suppress(RuleError):
+        texts = (f"{total}, {entry}", total, entry)
+        both, *alone = (vars(game_of(game).read_sheet(text).sheet).get("armor") for text in texts)
+        return both not in alone
+    return False
 
 
 def _stated_game(text: str) -> str | None:
@@ -142,11 +193,11 @@ def _label(line: Line) -> tuple[Section | None, str]:
 
 
 def _in_sections(lines: Sequence[Line], draft: Draft) -> Iterator[tuple[Section, Line]]:
-    """Yield each line with the section that it is in. What is idle is only named."""
+    """Yield each line with the section that it is in, and name the idle sections."""
     headed: Section = "plain"
     labelled: Section | None = None
-    level, rated, listing, running = 0, False, False, False
-    for line in lines:
+    level, rated, listing, above_list, running = 0, False, False, False, False
+    for line in (part for each in lines for part in _by_label(each)):
         section, text = _label(line)
         if line.level or (line.apart and not listing) or not running:
             labelled = None
@@ -162,12 +213,24 @@ def _in_sections(lines: Sequence[Line], draft: Draft) -> Iterator[tuple[Section,
             labelled = "plain"
         rated = rated or bool(FIRST_RATING.search(text))
         # A label with nothing after it stands above a list. Any other holds for its own line.
-        running = (not text if section else running) or text.endswith(",")
+        above_list = not text if section else above_list
+        running = above_list or text.endswith(",")
         listing = bool(section) and not text
         if (here := labelled or headed) == "idle":
             draft.unused += [line.text.partition(":")[0].lower()] if section else []
-        elif text:
+        if text:
             yield here, Line(text, line.level) if section else line
+
+
+def _by_label(line: Line) -> Iterator[Line]:
+    """Part an idle section's line where another section's label follows."""
+    if _label(line)[0] == "idle":
+        for found in _NEXT_LABEL.finditer(line.text):
+            if section_of(found[1]) not in (None, "idle"):
+                yield replace(line, text=line.text[: found.start()])
+                yield Line(line.text[found.end() :])
+                return
+    yield line
 
 
 def _is_a_rating(text: str) -> bool:
@@ -179,7 +242,8 @@ def _is_a_rating(text: str) -> bool:
 def _is_prose(text: str) -> bool:
     words, parts = text.split(), split(text)
     wordy = len(words) >= 8 and len(words) > 4 * len(parts) and len(re.findall("[0-9]+", text)) < 3
-    return wordy and not has_ratings(text) and not re.search(r"[(\[][^)\]]*[0-9]", text[:600])
+    coded = _DASHED.match(text) or re.search(r"[(\[][^)\]]*[0-9]", text[:600])
+    return wordy and not has_ratings(text) and not coded
 
 
 def _entries(section: Section, text: str, draft: Draft) -> Iterator[str]:
@@ -192,6 +256,7 @@ def _entries(section: Section, text: str, draft: Draft) -> Iterator[str]:
         (idle := idle_label(text))
         and not has_ratings(text)
         and not re.search("[,;|] ?[A-Za-z ]+: ", text)
+        and not _fighting(split(text.replace("|", ","))[1:], draft.game)
     ):
         draft.unused.append(idle)
         return
@@ -234,7 +299,19 @@ def _tidy(line: str, draft: Draft) -> str:
         what = "bp" if by_part[1].lower().startswith("b") else "av"
         return ", ".join(f"{what} {part.strip()}" for part in by_part[2].split(","))
     line = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", line)
+    line = re.sub(r"(?<=[)\]]),? (?:and|or) (?=[A-Za-z][^,;()]{0,60}[(\[])", ", ", line)
+    if _DASHED.match(line):
+        line = line.replace(" - ", ": ", 1).replace(" - ", ", ")
+    line = _OUT_OF.sub(lambda found: _maximum(found, draft), line)
     return tidy(_DRAWN_DICE.sub("", line) if draft.game == "genesys" else line)
+
+
+def _maximum(found: re.Match[str], draft: Draft) -> str:
+    """Read `Wounds 3/12` as the larger number. The other may be what is used, or what is left."""
+    entry = f"{found[1]} {max(int(found[2]), int(found[3]))}"
+    if int(found[2]) and found[2] != found[3]:
+        draft.warnings.append(f"{quote(found[0])} is read as {entry}, with none of it used.")
+    return entry
 
 
 def _base_skill(found: re.Match[str], draft: Draft) -> str:
@@ -288,6 +365,8 @@ def _take_name(lines: Sequence[Line], draft: Draft) -> list[Line]:
     ):
         draft.entries.append(kind[1] or kind[2])
         name = name.replace(kind[0], "")
+    if draft.game in ("sr2", "sr4"):
+        draft.entries += re.findall(r"(?i)\((?:\w+ )?(elf|dwarf|ork|troll)[,)]", name)[:1]
     draft.name = name.strip(" :")
     others = [line for line in titles if line is not title]
     for line in others:
@@ -296,5 +375,8 @@ def _take_name(lines: Sequence[Line], draft: Draft) -> list[Line]:
             if above.index(line) > lines.index(title)
             else []
         )
-        draft.unused.append(line.text)
+        if not line.level and len(re.findall("[0-9]+", line.text)) > 1:
+            draft.warnings.append(f"{quote(line.text)} was not understood, and is left out.")
+        else:
+            draft.unused.append(line.text)
     return [title, *others]

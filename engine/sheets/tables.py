@@ -10,15 +10,26 @@ from itertools import islice
 from engine.core.text import quote, some_of
 from engine.sheets.draft import NotASheet, label, words
 
-__all__ = ["NAME", "Grid", "armor_entry", "column", "delimited", "heading", "weapon_entry"]
+__all__ = [
+    "DAMAGE",
+    "NAME",
+    "Grid",
+    "armor_entry",
+    "column",
+    "delimited",
+    "heading",
+    "is_of_weapons",
+    "weapon_entry",
+]
 
 NAME = ("name", "npc", "character", "npc name", "character name", "adversary", "opponent")
+DAMAGE = "damage|dv|dmg|dam|damage code|damage value"
 _MOST_TITLE_ROWS = 20
 _NOTHING = ("", "-", "--", "n/a", "na", "none", "null")
 # What a weapon's cell is written as, by the heading of its column.
 _WEAPON_COLUMNS = {
     "type|class|category|skill|modes?|fire modes?|qualities|special|details|hands|properties": "{}",
-    "damage|dv|dmg|dam|damage code|damage value": "damage {}",
+    DAMAGE: "damage {}",
     "ap|armor penetration": "AP {}",
     "crit|critical|crit rating|critical rating": "crit {}",
     "ammo|ammunition|magazine|mag|clip|capacity|rounds": "ammo {}",
@@ -26,7 +37,13 @@ _WEAPON_COLUMNS = {
     "reach": "reach {}",
     "blast": "{}",
     "ranges?": "{}",
+    "notes?|accessories|mods|modifications|features|special rules|ammo type|loaded": "{}",
 }
+_BANDS = ("short", "medium", "long", "extreme")
+_IDLE_COLUMNS = (
+    r"(?:conceal|avail|enc|cost|price|weight|legal).*|rarity|hard points|hp|street index|si|wt"
+    r"|page|pg|source|book|id|no|#|year|value|nuyen|credits|restricted|qty|(?:dice )?pool|dice"
+)
 _ARMOR_COLUMNS = "defen[cs]e|soak|av|head|chest|stomach|arms|legs"
 
 Row = dict[str, str]
@@ -43,6 +60,9 @@ class Grid:
     def add(self, line: int, cells: Sequence[str]) -> None:
         values = [_value(cell) for cell in cells]
         if not any(values) or list(map(heading, cells)) == self.headings:
+            return
+        if re.fullmatch("(?i)(?:grand |sub)?totals?:?|sum|average", next(filter(None, values))):
+            self.warnings.append(f"Line {line} is skipped: it sums up the other rows.")
             return
         if any(values[len(self.headings) :]):
             self.warnings.append(
@@ -64,6 +84,7 @@ def heading(cell: str) -> str:
 def _value(cell: str) -> str:
     """Return a cell as it was typed, before a spreadsheet made `5.0` of it or guarded its sign."""
     value = words(cell.replace("\n", ", ")).removeprefix("'")
+    value = re.sub(r"^([0-9]+)-$", r"-\1", value)
     return "" if value.lower() in _NOTHING else re.sub(r"^([+-]?[0-9]+)[.,]0+$", r"\1", value)
 
 
@@ -96,13 +117,29 @@ def column(row: Row, pattern: str) -> str:
     return next((cell for name, cell in row.items() if re.fullmatch(pattern, name)), "")
 
 
+def is_of_weapons(name: str) -> bool:
+    """Tell whether a heading is one that tables of weapons have."""
+    return bool(re.fullmatch("|".join((*_WEAPON_COLUMNS, _IDLE_COLUMNS)), name))
+
+
 def _weapon_details(row: Row, unused: list[str]) -> Iterator[str]:
+    if all(band in row for band in _BANDS):
+        # A band is given as its far end, or like `6-15`.
+        yield f"ranges {'/'.join(row[band].rpartition('-')[2].strip(' m') for band in _BANDS)}"
+        row = {name: cell for name, cell in row.items() if name not in _BANDS}
     for name, cell in row.items():
         form = next((f for names, f in _WEAPON_COLUMNS.items() if re.fullmatch(names, name)), None)
         if form is None:
-            unused.append(name)
+            # A tick or a number under a heading like `Smartgun` or `Pierce` may be a detail.
+            told = re.fullmatch("(?i)(yes|y|x|true)|(no|n|false|0)|[+-]?[0-9]{1,2}", cell)
+            if not told or not name or re.fullmatch(_IDLE_COLUMNS, name):
+                unused.append(name)
+            elif not told[2]:
+                yield name if told[1] else f"{name} {cell}"
         elif re.fullmatch(r"(?:[0-9]+ ?/ ?){3}[0-9]+", cell):
             yield f"ranges {cell}"
+        elif form == "AP {}" and (negative := re.fullmatch(r"\(([0-9]+)\)", cell)):
+            yield f"AP -{negative[1]}"
         elif cell.lower() not in ("ranged", "weapon", "0") or form == "damage {}":
             yield form.format(cell)
 

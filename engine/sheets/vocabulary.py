@@ -8,7 +8,7 @@ __all__ = ["FIRST_RATING", "Section", "has_ratings", "idle_label", "is_rating", 
 Section = Literal["plain", "features", "spells", "weapons", "pools", "remarks", "idle"]
 
 FIRST_RATING = re.compile(
-    r"(?i)(?<![a-z] )\b(?:body|bod|brawn|mst)\b[:= ]*[0-9]|^b ?[0-9]\S* [qa] ?[0-9]"
+    r"(?i)(?<![a-z] )\b(?:body|bod|brawn|br|mst)\b[:= ]*[0-9]|^b ?[0-9]\S* [qa] ?[0-9]"
     r"|(?<=[0-9)] )(?:body|bod|brawn|mst)\b[:= ]*[0-9]"
 )
 """The rating that every sheet has once."""
@@ -49,6 +49,7 @@ _IDLE = re.compile(
     r"|tags"
     r"|encumbrance(?: threshold)?|build points|priorit(?:y|ies)|campaign|occupation|role|faction"
     r"|(?<=total )karma(?: earned)?|(?<=career )karma|karma (?:earned|spent|total)|(?<=real )name"
+    r"|karma available"
     r"|(?<=street )name|composure|judge intentions|memory|lift/carry|sin|status|date|author)"
     r"(?= ?[:=]| [$¥]?[0-9]|$)"
 )
@@ -60,7 +61,7 @@ def is_rating(heading: str) -> bool:
 
 def has_ratings(text: str) -> bool:
     known = (
-        r"\b(?:bod|body|b|brawn|agility|quickness|initiative|soak|wounds|mst|actions|str|strength"
+        r"\b(?:bod|body|b|br|brawn|agility|quickness|initiative|soak|wounds|mst|actions|str|strength"
         r"|will|willpower)(?![a-z])[:=]? ?[0-9]"
     )
     return bool(re.search(known, text, re.IGNORECASE))
