@@ -72,12 +72,14 @@ class Modifiers:
     """Takes a name and a value, and returns None if the game has no modifier of that name."""
     example: str
 
-    def spelled_out(self, mods: str, content: Content) -> str:
+    def spelled_out(self, mods: str, content: Content, is_stock: Callable[[str], bool]) -> str:
         """Put values in place of the campaign's own names, which may be removed some day."""
         named, plain = content[self.named], list[str]()
         for typed in split(mods):
             name, count = (typed, 1) if named.exact(typed) else counted(typed)
-            value = None if re.search("[+-] ?[0-9]", typed) else named.exact(name)
+            value = None if re.search("[+-] ?[0-9]", typed) else named.names.match(name)
+            if value and named.exact(name) is None and is_stock(typed):
+                value = None
             plain += [value] * min(count, 20) if value else [typed]
         return mods if plain == split(mods) else ", ".join(plain)
 

@@ -6,8 +6,9 @@ from typing import Any, cast
 from engine.core.cards import Choice
 from engine.core.commands import Act
 from engine.core.compendium import Entry, EntryReading
-from engine.core.content import Content, Table
+from engine.core.content import PACKAGED, Content, Table
 from engine.core.encounter import Effect, F, P, R, T
+from engine.core.errors import RuleError
 from engine.core.game import Game, Reading, Stock, Typing
 from engine.core.model import Frozen
 from engine.core.step import Step
@@ -68,7 +69,14 @@ class DeclaredGame(Game[F, T, P, R]):
             return effect
         modifiers = self.compendium.modifiers
         mods = effect.mods or self.content[modifiers.named].exact(effect.name) or ""
-        return effect.but(mods=modifiers.spelled_out(mods, self.content))
+        return effect.but(mods=modifiers.spelled_out(mods, self.content, self._is_stock_modifier))
+
+    def _is_stock_modifier(self, typed: str) -> bool:
+        try:
+            self.with_content(PACKAGED).check_effect(Effect(name="any", mods=typed))
+        except RuleError:
+            return False
+        return True
 
     def with_changes(self, effect: Effect, on: F | None, /) -> Effect:
         if not issubclass(self.reader, FullReader):

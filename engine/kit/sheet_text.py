@@ -82,6 +82,7 @@ class Reader(Generic[S, W]):
         """An entry that would be refused is then left out, with a warning."""
         self.totals: Sequence[str] = ()
         """The ratings that the text gives with all that traits add to them."""
+        self.skills_given: dict[str, int] = {}
         self._given: dict[str, int] = {}
 
     @classmethod
@@ -154,7 +155,13 @@ class Reader(Generic[S, W]):
 
     def set_skill(self, name: str, value: str, high: int = MAX_RATING) -> None:
         """Set a skill's rating, or with 0 take the skill off the sheet."""
-        skills = vars(self.sheet)["skills"] | {name: number(value, name.title(), 0, high)}
+        rating = number(value, name.title(), 0, high)
+        if (before := self.skills_given.setdefault(name, rating)) != rating and self.importing:
+            self.notes.warnings.append(
+                f"{name.title()} is given as {before} and as {rating}. The higher one is used."
+            )
+            rating = self.skills_given[name] = max(before, rating)
+        skills = vars(self.sheet)["skills"] | {name: rating}
         self.set(skills={skill: rating for skill, rating in skills.items() if rating})
 
     def add_note(self, entry: str) -> None:

@@ -363,6 +363,16 @@ async def last_outside_fights(sql: Sql, campaign: int, user: int, after: int) ->
     return read(row) if row else None
 
 
+async def compendium_changed(sql: Sql, campaign: int, after: int) -> bool:
+    row = await sql.row(
+        "SELECT 1 FROM log WHERE campaign = ? AND id > ? "
+        "AND json_extract(unzipped(doc), '$.data.command') LIKE 'compendium %' LIMIT 1",
+        campaign,
+        after,
+    )
+    return row is not None
+
+
 async def mark_undone(sql: Sql, entries: Iterable[int], by: str) -> None:
     await sql.run_many("UPDATE log SET undone_by = ? WHERE id = ?", ((by, i) for i in entries))
 

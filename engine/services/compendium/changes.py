@@ -52,6 +52,10 @@ class Compendium:
         async with self._reading.turn(call.user):
             read = await asyncio.to_thread(lambda: [game.read_entry(text) for text in texts])
             entries = [each.entry for each in read]
+            if twice := [
+                n for (_, n), k in Counter((e.kind, e.name) for e in entries).items() if k > 1
+            ]:
+                raise RuleError(f"{listing(twice)} is given twice. Leave one out.")
             lines = some_of(
                 *(entry.text for entry in entries),
                 *(f"Read as: {words}" for each in read for words in each.assumed),
@@ -116,11 +120,13 @@ class Compendium:
 
 
 def _apart(text: str) -> list[str]:
-    """Part typed text into entries, each of which begins with its kind."""
+    """Part typed text into entries, each of which begins with its kind or shares the last one's."""
     entries: list[str] = []
     for part in split(text):
         if _KIND.match(part) or not entries:
             entries.append(part)
+        elif entries[-1].endswith(")") and "(" in part and (kind := _KIND.match(entries[-1])):
+            entries.append(f"{kind[0]}{part}")
         else:
             entries[-1] += f", {part}"
     return entries or [""]

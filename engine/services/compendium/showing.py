@@ -42,6 +42,8 @@ def counted(counts: Counter[str]) -> str:
 def who_sees(entries: Sequence[Entry]) -> str:
     if any(entry.offered for entry in entries):
         return "Players are offered a modifier, unless it is written `hidden modifier …`."
+    if all(game_of(entry.game).has_stock(entry) for entry in entries):
+        return "Players are offered it, as they were the stock one."
     return "Players are not offered it, and can use it only by its whole name."
 
 

@@ -67,6 +67,8 @@ async def _history(scene: CommandContext, wanted: int) -> tuple[AnyEncounter, li
     stateless = entries[0].record.command == "roll" and (len(taken) < REACH or start > min(taken))
     if start not in taken and not stateless:
         raise Stale(f"That result is more than {REACH} steps old. {_INSTEAD}")
+    if await log.compendium_changed(scene.sql, access.campaign_of(scene).id, start):
+        raise RuleError(f"Fix cannot reach back past a change to the compendium. {_INSTEAD}")
     plays: list[Play] = []
     for entry in entries:
         record = entry.record

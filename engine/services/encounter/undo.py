@@ -11,12 +11,13 @@ from engine.core.errors import NotAllowed, RuleError
 from engine.core.fighters import View
 from engine.core.game import AnyGame
 from engine.core.limits import UNDO_DEPTH
+from engine.core.names import key
 from engine.core.text import number, plural
 from engine.fight import selection
 from engine.services import access
 from engine.services.campaign import settings
 from engine.services.events import Undone
-from engine.services.library import characters
+from engine.services.library import characters, lookup
 from engine.store import characters as stored_characters
 from engine.store import log, snapshots
 from engine.store.snapshots import Snapshot
@@ -45,6 +46,7 @@ async def undo(scene: CommandContext, command: Undo) -> Outcome:
     restored = now
     for snapshot in found.values():
         restored = snapshot.restore(restored)
+    await _check_old_names(scene, now, restored)
     await snapshots.drop(scene.sql, now.id, min(found))
     await log.mark_undone(scene.sql, found, scene.call.user_name)
     event = Undone(
@@ -64,6 +66,19 @@ async def _check_nothing_newer(scene: CommandContext, newest_step: int) -> None:
             "undone: reverse it with another command. "
             "For the fight's last step, use `/undo steps:1`."
         )
+
+
+async def _check_old_names(scene: CommandContext, now: AnyEncounter, then: AnyEncounter) -> None:
+    """Refuse to take back a renaming if another character has since taken the old name."""
+    for fighter in then.fighters.values():
+        if fighter.character and now.fighters.get(fighter.id, fighter).name != fighter.name:
+            for other in await lookup.saved_characters(scene):
+                same = other.game.key == now.system and key(other.name) == key(fighter.name)
+                if same and other.character.fighting_in != scene.call.channel:
+                    raise RuleError(
+                        f"That cannot be undone: another character is now called {other.name}. "
+                        "Rename that one first."
+                    )
 
 
 def _check_players_own(scene: CommandContext, entry: log.Entry) -> None:

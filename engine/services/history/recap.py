@@ -60,6 +60,7 @@ class Tally:
         self._suffered: dict[object, _Suffered] = {}
         self._fallen: dict[int, tuple[str, str]] = {}
         """By fighter: their name, and the words for who felled them."""
+        self._known_as: dict[int | str, object] = {}
         self._best: Feat | None = None
         self._worst: Feat | None = None
         for trace in traces:
@@ -75,20 +76,28 @@ class Tally:
             if poorer and feat.grade != "perfect":
                 self._worst = feat
 
+    def _same(self, who: Who) -> object:
+        """Identify a character who is renamed, or who gets a new id by joining again."""
+        if who.npc:
+            return who.id
+        known = self._known_as.setdefault(who.id, self._known_as.get(who.name, who.id))
+        self._known_as[who.name] = known
+        return known
+
     def _add_mark(self, mark: Mark, view: View) -> None:
         if mark.fell:
             blamed = f" to {view.name(mark.dealt[-1][0])}" if mark.dealt else ""
             self._fallen[mark.who.id] = mark.who.name, blamed
         elif mark.status == "up" and mark.taken < 0:  # How schema 3 recorded a reroll.
             self._fallen.pop(mark.who.id, None)
-        suffered = self._suffered.setdefault(_same(mark.who), _Suffered(mark))
+        suffered = self._suffered.setdefault(self._same(mark.who), _Suffered(mark))
         suffered.last = mark
         suffered.taken += mark.taken
         suffered.secret |= bool(mark.taken) and not view.knows(mark.who)
-        suffered.hits.update(_same(by) for by in mark.hits_by if view.sees(by))
+        suffered.hits.update(self._same(by) for by in mark.hits_by if view.sees(by))
         for by, amount in mark.dealt:
             if view.sees(by):
-                suffered.amounts[_same(by)] += amount
+                suffered.amounts[self._same(by)] += amount
 
     def card(self, name: str, landed: str, *, standings: bool = True) -> Card:
         lines = self.lines(landed, standings=standings)
@@ -138,8 +147,3 @@ class Tally:
 
 def _rank(feat: Feat) -> tuple[bool, float]:
     return feat.passed, feat.score
-
-
-def _same(who: Who) -> object:
-    """Identify a fighter across ids, since one who leaves and joins again gets a new one."""
-    return who.id if who.npc else who.name

@@ -1,5 +1,6 @@
 """Finding and showing the sheets that a campaign keeps: characters, and a GM's opponents."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from engine.core.campaign import Character
@@ -22,6 +23,7 @@ from engine.systems import GAMES, game_of, presets
 from engine.table import CommandContext
 
 _LISTED = 60
+_NPC, _PLAYERS = " (NPC)", " (player)"
 
 
 @dataclass(frozen=True)
@@ -99,16 +101,28 @@ def may_change(scene: CommandContext, item: Item) -> bool:
     return scene.gm or (isinstance(item, SavedCharacter) and item.fighter.owner == scene.call.user)
 
 
+def _labelled(items: list[Item]) -> list[tuple[str, Item]]:
+    """Tell apart an NPC and a character of one name, which a player could not be refused."""
+    count = Counter((item.game.key, key(item.name)) for item in items)
+    return [
+        (item.name + (_NPC if isinstance(item, SavedOpponent) else _PLAYERS), item)
+        if count[item.game.key, key(item.name)] > 1
+        else (item.name, item)
+        for item in items
+    ]
+
+
 async def find(scene: CommandContext, name: str | None, what: str | None = None) -> Item:
     """Find a sheet, preferring the game in play. Only its player or a GM may do `what`."""
     game = game_of(characters.system_of(scene))
-    items = await items_like(scene, name or "")
-    if name and not any(key(item.name).startswith(key(name)) for item in items):
-        items = await items_like(scene, name[:2], most=100)  # For a plural, or a misspelling.
+    bare = (name or "").removesuffix(_NPC).removesuffix(_PLAYERS)
+    items = await items_like(scene, bare)
+    if bare and not any(key(item.name).startswith(key(bare)) for item in items):
+        items = await items_like(scene, bare[:2], most=100)  # For a plural, or a misspelling.
     items.sort(key=lambda item: item.game is not game)
     if name:
-        distinct = {key(item.name): item for item in reversed(items)}.values()
-        found = Names.of("character called", ((item.name, item) for item in distinct)).find(name)
+        distinct = {key(label): (label, item) for label, item in reversed(_labelled(items))}
+        found = Names.of("character called", distinct.values()).find(name)
     elif mine := [
         i for i in items if isinstance(i, SavedCharacter) and i.fighter.owner == scene.call.user
     ]:
@@ -185,8 +199,8 @@ async def listed(scene: CommandContext) -> Reply:
 
 async def choices(scene: CommandContext, *, own_only: bool, typed: str = "") -> list[Choice]:
     found = await items_like(scene, typed)
-    items = (item for item in found if not own_only or may_change(scene, item))
-    return [Choice(item.name, _about(scene, item)) for item in items]
+    items = [item for item in found if not own_only or may_change(scene, item)]
+    return [Choice(label, _about(scene, item)) for label, item in _labelled(items)]
 
 
 async def export(scene: CommandContext, name: str | None) -> Reply:

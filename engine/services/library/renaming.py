@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from engine.core.campaign import Character
+from engine.core.cards import user_link
 from engine.core.commands import EditCharacter
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.events import Event
 from engine.core.fighters import Fighter
 from engine.core.names import free_names, key, stem, valid_name
-from engine.core.text import some_of
+from engine.core.text import listing, some_of
 from engine.services import access
 from engine.services.events import Announced
 from engine.services.library import characters, lookup, saving
@@ -50,7 +51,7 @@ async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
     if new == old:
         raise RuleError(f"{name} has that name and player already.")
     if isinstance(item, SavedCharacter):
-        done = await _change(scene, item, new, command)
+        done = await _change(scene, item, new)
     elif new.owner is None:
         done = await _rename_entry(
             scene, item, LibraryEntry(name=name, members=(Member.of(name, new.sheet),))
@@ -58,13 +59,19 @@ async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
     else:
         await library.delete(scene.sql, item.id)
         await saving.add_character(scene, game, new, new.owner)
-        lines = ("They enter a fight with `/init join`.",)
-        done = Outcome(
-            scene.campaign,
-            [Announced(title=f"{command.player_name or new.master} plays {name}", lines=lines)],
-            discreet=True,
-        )
+        done = Outcome(scene.campaign, _handed_over(scene, new, new.owner), discreet=True)
     return saving.reported(scene, done, game, new, reading) if reading else done
+
+
+def _handed_over(scene: CommandContext, fighter: Fighter, player: int) -> list[Event]:
+    lines = (f"{user_link(player)} plays {fighter.name}, who enters a fight with `/init join`.",)
+    events: list[Event] = [Announced(title=f"{fighter.name} has a player", lines=lines)]
+    if notes := vars(fighter.sheet).get("notes"):
+        hint = f'`/character edit stats:"no note {notes[0]}"` takes one off.'
+        title = "⚠️ Players can now read these notes"
+        lines = (f"{listing(notes)}. {hint}",)
+        events.append(Announced(user=scene.call.user, private=True, title=title, lines=lines))
+    return events
 
 
 async def _with_master(scene: CommandContext, item: Item, fighter: Fighter, master: str) -> Fighter:
@@ -88,19 +95,17 @@ async def _rename_entry(scene: CommandContext, item: SavedOpponent, new: Library
     )
 
 
-async def _change(
-    scene: CommandContext, known: SavedCharacter, new: Fighter, command: EditCharacter
-) -> Outcome:
+async def _change(scene: CommandContext, known: SavedCharacter, new: Fighter) -> Outcome:
     """Store the changed character. In mid-fight that is a step, which the GM can undo."""
     told = some_of(
         new.name != known.name and f"{known.name} is now called {new.name}",
-        new.owner != known.fighter.owner
-        and bool(command.player)
-        and f"{command.player_name} now plays {new.name}",
+        new.owner != known.fighter.owner and f"{new.name} has a new player",
         new.master != known.fighter.master
         and f"{new.name} is now {new.master or 'nobody'}'s companion",
     )
     title, *lines = told or (f"{new.name} has a changed sheet",)
+    if new.owner and new.owner != known.fighter.owner:
+        lines.append(f"{user_link(new.owner)} now plays {new.name}.")
     events: list[Event] = [Announced(title=title, lines=tuple(lines))]
     channel = known.character.fighting_in
     await _tell_the_others(scene, known, new)

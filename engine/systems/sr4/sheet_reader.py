@@ -9,7 +9,7 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_NAME, MAX_RATING
 from engine.core.model import Frozen
 from engine.core.names import Names, key, valid_name
-from engine.core.text import listing, number, quote, shorten, some_of
+from engine.core.text import listing, number, quote, shorten, some_of, split
 from engine.kit import sheet_text, spirits, tables, trait_text
 from engine.kit.entries import label_and_value
 from engine.kit.full_reader import FullReader
@@ -78,13 +78,35 @@ class Reader(FullReader[Sheet, Weapon]):
     def __init__(self, base: Sheet, content: Content = PACKAGED) -> None:
         super().__init__(base, content)
         self._pieces: list[Piece] = []
+        self._specialised_in: set[str] = set()
 
     def is_weapon(self, entry: str) -> bool:
         return weapon_text.is_weapon(entry, self.content)
 
     def doubts(self) -> tuple[str, ...]:
         heavy = "The armor is above Body + Strength: -2 to all actions."
-        return some_of(self.sheet.encumbered and heavy)
+        hardened = self.sheet.hardened
+        return some_of(
+            self.sheet.encumbered and heavy,
+            {"armor", "hardened"} <= self.stated
+            and self.sheet.armor == (hardened, hardened) != (0, 0)
+            and f"Armor and hardened armor add up to {2 * hardened}. If they are the same "
+            "armor, give `armor 0/0`.",
+        )
+
+    def count_traits(self) -> None:
+        if "armor" in self.totals:
+            self.sheet = self.sheet.raised("armor", -self.sheet.hardened)
+        super().count_traits()
+
+    def _dropped(self, entry: str) -> bool:
+        words = re.sub(r"(?i)^no (?:speciali[sz]ation )?", "", entry)
+        held = self.sheet.specialisations
+        left = {s: name for s, name in held.items() if key(words) not in (key(s), key(name))}
+        if words != entry and left != held:
+            self.set(specialisations=left)
+            return True
+        return super()._dropped(entry)
 
     def read_entry(self, entry: str) -> bool:
         if self.is_weapon(entry):
@@ -164,7 +186,16 @@ class Reader(FullReader[Sheet, Weapon]):
                 f"{quote(text)} is read as {skill.title()} {rating}, and +{SPECIALISED} for its "
                 f"specialisation. The {more} in brackets is left out."
             )
-        self.set(specialisations=self.sheet.specialisations | {skill: valid_name(found["name"])})
+        name, *others = split(found["name"]) or [found["name"]]
+        if skill in self._specialised_in:
+            others += {self.sheet.specialisations.get(skill, name)} - {name}
+        if others:
+            self.notes.warnings.append(
+                f"A skill has one specialisation. {skill.title()} has {name}, and not "
+                f"{listing(others, 'or')}."
+            )
+        self._specialised_in.add(skill)
+        self.set(specialisations=self.sheet.specialisations | {skill: valid_name(name)})
         return True
 
     def _trait(self, text: str) -> bool:
@@ -221,7 +252,11 @@ class Reader(FullReader[Sheet, Weapon]):
         if stat := self.set_stat(label, rating, found[3]):
             self.augmented |= {stat.name} if found[2] or found[3] else set()
         else:
-            for skill in self._skills(text, label, found[4]):
+            skills = self._skills(text, label, found[4])
+            if len(skills) > 1 and found[4] and not ATTRIBUTE_NAMES.exact(found[4]):
+                self.notes.warnings.append(f"A group has no specialisation: {quote(text)}.")
+            # A skill that the text gives by itself is more exact than its group.
+            for skill in (s for s in skills if len(skills) == 1 or s not in self.skills_given):
                 self.set_skill(skill, rating)
                 if bonus:
                     self.set(bonus_dice=self.sheet.bonus_dice | {skill: bonus})
