@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from engine.core.text import quote, some_of
-from engine.sheets import chummer_weapons, elements
+from engine.sheets import chummer_spells, chummer_weapons, elements
 from engine.sheets.chummer_weapons import Bearer
 from engine.sheets.draft import Draft, NotASheet, label, whole
 from engine.sheets.elements import is_on, number_of, text_of
@@ -35,7 +35,6 @@ _FEATURES = {
     "martialarts//martialartadvantage": "",
     "martialartmaneuvers/martialartmaneuver": "",
     "metamagics/metamagic": "",
-    "spells/spell": "spell",
     "spirits/spirit": "spirit",
     "foci/focus": "",
     "vehicles/vehicle": "vehicle",
@@ -92,6 +91,7 @@ def read(text: str) -> Draft:
         "stun": number_of(root, "stuncmfilled"),
     }
     _attributes(root, draft, rated, improved)
+    _magic(root, draft, rated.get("MAG"))
     _toughness(root, draft, improved)
     _armor(root, draft, improved)
     exotic = _skills(root, draft, rated, improved)
@@ -144,9 +144,20 @@ def _attributes(
     draft.rate("extra reach", max(0, improved.total("Reach") - (metatype == "troll")))
     if metatype not in TRAITS.metatypes:
         draft.note(text_of(root, "metatype"))
-    for name, short, switch in (("Magic", "MAG", "magenabled"), ("Resonance", "RES", "resenabled")):
-        if text_of(root, switch).lower() == "true":
-            draft.note(name, rated.get(short))
+    if text_of(root, "resenabled").lower() == "true":
+        draft.note("Resonance", rated.get("RES"))
+
+
+def _magic(root: Element, draft: Draft, rating: int | None) -> None:
+    if text_of(root, "magenabled").lower() == "true":
+        draft.rate("magic", rating)
+    if (essence := text_of(root, "totaless").replace(",", ".")) not in ("", "6"):
+        draft.extras.append(f"essence {essence[:6]}")
+    if (tradition := text_of(root, "tradition").lower()) in ("hermetic", "shamanic"):
+        draft.entries.append(tradition)
+    elif tradition:
+        draft.note("Tradition", text_of(root, "tradition"))
+    draft.extras += map(chummer_spells.entry, root.iterfind("spells/spell"))
 
 
 def _senses(root: Element) -> Iterator[str]:
@@ -158,8 +169,9 @@ def _senses(root: Element) -> Iterator[str]:
 
 def _toughness(root: Element, draft: Draft, improved: _Improvements) -> None:
     for kind, entry in _IMPROVED.items():
-        if total := improved.total(kind):
-            draft.rate(entry, total, low=min(0, total) if kind == "DamageResistance" else 0)
+        # Even a 0 is stated, so that a trait of the same name does not add to it.
+        total = improved.total(kind)
+        draft.rate(entry, total, low=min(0, total) if kind == "DamageResistance" else 0)
     step, offset = improved.total("CMThreshold"), improved.total("CMThresholdOffset")
     names = (text_of(node, "name") for node in root.iterfind("qualities/quality"))
     # Old saves keep High Pain Tolerance as a longer step.
@@ -231,7 +243,8 @@ def _skills(
         elif not (SKILL_NAMES.exact(name) or attribute):
             draft.note(typed, rating, spec and f"({spec})")
         else:
-            bonus = 0 if pool is None or not attribute else pool - rating - (rated.get(linked) or 0)
+            counted = attribute or linked == "MAG"
+            bonus = 0 if pool is None or not counted else pool - rating - (rated.get(linked) or 0)
             if bonus < min(0, wounds):
                 draft.warnings.append(f"{quote(typed)} has {bonus} dice in the file, but not here.")
             entry = f"{name} {rating} +{bonus}" if bonus > 0 else f"{name} {rating}"
@@ -277,8 +290,6 @@ def _notes(root: Element, draft: Draft, improved: _Improvements) -> None:
             draft.note(name, f"{total:+}")
     for each in root.iterfind("improvements/improvement"):
         draft.note(text_of(each, "customname"))
-    if (essence := text_of(root, "totaless").replace(",", ".")) not in ("", "6"):
-        draft.note("Essence", essence)
     draft.unused += (
         name.removeprefix("tech")
         for name in _IDLE

@@ -1,16 +1,13 @@
 """Chummer's own tables of weapons, armor and spells, as entries for a compendium."""
 
-import re
 from xml.etree.ElementTree import Element, SubElement
 
 from engine.core.text import quote, some_of
-from engine.sheets import chummer_weapons, elements
+from engine.sheets import chummer_spells, chummer_weapons, elements
 from engine.sheets.draft import Draft, NotASheet, label, whole, words
 from engine.sheets.elements import text_of
 
 __all__ = ["read"]
-
-_RANGES = {"T": "touch", "LOS": "sight", "LOS (A)": "area"}
 
 
 def read(text: str) -> Draft:
@@ -26,7 +23,7 @@ def read(text: str) -> Draft:
     draft.entries = [entry for entry in draft.extras if entry.startswith("weapon ")]
     for piece in root.iterfind("armors/armor"):
         _armor(piece, draft)
-    draft.entries += map(_spell, root.iterfind("spells/spell"))
+    draft.entries += map(chummer_spells.entry, root.iterfind("spells/spell"))
     if not draft.entries and not draft.warnings:
         raise NotASheet("That XML is none of Chummer's tables of weapons, armor or spells.")
     draft.unused += some_of("prices", "availability", bool(parts) and "accessories and mods alone")
@@ -48,16 +45,3 @@ def _armor(piece: Element, draft: Draft) -> None:
         return
     sign = "+" if any(rating.startswith("+") for rating in ratings) else ""
     draft.entries.append(f"armor {name} ({sign}{ballistic}/{sign}{impact})")
-
-
-def _spell(spell: Element) -> str:
-    drain = text_of(spell, "dv").replace("(F/2)", "F/2")
-    details = some_of(
-        *(label(each).lower() for each in text_of(spell, "descriptor").split(",")),
-        "mana" if text_of(spell, "type") == "M" else "physical",
-        _RANGES.get(text_of(spell, "range")),
-        text_of(spell, "damage") in ("P", "S") and f"damage {text_of(spell, 'damage')}",
-        text_of(spell, "duration") == "S" and "sustained",
-        f"drain {re.sub('[()]', '', drain)}",
-    )
-    return f"spell {label(text_of(spell, 'name'))} ({', '.join(dict.fromkeys(details))})"

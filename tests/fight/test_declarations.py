@@ -59,8 +59,9 @@ def test_what_an_action_takes_has_suggestions(game):
 
 
 def test_between_fights_only_the_actions_that_work_there_are_suggested(game, fight):
-    expected = ["reload", "painkiller", "recover"] if game.key == "genesys" else ["reload"]
-    assert suggested(game, replace(fight, open=False), "action", "name") == expected
+    expected = {"painkiller", "recover"} if game.key == "genesys" else {"drop spell", "dismiss"}
+    expected = {"reload"} if game.key == "mutant" else {"reload", "take drug", *expected}
+    assert set(suggested(game, replace(fight, open=False), "action", "name")) == expected
 
 
 def test_every_declared_option_belongs_to_its_command(game):

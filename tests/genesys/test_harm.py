@@ -123,7 +123,7 @@ def test_strain_prone_and_a_dropped_weapon(t):
     assert (t.harm("Kara"), t.fighter("Kara").stance.prone) == ((0, 2), True)
     crit(t, 13, who="Thug")
     t("ann: /pass")
-    assert "readies the Heavy pistol" in t("gm: /attack target:Kara", "1 1 1 1").public
+    assert "picks up the Heavy pistol" in t("gm: /attack target:Kara", "1 1 1 1").public
 
 
 def test_the_slowed_must_take_the_last_slot_once(t):

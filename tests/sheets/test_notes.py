@@ -125,7 +125,8 @@ def test_a_players_whole_sheet():
     ]
     assert [(w.name, str(w.damage), w.ammo) for w in sheet.weapons] == [("Bark", "9M", 16)]
     assert (sheet.armor.ballistic, sheet.vision) == (4, ("cybernetic low-light",))
-    assert {"Cybereyes", "Muscle Replacement 2", "Scorpion"} <= set(sheet.notes)
+    assert {"Cybereyes", "Scorpion"} <= set(sheet.notes)
+    assert "Muscle Replacement 2" in [trait.name for trait in sheet.traits]
 
 
 def test_what_has_no_bearing_on_a_fight_is_one_line():
@@ -145,7 +146,8 @@ def test_several_opponents_under_headings():
     assert (vex["name"], vex["type"], vex["adversary"], vex["soak"]) == ("Vex", "nemesis", 2, 3)
     assert vex["skills"] == {"lightsaber": 3, "cool": 2}
     assert [(w["name"], w["skill"]) for w in vex["weapons"]] == [("Saber", "lightsaber")]
-    assert (vex["notes"], vex["awaited"]) == (["Parry 3", "Terrifying"], ["Arc pistol"])
+    assert (vex["notes"], vex["awaited"]) == (["Terrifying"], ["Arc pistol"])
+    assert any(trait.startswith("Parry 3") for trait in vex["traits"])
 
 
 def test_a_wiki_page():

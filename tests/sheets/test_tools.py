@@ -175,7 +175,8 @@ def test_a_book_of_genesysref():
     [found] = sheets.read(json.dumps({"_meta": {}, "adversary": [wren]}).encode())
     sheet = found.fighter.sheet
     assert (sheet.skills, sheet.adversary, sheet.silhouette) == ({"brawl": 2}, 2, 2)
-    assert sheet.notes == ("Parry 3", "Pounce", "spell Hex")
+    assert sheet.notes == ("Pounce", "spell Hex")
+    assert [trait.name for trait in sheet.traits] == ["Parry 3"]
     assert (sheet.weapons[0].qualities, sheet.weapons[0].notes) == ({"vicious": 3}, ("ion",))
 
 

@@ -116,7 +116,7 @@ def roll_of(fight, role):
         for name, test in me.stance.exchange.tests.items()
         if name.startswith(f"{me.id} {role}")
     )
-    return next(own)
+    return list(own)[-1]
 
 
 def standing(fight, kind):

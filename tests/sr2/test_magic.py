@@ -118,7 +118,7 @@ def test_each_sustained_spell_is_two_more(t):
     t.duel(f"{MAGE}, spell Armor 2 (physical, sustained, +2 L)")
     cast(t, "spell:armor", "4 1   6 6 6 6")
     t("gm: /pass to:Razor")
-    assert "sustaining +2" in cast(t, "spell:armor").public
+    assert "sustaining +2" in cast(t, "spell:armor target:Tank").public
     t("gm: /action name:'drop spell'")
 
 

@@ -172,7 +172,7 @@ def test_what_an_entry_comes_to(text, shown):
         ("body 3, AK-97", "not understood"),
         ("weapon Ares Predator (15, 5)", '"5" on the Ares Predator'),
         ("pistols 6, weapon Ares Predator", "Without Firearms"),
-        ("boosted reflexes 2", "changes nothing else"),
+        ("origami 2", "changes nothing else"),
     ],
 )
 def test_a_number_that_may_be_wrong_is_warned_of(text, words):

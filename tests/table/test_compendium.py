@@ -207,10 +207,10 @@ def test_players_are_told_nothing_of_a_surprise(t, system):
         seen.append(
             t(f'ann: /character edit stats:"mst 3, body 3, brawn 3, weapon {guess}"').private
         )
-    for guess in ("wy", "wyrn dread"):
+    for guess in ("wyrm d", "wyrn dread"):
         with pytest.raises(RuleError) as refusal:
             odds(t, guess, "ann")
-        seen.append(str(refusal.value))
+        seen.append(str(refusal.value).replace(guess, ""))
     assert "wyrm" not in " ".join(seen).lower()
     assert "wyrm dread" in offered(t, "gm", "attack", "mods", "wy")
     t.refused("ann: /compendium add entry:'armor A (1/1)'", "GM")
@@ -273,7 +273,7 @@ def test_another_campaign_has_none_of_it(t):
         ("gun Bolt (6P)", "An entry is weapon, armor"),
         ("weapon Bolt", "needs its damage"),
         ("armor Duster", "Ballistic and Impact"),
-        ("trait Lucky (luck +1)", "cannot change"),
+        ("trait Lucky (luck +1)", 'no rating "luck"'),
         ("modifier gale", "needs a name and a value"),
         ("modifier unaware -2", "cannot be replaced"),
         ("hidden modifier cover -3", "cannot be hidden"),

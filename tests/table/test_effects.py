@@ -24,7 +24,8 @@ def words(request, t):
 def test_it_changes_its_fighters_rolls_for_its_duration(t, words):
     what, modifier, shown, _ = words
     t("gm: /init roll")
-    t.refused("ann: /effect add name:blessed", "Only a GM")
+    t.refused("ann: /effect add name:blessed target:scene", "Only a GM")
+    t.refused("ann: /effect add name:cursed target:Bob", "Bob")
     t.refused("gm: /effect add name:cursed modifier:gibberish")
     t(f'gm: /effect add name:cursed target:Ann modifier:"{modifier}" duration:2')
     assert shown not in t(f"bob: /roll what:{what}").public

@@ -296,7 +296,11 @@ class TestJoining:
         with pytest.raises(RuleError, match="already rolled"):
             t.tap("gm", before, "Roll initiative")
         t.tap("cy", t.tap("cy", t.pinned, "Join"), last)
-        assert list(t.state["fighters"]) == ["Ann", last, f"{last} 2"]
+        assert [f.name for f in t.fight.fighters.values() if not f.companion] == [
+            "Ann",
+            last,
+            f"{last} 2",
+        ]
 
 
 class TestTheScreen:
