@@ -41,9 +41,7 @@ class EffectChanged(Event):
         about = dotted(
             describe(effect, known=known),
             idle
-            and (
-                "the GM says what it does" if effect.caster else "a reminder: it has no `modifier`"
-            ),
+            and ("it changes no rating" if effect.caster else "a reminder: it has no `modifier`"),
         )
         return Card(
             title=f"{name} {self.how} {self.on.name if self.on else 'the whole scene'}",

@@ -29,9 +29,12 @@ COMMON = {
     commands.Attack: 10,
     commands.Pass: 10,
     commands.Soak: 5,
-    commands.Act: 4,
+    commands.Act: 6,
     commands.Spend: 4,
-    commands.Cast: 1,
+    commands.Cast: 2,
+    commands.Summon: 1,
+    commands.Give: 1,
+    commands.Count: 0.5,
     commands.Declare: 2,
     commands.Add: 2,
     commands.Join: 2,
@@ -40,13 +43,18 @@ COMMON = {
     commands.Roll: 1,
     commands.Remove: 1,
     commands.Begin: 1,
-    commands.AddEffect: 0.5,
+    commands.AddEffect: 1,
     commands.RemoveEffect: 0.5,
     commands.StartContest: 0.5,
     commands.RollContest: 1,
     commands.EndContest: 0.2,
 }
 RULINGS = {commands.SetField: 3, commands.Undo: 3, commands.End: 0.3, commands.Start: 1}
+KNACKS = {
+    "sr2": "drug Kamikaze",
+    "sr4": "drug Kamikaze",
+    "genesys": "Parry 2, Reflect 1, Dodge 1, Side Step 1, Second Wind 2, weapon Sword",
+}
 
 
 class Play:
@@ -59,7 +67,9 @@ class Play:
         stock = next(each.name for each in self.game.stock if not each.player)
         t.run("gm", commands.Start(system=system))
         players = [each.name for each in self.game.stock if each.player]
-        for player, stats in (("ann", players[seed % len(players)]), ("bob", players[-1])):
+        # Seed 1 gives Ann a shaman, and Bob always has a rigger, in the games that have those.
+        ann = f"{players[seed * 13 % len(players)]}, {KNACKS.get(self.game.key, '')}"
+        for player, stats in (("ann", ann), ("bob", players[-1])):
             t.run(player, commands.Join(stats=stats))
         t.run("gm", commands.Add(name=stock, count=2, group=seed % 2 == 1))
         t.run("gm", commands.Add(name=SECRET, stats=stock, hidden=True))
@@ -85,7 +95,7 @@ class Play:
             usual = name in ("target", "orders", "against") and kind is not commands.Spend
             wanted = field.is_required() or usual or self.random.random() < 0.15
             wanted &= name not in ("answers", "fighter", "together")
-            if wanted and (self.rulings or name != "to"):
+            if wanted and (self.rulings or (kind, name) != (commands.Pass, "to")):
                 options[name] = self._value(kind, name, str(field.annotation), options)
         fight = self.t.fight
         players = [{2: "ann", 3: "bob", 4: "cy"}.get(f.owner, "gm") for f in self.game.up(fight)]

@@ -121,14 +121,20 @@ def test_nobody_is_skipped_or_acts_twice(t, system, seed, outcomes):
 
     fight = t.fight
     acted, throughout, let_go, rounds = Counter(), standing(fight), 0, 0
+    most = Counter()
     for _ in range(STEPS * 2):
         if isinstance(attempt(t, *play.next()), RuleError):
             continue
         before, fight = fight, t.fight
         throughout &= standing(fight)
         for passed in (event for event in outcomes[-1].events if isinstance(event, Passed)):
-            acted.update(who.id for who in passed.fighters)
+            acted.update(before.fighters[who.id].operator or who.id for who in passed.fighters)
             let_go += not passed.fighters
+        # A rigged drone has no turns of its own, and a drug may give or take a pass.
+        for i, now in fight.fighters.items():
+            if now.operator or now.buffs != before.fighters.get(i, now).buffs:
+                throughout -= {i}
+        most |= Counter({i: due(before, i) for i in before.fighters})
         # Whoever spent an action in advance, or has no initiative left, rightly has fewer.
         skipped_now = [event.who.id for event in outcomes[-1].events if isinstance(event, Skipped)]
         throughout -= {
@@ -143,12 +149,12 @@ def test_nobody_is_skipped_or_acts_twice(t, system, seed, outcomes):
         for held in (event for event in outcomes[-1].events if isinstance(event, Interrupted)):
             acted[held.who.id] -= 1
             throughout -= {held.who.id}
-        assert all(acted[i] <= due(before, i) for i in before.fighters)
+        assert all(acted[i] <= most[i] for i in before.fighters)
         if game.round(fight) != game.round(before):
             skipped = [before.fighters[i] for i in throughout if acted[i] < due(before, i)]
             # Only a turn that the GM let go by with nobody in it may leave someone without.
             assert len({f.group or f.id for f in skipped}) <= let_go
-            acted, let_go, rounds = Counter(), 0, rounds + 1
+            acted, most, let_go, rounds = Counter(), Counter(), 0, rounds + 1
             throughout = standing(fight) - set(skipped_now)
         if fight.moment != before.moment:
             assert all(fighter.status == "up" for fighter in game.up(fight))

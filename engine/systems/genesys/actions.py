@@ -175,6 +175,10 @@ def _incidental(doing: Doing) -> str:
 
 def _drop(doing: Doing) -> str:
     budget.check_up(doing.fighter)
+    if doing.words and doing.fighter.can_part_with(weapon := doing.fighter.weapon(doing.words)):
+        doing.fighter.check_at_hand(weapon.name)
+        doing.step.put(doing.fighter.letting_go(weapon.name))
+        return f"drops the {weapon.name}"
     if not (held := doing.fighter.in_hand):
         raise RuleError(f"{doing.fighter.name} is holding no weapon.")
     doing.step.put(doing.fighter.disarmed())

@@ -232,7 +232,8 @@ def read_effect(effect: Effect, content: Content = PACKAGED) -> Effect:
         if key(term.label) not in reasons and not content[MODIFIERS].exact(term.label):
             raise RuleError(
                 f"{quote(term.label)} is no rating and no modifier. `+2` alone adds to target "
-                "numbers, and `armor +2` or `reaction +1` changes a rating. A reason goes in `name`."
+                "numbers, and `armor +2` or `reaction +1` changes a rating. "
+                "A reason goes in `name`."
             )
     return effect
 

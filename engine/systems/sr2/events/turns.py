@@ -31,7 +31,9 @@ class Initiative(Frozen):
         rolled = (
             f"Reaction {self.reaction + self.wounds}{wounds} + {' + '.join(map(str, self.faces))}"
         )
-        rolled += f" {self.bonus:+}" * bool(self.bonus) + f" ({self.because})" * bool(self.because)
+        rolled += f" + {self.bonus}".replace("+ -", "- ") * bool(
+            self.bonus
+        ) + f" ({self.because})" * bool(self.because)
         how = rolled if self.faces else "set by the GM"
         return str(self.total), dotted(view.knows(self.who) and how, late)
 

@@ -1,0 +1,150 @@
+"""Spells and spirits. The mage casts, summons and resists drain with 6 dice each."""
+
+import pytest
+
+from engine.systems import game_of
+from tests.sr4.conftest import hits
+
+SPELLS = ["Manabolt", "Stunball", "Powerbolt", "Flamethrower", "Heal", "Armor"]
+MAGE = f"magic 4, spellcasting 2, summoning 2, hermetic, spell {', spell '.join(SPELLS)}"
+RESISTED = hits(6, 6)
+
+
+def next_turn(t):
+    t("gm: /pass to:turn")
+
+
+def test_a_direct_spell_deals_force_and_net_hits_through_any_armor(t):
+    t.duel(MAGE, "armor 12/12, strength 9")
+    t("ann: /cast spell:Manabolt target:Guard", hits(3, 6) + hits(1, 3) + hits(1, 6))
+    assert t.boxes("Guard") == (4 + 2, 0)
+    assert t.boxes("Razor") == (0, 4 // 2 - 1)
+
+
+def test_a_tie_resists_a_spell(t):
+    t.duel(MAGE)("ann: /cast spell:Manabolt target:Guard", hits(2, 6) + hits(2, 3) + RESISTED)
+    assert t.boxes("Guard") == (0, 0)
+
+
+@pytest.mark.parametrize(("spell", "dice"), [("Manabolt", 2 + 3), ("Powerbolt", 5 + 3)])
+def test_willpower_resists_mana_and_body_the_rest_with_counterspelling(t, spell, dice):
+    t.duel(MAGE, "body 5, willpower 2, magic 3, counterspelling 3")
+    t(f"ann: /cast spell:{spell} target:Guard", hits(1, 6) + hits(0, dice) + RESISTED)
+    assert t.boxes("Guard") == (5, 0)
+
+
+def test_an_indirect_spell_is_dodged_and_soaked_with_full_armor(t):
+    t.duel(MAGE, "armor 6/4")
+    dice = hits(3, 6) + hits(1, 3) + hits(2, 3 + 4) + hits(0, 6)
+    t("ann: /cast spell:Flamethrower target:Guard", dice)
+    assert t.boxes("Guard") == (4 + 2 - 2, 0)
+    assert t.boxes("Razor") == (0, 2 + 3)
+
+
+def test_an_area_spell_is_one_roll_against_each(t):
+    t.duel(MAGE)("gm: /init add name:Cop stats:'willpower 2'")
+    dice = hits(3, 6) + hits(1, 3) + hits(0, 2) + RESISTED
+    t("ann: /cast spell:Stunball target:'Guard, Cop'", dice)
+    assert (t.boxes("Guard"), t.boxes("Cop")) == ((0, 6), (0, 7))
+
+
+def test_overcasting_makes_the_drain_physical_and_stops_at_twice_magic(t):
+    t.duel(MAGE).refused("ann: /cast spell:Manabolt target:Guard force:9", "twice Magic")
+    t("ann: /cast spell:Manabolt target:Guard force:8", hits(1, 6) + hits(1, 3) + hits(1, 6))
+    assert t.boxes("Razor") == (3, 0)
+
+
+def test_heal_mends_a_box_a_hit_once_and_drains_by_the_wound(t):
+    t.duel(MAGE, "essence 3.5")("gm: /damage target:Guard amount:5")
+    t("ann: /cast spell:Heal target:Guard", hits(3, 6 - 2) + hits(0, 6))
+    assert (t.boxes("Guard"), t.boxes("Razor")) == ((2, 0), (0, 5 - 2))
+    next_turn(t)
+    t.refused("ann: /cast spell:Heal target:Guard", "has had Heal")
+
+
+def test_a_sustained_spell_costs_two_dice_until_it_is_dropped(t):
+    t.duel(MAGE)("ann: /cast spell:Armor", hits(3, 6) + RESISTED)
+    assert t.fighter("Razor").sheet.armor == (3, 3)
+    t("ann: /roll what:automatics", hits(1, 6 - 2))
+    t("ann: /action name:'drop spell'")
+    t("ann: /roll what:automatics", hits(1, 6))
+    assert t.fighter("Razor").sheet.armor == (0, 0)
+
+
+def test_a_spell_ends_when_its_caster_falls(t):
+    t.duel(MAGE)("ann: /cast spell:Armor target:Guard", hits(2, 6) + RESISTED)
+    t("gm: /damage target:Razor amount:10S")
+    assert t.fighter("Guard").sheet.armor == (0, 0)
+    assert "✨" not in t.tracker
+
+
+def test_a_mage_who_counterspells_guards_their_side(t):
+    t.duel(MAGE)("gm: /init add name:Witch stats:'magic 3, counterspelling 4'")
+    t("gm: /action name:counterspell as:Witch")
+    t("ann: /cast spell:Manabolt target:Guard", hits(2, 6) + hits(2, 3 + 4) + RESISTED)
+    assert t.boxes("Guard") == (0, 0)
+
+
+def test_edge_on_a_spell_judges_the_target_again_and_keeps_the_drain(t):
+    t.duel(MAGE)("ann: /cast spell:Manabolt target:Guard", hits(1, 6) + hits(1, 3) + hits(1, 6))
+    t("ann: /spend what:'reroll spell'", hits(2, 5))
+    assert (t.boxes("Guard"), t.boxes("Razor")) == ((6, 0), (0, 1))
+
+
+def test_each_net_hit_is_a_service_and_the_drain_is_twice_the_spirits_hits(t):
+    t.duel(MAGE)
+    t.dice.queue.extend(map(int, (hits(5, 6) + hits(2, 4) + hits(1, 6)).split()))
+    t("ann: /summon spirit:fire force:4")
+    spirit = t.fighter("Fire Spirit")
+    assert (spirit.counters, spirit.owner) == ({"services": 3}, t.fighter("Razor").owner)
+    assert t.boxes("Razor") == (0, 2 * 2 - 1)
+    ratings = [spirit.sheet.attribute(n) for n in ("body", "agility", "reaction", "strength")]
+    assert (ratings, spirit.sheet.initiative, spirit.sheet.passes) == ([5, 6, 7, 2], 11, 2)
+
+
+def test_a_failed_summoning_still_drains_at_least_two(t):
+    t.duel(MAGE)("ann: /summon spirit:air force:1", hits(0, 6) + hits(0, 1) + hits(0, 6))
+    assert (len(t.fight.fighters), t.boxes("Razor")) == (2, (0, 2))
+
+
+def test_a_summoning_above_the_cap_or_without_magic_is_refused(t):
+    t.duel(MAGE).refused("ann: /summon spirit:air force:9", "twice Magic", "Magic 4")
+    t.refused("gm: /summon spirit:air force:2 as:Guard", "no magician")
+
+
+@pytest.mark.parametrize(("net", "harmed"), [(1, False), (2, True)])
+def test_a_spirit_is_immune_to_what_does_not_beat_twice_its_force(t, net, harmed):
+    t.duel()("gm: /init add name:Ghost stats:'water spirit 3'")
+    t.dice.queue.extend([5] * net + [2] * 60)
+    t("ann: /attack target:Ghost")
+    assert any(t.boxes("Ghost")) == harmed
+
+
+def test_a_drone_shoots_with_its_pilot_and_a_rigger_with_sensor_and_gunnery(t):
+    t.duel("rigger, gunnery 5")
+    drone = "drone, body 3, pilot 3, targeting 1, sensor 2, weapon Gun (5P, SA, SMG, ammo 9)"
+    t(f"gm: /init add name:Bug owner:ann stats:'{drone}'")
+    t("gm: /attack as:Bug target:Guard", hits(0, 3 + 1))
+    t("ann: /action name:'jump in'")
+    next_turn(t)
+    assert t.current == "Bug"
+    t("ann: /attack target:Guard", hits(0, 2 + 5 + 2))
+
+
+def test_a_drug_gives_a_pass_and_takes_its_toll_when_it_ends(t):
+    t.duel("drug Kamikaze")("ann: /action name:'take drug'")
+    sheet = t.fighter("Razor").sheet
+    assert (sheet.body, sheet.attribute("strength"), sheet.passes) == (4, 5, 2)
+    t("ann: /effect remove name:Kamikaze")
+    assert (t.boxes("Razor"), t.fighter("Razor").sheet.body) == ((0, 6), 3)
+
+
+def test_cyberware_lowers_essence_and_magic_follows():
+    sheet = game_of("sr4").read_sheet("wired reflexes 1, muscle toner 2, spell Manabolt").sheet
+    assert (sheet.essence, sheet.magic, sheet.passes) == (3.6, 3, 2)
+    assert (sheet.attribute("reaction"), sheet.attribute("agility")) == (4, 5)
+
+
+def test_a_stated_total_already_holds_its_implant():
+    sheet = game_of("sr4").read_sheet("reaction 4 (6), passes 3, wired reflexes 2").sheet
+    assert (sheet.attribute("reaction"), sheet.passes) == (6, 3)
