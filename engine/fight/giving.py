@@ -68,7 +68,9 @@ def give(game: AnyGame, step: AnyStep, command: Give) -> None:
     step.typed_numbers_of(*([] if looting else [giver]))
     what = game.give(step, giver, taker, command.what)
     if looting:
-        step.emit(Did(who=taker.who, how=f"takes from {{}} {what}", other=giver.who))
+        thing, comma, exchange = what.replace("{}", "{ }").partition(", in exchange")
+        how = f"takes {thing} from {{}}{comma}{exchange}"
+        step.emit(Did(who=taker.who, how=how, other=giver.who))
     else:
         veiled = None if not taker.npc else "gives {} something"
         step.emit(Did(who=giver.who, how=f"gives {{}} {what}", other=taker.who, veiled=veiled))

@@ -169,7 +169,8 @@ def available(
     actions: Table[Any], fight: Fight, fighter: Fighter, affords: Callable[[Any], object]
 ) -> Iterator[AvailableAction]:
     """Yield the common actions that a fighter can tap, each with its target."""
-    for name in _TARGETS:
+    has_hands = vars(fighter.sheet).get("kind") != "vehicle"
+    for name in _TARGETS if has_hands else ("jump out",):
         if (row := actions.rows.get(name)) and row.common and affords(row):
             for target in targets(name, fight, fighter, fight.view())[:_MOST_OFFERED]:
                 yield AvailableAction(name, row.hint, target)

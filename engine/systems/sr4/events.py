@@ -27,7 +27,7 @@ def hits(roll: Roll) -> str:
 
 def _parts(terms: Iterable[Term]) -> str:
     return ", ".join(
-        f"{t.label} {t.dice}"
+        re.sub(r"( \(.* [+-][0-9]+\))?$", rf" {t.dice}\1", t.label, count=1)
         if t.label[:1].isupper() and t.dice > 0 and not t.plain_to_see
         else f"{t.label} {t.dice:+}"
         for t in terms
