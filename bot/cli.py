@@ -22,8 +22,9 @@ from engine.services import Engine, StoreError, back_up, restore
 from engine.systems import GAMES
 
 NEEDS_EXTRA = (
-    "`firefight play` needs the play extra. In the project's folder, run `make play`, or "
-    "`pip install '.[play]'`; with a wheel, `pip install 'THE_FILE.whl[play]'`."
+    "`firefight play` and `forecast` need the play extra. In the project's folder, run "
+    "`make play`, or `pip install '.[play]'`; with a wheel, "
+    "`pip install 'THE_FILE.whl[play]'`."
 )
 
 
@@ -49,6 +50,14 @@ def _parser() -> argparse.ArgumentParser:
     games = [game.key for game in GAMES]
     play.add_argument("--system", choices=games, help=f"the sample fight's game ({games[0]})")
     play.add_argument("--no-browser", action="store_true", help="only print the address")
+    foresee = commands.add_parser("forecast", help="play a script, then forecast its open fight")
+    foresee.add_argument("script", metavar="SCRIPT", help="a text file (- is standard input)")
+    foresee.add_argument("--fights", type=int, default=1000, metavar="N", help="how many (1000)")
+    foresee.add_argument("--seed", type=int, default=0, metavar="N", help="for other dice (0)")
+    foresee.add_argument(
+        "--seconds", type=float, default=600, metavar="S", help="stop after this long (600)"
+    )
+    foresee.add_argument("--json", action="store_true", help="print the shares as JSON")
     show = commands.add_parser("show", help="print a channel's fight from the database, as JSON")
     show.add_argument("channel", type=partial(_id, "channel"), metavar="CHANNEL_ID")
     read = commands.add_parser("sheet", help="show what an import understands of a file")
@@ -94,7 +103,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 async def _dispatch(args: argparse.Namespace) -> int:
-    if args.command == "play":
+    if args.command in ("play", "forecast"):
         return await _play(args)
     if args.command == "sheet":
         return sheet.show(args.file, args.system, as_json=args.json, lists=args.compendium)
@@ -118,8 +127,12 @@ async def _dispatch(args: argparse.Namespace) -> int:
 async def _play(args: argparse.Namespace) -> int:
     if find_spec("simcord") is None:
         raise SettingsError(NEEDS_EXTRA)
-    from bot.play import browser, runner
+    from bot.play import browser, forecasting, runner
 
+    if args.command == "forecast":
+        return await forecasting.forecast_file(
+            args.script, fights=args.fights, seed=args.seed, seconds=args.seconds, as_json=args.json
+        )
     if args.script:
         return await runner.play_file(args.script, as_json=args.json, seed=args.seed)
     await browser.serve(

@@ -13,11 +13,14 @@ from engine.core.commands import (
     Act,
     Add,
     AddEntry,
+    Adjust,
+    Auto,
     Begin,
     Call,
     Command,
     Declare,
     Fix,
+    Forecast,
     Pass,
     RemoveEntry,
     Reveal,
@@ -49,6 +52,9 @@ class Pressed(discord.ui.DynamicItem[discord.ui.Item[Any]], template=CUSTOM_ID):
         slow: dict[str, Question] = {
             "erase": lambda engine, call: engine.erase(call, ticket, kind, progress),
             "restore": lambda engine, call: engine.imports.save(call, ticket, progress),
+            "forecast": lambda engine, call: engine.forecasts.make(
+                call, _forecast(ticket, kind), progress
+            ),
         }
         if question := slow.get(self._match["verb"]):
             await ask_slowly(interaction, question)
@@ -84,11 +90,23 @@ async def press(
             return await engine.erase(call, ticket, argument)
         case "restore":
             return await engine.imports.save(call, ticket)
+        case "forecast":
+            return await engine.forecasts.make(call, _forecast(ticket, argument))
         case "compendium":
             return await _compendium(engine, call, ticket, argument, picked)
     if tap := _tap(engine, call, verb, ticket, argument, picked):
         return await tap()
     return await engine.run(call, _command(verb, ticket, argument, picked))
+
+
+def _forecast(saved: int, argument: str) -> Forecast:
+    more, fights = map(int, argument.split())
+    return Forecast(fights=fights, more=more, saved=saved)
+
+
+def _adjust(ticket: int, argument: str) -> Adjust:
+    more, saved = map(int, argument.split())
+    return Adjust(more=more, ticket=ticket, saved=saved)
 
 
 async def _compendium(engine: Engine, call: Call, ticket: int, what: str, picked: str) -> Reply:
@@ -129,6 +147,9 @@ def _tap(
         "reveal": lambda: taps.from_the_screen(call, Reveal(who=picked)),
         "mine": lambda: taps.mine(call, ticket),
         "loot": lambda: taps.loot(call, ticket, picked),
+        "auto": lambda: taps.run(call, Auto(ticket=ticket)),
+        "adjust": lambda: taps.run(call, _adjust(ticket, argument)),
+        "end": lambda: taps.end(call, ticket),
         "set": lambda: taps.set_field(call, ticket, field, picked or value),
         "fix": lambda: taps.fix_form(call, ticket),
     }

@@ -7,6 +7,7 @@ from cogs.slash import slash
 from engine.core.commands import (
     Act,
     Attack,
+    Auto,
     Cast,
     Count,
     Damage,
@@ -42,5 +43,6 @@ class Combat(Cog):
     counter = slash(Count, "Keep a number, such as nuyen or Good Karma")
     spend = slash(Spend, "Spend what a roll left over, or a point from a pool")
     pass_turn = slash(Pass, "End your action and call whoever is next")
+    auto = slash(Auto, "Play the turn of whoever is up by simple tactics, and pass")
     action = slash(Act, "Aim, reload, drop prone, or anything else")
     declare = slash(Declare, "Play by post: give this round's orders, in secret", handle=_declare)

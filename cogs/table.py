@@ -1,15 +1,27 @@
 """Commands that serve at any time."""
 
+from functools import partial
+
 from discord import Interaction, app_commands
 
-from cogs.base import Cog, Text, ask, completing
+from cogs.base import Cog, Text, ask, ask_slowly, completing, show_progress
 from cogs.slash import slash
-from engine.core.commands import Roll, Undo
+from engine.core.commands import Forecast, Roll, Undo
+
+
+async def _forecast(interaction: Interaction, command: Forecast) -> None:
+    progress = partial(show_progress, interaction)
+    await ask_slowly(
+        interaction, lambda engine, call: engine.forecasts.make(call, command, progress)
+    )
 
 
 class Table(Cog):
     roll = slash(Roll, "Roll a skill, an attribute or bare dice")
     undo = slash(Undo, "Take back the newest step of the fight")
+    forecast = slash(
+        Forecast, "GM: play the fight out many times, to see how it would go", handle=_forecast
+    )
 
     @app_commands.command(description="Show a condition monitor and sheet, to you alone")
     @app_commands.guild_only()

@@ -69,6 +69,8 @@ class Outcome:
     """Its trace, if there is more to that than the difference between `before` and `after`."""
     resting: tuple[AnyEncounter, AnyEncounter] | None = None
     """Between fights: the characters before and after it."""
+    automatic: bool = False
+    """It holds attacks that the tactics chose."""
 
 
 @dataclass(frozen=True)

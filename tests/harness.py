@@ -12,14 +12,14 @@ from bot.play import script
 from bot.play.dice import ScriptedDice
 from cogs.buttons import press
 from engine.core.cards import Reply
-from engine.core.commands import Call, Command
+from engine.core.commands import Adjust, Call, Command
 from engine.core.errors import RuleError
 from engine.render.markdown import markdown
 from engine.services import Engine
 from engine.store import encounters
 from engine.store.sql import Connection
 
-COMMANDS = {command.slash: command for command in Command.__subclasses__()}
+COMMANDS = {command.slash: command for command in Command.__subclasses__() if command is not Adjust}
 USERS = {"gm": 1, "ann": 2, "bob": 3, "cy": 4}
 CHANNEL = 100
 

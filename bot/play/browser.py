@@ -1,12 +1,12 @@
 """`firefight play`: a sample fight in the browser."""
 
+import asyncio
 import logging
 import threading
 import webbrowser
-from importlib.resources import files
 
-from bot.play import script
-from bot.play.simulator import Crash, Simulator
+from bot.play import sample
+from bot.play.simulator import Simulator
 from engine.core.text import listing
 from engine.systems import GAMES
 
@@ -14,16 +14,13 @@ WELCOME = """A sample fight is ready on a simulated Discord, on this machine onl
 
   {url}
 
-Press the buttons, or type / in the message box. "Viewing as" switches between the GM, two players,
-and Cy, who has yet to press Join. For another game, add --system {games}.
+You are a player, and it is your turn: press the buttons, or type / in the message box.
+"Viewing as" switches to the GM's seat. To begin with another game, add --system {games}.
 Nothing is kept. Press Ctrl+C to stop."""
 
 
 async def set_up_sample(simulator: Simulator, game: str = "sr2") -> None:
-    for line in (files("data") / game / "sample.txt").read_text(encoding="utf-8").splitlines():
-        parsed = script.parse(line)
-        if parsed and (result := await simulator.play(parsed)) and not result.ok:
-            raise Crash(f"The sample fight was refused at {line!r}: {result.private}")
+    await sample.set_up(simulator, game)
 
 
 async def serve(*, seed: int | None, open_browser: bool, game: str = "sr2") -> None:
@@ -36,4 +33,7 @@ async def serve(*, seed: int | None, open_browser: bool, game: str = "sr2") -> N
             if open_browser:
                 # Opening can block for as long as the browser runs.
                 threading.Thread(target=webbrowser.open, args=(preview.url,), daemon=True).start()
-            await preview.wait_closed()
+            async with asyncio.TaskGroup() as tasks:
+                hosting = tasks.create_task(sample.Host(simulator).run())
+                await preview.wait_closed()
+                hosting.cancel()

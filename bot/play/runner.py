@@ -4,7 +4,7 @@ import json
 import re
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 
 from bot.play import script
@@ -15,21 +15,32 @@ from engine.core.decoding import decode
 CRASHED, MALFORMED = 1, 2
 
 
-def _read(name: str) -> str:
-    return decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes())
+def read_lines(name: str) -> list[str] | None:
+    """Read a script. If that fails, say why and return None."""
+    try:
+        text = decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes())
+    except (OSError, UnicodeError) as error:
+        print(f"Cannot read the script {name}: {error}", file=sys.stderr)
+        return None
+    return re.split(r"\r\n|\r|\n", text)
 
 
 async def play_file(name: str, *, as_json: bool, seed: int | None) -> int:
-    try:
-        text = _read(name)
-    except (OSError, UnicodeError) as error:
-        print(f"Cannot read the script {name}: {error}", file=sys.stderr)
+    if (lines := read_lines(name)) is None:
         return MALFORMED
     async with Simulator.running(seed or 0) as simulator:
-        return await _play(simulator, re.split(r"\r\n|\r|\n", text), as_json=as_json)
+
+        async def show(_: int, line: str, result: Result) -> None:
+            shown = await _json(simulator, result) if as_json else _text(simulator, line, result)
+            print(shown, flush=True)
+
+        return await play_lines(simulator, lines, show)
 
 
-async def _play(simulator: Simulator, lines: Iterable[str], *, as_json: bool) -> int:
+async def play_lines(
+    simulator: Simulator, lines: Iterable[str], show: Callable[[int, str, Result], Awaitable[None]]
+) -> int:
+    """Play each line and show its result. Return the exit code."""
     for number, line in enumerate(lines, start=1):
         try:
             parsed = script.parse(line)
@@ -38,8 +49,7 @@ async def _play(simulator: Simulator, lines: Iterable[str], *, as_json: bool) ->
             print(f"line {number}: {error}", file=sys.stderr)
             return MALFORMED if isinstance(error, Malformed) else CRASHED
         if result:
-            shown = await _json(simulator, result) if as_json else _text(simulator, line, result)
-            print(shown, flush=True)
+            await show(number, line, result)
     return 0
 
 

@@ -16,6 +16,7 @@ from bot.client import Firefight
 from bot.play import transcript
 from bot.play.dice import ScriptedDice
 from bot.play.script import Click, Faces, Line, Malformed, Pick, Slash, Thread
+from engine.core.commands import Call
 from engine.services import Engine
 
 
@@ -79,6 +80,11 @@ class Simulator:
     def here(self) -> simcord.ChannelHandle:
         """Where the next line is typed: the channel, or one of its private threads."""
         return self._thread or self.channel
+
+    @property
+    def onlooker(self) -> Call:
+        """Make the call of one who is no member, for reading how things stand here."""
+        return Call(0, self.guild.id, self.here.id, self.channel.id, 0, "", False, 0, 0.0)
 
     def _watch(self, bot: Firefight) -> None:
         async def on_refusal(interaction: discord.Interaction) -> None:

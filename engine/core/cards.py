@@ -57,6 +57,10 @@ Verb = Literal[
     "fix",
     "compendium",
     "loot",
+    "auto",
+    "end",
+    "forecast",
+    "adjust",
 ]
 
 
@@ -69,7 +73,7 @@ def struck(text: str) -> str:
 
 
 def user_link(user: int) -> str:
-    """For refusals only: in an embed, a client that has not met the user shows the bare id."""
+    """Use it sparingly: in an embed, a client that has not met the user shows the bare id."""
     return f"{USER}{user}{END}"
 
 

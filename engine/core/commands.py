@@ -195,6 +195,34 @@ class Pass(Command):
     ticket: int | None = None
 
 
+class Auto(Command):
+    slash = "auto"
+    who: str | None = option("Whose turn to play (whoever is up)")
+    ticket: int | None = None
+    npcs_only: bool = False
+    """It only lets `npc_turns` take its course."""
+
+
+class Forecast(Command):
+    slash, gm_only = "forecast", True
+    fights: int = option("How many times to play the fight out (1000)", 1000)
+    roster: str | None = option("A saved roster or NPC, to set against the party (this fight)")
+    more: int = 0
+    """How many opponents to add first, or below 0 to take away."""
+    saved: int = 0
+    """The roster's id, from a button."""
+
+
+class Adjust(Command):
+    """Adds opponents of the commonest kind, or takes some away, as a forecast has tried."""
+
+    slash, gm_only = "forecast", True
+    more: int
+    ticket: int | None = None
+    """The fight's counter at the time of the forecast, or how many the roster held."""
+    saved: int = 0
+
+
 class Act(Command):
     slash = "action"
     name: str = option("What you do", ...)

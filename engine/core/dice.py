@@ -47,6 +47,9 @@ class Dice:
         self._attacks[attacker] += 1
         self._attack, self._role = f"{attacker}.{self._attacks[attacker]}", ""
 
+    def next_move(self) -> None:
+        self._attack = self._role = ""
+
     def origin(self, victim: int | None) -> str:
         return f"{self.entry}/{self._attack}/{victim or ''}"
 

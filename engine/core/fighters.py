@@ -79,6 +79,14 @@ class Fighter(Who):
     """The rigger who is jumped into it, and whose turns it takes."""
     dropped: tuple[str, ...] = ()
     """The weapons of its sheet that lie on the ground."""
+    preferred_target: int | None = None
+    manual: bool = False
+    """`npc_turns` leaves its turns to the GM."""
+
+    @property
+    def inert(self) -> bool:
+        """Tell whether it is a thing that takes no turns, such as a door or an empty car."""
+        return False
 
     @property
     def companion(self) -> bool:

@@ -83,6 +83,7 @@ class Game(
     parts.Checks[F, T, P, R],
     parts.Chances[F, T, P, R],
     parts.Tapping[F, T, P, R],
+    parts.Tactics[F, T, P, R],
     parts.Export[F, T, P, R],
     parts.Compendium,
     ABC,
@@ -145,6 +146,14 @@ class Game(
     def muster(self, sheet: Frozen, count: int) -> Sequence[Frozen]:
         """The sheets for `count` NPCs: one each, unless the game makes one fighter of them."""
         return [sheet] * count
+
+    def heads(self, fighter: F, /) -> int:
+        """Count the people who still stand in a fighter, which may be a whole group."""
+        return 1
+
+    def with_more_heads(self, fighter: F, more: int, /) -> F | None:
+        """Return a larger or smaller group, or None if the fighter cannot be one."""
+        return None
 
     # Turn order
 

@@ -1,6 +1,6 @@
 """The optional parts of a game. Each method refuses or does nothing until a game overrides it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Generic
 
@@ -11,6 +11,7 @@ from engine.core.commands import (
     Act,
     Attack,
     Cast,
+    Command,
     Contest,
     Declare,
     Heal,
@@ -27,7 +28,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.core.model import Frozen
 from engine.core.odds import Odds, Way
-from engine.core.panels import ATTACK, AvailableAction, PanelField
+from engine.core.panels import ATTACK, SPEND_NOTHING, AvailableAction, PanelField
 from engine.core.step import Step
 
 NO_ODDS = "The bot works out no odds for that in this game."
@@ -209,6 +210,28 @@ class Tapping(Generic[F, T, P, R]):
     def in_hand(self, fighter: F, /) -> str:
         """What an attack would use if it named nothing."""
         return ""
+
+
+class Tactics(Generic[F, T, P, R]):
+    """How a fighter plays in an automatic turn and in a forecast."""
+
+    def moves(
+        self, fight: Encounter[F, T, P, R], fighter: F, foes: Sequence[F], /
+    ) -> Iterable[Command]:
+        """Yield what the fighter would do next, best first, or nothing once the turn is played.
+
+        `foes` are those whom they may attack, likeliest first. The first legal move is made, and
+        then this is asked again.
+        """
+        if foes and (not fighter.last_attack or fighter.last_attack.number < fight.moment):
+            yield Attack(actor=fighter.name, target=foes[0].name)
+
+    def can_harm(self, fight: Encounter[F, T, P, R], fighter: F, foe: F, /) -> bool:
+        return True
+
+    def usual_answer(self, fighter: F, /) -> str:
+        """Return the standing answer that the tactics give to hits."""
+        return SPEND_NOTHING
 
 
 class Export(Generic[F, T, P, R]):

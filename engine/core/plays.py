@@ -20,7 +20,9 @@ class Play(Frozen):
     answered: tuple[str, ...] = ()
     """The origins of the decisions that it answered, since their tickets will not be the same."""
     orders: tuple[tuple[int, str], ...] = ()
-    """Of a report: the modifier that the GM gave each fighter's attacks afterwards."""
+    """Of a report or of automatic turns: the modifier that the GM gave each fighter's attacks."""
+    runs_on: bool = False
+    """`npc_turns` was on auto."""
     entry: int = 0
     dice: tuple[Throw, ...] = ()
     """These two are kept only by a Fix. Any other entry's play has that entry's."""

@@ -1,6 +1,6 @@
 """One command at work on an encounter."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, Generic, NamedTuple
 
@@ -43,6 +43,11 @@ class Step(Generic[F, T, P, R]):
         self.discreet = False
         self.tests: tuple[int, ...] = ()
         self.reworked: Reworking | None = None
+        self.automatic = False
+        """The move under way is one of an automatic turn."""
+        self.automatic_attackers: set[int] = set()
+        self.corrections: Mapping[int, str] = {}
+        """By fighter: the `mods` that a Fix gives their automatic attacks."""
         self.reserved: Sequence[str] = ()
         """The names of saved characters, which a new companion must not take."""
 
@@ -108,6 +113,24 @@ class Step(Generic[F, T, P, R]):
             self.fight, self.tests = fight, tests
             del self.events[told:]
             raise
+
+    @contextmanager
+    def given_by(self, player: int | None) -> Iterator[None]:
+        """Make an automatic move, as that player or else as a GM who keeps to the limits.
+
+        It is all or nothing, and leaves what the step knows of its own command as it was.
+        """
+        own = self.user, self.gm, self.view, self.overrules, self.actors, self.answered
+        discreet, self.automatic, self.overrules = self.discreet, True, False
+        self.user, self.gm = player or 0, player is None
+        self.view, self.actors = self.fight.view(player, gm=self.gm), ()
+        self.dice.next_move()
+        try:
+            with self.all_or_nothing():
+                yield
+        finally:
+            self.user, self.gm, self.view, self.overrules, self.actors, self.answered = own
+            self.discreet, self.automatic = discreet, False
 
     def for_each(self, fighters: Sequence[F], do: Callable[[F], object]) -> None:
         """Those who cannot are named and passed over, unless none can."""

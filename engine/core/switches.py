@@ -28,6 +28,9 @@ class Rules(Frozen):
     auto_pass: Literal["off", "on"] = Field(
         default="off", description="The turn moves by itself when the actions are spent"
     )
+    npc_turns: Literal["gm", "auto"] = Field(
+        default="gm", description="The GM plays the NPCs' turns, or they play themselves"
+    )
     open_table: Literal["off", "on"] = Field(
         default="off", description="Players see NPCs' numbers and hidden fighters"
     )

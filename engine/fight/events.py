@@ -66,6 +66,16 @@ class Changed(Event):
         return Card(title=f"{self.who.name} {self.how}") if told else None
 
 
+class Advised(Event):
+    """A change to a fighter's tactics, which only GMs are told."""
+
+    who: Who
+    how: str
+
+    def tell(self, view: View) -> Card | None:
+        return Card(title=f"{self.who.name} {self.how}") if view.gm else None
+
+
 class Removed(Event):
     fighters: tuple[Who, ...]
     dropped: int

@@ -74,7 +74,7 @@ def act(game: AnyGame, step: AnyStep, command: Act) -> None:
 
 
 def pass_if_spent(game: AnyGame, step: AnyStep) -> None:
-    if step.rules.auto_pass == "on" and game.actions_spent(step.fight):
+    if step.rules.auto_pass == "on" and not step.automatic and game.actions_spent(step.fight):
         _pass(game, step, None)
 
 

@@ -16,7 +16,7 @@ from engine.core.panels import SPEND_NOTHING
 from engine.core.step import AnyStep
 from engine.core.text import flag, number, quote, split
 from engine.fight import counters, selection
-from engine.fight.events import Changed, Entered, Removed, SheetRead
+from engine.fight.events import Advised, Changed, Entered, Removed, SheetRead
 
 OWN_FIELDS = ("away", "standing")
 _SIDES: Names[Side] = Names.of("side", [("enemy", "enemy"), ("ally", "ally")])
@@ -159,7 +159,7 @@ def _reveal(step: AnyStep, named: Sequence[Fighter]) -> None:
 
 
 def set_field(game: AnyGame, step: AnyStep, command: SetField) -> None:
-    field = key(command.field).removesuffix("answer")
+    field = key(command.field).removesuffix("answer").removeprefix("preferred")
     if not step.gm and field not in OWN_FIELDS:
         raise NotAllowed(
             "Only a GM can use `/init set`. A player can set just their own `away` and `standing`."
@@ -228,6 +228,24 @@ def _side(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str)
         step.emit(Changed(who=fighter.who, how=f"is now an {side}"))
 
 
+def _target(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
+    anyone = key(value) in ("none", "nobody", "any", "anyone", "off")
+    target = None if anyone and not step.fight.exactly(value, step.view) else step.find(value)
+    for fighter in fighters:
+        if target and target.side == fighter.side:
+            raise RuleError(f"{target.name} is on {fighter.name}'s side. Name a foe, or `none`.")
+        step.put(fighter.but(preferred_target=target and target.id))
+        how = f"goes for {target.name} first" if target else "picks its own targets"
+        step.emit(Advised(who=fighter.who, how=f"{how} in automatic turns"))
+
+
+def _manual(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
+    for fighter in fighters:
+        step.put(after := fighter.but(manual=flag(value, "manual")))
+        how = "waits for the GM" if after.manual else "plays itself"
+        step.emit(Advised(who=fighter.who, how=f"{how} when `npc_turns` is auto"))
+
+
 def amend(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:
     readings: dict[str, Reading] = {}  # A group's members mostly share one sheet.
     for fighter in fighters:
@@ -245,4 +263,6 @@ COMMON_FIELDS: dict[str, Callable[[AnyGame, AnyStep, Sequence[Fighter], str], No
     "hidden": _hidden,
     "side": _side,
     "stats": amend,
+    "target": _target,
+    "manual": _manual,
 }

@@ -1,18 +1,17 @@
-"""What a fighter can do now, and whether the fight is decided."""
+"""What a fighter can do now."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from engine.core.commands import Act, Attack, Begin, Cast, Command, Pass, Soak
 from engine.core.dice import Dice, FairSource
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
-from engine.core.fighters import Fighter, View
+from engine.core.fighters import Fighter
 from engine.core.panels import ATTACK, CAST, SUMMON
 from engine.fight.steps import Move, apply
 from engine.systems import game_of
 
-__all__ = ["legal_moves", "outcome"]
+__all__ = ["legal_moves"]
 
 
 def legal_moves(fight: AnyEncounter, fighter: Fighter | None) -> list[Move]:
@@ -66,14 +65,3 @@ def _candidates(fight: AnyEncounter, fighter: Fighter) -> Iterator[Command]:
             yield from (Act(actor=me, name=action.name, target=each or None) for each in targets)
     if not game.by_post(fight):
         yield Pass()
-
-
-def outcome(
-    fight: AnyEncounter, view: View | None = None
-) -> Literal["won", "lost", "drawn"] | None:
-    """Tell how it has ended for the players' side, as far as the reader (by default a GM) sees."""
-    fighters = fight.visible(view or View(gm=True))
-    beaten = {f.side for f in fighters} - {f.side for f in fighters if f.status == "up"}
-    if len(beaten) == 2:
-        return "drawn"
-    return "won" if "enemy" in beaten else "lost" if beaten else None

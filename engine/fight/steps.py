@@ -16,6 +16,7 @@ from engine.core.game import AnyGame
 from engine.core.plays import Play
 from engine.core.step import AnyStep, Step
 from engine.fight import (
+    balancing,
     counters,
     decisions,
     effects,
@@ -28,6 +29,7 @@ from engine.fight import (
     selection,
     upkeep,
 )
+from engine.fight.automatic import Autopilot
 from engine.fight.participants import Npc
 from engine.systems import game_of
 
@@ -40,6 +42,8 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
     commands.Attack: moves.attack,
     commands.Act: moves.act,
     commands.Pass: moves.pass_turn,
+    commands.Auto: lambda game, step, command: autopilot(game, step).command(command),
+    commands.Adjust: balancing.adjust,
     commands.Soak: decisions.soak,
     commands.Declare: orders.declare,
     commands.AddEffect: effects.add,
@@ -70,6 +74,7 @@ _TURN_TAKING = (
     commands.Contest,
     commands.Pass,
 )
+_IN_A_TURN = (*_TURN_TAKING, Spend)
 
 
 @dataclass(frozen=True)
@@ -102,6 +107,8 @@ class Result:
     trace: trace.Trace
     plays: tuple[Play, ...]
     """What Fix needs to make the move again; nothing if it changes who is in the fight."""
+    automatic: bool = False
+    """It holds attacks that the tactics chose."""
 
 
 def apply(fight: AnyEncounter, move: Move, dice: Dice) -> Result:
@@ -129,12 +136,32 @@ def apply(fight: AnyEncounter, move: Move, dice: Dice) -> Result:
         isinstance(command, commands.Add) and party.add(game, step, command, move.characters)
     ):
         carry_out(game, step, command)
+    if fight.rules.npc_turns == "auto":
+        run_on(game, fight, step, command)
     return result_of(game, fight, step, command)
+
+
+def autopilot(game: AnyGame, step: AnyStep) -> Autopilot:
+    return Autopilot(game, step, _run)
+
+
+def run_on(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> None:
+    """Play the NPCs' turns that follow a move, as part of its step."""
+    fight = step.fight
+    if not fight.open or not game.round(fight):
+        return
+    # A GM who has begun an NPC's turn by hand may finish it.
+    by_hand = step.gm and fight.moment == before.moment and not game.by_post(fight)
+    if isinstance(command, commands.Roll) or (by_hand and isinstance(command, _IN_A_TURN)):
+        return
+    if not (isinstance(command, commands.Auto) and command.npcs_only):
+        autopilot(game, step).run_on()
 
 
 def result_of(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> Result:
     traced, played = trace.of_step(before, step), plays(game, before, step, command)
-    return Result(step.fight, step.events, _actors(step), step.discreet, traced, played)
+    automatic = bool(step.automatic_attackers) and not game.by_post(before)
+    return Result(step.fight, step.events, _actors(step), step.discreet, traced, played, automatic)
 
 
 def carry_out(game: AnyGame, step: AnyStep, command: Command) -> None:
@@ -175,7 +202,9 @@ def up(game: AnyGame, fight: AnyEncounter) -> tuple[int, ...]:
 
 def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> tuple[Play, ...]:
     """Record a step for Fix, unless it changes who is in the fight."""
-    if type(command) not in STEPS or isinstance(command, commands.Add | End | commands.Remove):
+    if type(command) not in STEPS or isinstance(
+        command, commands.Add | End | commands.Remove | commands.Adjust
+    ):
         return ()
     if before.fighters.keys() != step.fight.fighters.keys():
         return ()
@@ -188,6 +217,7 @@ def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) 
         user=step.user,
         gm=step.gm,
         up=up(game, before),
+        runs_on=before.rules.npc_turns == "auto",
         about=next(iter(_actors(step)), None),
         by_offer=isinstance(command, Spend) and command.ticket is not None,
         answered=tuple(decision.origin for decision in answered if decision in before.decisions),

@@ -10,15 +10,16 @@ from pydantic import JsonValue
 
 from engine.core import commands
 from engine.core.cards import Card, Choice, Reply
-from engine.core.commands import Call, Command, End, typed
+from engine.core.commands import Auto, Call, Command, End, typed
 from engine.core.dice import Dice, FairSource, Source
+from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
 from engine.services import access
 from engine.services.campaign import deletion, export, settings
 from engine.services.campaign.restore import CampaignImports
 from engine.services.campaign.servers import Servers
 from engine.services.compendium import changes, showing
-from engine.services.encounter import fix, lifecycle, remote_end
+from engine.services.encounter import fix, forecasts, lifecycle, remote_end
 from engine.services.encounter.trackers import Posted, Trackers
 from engine.services.encounter.undo import undo
 from engine.services.history import exports, log
@@ -67,6 +68,7 @@ class Engine:
         self._exports = Queue("Your last export is still being written. Wait for it to arrive.")
         self._reading = Queue(STILL_READING)
         self.compendium = changes.Compendium(table, self._reading)
+        self.forecasts = forecasts.Forecasts(table)
         self.editor = Editor(table, self.run)
 
     @classmethod
@@ -97,7 +99,23 @@ class Engine:
             return await self.compendium.add(call, command)
         if isinstance(command, commands.SaveEntries):
             return await self.compendium.save(call, command)
-        return await self._run_here(call, command, guard)
+        reply = await self._run_here(call, command, guard)
+        if isinstance(command, commands.SetRule):
+            return await self._with_npc_turns(call, reply)
+        return reply
+
+    async def _with_npc_turns(self, call: Call, reply: Reply) -> Reply:
+        """After a change of rules, let NPCs who now play themselves do so, in a step of its own."""
+        fight = (await self._table.look(call)).fight
+        if fight is None or fight.rules.npc_turns != "auto":
+            return reply
+        try:
+            then = await self._run_here(replace(call, id=-call.id), Auto(npcs_only=True), None)
+        except RuleError:
+            return reply
+        trackers = tuple(dict.fromkeys((*reply.trackers, *then.trackers)))
+        public, private = (*reply.public, *then.public), (*reply.private, *then.private)
+        return replace(then, public=public, private=private, trackers=trackers)
 
     async def _run_here(self, call: Call, command: Command, guard: Guard | None) -> Reply:
         async def work(scene: CommandContext, dice: Dice) -> Outcome:
@@ -105,6 +123,8 @@ class Engine:
                 await guard(scene)
             if isinstance(command, commands.Fix):
                 return await fix.fix(scene, dice, command)
+            if isinstance(command, commands.Adjust) and command.saved:
+                return await forecasts.adjust_roster(scene, command)
             if service := SERVICES.get(type(command)):
                 return await service(scene, command)
             return await lifecycle.take_step(scene, dice, command)
@@ -287,6 +307,10 @@ class Engine:
         scene = await self._table.look(call)
         filled = {name: typed(value) for name, value in filled.items()}
         return await autocomplete.suggest(scene, command, option, typed(text), filled)
+
+    async def fight_in(self, call: Call) -> AnyEncounter | None:
+        """Return the open fight where the call is made."""
+        return (await self._table.look(call)).fight
 
     async def state(self, channel: int) -> dict[str, JsonValue] | None:
         fight = await latest(self._database.reads, channel)

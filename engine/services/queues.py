@@ -19,6 +19,9 @@ class Queue:
         self._members: set[int] = set()
         self._running = asyncio.Lock()
 
+    def __len__(self) -> int:
+        return len(self._members)
+
     def is_waiting(self, member: int) -> bool:
         return member in self._members
 

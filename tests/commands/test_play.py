@@ -230,7 +230,7 @@ async def test_shutdown_finishes_what_is_under_way(duel, monkeypatch):
 async def test_the_sample_fight_is_ready_to_play(server):
     await set_up_sample(server.simulator)
     assert (await server.state())["current"] == "Razor"
-    assert list(server.simulator.members) == ["gm", "ann", "bob", "cy"]
+    assert list(server.simulator.members) == ["you", "gm"]
 
 
 async def test_menus_work_across_a_restart_and_once(server):

@@ -31,6 +31,7 @@ def outcome_of(scene: CommandContext, result: Result) -> Outcome:
         open_table=result.fight.view().open_table,
         discreet=result.discreet,
         actors=result.actors,
+        automatic=result.automatic,
     )
 
 

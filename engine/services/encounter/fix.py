@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from engine.core import trace
 from engine.core.cards import Card, Form, Input, Option, Tag
-from engine.core.commands import Attack, Fix, Pass, Soak, Spend, typed
+from engine.core.commands import Attack, Auto, Begin, Fix, Pass, Soak, Spend, typed
 from engine.core.dice import Dice
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
@@ -31,6 +31,8 @@ from engine.table import CommandContext, Outcome
 REACH = 12
 """How many steps back a result can lie."""
 _KINDS = {kind.slash: kind for kind in steps.STEPS}
+_BY_FIGHTER = (Pass.slash, Auto.slash, Begin.slash)
+"""The commands whose attacks are those of orders or of automatic turns."""
 _INSTEAD = "Use `/undo`, or set things right with `/damage` and `/heal`."
 
 
@@ -88,7 +90,7 @@ async def _history(scene: CommandContext, wanted: int) -> tuple[AnyEncounter, li
 async def form(scene: CommandContext, entry: int) -> Form:
     then, plays = await _history(scene, entry)
     play = next(play for play in plays if play.entry == entry)
-    inputs = _for_a_report(then) if play.slash == Pass.slash else _for_a_roll(then, play)
+    inputs = _for_a_report(then) if play.slash in _BY_FIGHTER else _for_a_roll(then, play)
     return Form(title="Fix, keeping the dice", verb="fix", ticket=entry, inputs=inputs)
 
 
@@ -96,7 +98,7 @@ def _for_a_report(then: AnyEncounter) -> tuple[Input, ...]:
     names = tuple(
         Option(label=f.name, value=f.name) for f in then.fighters.values() if f.status == "up"
     )
-    about = "In place of the one that was ordered, like -3; 0 for none"
+    about = "In place of any that was ordered, like -3 or cover; 0 for none"
     return (
         Input(name="who", label="Whose attacks", options=names, required=True),
         Input(name="other", label="Modifier", about=about, required=True),
@@ -138,7 +140,7 @@ def _offered(
 
 def _amended(then: AnyEncounter, play: Play, answers: dict[str, str]) -> Play:
     mods = ", ".join(split(typed(f"{answers.get('mods', '')}\n{answers.get('other', '')}")))
-    if play.slash == Pass.slash:
+    if play.slash in _BY_FIGHTER:
         fighter = then.find(typed(answers.get("who", "")), View(gm=True))
         return play.but(orders=tuple((dict(play.orders) | {fighter.id: mods}).items()))
     options = {name: value for name, value in play.options.items() if name != "mods"}
@@ -167,14 +169,24 @@ def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, P
         and (holder := fight.fighters.get(play.about or 0))
     ):
         command = command.but(actor=holder.name)
-    for fighter, mods in play.orders:
-        game.modify_orders(step, step.fighter(fighter), mods)
+    if play.slash == Auto.slash or (play.runs_on and not game.by_post(fight)):
+        step.corrections = dict(play.orders)
+    else:
+        for fighter, mods in play.orders:
+            game.modify_orders(step, step.fighter(fighter), mods)
     selection.check_options(game, fight.system, command)
     if isinstance(command, Soak) and play.answered:
         _answer_again(game, step, play, command)
     else:
         steps.carry_out(game, step, command)
+    if play.runs_on:
+        steps.run_on(game, fight, step, command)
     return step, play.but(dice=(*step.dice.thrown, *step.dice.kept))
+
+
+def _check_attacked(step: AnyStep, fighter: int) -> None:
+    if fighter not in step.automatic_attackers:
+        raise RuleError(f"{step.fighter(fighter).name} made no attack in that step.")
 
 
 def _without_their_roll(
@@ -202,6 +214,8 @@ async def fix(scene: CommandContext, dice: Dice, command: Fix) -> Outcome:
                 raise Stale("The roll that this was spent on is gone.")
             bereft = _without_their_roll(bereft, fight, play)
             step, changed = _play_again(fight, dice, changed)
+            if wanted and changed.orders[-1:] and (i := changed.orders[-1][0]) in step.corrections:
+                _check_attacked(step, i)
         except RuleError:
             if wanted:
                 raise

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from engine.core.commands import Add, SaveRoster
+from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame, Reading
@@ -18,7 +19,10 @@ from engine.table import CommandContext, Outcome
 
 async def save_roster(scene: CommandContext, command: SaveRoster) -> Outcome:
     access.check_gm(scene, "save a roster")
-    fight, name = access.fight_of(scene), valid_name(command.name)
+    return await save_as_roster(scene, access.fight_of(scene), valid_name(command.name))
+
+
+async def save_as_roster(scene: CommandContext, fight: AnyEncounter, name: str) -> Outcome:
     game, alike = game_of(fight.system), dict[object, list[Fighter]]()
     for npc in (fighter.with_buffs(()) for fighter in fight.fighters.values() if fighter.npc):
         several = len(game.muster(npc.sheet, 2)) > 1

@@ -25,6 +25,7 @@ _GM_ONLY = {
     "init remove",
     "init reveal",
     "init end",
+    "forecast",
 }
 _ODDS_OF = {"what": "roll", "tn": "roll", "vs": "roll", "spell": "cast", "spirit": "summon"}
 _FIGHTER_OPTIONS = {"who", "target", "as", "surprised", "against", "helpers"}
@@ -88,6 +89,10 @@ async def _offered(
             absent = [Choice(c.fighter.name, "a player's") for c in known if not c.fighting_in]
             party = [Choice("party", "each player's last character")] if absent else []
             return [*party, *mine, *(Choice(s.name, s.about) for s in ready), *absent]
+        case "forecast", _:
+            return [
+                Choice(o.name, "saved") for o in await lookup.opponents_like(scene, typed, game)
+            ]
         case "init end", _:
             return [Choice(name) for name in await remote_end.open_fights(scene)]
         case "campaign rules", "rule":
@@ -121,6 +126,9 @@ def _in_play(
         return [Choice(name) for name in dict.fromkeys((*own, *counters.USUAL))]
     if command == "give":
         return _giving(game, fight, view, option, filled, subject)
+    if option == "value" and view.gm and key(filled.get("field", "")).endswith("target"):
+        foes = fight.foes(subject.side if subject else "enemy", view)
+        return [*(Choice(foe.name, foe.health) for foe in foes), Choice("none")]
     if option == "value":
         return _values(game, key(filled.get("field", "")))
     if command == "odds":
@@ -130,7 +138,11 @@ def _in_play(
         return [*_fighters(fight, view, command, option, subject), *(game.choices(typing) or ())]
     if option in _FIGHTER_OPTIONS and (command, option) != ("action", "target"):
         fighters = _fighters(fight, view, command, option, subject)
-        up = {fighter.name for fighter in game.up(fight)} if option == "as" else set()
+        up = (
+            [fighter.name for fighter in game.up(fight)]
+            if option == "as" or command == "auto"
+            else ()
+        )
         return sorted(fighters, key=lambda choice: choice.value not in up)
     if option in ("field", "to") and not view.gm:
         return [
@@ -169,7 +181,7 @@ def _fields(game: AnyGame, fields: Iterable[str]) -> list[str]:
 def _values(game: AnyGame, field: str) -> list[Choice]:
     if field.startswith("standing") and game.standing_answers:
         return [Choice("ask"), *(Choice(*each) for each in game.standing_answers.items())]
-    return [Choice("true"), Choice("false")] if field in ("away", "hidden") else []
+    return [Choice("true"), Choice("false")] if field in ("away", "hidden", "manual") else []
 
 
 def _subject(
@@ -194,7 +206,7 @@ def _fighters(
 ) -> list[Choice]:
     fighters = fight.visible(view)
     if not view.gm and (
-        option == "as" or command in ("damage", "init set", "effect add", "effect remove")
+        option == "as" or command in ("auto", "damage", "init set", "effect add", "effect remove")
     ):
         fighters = [fighter for fighter in fighters if fighter.owner == view.user]
     if command == "init reveal":

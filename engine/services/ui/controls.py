@@ -26,6 +26,10 @@ def pass_button(fight: AnyEncounter) -> Button:
     return Button(label="Pass", verb="pass", ticket=fight.moment)
 
 
+def auto_button(fight: AnyEncounter, label: str = "Auto") -> Button:
+    return Button(label=label, verb="auto", ticket=fight.moment)
+
+
 def resolve_all(fight: AnyEncounter) -> tuple[Button, ...]:
     hits = [decision.id for decision in fight.decisions if decision.fighter]
     return (Button(label="Resolve all", verb="resolve", ticket=max(hits)),) if hits else ()

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.core.cards import Button, Card
+from engine.core.cards import Button, Card, Tone
 from engine.core.commands import (
     Act,
     Attack,
+    Auto,
     Cast,
     Command,
     Declare,
@@ -25,7 +26,12 @@ from engine.services.ui import controls
 from engine.systems import game_of
 
 _WON = "No foe in sight is standing. GM: `/init end` closes the fight."
-IN_A_TURN = (Act, Attack, Cast, Declare, Fix, Heal, RollContest, Soak, Spend, Summon, Undo)
+_ENDINGS: dict[str, tuple[str, Tone]] = {
+    "won": ("🏆 The players win: no foe in sight is standing", "good"),
+    "lost": ("☠️ The players lose: none of their side is standing", "harm"),
+    "drawn": ("Nobody is left standing", "harm"),
+}
+IN_A_TURN = (Act, Attack, Auto, Cast, Declare, Fix, Heal, RollContest, Soak, Spend, Summon, Undo)
 
 
 def follow(
@@ -41,7 +47,10 @@ def follow(
     up = game.up(after)
     moved = after.moment != before.moment and game.round(after) > 0
     add_offers(public, private, before, after, caller)
-    if moved:
+    if game.round(after) and (ending := _decided(before, after)):
+        public.append(ending)
+        called += [None] * (after.rules.npc_turns == "auto")
+    elif moved:
         public.append(_turn_card(after))
         called += [fighter.owner for fighter in up] or [None]
     elif up and all(fighter.status != "up" for fighter in up) and public:
@@ -49,6 +58,16 @@ def follow(
     elif isinstance(command, IN_A_TURN):
         _go_on(private if game.by_post(after) else public or private, before, after, caller)
     return called + _ask(public, private if caller.gm else [], before, after, moved=moved)
+
+
+def _decided(before: AnyEncounter, after: AnyEncounter) -> Card | None:
+    """Mark the step in which the last of a side falls, as far as the table can see."""
+    if (now := outcome(after, after.view())) is None or outcome(before, before.view()):
+        return None
+    title, tone = _ENDINGS[now]
+    end = Button(label="End the fight", verb="end", ticket=after.id, primary=True)
+    lines = ("The GM ends the fight, or plays on.",)
+    return Card(title=title, lines=lines, tone=tone, buttons=(end, controls.pass_button(after)))
 
 
 def add_offers(
@@ -64,6 +83,8 @@ def _turn_card(fight: AnyEncounter) -> Card:
     game = game_of(fight.system)
     card, turn = game.turn_card(fight, fight.view()), controls.in_a_turn(game, fight, menu=True)
     buttons = (*card.buttons, *turn.buttons)
+    if any(fighter.npc for fighter in game.up(fight)):
+        buttons += (controls.auto_button(fight),)
     won = outcome(fight, fight.view()) in ("won", "drawn")
     return card.but(
         lines=(*card.lines, *turn.lines, *some_of(won and _WON)),

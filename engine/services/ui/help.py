@@ -15,11 +15,13 @@ _ANYONE = (
     "`/log search`, `recap`, `note`, `delete`, `export`",
     "`/effect add` a buff or a drug · `/summon` a spirit",
     "`/give` a weapon or armor · `/counter` nuyen, Karma, XP",
+    "`/auto` plays your turn by simple tactics",
     "`/damage` harm from outside an attack",
     "`/undo` your last step, if it rolled no dice",
 )
 _GM = (
     "`/screen` every number · Details and Fix under a result",
+    "`/auto` plays an NPC's turn · `/forecast` tells how the fight would go",
     "`as` acts for anyone, at any time",
     "`/init set` any number · `/heal` · `/undo` any step",
     "`/init add`, `remove`, `reveal`, `end`",

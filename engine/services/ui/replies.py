@@ -6,6 +6,8 @@ from engine.core.cards import BOLD, Button, Card, Reply, bold
 from engine.core.commands import (
     Add,
     Attack,
+    Auto,
+    Begin,
     Call,
     Cast,
     Command,
@@ -91,6 +93,7 @@ def _as_one(title: str, cards: Sequence[Card]) -> Card:
 def _for_the_gm(command: Command, receipt: Receipt) -> list[Button]:
     details = Button(label="Details", verb="details", ticket=receipt.entry)
     report = isinstance(command, Pass) and _is_a_report(receipt)
+    report |= isinstance(command, Auto | Begin | Pass) and receipt.outcome.automatic
     if isinstance(command, Fix):
         return [details, Button(label="Fix", verb="fix", ticket=command.entry)]
     if receipt.rolled and receipt.outcome.plays and (report or _has_modifiers(command, receipt)):

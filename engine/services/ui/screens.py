@@ -38,6 +38,7 @@ async def screen(scene: CommandContext, page: int) -> Card:
         *([Button(label="More fighters", verb="screen", ticket=page + 1)] if pages > 1 else []),
         *controls.resolve_all(fight),
         *([] if game.round(fight) else [controls.BEGIN]),
+        Button(label="Forecast", verb="forecast", ticket=0, argument="0 1000"),
         showing.BUTTON,
     )
     return Card(
@@ -54,6 +55,7 @@ async def screen(scene: CommandContext, page: int) -> Card:
 def _section(fight: AnyEncounter, view: View, fighter: Fighter, above: list[Fighter]) -> Section:
     game = game_of(fight.system)
     twin = next((other for other in above if other.sheet == fighter.sheet), None)
+    prey = fight.fighters.get(fighter.preferred_target or 0)
     return Section(
         title=dotted(fighter.name, fighter.health, fighter.hidden and "hidden"),
         lines=some_of(
@@ -62,6 +64,7 @@ def _section(fight: AnyEncounter, view: View, fighter: Fighter, above: list[Figh
             counters.line(fighter.counters),
             *game.confidences(fight, fighter, view),
             fighter.standing and f"When hit: {fighter.standing}",
+            dotted(fighter.manual and "Manual", prey is not None and f"Goes for {prey.name}"),
             *([f"Sheet as {twin.name}'s"] if twin else game.sheet_lines(fighter)),
         ),
     )
@@ -102,6 +105,7 @@ def own_fighter(scene: CommandContext, wanted: int = 0) -> Card:
         menus=controls.standing_menu(game, fighter),
         buttons=(
             controls.ACTIONS_BUTTON,
+            *([controls.auto_button(fight, "Play my turn")] if fighter in game.up(fight) else []),
             away,
             *(
                 controls.MINE.but(label=shorten(f.name, 40), ticket=f.id)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from engine.core.cards import Card, Reply
-from engine.core.commands import Act, Attack, Call, Cast, Command, Join, Roll, SetField, Summon
+from engine.core.commands import Act, Attack, Call, Cast, Command, End, Join, Roll, SetField, Summon
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
 from engine.core.fighters import Fighter, View
@@ -198,6 +198,13 @@ class Taps:
 
         command = taking(await self._table.look(call))
         return await self._run(call, command, _still(taking, command))
+
+    async def end(self, call: Call, fight: int) -> Reply:
+        async def still_open(scene: CommandContext) -> None:
+            if scene.fight is None or scene.fight.id != fight:
+                raise Stale("That fight has ended already.")
+
+        return await self._run(call, End(), still_open)
 
     async def set_field(self, call: Call, fighter: int, field: str, value: str) -> Reply:
         fight, view = _seen(await self._table.look(call))

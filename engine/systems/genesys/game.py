@@ -6,7 +6,9 @@ from pydantic import JsonValue
 
 from engine.core.encounter import Effect
 from engine.core.game import Preset, Reading
+from engine.core.limits import MAX_FIGHTERS
 from engine.core.model import Frozen
+from engine.core.text import number
 from engine.kit.game import DeclaredGame
 from engine.systems.genesys import (
     actions,
@@ -26,6 +28,7 @@ from engine.systems.genesys import (
     slots,
     spending,
     story,
+    tactics,
     talents,
     tracker,
 )
@@ -95,6 +98,9 @@ class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
     dials = staticmethod(panel.dials)
     doable = staticmethod(panel.doable)
     in_hand = staticmethod(panel.in_hand)
+    moves = staticmethod(tactics.moves)
+    can_harm = staticmethod(tactics.can_harm)
+    usual_answer = staticmethod(tactics.usual_answer)
 
     def owns_notation(self, what: str) -> bool:
         return rolls.is_pool(what)
@@ -111,6 +117,16 @@ class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
         if isinstance(sheet, Sheet) and sheet.kind == "minion":
             return [sheet.but(size=count) if count > 1 else sheet]
         return [sheet] * count
+
+    def heads(self, fighter: Fighter, /) -> int:
+        return fighter.alive if fighter.kind == "minion" else 1
+
+    def with_more_heads(self, fighter: Fighter, more: int, /) -> Fighter | None:
+        if fighter.kind != "minion":
+            return None
+        return fighter.with_natural(
+            size=number(fighter.size + more, "A group's size", 1, MAX_FIGHTERS)
+        )
 
     def round(self, fight: Fight) -> int:
         return fight.turn.round

@@ -18,6 +18,7 @@ from engine.systems.mutant import (
     panel,
     rounds,
     sheet_text,
+    tactics,
     tracker,
     wounds,
 )
@@ -86,6 +87,8 @@ class MutantChronicles(DeclaredGame[Fighter, Round, Nothing, Rules]):
     dials = staticmethod(panel.dials)
     doable = staticmethod(panel.doable)
     in_hand = staticmethod(panel.in_hand)
+    moves = staticmethod(tactics.moves)
+    can_harm = staticmethod(tactics.can_harm)
 
     def check_effect(self, effect: Effect, /) -> Effect:
         return dice.read_effect(self.spelled_out(effect))

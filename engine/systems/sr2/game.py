@@ -27,6 +27,7 @@ from engine.systems.sr2 import (
     shooting,
     summoning,
     switches,
+    tactics,
     tracker,
     wounds,
 )
@@ -96,6 +97,9 @@ class Shadowrun2(TurnTakingGame[Fighter, Order, Hit, Rules]):
     dials = staticmethod(panel.dials)
     doable = staticmethod(panel.doable)
     in_hand = staticmethod(panel.in_hand)
+    moves = staticmethod(tactics.moves)
+    can_harm = staticmethod(tactics.can_harm)
+    usual_answer = staticmethod(tactics.usual_answer)
     ways = staticmethod(odds.ways)
     standing_answers = panel.STANDING_ANSWERS
     standing_answer = staticmethod(panel.standing_answer)

@@ -175,6 +175,10 @@ class Fighter(fighters.Fighter):
         return "dead" if self.sheet.vehicle or monitor.dead(self.sheet.body) else "out"
 
     @property
+    def inert(self) -> bool:
+        return self.sheet.vehicle and not (self.sheet.pilot or self.operator)
+
+    @property
     def harm(self) -> int:
         return self.monitor.physical + self.monitor.stun
 

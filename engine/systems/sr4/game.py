@@ -25,6 +25,7 @@ from engine.systems.sr4 import (
     panel,
     rolls,
     sheet_text,
+    tactics,
     tracker,
     turn_end,
     vehicles,
@@ -95,6 +96,8 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
     dials = staticmethod(panel.dials)
     doable = staticmethod(panel.doable)
     in_hand = staticmethod(panel.in_hand)
+    moves = staticmethod(tactics.moves)
+    can_harm = staticmethod(tactics.can_harm)
     ways = staticmethod(odds.ways)
     standing_answers = panel.STANDING_ANSWERS
     standing_answer = staticmethod(panel.standing_answer)

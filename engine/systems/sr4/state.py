@@ -267,6 +267,10 @@ class Fighter(fighters.Fighter):
         return "out" if full else "up"
 
     @property
+    def inert(self) -> bool:
+        return not self.acts
+
+    @property
     def harm(self) -> int:
         return self.boxes.physical + self.boxes.stun
 

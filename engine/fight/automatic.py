@@ -1,0 +1,222 @@
+"""Automatic turns: a game's tactics choose moves, and each is made within the turn's limits."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from engine.core.cards import Card
+from engine.core.commands import Attack, Auto, Cast, Command, Pass, Soak
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import NotAllowed, RuleError, Stale
+from engine.core.events import Event
+from engine.core.fighters import Fighter, View
+from engine.core.game import AnyGame
+from engine.core.panels import SPEND_NOTHING
+from engine.core.step import AnyStep
+from engine.core.text import listing, some_of
+from engine.fight import moves, selection
+from engine.fight.outcomes import is_stalemate, outcome
+
+__all__ = ["Autopilot", "Stopped", "harm_in", "targets"]
+
+Run = Callable[[AnyGame, AnyStep, Command], None]
+Plays = Callable[[Fighter], bool]
+MOST_MOVES = 150
+"""`npc_turns` stops at the end of the turn in which one command has made this many."""
+_MOST_IN_A_TURN = 30
+_QUIET_ROUNDS = 3
+_PASS, _SOAK = Pass(), Soak()
+_STALEMATE = "Nobody in sight can harm anybody"
+
+
+class Stopped(Event):
+    why: str
+
+    def tell(self, view: View) -> Card:
+        what = "GM: `/auto` plays on, and `/init end` closes the fight."
+        return Card(title=f"⏸️ {self.why}", lines=(what,), tone="waiting")
+
+
+def targets(fight: AnyEncounter, fighter: Fighter) -> list[Fighter]:
+    """List the foes whom a fighter may attack by itself, likeliest first.
+
+    After the GM's choice comes the last target. Otherwise a side shares its foes out.
+    """
+    friends, foes = [], []
+    for other in fight.fighters.values():
+        if other.hidden or other.status != "up":
+            continue
+        if other.side == fighter.side:
+            friends.append(other)
+        elif not other.inert or other.id == fighter.preferred_target:
+            foes.append(other)
+    if len(foes) > 1:
+        taken = Counter(i for f in friends if f.last_attack for i in f.last_attack.targets)
+        hit = {decision.fighter for decision in fight.decisions}
+        last = fighter.last_attack.targets if fighter.last_attack else ()
+        start = sum(friend.id < fighter.id for friend in friends) % len(foes)
+        foes = sorted(
+            foes[start:] + foes[:start],
+            key=lambda f: (
+                f.id != fighter.preferred_target,
+                f.away,
+                f.id not in last,
+                f.id in hit,
+                taken[f.id],
+            ),
+        )
+    return foes
+
+
+class Autopilot:
+    """Plays turns within one step. `run` hands a command to its rule."""
+
+    def __init__(self, game: AnyGame, step: AnyStep, run: Run) -> None:
+        self._game, self._step, self._run = game, step, run
+        self.moves = self.refusals = 0
+        self._hidden_wait = False
+
+    def command(self, command: Auto) -> None:
+        """Play one turn, as `/auto` does."""
+        game, step, fight = self._game, self._step, self._step.fight
+        if command.ticket not in (None, fight.moment):
+            raise Stale(selection.TURN_PASSED)
+        if not game.round(fight):
+            raise RuleError("Initiative has not been rolled. The GM begins with `/init roll`.")
+        if outcome(fight, step.view):
+            raise RuleError("One side is down, so there is no turn to play. `/init end` ends it.")
+        if command.npcs_only:
+            self.run_on()
+            if not self.moves:
+                raise RuleError("No NPC is up.")
+            return
+        chosen = step.acting(self._meant(command.who))
+        if not chosen:
+            self.move_on()
+        elif game.by_post(fight):
+            step.discreet = True
+            self._give_orders(chosen)
+            moves.pass_if_spent(game, step)
+        else:
+            self._take_turn(chosen[0], step.view.controls)
+        if not outcome(step.fight) and is_stalemate(game, step.fight):
+            step.emit(Stopped(why=_STALEMATE))
+
+    def _meant(self, name: str | None) -> list[Fighter]:
+        """Return whose turn `/auto` plays. A GM's means nobody while nobody is up."""
+        game, step = self._game, self._step
+        up = [fighter for fighter in game.up(step.fight) if step.view.controls(fighter)]
+        by_post = game.by_post(step.fight)
+        if name or (by_post and not step.gm):
+            named = selection.actors(game, step, name) if name else step.fight.owned_by(step.user)
+            found = [step.fight.body_of(fighter) for fighter in named if fighter.status == "up"]
+            up = found if by_post else [fighter for fighter in found if fighter in up]
+        elif step.gm:
+            npcs = [fighter for fighter in up if fighter.npc]
+            up = [fighter for fighter in npcs if not fighter.manual] or npcs or up
+            return sorted(up, key=lambda fighter: fighter.hidden)
+        if not up:
+            now = listing(step.view.names(game.up(step.fight)), most=4) or "nobody"
+            whose = "their" if name else "your"
+            raise NotAllowed(f"It is not {whose} turn, so there is none to play. Up now: {now}.")
+        return up
+
+    def run_on(self) -> None:
+        """Play the NPCs' turns until a person is needed, or the fight is decided."""
+        game, step = self._game, self._step
+        start, self._hidden_wait = step.fight, True
+        while not outcome(step.fight) and self.advance(lambda f: f.npc and not f.manual):
+            if outcome(step.fight) or self._waits_for_a_person():
+                return
+            rounds = game.round(step.fight) - game.round(start)
+            if rounds and is_stalemate(game, step.fight) and not self._has_players():
+                step.emit(Stopped(why=_STALEMATE))
+                return
+            if self.moves >= MOST_MOVES:
+                quiet = rounds >= _QUIET_ROUNDS and harm_in(step.fight) == harm_in(start)
+                why = f"Nobody has been hurt in {rounds} {game.round_name}s"
+                step.emit(Stopped(why=why if quiet else "That was a lot at once"))
+                return
+
+    def _has_players(self) -> bool:
+        fighters = self._step.fight.fighters.values()
+        return any(not f.npc and f.status == "up" and not f.away for f in fighters)
+
+    def _waits_for_a_person(self) -> bool:
+        up = self._game.up(self._step.fight)
+        return bool(up) and all(not fighter.npc or fighter.manual for fighter in up)
+
+    def advance(self, plays: Plays) -> bool:
+        """Play the next turn, if it is that of a fighter who `plays`. False if it is not."""
+        game, fight = self._game, self._step.fight
+        up = game.up(fight)
+        able = [fighter for fighter in up if plays(fighter)]
+        if game.by_post(fight):
+            if able:
+                return self._give_orders(able)
+            return game.actions_spent(fight) and self._make(_PASS, None)
+        # A slot that a player could take is left to them.
+        if not able or any(not fighter.npc and not plays(fighter) for fighter in up):
+            return False
+        return self._take_turn(min(able, key=lambda fighter: fighter.hidden), plays)
+
+    def move_on(self) -> None:
+        """Do what a fight waits for when nobody is up: place a blast, or pass."""
+        waiting = self._step.fight.waiting_for(None)
+        if not (waiting and self._make(_SOAK.but(ticket=waiting[0].id), None)):
+            self._make(_PASS, None)
+
+    def _give_orders(self, fighters: Sequence[Fighter]) -> bool:
+        before = self.moves
+        for fighter in fighters:
+            self._play(fighter.id)
+        return self.moves > before
+
+    def _take_turn(self, first: Fighter, plays: Plays) -> bool:
+        """Play a fighter and all who share their turn, and then pass. False if any must wait."""
+        game, step, moment = self._game, self._step, self._step.fight.moment
+        self._play(first.id)
+        others = [fighter for fighter in game.up(step.fight) if fighter.id != first.id]
+        for other in filter(plays, others):
+            if step.fight.moment == moment:
+                self._play(other.id)
+        if step.fight.moment != moment or outcome(step.fight):
+            return True
+        return all(map(plays, others)) and self._make(_PASS, first)
+
+    def _play(self, fighter_id: int) -> None:
+        game, step = self._game, self._step
+        for decision in step.fight.waiting_for(fighter_id):
+            usual = game.usual_answer(fighter := step.fighter(fighter_id))
+            spends = usual != SPEND_NOTHING and game.standing_answers
+            answer = game.standing_answer(step.fight, decision, usual) if spends else _SOAK
+            self._make(answer.but(ticket=decision.id), fighter)
+        for _ in range(_MOST_IN_A_TURN):
+            if (fighter := step.fighter(fighter_id)).status != "up":
+                return
+            lurks = fighter.hidden and not (fighter.last_attack or fighter.preferred_target)
+            foes = [] if lurks and self._hidden_wait else targets(step.fight, fighter)
+            if not any(self._make(move, fighter) for move in game.moves(step.fight, fighter, foes)):
+                return
+
+    def _make(self, command: Command, fighter: Fighter | None) -> bool:
+        """Make a move as the fighter's own player would, or with None as a GM. False if refused."""
+        step = self._step
+        attacker = fighter.id if fighter and isinstance(command, Attack | Cast) else 0
+        if corrected := step.corrections.get(attacker):
+            command = command.but(mods=", ".join(some_of(vars(command)["mods"], corrected)))
+        try:
+            with step.given_by(fighter.owner if fighter else None):
+                self._run(self._game, step, command)
+        except RuleError:
+            if corrected:
+                raise
+            self.refusals += 1
+            return False
+        self.moves += 1
+        if attacker:
+            step.automatic_attackers.add(attacker)
+        return True
+
+
+def harm_in(fight: AnyEncounter) -> int:
+    return sum(fighter.harm for fighter in fight.fighters.values())
