@@ -9,6 +9,7 @@ from engine.core.encounter import Effect, F, P, R, T
 from engine.core.events import Event
 from engine.core.fighters import View, Who
 from engine.core.names import key
+from engine.core.notes import Then
 from engine.core.step import Step
 from engine.core.text import dotted, plural, some_of
 from engine.core.traits import Trait
@@ -89,7 +90,9 @@ def count(step: Step[F, T, P, R]) -> None:
     for fighter in [f for f in fight.fighters.values() if laid or f.buffs]:
         buffs = (*laid.get(None, ()), *laid.get(fighter.id, ()))
         if buffs != fighter.buffs:
-            step.put(fighter.with_buffs(buffs))
+            step.put(after := fighter.with_buffs(buffs))
+            if after.status != fighter.status:
+                step.emit(Then(who=after.who, how=f"is now {after.health}"))
 
 
 def drop_lapsed_spells(step: Step[F, T, P, R]) -> None:

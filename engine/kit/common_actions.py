@@ -97,7 +97,7 @@ def _pick_up(doing: Doing) -> None:
     if owner.id != i:
         name = belongings.move_weapon(step, step.fighter(owner.id), fighter, weapon)
     step.put(step.fighter(i).wielding(name))
-    doing.tell(f"picks up the {owner.shown(name)}")
+    doing.tell(f"picks up the {name}")
 
 
 def _take_drug(doing: Doing) -> None:

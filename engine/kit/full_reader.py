@@ -96,7 +96,10 @@ class FullReader(TraitReader[S, W]):
         if not self.importing or re.search(r"\(not ", words):
             self.add_note(words)
         elif not self.hold_named(words):
-            self.hold_named(" ".join(re.sub(r"\([^()]*\)", " ", words).split()))
+            bare = " ".join(re.sub(r"\([^()]*\)", " ", words).split())
+            # `Parry (Improved)` must not take the place of `Parry 4`.
+            if not self.has_given(bare):
+                self.hold_named(bare)
             self.add_note(words)
 
     def _taught(self, entry: str) -> bool:

@@ -11,6 +11,7 @@ from engine.core.encounter import Effect, F, P, R, T
 from engine.core.errors import RuleError
 from engine.core.game import Game, Reading, Stock, Typing
 from engine.core.model import Frozen
+from engine.core.names import key
 from engine.core.step import Step
 from engine.core.text import split
 from engine.kit import actions, belongings, common_actions, trait_text
@@ -83,7 +84,8 @@ class DeclaredGame(Game[F, T, P, R]):
             return effect
         sheet = cast(BaseSheet, on.sheet) if on else self.reader.blank
         if not (effect.mods or effect.initiative or effect.damage):
-            trait = trait_text.find(self.content[self.reader.traits], effect.name)
+            carried = next((d for d in sheet.drugs if key(d.name) == key(effect.name)), None)
+            trait = carried or trait_text.find(self.content[self.reader.traits], effect.name)
             if trait and trait.changes:
                 changes = tuple(map(sheet.checked, trait.changes))
                 return effect.but(name=trait.name, changes=changes, crash=trait.crash)

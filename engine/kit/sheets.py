@@ -45,6 +45,8 @@ class BaseSheet(Frozen):
     """The ratings that are no field of the sheet, and that the rules ask `bonuses` for."""
     conditional: ClassVar[tuple[str, ...]] = ("attack", "damage", "soak", "armor")
     conditions: ClassVar[tuple[str, ...]] = ("melee", "ranged", "unarmed", "short range")
+    crash_tracks: ClassVar[tuple[str, ...]] = ("stun",)
+    """The words that can follow the number of a drug's crash."""
 
     @classmethod
     def stats(cls) -> Stats:

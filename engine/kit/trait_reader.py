@@ -36,9 +36,11 @@ class TraitReader(Reader[S, W]):
         self.described = ""
         """All that the text says of weapons, as a key."""
         self._by_name: list[str] = []
+        self._held_before = base.traits
 
     def start_from(self, ready_made: S, old: S | None) -> None:
         self.sheet = ready_made.but(buffs=old.buffs) if old else ready_made
+        self._held_before = ready_made.traits
 
     def known_trait(self, words: str) -> Trait | None:
         return trait_text.find(self.content[self.traits], words)
@@ -47,6 +49,11 @@ class TraitReader(Reader[S, W]):
         """Return a trait with its ratings' proper names, or refuse one that the game cannot run."""
         if trait.essence and not isinstance(self.sheet, AugmentedSheet):
             raise RuleError(f"This game has no Essence, so {quote(trait.name)} cannot cost any.")
+        if (track := trait.crash.partition(" ")[2]) and track not in self.sheet.crash_tracks:
+            like = listing(
+                ["`crash 3`", *(f"`crash 3 {t}`" for t in self.sheet.crash_tracks)], "or"
+            )
+            raise RuleError(f"This game has no {track} damage. Write {like}.")
         changes = (
             c if c.rating == trait_text.ANY else self.sheet.checked(c) for c in trait.changes
         )
@@ -57,6 +64,11 @@ class TraitReader(Reader[S, W]):
         trait, same = self.checked(trait), trait_text.unranked(trait.name)
         others = (each for each in self.sheet.traits if trait_text.unranked(each.name) != same)
         self.set(traits=(*others, trait.but(gives="")))
+
+    def has_given(self, name: str) -> bool:
+        """Tell whether this text has put any rank of that trait on the sheet."""
+        new = (trait for trait in self.sheet.traits if trait not in self._held_before)
+        return trait_text.unranked(name) in (trait_text.unranked(trait.name) for trait in new)
 
     def hold_named(self, words: str) -> bool:
         """Put on the trait that these words name, and tell whether one that counts is known."""
@@ -87,6 +99,12 @@ class TraitReader(Reader[S, W]):
         self.set(essence=float(found[1]), essence_stated=True)
         return True
 
+    def _fields_of(self, change: Change) -> set[str]:
+        """Name the fields that a change moves. A rating at its highest is tried downwards."""
+        old = vars(self.sheet)
+        tried = (vars(self.sheet.raised(change.rating, by)) for by in (change.by, -1))
+        return next(filter(None, ({n for n in old if old[n] != new[n]} for new in tried)), set())
+
     def _in_the_totals(self, change: Change) -> bool:
         """Tell whether the text has stated what this change would raise, with the change in it."""
         if not self.sheet.is_counted(change):
@@ -96,11 +114,7 @@ class TraitReader(Reader[S, W]):
                 and change[::2] == ("damage", ("unarmed",))
                 and "unarmed" in self.described
             )
-        old, new = vars(self.sheet), vars(self.sheet.raised(change.rating, change.by))
-        fields = {name for name in old if old[name] != new[name]}
-        fields = fields or {
-            n for n, v in vars(self.sheet.raised(change.rating, -1)).items() if old[n] != v
-        }
+        fields = self._fields_of(change)
         if self.importing:
             return bool(fields & self.stated)
         given = self.stated.intersection(self.derived)
@@ -114,7 +128,23 @@ class TraitReader(Reader[S, W]):
         )
         return trait.but(changes=tuple(changes))
 
+    def _take_out_of_the_totals(self, trait: Trait) -> None:
+        """Keep a trait that the sheet already had from counting twice, or after it is gone."""
+        kept = trait in self.sheet.traits and trait.name not in self._by_name
+        for change in trait.changes if not trait.drug else ():
+            plain = change._replace(when=())
+            if change.rating in self.totals or not self.sheet.is_counted(plain):
+                continue
+            if kept:
+                surplus = not change.when and self._in_the_totals(change)
+            else:
+                surplus = INCLUDED in change.when and not self._fields_of(plain) & self.stated
+            if surplus:
+                self.sheet = self.sheet.raised(change.rating, -change.by)
+
     def count_traits(self) -> None:
+        for trait in self._held_before:
+            self._take_out_of_the_totals(trait)
         traits = tuple(map(self._with_included, self.sheet.traits))
         if held := [
             new.name for new, old in zip(traits, self.sheet.traits, strict=True) if new != old

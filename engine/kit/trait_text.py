@@ -65,7 +65,7 @@ def read(text: str, conditions: Collection[str]) -> Trait:
             r"essence(?: cost)?:? ?-?([0-6](?:\.[0-9]{1,4})?|\.[0-9]{1,4})", words
         ):
             trait = trait.but(essence=float(cost[1]))
-        elif crash := re.fullmatch(r"crash:? ([0-9]{1,2}(?: stun| strain)?)", words):
+        elif crash := re.fullmatch(r"crash:? ([1-9][0-9]?(?: stun| strain)?)", words):
             trait = trait.but(crash=crash[1], drug=True)
         elif words == "drug":
             trait = trait.but(drug=True)

@@ -120,3 +120,44 @@ def test_thresholds_and_soak_rise_with_their_talents():
 )
 def test_the_force_dies_pips_cancel_nothing(t, faces, told):
     assert told in t.duel()("ann: /roll what:ww", faces).public
+
+
+def struck_twice(t, wounds):
+    """Return the Parry buttons under two hits that each bring 6 wounds through soak."""
+    t.duel(f"wounds {wounds}, Parry 2, weapon Sword", f"rival, {BLADE}")
+    line = "gm: /attack as:Thug target:Kara weapon:Blade mods:'1 success'"
+    return [blank(t, line).button(label) for label in ("Parry", "Parry hit 2")]
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_each_of_two_hits_can_be_parried_once(t, order):
+    buttons = struck_twice(t, 20)
+    for n in order:
+        t(f"ann: /action name:'{buttons[n].argument}'")
+        t.refused(f"ann: /action name:'{buttons[n].argument}'", "no hit")
+    assert t.harm("Kara") == (2 + 2, 3 + 3)
+
+
+def test_a_parry_takes_back_only_a_fall_that_its_own_hit_caused(t):
+    first, second = struck_twice(t, 10)
+    t.refused(f"ann: /action name:'{first.argument}'", "fallen since")
+    t(f"ann: /action name:'{second.argument}'")
+    t(f"ann: /action name:'{first.argument}'")
+    assert (t.harm("Kara"), t.fighter("Kara").condition.injuries) == ((4, 6), ())
+
+
+@pytest.mark.parametrize(
+    "talents",
+    [["Parry (Improved) 3"], ["Parry 3", "Parry (Improved)"], ["Parry 3", "Parry (Improved) 1"]],
+)
+def test_an_improved_parry_keeps_its_ranks(talents):
+    game = game_of("genesys")
+    imported = game.import_sheet(["brawn 2", *(f"note {each}" for each in talents)])
+    typed = game.read_sheet(", ".join(talents))
+    assert [each.sheet.bonus("parry") for each in (imported, typed)] == [3, 3]
+
+
+def test_a_critical_does_not_name_an_npcs_talent(t):
+    t.duel("wounds 4", f"rival, Lethal Blows 2, {BLADE}")
+    said = blank(t, "gm: /attack as:Thug target:Kara weapon:Blade mods:'1 success'").public
+    assert ("1 + 20 for a talent = 21" in said, "Lethal" in said) == (True, False)

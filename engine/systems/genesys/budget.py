@@ -137,7 +137,7 @@ def action(step: Step, fighter_id: int) -> Iterator[None]:
 
 
 def _charge(step: Step, fighter: Fighter, budget: Budget) -> None:
-    step.put(fighter.with_stance(budget=budget, parryable=None))
+    step.put(fighter.with_stance(budget=budget, parryable=()))
 
 
 def manoeuvre(step: Step, fighter_id: int, *, only_if_free: str = "") -> None:

@@ -119,11 +119,14 @@ def critical(
         "earlier injuries": 10 * len(victim.condition.injuries),
         "Vicious": 10 * source.weapon.rating("vicious") if source.weapon else 0,
         "extra": extra,
-        **dict(victim.sheet.bonuses("criticals suffered")),
     }
+    talents = [(victim, each) for each in victim.sheet.bonuses("criticals suffered")]
     if attacker := step.fight.fighters.get(source.attacker or 0):
         when = ("melee" if source.weapon and source.weapon.melee else "ranged",)
-        bonuses |= attacker.sheet.bonuses("criticals dealt", when)
+        talents += [(attacker, each) for each in attacker.sheet.bonuses("criticals dealt", when)]
+    for holder, (name, by) in talents:
+        label = "for a talent" if holder.npc else name
+        bonuses[label] = bonuses.get(label, 0) + by
     row = reroll
     while row is None or row == reroll:
         [face] = step.dice.roll(1, 100)

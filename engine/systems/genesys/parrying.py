@@ -9,11 +9,13 @@ from engine.core.names import key
 from engine.systems.genesys import harm, story, talents
 from engine.systems.genesys.events import Hurt
 from engine.systems.genesys.gear import Weapon
-from engine.systems.genesys.state import Bearing, Fighter, Parryable, Step
+from engine.systems.genesys.state import Bearing, Condition, Fighter, Parryable, Step
 
 __all__ = ["COST", "Parried", "ParryOffered", "bearing", "offer", "ruling", "talent_against"]
 
 COST, BASE = 3, 2
+_MOST_OPEN = 10
+_TRACKS = ("wounds", "strain")
 
 
 class ParryOffered(Event):
@@ -21,12 +23,14 @@ class ParryOffered(Event):
     talent: str
     saves: int
     round: int
+    ordinal: int = 1
 
     def tell(self, view: View) -> Card | None:
         if not view.sees(self.who):
             return None
-        argument = f"parry {self.who.id} {self.round}"
-        button = Button(label=self.talent.title(), verb="act", ticket=0, argument=argument)
+        argument = f"parry {self.who.id} {self.round} {self.ordinal}"
+        label = self.talent.title() + (f" hit {self.ordinal}" if self.ordinal > 1 else "")
+        button = Button(label=label, verb="act", ticket=0, argument=argument)
         price = (
             f"{COST} strain takes {self.saves} off the damage."
             if view.knows(self.who)
@@ -83,32 +87,42 @@ def offer(step: Step, victim_id: int, hit: Parryable) -> None:
     victim = step.fighter(victim_id)
     if not _saves(victim, hit) or not talents.can_pay(_after_parrying(victim, hit)[1], COST):
         return
-    step.put(victim := victim.with_stance(parryable=hit))
+    step.put(victim := victim.with_stance(parryable=(*victim.stance.parryable, hit)[-_MOST_OPEN:]))
     if victim.standing == "parry":
         _parry(step, victim, hit, at_once=True)
     else:
         saves = _saves(victim, hit)
         step.emit(
-            ParryOffered(who=victim.who, talent=hit.talent, saves=saves, round=step.turn.round)
+            ParryOffered(
+                who=victim.who,
+                talent=hit.talent,
+                saves=saves,
+                round=step.turn.round,
+                ordinal=hit.ordinal,
+            )
         )
 
 
 def ruling(step: Step, command: Act) -> bool:
-    """Take `parry` or `reflect`. A button adds the victim's id and the round to the name."""
+    """Take `parry` or `reflect`. A button adds the victim's id, the round and the hit's ordinal."""
     name, *numbers = command.name.split() or [""]
     if key(name) not in ("parry", "reflect") or not all(n.isdecimal() for n in numbers):
         return False
     named = command.actor or command.target
     able = [step.find(named)] if named else step.fight.visible(step.view)
-    able = [f for f in able if f.stance.parryable and numbers[:1] in ([], [str(f.id)])]
-    if not able or (numbers[1:] and int(numbers[1]) < step.turn.round - 1):
+    hits = [
+        (fighter, hit)
+        for fighter in able
+        for hit in fighter.stance.parryable
+        if numbers[:1] in ([], [str(fighter.id)]) and numbers[2:] in ([], [str(hit.ordinal)])
+    ]
+    if not hits or (numbers[1:] and int(numbers[1]) < step.turn.round - 1):
         raise Stale("There is no hit that can still be parried or reflected.")
-    if not (own := [fighter for fighter in able if step.view.controls(fighter)]):
+    if not (own := [(fighter, hit) for fighter, hit in hits if step.view.controls(fighter)]):
         raise NotAllowed("Only their player or a GM can answer that hit.")
-    victim = max(own, key=lambda f: f.stance.parryable.number if f.stance.parryable else 0)
-    assert victim.stance.parryable is not None
+    victim, hit = max(own, key=lambda each: each[1].number)
     step.involve(*step.acting([victim]))
-    _parry(step, victim, victim.stance.parryable, at_once=False)
+    _parry(step, victim, hit, at_once=False)
     return True
 
 
@@ -122,8 +136,10 @@ def _parry(step: Step, victim: Fighter, hit: Parryable, *, at_once: bool) -> Non
     bought = _bought_on(step, hit)
     if now.wounds < was.wounds or (caused_a_critical and now != was) or (bought and not dealt):
         raise RuleError("More has come of that hit since, so it stands. A GM can `/undo`.")
+    if victim.status != "up" and victim.but(condition=was).status == "up":
+        raise RuleError(f"{victim.name} has fallen since that hit, so it stands.")
     # What has happened since the hit stays.
-    since = {track: getattr(now, track) - getattr(was, track) for track in ("wounds", "strain")}
+    since = {track: getattr(now, track) - getattr(was, track) for track in _TRACKS}
     tracks = {track: max(0, getattr(before.condition, track) + n) for track, n in since.items()}
     step.put(
         _taken_back(step, victim, hit) if caused_a_critical else victim.with_condition(**tracks)
@@ -132,12 +148,9 @@ def _parry(step: Step, victim: Fighter, hit: Parryable, *, at_once: bool) -> Non
         step.put(step.fighter(victim.id).with_stance(cover=hit.before.cover))
     if not at_once:
         step.rework(hit.number, ())
-    step.put(
-        harm.suffered(step.fighter(victim.id), dealt, as_strain=hit.as_strain).with_stance(
-            parryable=None
-        )
-    )
+    step.put(harm.suffered(step.fighter(victim.id), dealt, as_strain=hit.as_strain))
     talents.pay(step, victim.id, COST)
+    step.put(_closed(step.fighter(victim.id), hit, now))
     _tell_the_attacker(step, hit, dealt)
     attacker, off = step.fight.fighters.get(hit.attacker), BASE + victim.sheet.bonus(hit.talent)
     working = f"{hit.amount} - {hit.talent} {off} - soak {hit.soak} = {dealt}, for {COST} strain"
@@ -152,6 +165,25 @@ def _parry(step: Step, victim: Fighter, hit: Parryable, *, at_once: bool) -> Non
         )
     )
     step.emit(Hurt.of(step.fighter(victim.id)))
+
+
+def _closed(victim: Fighter, parried: Parryable, old: Condition) -> Fighter:
+    """Close a parried hit. Later ones that are open now land on what the parry has left."""
+
+    def moved(condition: Condition) -> Condition:
+        by = {track: getattr(victim.condition, track) - getattr(old, track) for track in _TRACKS}
+        return condition.but(**{t: max(0, getattr(condition, t) + n) for t, n in by.items()})
+
+    hits = (
+        hit.but(
+            before=hit.before.but(condition=moved(hit.before.condition)), after=moved(hit.after)
+        )
+        if hit.number > parried.number
+        else hit
+        for hit in victim.stance.parryable
+        if hit != parried
+    )
+    return victim.with_stance(parryable=tuple(hits))
 
 
 def _taken_back(step: Step, victim: Fighter, hit: Parryable) -> Fighter:

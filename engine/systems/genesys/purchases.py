@@ -191,9 +191,9 @@ def _hamper(sale: Sale) -> Deed:
         raise RuleError(f"More has happened to {target.name} since that hit. A GM can `/undo`.")
 
     def do(step: Step) -> None:
-        step.put(
-            spared := step.fighter(target.id).but(condition=before).with_stance(parryable=None)
-        )
+        spared = step.fighter(target.id).but(condition=before)
+        others = tuple(hit for hit in spared.stance.parryable if hit.balance != balance.number)
+        step.put(spared := spared.with_stance(parryable=others))
         hits = (balance.hits[0].but(dealt=0),)
         step.put(step.fighter(sale.holder.id).with_balance(harm=None, hits=hits))
         step.emit(Hurt.of(spared))
@@ -249,6 +249,8 @@ def _lose_benefit(sale: Sale) -> Deed:
 def _fall(sale: Sale) -> Deed:
     if sale.holder.status != "up":
         raise useless(sale.holder)
+    if not sale.fight.open:
+        raise RuleError("Lying prone lasts only for a fight, and none is open.")
     if sale.holder.stance.prone:
         raise RuleError(f"{sale.holder.name} is already prone.")
     return _becomes(sale.holder.with_stance(prone=True, aims=0))

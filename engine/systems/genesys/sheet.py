@@ -65,6 +65,7 @@ class Sheet(BaseSheet):
     in_play: ClassVar = (*BaseSheet.in_play, *TALENTS, "criticals dealt", "criticals suffered")
     conditional: ClassVar = ("attack", "damage", "soak", "criticals dealt")
     conditions: ClassVar = (*BaseSheet.conditions, "small arms", "brawl or melee", "first strike")
+    crash_tracks: ClassVar = ("strain", "stun")
 
     @classmethod
     def stats(cls) -> Stats:

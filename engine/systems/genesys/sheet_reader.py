@@ -45,10 +45,20 @@ class Reader(FullReader[Sheet, Weapon]):
         self.unranked: list[str] = []
 
     def start_from(self, ready_made: Sheet, old: Sheet | None) -> None:
-        self.sheet = ready_made.but(size=old.size) if old else ready_made
+        super().start_from(ready_made.but(size=old.size) if old else ready_made, old)
 
     def is_weapon(self, entry: str) -> bool:
         return weapon_text.is_weapon(entry, self.content)
+
+    def hold_named(self, words: str) -> bool:
+        """`Parry (Improved) 3` is Parry 3, with a note for the rest, which is the GM's."""
+        if super().hold_named(words):
+            return True
+        found = _IMPROVED.fullmatch(words)
+        if not found or not (self.has_given(found[1]) or super().hold_named(found[1] + found[2])):
+            return False
+        self.add_note(words)
+        return True
 
     def read_entry(self, entry: str) -> bool:
         readers = (self._weapon, self._trait, self._armor, self._own, self._rated)
@@ -186,6 +196,9 @@ class Reader(FullReader[Sheet, Weapon]):
             and "stated_soak" not in stated
         ):
             yield f"Soak stays {sheet.soak}, as stated. Give `soak` anew to change it."
+
+
+_IMPROVED = re.compile(r"(.+) \((?:improved|supreme)\)( [1-9])", re.IGNORECASE)
 
 
 def _plain(entry: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import ClassVar, Literal, NamedTuple, Self
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, model_validator
 
 from engine.core import encounter, game, step, switches
 from engine.core.fighters import Side, Status
@@ -155,9 +155,11 @@ class Bearing(Frozen):
 
 
 class Parryable(Frozen):
-    """The last hit, which Parry or Reflect can still lessen."""
+    """A hit that Parry or Reflect can still lessen."""
 
     number: int
+    ordinal: int
+    """Tells a fighter's open hits apart. Unlike `number`, a Fix leaves it as it was."""
     talent: str
     attacker: int
     balance: int
@@ -195,7 +197,7 @@ class Stance(Frozen):
     initiative: tuple[int, int] | None = None
     balance: Balance | None = None
     outside_harm: OutsideHarm | None = None
-    parryable: Parryable | None = None
+    parryable: tuple[Parryable, ...] = ()
     talents_used: dict[str, int] = Field(default_factory=dict)
     """The round in which each was last used."""
     has_had_a_turn: bool = False
@@ -209,12 +211,12 @@ class Fighter(fighters.Fighter):
     open_rolls: ClassVar = ("balance", "effects")
     per_weapon: ClassVar = ("ammo", "wear")
 
-    @field_validator("sheet")
-    @classmethod
-    def _drop_a_players_kind(cls, sheet: Sheet, info: ValidationInfo) -> Sheet:
+    @model_validator(mode="after")
+    def _drop_a_players_kind(self) -> Self:
         """Keep an NPC's kind out of a player's exports and forms, however the sheet was made."""
-        player = info.data.get("owner") is not None and not info.data.get("master")
-        return sheet.as_player() if player else sheet
+        if not (self.npc or self.companion):
+            vars(self)["sheet"] = self.sheet.as_player()
+        return self
 
     def entering(self, fighter_id: int) -> Self:
         """What symbols bought between fights, such as a boost, comes along."""

@@ -84,7 +84,6 @@ def hit(step: Step, attacker_id: int, target_id: int, weapon: Weapon) -> None:
     assert balance is not None
     assert balance.strike is not None
     target, points = step.fighter(target_id), story.points(step.fight)
-    step.put(target.with_stance(parryable=None))
     amount = base_damage(attacker, weapon, balance.circumstances) + balance.successes
     soak, as_strain = soak_of(target, weapon), stuns(balance.strike, weapon)
     talent = parrying.talent_against(target, weapon)
@@ -103,6 +102,7 @@ def hit(step: Step, attacker_id: int, target_id: int, weapon: Weapon) -> None:
     if talent:
         parryable = Parryable(
             number=number,
+            ordinal=max((each.ordinal for each in target.stance.parryable), default=0) + 1,
             talent=talent,
             attacker=attacker_id,
             balance=balance.number,

@@ -32,7 +32,7 @@ def start_turn(step: Step, fighter_id: int) -> None:
 
 
 def end_turn(step: Step, fighter_id: int) -> None:
-    _put(step, step.fighter(fighter_id).counted_down("turns").with_stance(parryable=None))
+    _put(step, step.fighter(fighter_id).counted_down("turns").with_stance(parryable=()))
 
 
 def end_round(step: Step) -> None:

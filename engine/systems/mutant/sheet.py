@@ -75,6 +75,7 @@ class Sheet(BaseSheet):
     weapons: tuple[Weapon, ...] = ()
 
     conditional: ClassVar = ("attack", "damage")
+    crash_tracks: ClassVar = ()
 
     @classmethod
     def stats(cls) -> Stats:
