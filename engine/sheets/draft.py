@@ -42,6 +42,7 @@ class Draft:
     unused: list[str] = field(default_factory=list)
     """The names of what has no bearing on a fight."""
     membership: Membership | None = None
+    counters: dict[str, int] = field(default_factory=dict)
 
     def note(self, *parts: object) -> None:
         """Keep the name of something that the bot does not run, with any rank or detail."""

@@ -1,10 +1,15 @@
 """Our own export: a few headed lines, and then sheet text."""
 
+import json
 import re
+from typing import Annotated
 
+from pydantic import Field, TypeAdapter, ValidationError
+
+from engine.core.errors import RuleError
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
-from engine.core.limits import MAX_FIGHTERS
+from engine.core.limits import MAX_COUNT, MAX_COUNTERS, MAX_FIGHTERS
 from engine.core.names import valid_name
 from engine.core.text import flag, number, quote
 from engine.sheets.draft import Draft, Membership, NotASheet, check_count, words
@@ -15,7 +20,10 @@ _TOP = re.compile(
     r"^[^\S\n]*+Firefight character,? format ([0-9]{1,4})[^\S\n]*+$", re.IGNORECASE | re.MULTILINE
 )
 _HEADED = re.compile(
-    r"(name|system|condition|roster|count|group|side|hidden)\s*:\s*(.*)", re.IGNORECASE
+    r"(name|system|condition|counters|roster|count|group|side|hidden)\s*:\s*(.*)", re.IGNORECASE
+)
+_COUNTERS: TypeAdapter[dict[str, int]] = TypeAdapter(
+    Annotated[dict[str, Annotated[int, Field(ge=0, le=MAX_COUNT)]], Field(max_length=MAX_COUNTERS)]
 )
 
 
@@ -29,6 +37,8 @@ def write(game: AnyGame, fighter: Fighter, membership: Membership | None = None)
         lines += (f"{field}: {value}" for field, value in vars(membership).items())
     if (condition := fighter.condition.model_dump_json(exclude_defaults=True)) != "{}":
         lines.append(f"condition: {condition}")
+    if fighter.counters:
+        lines.append(f"counters: {json.dumps(fighter.counters, ensure_ascii=False)}")
     return "\n".join((*lines, *game.write_sheet(fighter.sheet), ""))
 
 
@@ -48,8 +58,16 @@ def read(text: str) -> list[Draft]:
         game = game_of(find_system(words(head["system"]))).key
         draft = Draft(game, head.get("name", ""), entries, condition=head.get("condition"))
         draft.membership = _membership(head) if "roster" in head else None
+        try:
+            draft.counters = _counters(head.get("counters", "{}"))
+        except (ValidationError, RuleError):
+            draft.warnings.append("The counters could not be read, and are left out.")
         drafts.append(draft)
     return drafts
+
+
+def _counters(text: str) -> dict[str, int]:
+    return {valid_name(words(name)): n for name, n in _COUNTERS.validate_json(text).items() if n}
 
 
 def _membership(head: dict[str, str]) -> Membership:

@@ -108,7 +108,7 @@ def _finish(draft: Draft, content: Content) -> Imported:
     reading = game.import_sheet((*draft.entries, *draft.extras))
     name = valid_name(draft.name[:MAX_NAME]) if key(draft.name[:MAX_NAME]) else "Unnamed"
     warnings = [*draft.warnings, *_warnings(reading)]
-    fighter = game.fighter_type(id=1, name=name, sheet=reading.sheet)
+    fighter = game.fighter_type(id=1, name=name, sheet=reading.sheet, counters=draft.counters)
     fighter = _with_condition(game, fighter, draft, warnings)
     return Imported(
         game.key,

@@ -13,6 +13,7 @@ from engine.core.fighters import Fighter
 from engine.core.limits import MAX_FIGHTERS, MAX_TEXT
 from engine.core.names import Names, key, valid_name
 from engine.core.text import listing, plural, some_of
+from engine.fight import counters
 from engine.services import access
 from engine.services.library import characters, lookup, previews
 from engine.services.library.saving import is_npc, keep_character, namesake, replaced, save_entries
@@ -84,6 +85,9 @@ async def read_import(
         f"It will be {'kept for the GM, unseen' if npc else 'a player character'}.",
         *(f"The roster {kept.name} holds {lookup.members(kept)}." for _, kept in rosters[:5]),
         bool(known) and not npc and f"It updates {first.fighter.name}, whose wounds are kept.",
+        bool(known or npc)
+        and any(each.fighter.counters for each in found)
+        and "The file's counters are left out: only a new player character takes them.",
         npc and await replaced(scene, saved_as),
         game is not in_play and f"⚠️ This channel plays {presets()[in_play.key].title} now.",
     )
@@ -160,7 +164,9 @@ def _preview(
         # Any owner will do: it only marks the sheet as a player's.
         fighter = first.fighter if npc else first.fighter.but(owner=0)
         hurt = game.monitor(fighter) if fighter.harm else ()
-        read, assumed = (*game.sheet_lines(fighter), *hurt), list(some_of("; ".join(first.assumed)))
+        counted = some_of(counters.line(fighter.counters))
+        read = (*game.sheet_lines(fighter), *hurt, *counted)
+        assumed = list(some_of("; ".join(first.assumed)))
     unused = sheets.unused_line(name for each in found for name in each.unused)
     lists = {"Understood": read, "Assumed": assumed, previews.TO_CHECK: warnings}
     limits = {
