@@ -9,12 +9,12 @@ from engine.core import effects
 from engine.core.commands import Add, Count, Remove, Reveal, SetField, Soak
 from engine.core.errors import NotAllowed, RuleError
 from engine.core.fighters import Fighter, Side
-from engine.core.game import AnyGame, Reading, Stock
+from engine.core.game import AnyGame, Reading, Stock, Typing
 from engine.core.limits import MAX_FIGHTERS
 from engine.core.names import Names, free_names, key, stem, valid_name
 from engine.core.panels import SPEND_NOTHING
 from engine.core.step import AnyStep
-from engine.core.text import flag, number, quote, split
+from engine.core.text import flag, listing, number, quote, split
 from engine.fight import counters, selection
 from engine.fight.events import Changed, Entered, Removed, SheetRead
 
@@ -104,7 +104,7 @@ def add_npc(game: AnyGame, step: AnyStep, npc: Npc) -> None:
             hidden=command.hidden,
             side=master.side if master else command.side,
             owner=command.owner,
-            master=master.name if master else "",
+            master=(master.master or master.name) if master else "",
             group=name if command.group else None,
             sheet=sheet,
         )
@@ -113,12 +113,15 @@ def add_npc(game: AnyGame, step: AnyStep, npc: Npc) -> None:
     enter(step, fighters)
     step.typed_numbers_of(*fighters)
     step.emit(Entered(fighters=tuple(fighter.who for fighter in fighters)))
+    if brought := getattr(reading.sheet, "companions", ()):
+        hint = f"Only a player's character brings companions along. `/init add` {listing(brought)}."
+        reading = replace(reading, warnings=(*reading.warnings, hint))
     report_sheet(game, step, name, fighters[0], reading)
     game.joined(step, [step.fighter(fighter.id) for fighter in fighters])
 
 
 def _master(step: AnyStep, command: Add) -> Fighter | None:
-    """Return the character whose companion the command adds, if it names an owner."""
+    """Return the owner's character, or a companion of it, if the command names an owner."""
     if command.owner is None:
         return None
     if command.hidden:
@@ -128,7 +131,7 @@ def _master(step: AnyStep, command: Add) -> Fighter | None:
             "A companion goes with a character, and its `owner` has none in this fight. "
             "Have them join, or bring them in with `name:party`."
         )
-    return step.fight.called(own[0].master) or own[0]
+    return own[0]
 
 
 def remove(game: AnyGame, step: AnyStep, command: Remove) -> None:
@@ -174,7 +177,7 @@ def set_field(game: AnyGame, step: AnyStep, command: SetField) -> None:
     if setter := COMMON_FIELDS.get(field):
         setter(game, step, fighters, command.value)
         return
-    if all(counters.is_counter(fighter, command.field) for fighter in fighters):
+    if all(_means_a_counter(game, step, fighter, command.field) for fighter in fighters):
         counters.count(game, step, Count(name=command.field, change=command.value, who=command.who))
         return
     if re.match(r"[+-] ?[0-9]", command.value) and "bonus" not in key(command.field):
@@ -183,6 +186,14 @@ def set_field(game: AnyGame, step: AnyStep, command: SetField) -> None:
         )
     for fighter in fighters:
         game.set_field(step, step.fighter(fighter.id), command.field, command.value)
+
+
+def _means_a_counter(game: AnyGame, step: AnyStep, fighter: Fighter, field: str) -> bool:
+    """Tell whether a field is a counter. One of the game's own of that name comes first."""
+    if not counters.is_counter(fighter, field):
+        return False
+    own = game.choices(Typing(step.fight, step.view, "init set", "field", {}, fighter)) or ()
+    return key(field) not in (key(choice.value) for choice in own)
 
 
 def _away(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter], value: str) -> None:

@@ -61,7 +61,10 @@ def _with_stock_companions(game: AnyGame, step: AnyStep, fighters: list[Fighter]
     if not (names := getattr(master.sheet, "companions", ())):
         return fighters
     for stock in names:
-        taken = (*step.reserved, *(f.name for f in (*step.fight.visible(step.view), *others)))
+        taken = (
+            *step.reserved,
+            *(f.name for f in (*step.fight.visible(step.view), master, *others)),
+        )
         others.append(
             game.fighter_type(
                 id=step.new_id(),

@@ -214,7 +214,9 @@ class Builder:
             now = self._in_a_fight.get(old)
             fighter = now if isinstance(now, game.fighter_type) else character.fighter
             new, fight = self._new_id("characters"), self._fights.get(character.encounter)
-            lasting = fighter.as_character(new).but(owner=character.fighter.owner)
+            if fighter.departs:
+                continue
+            lasting = fighter.as_character(new)
             effects = tuple(effect.but(on=new) for effect in character.effects)
             if now:
                 lasting = lasting.with_buffs(()).holding_spells(())

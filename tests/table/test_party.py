@@ -1,7 +1,10 @@
 """Buffs, companions, things and counters in every game, and where they meet the rest."""
 
+import re
+
 import pytest
 
+from engine import sheets
 from engine.core.commands import Attack, Fix
 from engine.core.errors import RuleError, Stale
 from engine.systems import game_of
@@ -234,3 +237,123 @@ def test_only_the_gm_rolls_for_a_saved_npc(t):
     with pytest.raises(RuleError) as refusal:
         t("ann: /roll what:negotiation as:John")
     assert "Johnson" not in str(refusal.value)
+
+
+def masters(t):
+    """Return who is listed as whose companion."""
+    return dict(
+        re.findall(r"(\w+) · (?:yours · )?(\w+)'s companion", t.ask("gm", "characters").private)
+    )
+
+
+def suggested(t, who, command, option, filled=None):
+    return [choice.value for choice in t.ask(who, "suggest", command, option, "", filled or {})]
+
+
+def test_undoing_a_new_name_reaches_a_companion_who_is_in_no_fight(t):
+    t.duel()("ann: /character create name:Rex stats:Hellhound companion_of:Razor")
+    t("ann: /character edit rename:Blade")
+    assert masters(t) == {"Rex": "Blade"}
+    t("gm: /undo steps:1")
+    assert masters(t) == {"Rex": "Razor"}
+
+
+def test_a_companion_who_fights_alone_keeps_its_master(t):
+    t.duel()("gm: /init add name:Rex stats:Hellhound owner:ann")
+    t("gm: /init remove who:Razor")
+    t.refused("ann: /character edit name:Razor rename:Blade", "Rex is in the fight")
+    t.refused(f"gm: /character edit name:Razor player:{USERS['bob']}", "Rex is in the fight")
+    t("gm: /init add name:Cat stats:Hellhound owner:ann")
+    assert masters(t) == {"Rex": "Razor", "Cat": "Razor"}
+
+
+def test_nobody_is_their_own_companion(t):
+    t.duel().refused("ann: /character edit rename:Blade companion_of:Razor", "their own")
+
+
+def test_a_deleted_characters_companions_pass_to_no_namesake(t):
+    begin(t, "sr2", "Urban Shaman")
+    spirit = summon(t, "sr2").name
+    t("gm: /init add name:Rex stats:Hellhound owner:ann")
+    t("gm: /init end")
+    asked = t.ask("ann", "ask_to_delete", "Ann")
+    assert "Rex" in asked.private
+    t.press("ann", asked.button("Delete for good"))
+    listed = t.ask("gm", "characters").private
+    assert (masters(t), "Rex" in listed, spirit in listed) == ({}, True, False)
+
+
+def test_companion_of_suggests_only_characters(t):
+    t.duel()("ann: /character create name:Rex stats:Hellhound companion_of:Razor")
+    assert suggested(t, "ann", "character edit", "companion_of") == ["Razor", "nobody"]
+
+
+def test_loot_is_suggested_after_the_fight_and_follows_a_new_name(t):
+    begin(t, "sr2")
+    t("gm: /damage target:Foe amount:D")
+    ended = t("gm: /init end")
+    assert "Foe" in suggested(t, "ann", "give", "as")
+    assert "Relic" in suggested(t, "ann", "give", "what", {"as": "Foe"})
+    t("ann: /character edit rename:Anna")
+    assert "Anna takes the Relic" in t.tap("ann", ended, "Relic").public
+
+
+def test_a_counter_does_not_hide_a_field_of_the_game(t):
+    begin(t, "genesys")
+    t("ann: /counter name:wounds change:5")
+    t("gm: /init set who:Ann field:wounds value:2")
+    assert (named(t, "Ann").harm, named(t, "Ann").counters) == (2, {"wounds": 5})
+
+
+def test_an_export_carries_counters(t):
+    t.duel()("ann: /counter name:'Good Karma' change:7")
+    [file] = t.ask("ann", "export_character", "Razor").reply.files
+    [read] = sheets.read(file.data)
+    assert (read.fighter.counters, read.warnings) == ({"Good Karma": 7}, ())
+    [spoilt] = sheets.read(file.data.replace(b": 7}", b": -7}"))
+    assert (spoilt.fighter.counters, "counters" in spoilt.warnings[0]) == ({}, True)
+
+
+def test_a_fall_is_told_when_an_effect_ends(t):
+    begin(t, "genesys", "wounds 10")
+    t("ann: /effect add name:Rage modifier:'wounds +5'")
+    t("gm: /damage target:Ann amount:12")
+    assert "Ann is now unconscious" in t("ann: /effect remove name:Rage").public
+
+
+def test_an_effect_named_for_a_carried_drug_is_that_drug(t):
+    begin(t, "mutant", "avoid 5, drug Rush (avoid +2, crash 1)")
+    t("ann: /effect add name:Rush")
+    assert named(t, "Ann").sheet.avoid == 7
+    assert "Ann takes 1" in t("gm: /init end").public
+
+
+def test_a_companion_can_be_a_rival_or_a_minion_group(t):
+    begin(t, "genesys")
+    t("gm: /init add name:Rex stats:rival owner:ann")
+    t("gm: /init add name:Pups stats:minion count:3 owner:ann")
+    t.restart()
+    assert (named(t, "Rex").kind, named(t, "Pups").alive) == ("rival", 3)
+
+
+def test_autocomplete_offers_a_talents_standing_answers(t):
+    begin(t, "genesys", "Dodge 1")
+    assert "standing" in suggested(t, "ann", "init set", "field", {"who": "Ann"})
+    assert "dodge 1" in suggested(
+        t, "ann", "init set", "value", {"who": "Ann", "field": "standing"}
+    )
+
+
+def test_an_effect_on_the_scene_stays_behind_when_a_character_leaves(t):
+    begin(t, "genesys", "agility 3")
+    t("gm: /effect add name:Fog modifier:'agility -1'")
+    t("ann: /effect add name:Rage modifier:'brawn +1'")
+    t("gm: /init remove who:Ann")
+    assert "Brawn 3 · Agility 3" in t.ask("ann", "character", "Ann").private
+
+
+def test_threat_buys_no_fall_between_fights(t):
+    t("gm: /campaign create name:C system:genesys")
+    t("ann: /character create name:Ann stats:'brawn 1'")
+    t("ann: /roll what:brawn mods:'2 difficulty'", "1 7 7")
+    t.refused("gm: /spend what:'fall prone' as:Ann", "only for a fight")

@@ -1,6 +1,7 @@
 """Deleting for good: each asks first, and is done by the button that it shows."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from engine.core.cards import Button, Card, Section
 from engine.core.errors import RuleError, Stale
@@ -61,7 +62,32 @@ async def _check_campaign(scene: CommandContext) -> None:
 
 async def ask_sheet(scene: CommandContext, name: str) -> Card:
     _check_at_rest(item := await lookup.find(scene, name, "delete"))
-    return _asking(f"Delete {item.name}?", "`/character export` makes a copy first.", *item.place)
+    what = "`/character export` makes a copy first."
+    if staying := [
+        each.name for each in await _companions(scene, item) if not each.fighter.summoned
+    ]:
+        what += f" Their companions stay, as characters of their own: {listing(staying)}."
+    return _asking(f"Delete {item.name}?", what, *item.place)
+
+
+async def _companions(scene: CommandContext, item: Item) -> list[SavedCharacter]:
+    if not isinstance(item, SavedCharacter):
+        return []
+    await lookup.check_companions_at_hand(scene, item)
+    return await lookup.companions(scene, item)
+
+
+async def _delete_character(scene: CommandContext, item: SavedCharacter) -> None:
+    """Delete a character with their spirits. Other companions become characters of their own."""
+    companions = [each.character for each in await _companions(scene, item)]
+    spirits = [each.id for each in companions if each.fighter.summoned]
+    freed = [
+        replace(c, fighter=c.fighter.but(master="")) for c in companions if c.id not in spirits
+    ]
+    await characters.save(
+        scene.sql, scene.call.guild, access.campaign_of(scene).id, item.game, freed
+    )
+    await characters.delete(scene.sql, [item.character.id, *spirits])
 
 
 async def ask_player(scene: CommandContext) -> Card:
@@ -102,7 +128,7 @@ async def begin(scene: CommandContext, ticket: int, kind: str) -> Card:
     if kind not in ("campaign", "player"):
         _check_at_rest(item := await lookup.at(scene, ticket, kind))
         if isinstance(item, SavedCharacter):
-            await characters.delete(scene.sql, [ticket])
+            await _delete_character(scene, item)
         else:
             await library.delete(scene.sql, ticket)
         return Card(title=f"{item.name} is deleted")

@@ -1,6 +1,6 @@
 """Commands between fights, which run on the campaign's characters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from engine.core.campaign import Character
@@ -17,7 +17,7 @@ from engine.services.library import characters, lookup
 from engine.systems import game_of
 from engine.table import CommandContext, Outcome
 
-__all__ = ["gathered", "loot", "outcome_of", "take_step"]
+__all__ = ["gathered", "loot", "lootable", "outcome_of", "take_step", "with_guests"]
 
 # Tickets between fights lie above any that a channel's fights give out.
 _FIRST_TICKET, _TICKETS_A_STEP = 10**10, 10**4
@@ -43,11 +43,21 @@ async def gathered(
     fight, guests = characters.between_fights(scene, known, system), list[Fighter]()
     if isinstance(command, Roll):
         guests = await _saved_npcs(scene, fight, command)
-    elif isinstance(command, Give) and command.actor and scene.latest:
-        same = game_of(scene.latest.system).key == game_of(system).key
-        guests = giving.fallen(scene.latest) if same else []
+    elif isinstance(command, Give) and command.actor:
+        guests = lootable(scene, fight)
+    return with_guests(fight, guests), known
+
+
+def lootable(scene: CommandContext, resting: AnyEncounter) -> list[Fighter]:
+    """Return the fallen of the channel's last fight, if that was of the same game."""
+    ended = scene.latest
+    same = ended and game_of(ended.system).key == game_of(resting.system).key
+    return giving.fallen(ended) if ended and same else []
+
+
+def with_guests(resting: AnyEncounter, guests: Iterable[Fighter]) -> AnyEncounter:
     numbered = {_FIRST_GUEST + g.id: g.but(id=_FIRST_GUEST + g.id) for g in guests}
-    return fight.but(fighters={**numbered, **fight.fighters}), known
+    return resting.but(fighters={**numbered, **resting.fighters})
 
 
 def _beginnings(text: str) -> Iterator[str]:
@@ -82,6 +92,8 @@ async def take_step(scene: CommandContext, dice: Dice, move: Move) -> Outcome:
     if not isinstance(command, BETWEEN_FIGHTS):
         raise RuleError(selection.NO_FIGHT)
     before, known = await gathered(scene, command)
+    if isinstance(command, Give) and command.actor:
+        move = replace(move, command=command.but(to=_name_now(scene, before, command.to)))
     before = before.but(counter=_FIRST_TICKET + _TICKETS_A_STEP * dice.entry)
     with characters.naming_the_absent(known):
         result = apply(before, replace(move, characters=list(known.values())), dice)
@@ -90,6 +102,13 @@ async def take_step(scene: CommandContext, dice: Dice, move: Move) -> Outcome:
     trackers = await keep_pools(scene, before, after)
     outcome = replace(outcome_of(scene, result), trackers=trackers, resting=(before, after))
     return _with_the_looted(scene, outcome, after) if isinstance(command, Give) else outcome
+
+
+def _name_now(scene: CommandContext, resting: AnyEncounter, name: str) -> str:
+    """Follow a looter who has been renamed since the fight, whose menu has the old name."""
+    then = scene.latest.called(name) if scene.latest and not resting.called(name) else None
+    now = resting.fighters.get(then.character or 0) if then else None
+    return now.name if now else name
 
 
 def _with_the_looted(scene: CommandContext, outcome: Outcome, after: AnyEncounter) -> Outcome:

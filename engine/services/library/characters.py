@@ -12,6 +12,7 @@ from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
 from engine.core.names import Names
 from engine.core.text import listing
+from engine.core.traits import Trait
 from engine.services import access
 from engine.store import characters
 from engine.systems import GAMES, game_of, presets, rules_of
@@ -128,6 +129,8 @@ def _leaving(
     fighter = after.fighters.get(was.id, was)
     buffs = (e for e in before.effects if e.on == was.id and (e.changes or e.caster or e.own))
     effects = tuple(effect.but(on=character_id) for effect in buffs if after.open)
+    laid = (Trait(name=e.name, changes=e.changes) for e in effects if e.changes)
+    fighter = fighter.with_buffs(tuple(buff for buff in laid if buff in fighter.buffs))
     if fighter.summoned and after.open and after.called(fighter.master):
         fighter = fighter.but(counters={})  # It was dismissed.
     return Character(character_id, fighter.as_character(character_id), after.id, None, effects)

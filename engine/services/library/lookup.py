@@ -69,6 +69,21 @@ async def saved_characters(scene: CommandContext) -> list[SavedCharacter]:
     return [SavedCharacter(game, c, now.get(c.id, c.fighter)) for game, c in saved]
 
 
+async def companions(scene: CommandContext, master: SavedCharacter) -> list[SavedCharacter]:
+    saved = await saved_characters(scene)
+    return [c for c in saved if c.game.key == master.game.key and c.fighter.master == master.name]
+
+
+async def check_companions_at_hand(scene: CommandContext, master: SavedCharacter) -> None:
+    """Refuse a change to a character that a companion in some other fight could not follow."""
+    for each in await companions(scene, master):
+        if (channel := each.character.fighting_in) and channel != master.character.fighting_in:
+            raise RuleError(
+                f"{master.name}'s companion {each.name} is in the fight in "
+                f"{channel_link(channel)}. A GM must end it, or `/init remove` them."
+            )
+
+
 async def opponents(scene: CommandContext) -> list[SavedOpponent]:
     """List the saved NPCs for a GM, and none for a player."""
     found = await library.of_campaign(scene.sql, access.campaign_of(scene).id) if scene.gm else []
@@ -201,6 +216,12 @@ async def choices(scene: CommandContext, *, own_only: bool, typed: str = "") -> 
     found = await items_like(scene, typed)
     items = [item for item in found if not own_only or may_change(scene, item)]
     return [Choice(label, _about(scene, item)) for label, item in _labelled(items)]
+
+
+async def masters(scene: CommandContext) -> list[Choice]:
+    """List what `companion_of` can take."""
+    able = (c for c in await saved_characters(scene) if may_change(scene, c))
+    return [Choice(c.name, _about(scene, c)) for c in able if not c.fighter.companion]
 
 
 async def export(scene: CommandContext, name: str | None) -> Reply:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.core.campaign import Character
+from engine.core.campaign import Character, CharacterChange
 from engine.core.cards import user_link
 from engine.core.commands import EditCharacter
 from engine.core.encounter import AnyEncounter
@@ -35,13 +35,15 @@ async def edit(scene: CommandContext, command: EditCharacter) -> Outcome:
     if (
         isinstance(item, SavedOpponent)
         and item.kept.roster
-        and not (command.stats or command.player)
+        and not (command.stats or command.player or command.companion_of)
     ):
         return await _rename_entry(scene, item, item.kept.but(name=name))
     game, old = item.game, lookup.check_editable(item)
     new = old.but(name=name, owner=command.player or old.owner)
     if command.companion_of:
         new = await _with_master(scene, item, new, command.companion_of)
+        if command.player not in (None, new.owner):
+            raise RuleError(f"A companion goes to {new.master}'s player. Leave `player` out.")
     elif new.owner != old.owner:
         new = new.but(master="")
     reading = (
@@ -77,9 +79,10 @@ def _handed_over(scene: CommandContext, fighter: Fighter, player: int) -> list[E
 async def _with_master(scene: CommandContext, item: Item, fighter: Fighter, master: str) -> Fighter:
     if key(master) in ("nobody", "none"):
         return fighter.but(master="")
-    if any(each.fighter.master == item.name for each in await lookup.saved_characters(scene)):
+    if isinstance(item, SavedCharacter) and await lookup.companions(scene, item):
         raise RuleError(f"{item.name} has companions, and so cannot be one.")
-    return await saving.as_companion(scene, item.game, fighter, master)
+    bound = await saving.as_companion(scene, item.game, fighter.but(name=item.name), master)
+    return bound.but(name=fighter.name)
 
 
 async def _check_name(scene: CommandContext, item: Item, name: str) -> None:
@@ -108,11 +111,10 @@ async def _change(scene: CommandContext, known: SavedCharacter, new: Fighter) ->
         lines.append(f"{user_link(new.owner)} now plays {new.name}.")
     events: list[Event] = [Announced(title=title, lines=tuple(lines))]
     channel = known.character.fighting_in
-    await _tell_the_others(scene, known, new)
+    others = await _tell_the_others(scene, known, new)
     if channel and (fight := await encounters.latest(scene.sql, channel)):
-        return Outcome(
-            scene.campaign, events, fight, _with(fight.renamed(known.name, new.name), new)
-        )
+        after = _with(fight.renamed(known.name, new.name), new)
+        return Outcome(scene.campaign, events, fight, after, others)
     effects = _following(known.character, known.name, new).effects
     await characters.store(
         scene, known.game, [replace(known.character, fighter=new, effects=effects)]
@@ -129,11 +131,18 @@ def _following(character: Character, old: str, new: Fighter) -> Character:
     return replace(character, fighter=fighter, effects=effects)
 
 
-async def _tell_the_others(scene: CommandContext, known: SavedCharacter, new: Fighter) -> None:
+async def _tell_the_others(
+    scene: CommandContext, known: SavedCharacter, new: Fighter
+) -> list[CharacterChange]:
+    """Store what follows for the characters who are in no fight, and return it for an undo."""
+    if (new.name, new.owner) != (known.name, known.fighter.owner):
+        await lookup.check_companions_at_hand(scene, known)
     saved = (await characters.saved(scene, known.game)).values()
     others = [c for c in saved if c.id != known.character.id and not c.fighting_in]
-    changed = (_following(other, known.name, new) for other in others)
-    await characters.store(scene, known.game, [c for c in changed if c not in others])
+    pairs = (CharacterChange(other, _following(other, known.name, new)) for other in others)
+    changes = [change for change in pairs if change.before != change.after]
+    await characters.store(scene, known.game, [change.after for change in changes])
+    return changes
 
 
 def _with(fight: AnyEncounter, new: Fighter) -> AnyEncounter:

@@ -178,7 +178,9 @@ async def as_companion(
     master = await lookup.find(scene, name, "give a companion to")
     if not isinstance(master, SavedCharacter) or master.game.key != game.key:
         raise RuleError(f"{master.name} is no player character of this game.")
-    if master.fighter.companion or master.name == fighter.name:
+    if master.name == fighter.name:
+        raise RuleError(f"{master.name} cannot be their own companion.")
+    if master.fighter.companion:
         raise RuleError(f"{master.name} is a companion, and can have none. Name the character.")
     return fighter.but(owner=master.fighter.owner, master=master.name)
 

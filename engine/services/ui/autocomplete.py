@@ -11,7 +11,7 @@ from engine.core.names import key
 from engine.fight import counters, giving, participants, selection
 from engine.services.campaign import settings
 from engine.services.compendium import showing
-from engine.services.encounter import remote_end
+from engine.services.encounter import between, remote_end
 from engine.services.history import log
 from engine.services.library import characters, lookup
 from engine.systems import game_of, presets
@@ -61,6 +61,9 @@ async def _kept(
         return [Choice(label) for label in (await log.fights(scene)).values()]
     if command == "campaign use":
         return [Choice(campaign.name) for campaign in await settings.run_by_caller(scene)]
+    if option == "companion_of":
+        nobody = [Choice("nobody", "no longer a companion")] if command == "character edit" else []
+        return [*await lookup.masters(scene), *nobody]
     if command.startswith("character"):
         return await lookup.choices(scene, own_only=command != "character show", typed=typed)
     return None
@@ -96,6 +99,8 @@ async def _offered(
             switch = settings.switches(scene).find(filled.get("rule", ""))
             return [Choice(value) for value in (*switch.values, "default")]
     fight = await characters.present(scene)
+    if command == "give" and option != "to" and not fight.open:
+        fight = between.with_guests(fight, between.lootable(scene, fight))
     view = fight.view(scene.call.user, gm=scene.gm)
     found = _in_play(game.with_content(scene.content), fight, view, command, option, filled)
     if command in ("roll", "odds") and option in ("as", "vs") and not fight.open:
@@ -122,7 +127,7 @@ def _in_play(
     if command == "give":
         return _giving(game, fight, view, option, filled, subject)
     if option == "value":
-        return _values(game, key(filled.get("field", "")))
+        return _values(_answers(game, subject), key(filled.get("field", "")))
     if command == "odds":
         command = next((_ODDS_OF[o] for o in (option, *filled) if o in _ODDS_OF), "attack")
     typing = Typing(fight, view, command, option, filled, subject)
@@ -133,15 +138,15 @@ def _in_play(
         up = {fighter.name for fighter in game.up(fight)} if option == "as" else set()
         return sorted(fighters, key=lambda choice: choice.value not in up)
     if option in ("field", "to") and not view.gm:
-        return [
-            Choice(field) for field in _fields(game, participants.OWN_FIELDS) if option == "field"
-        ]
+        return _fields(game, subject, participants.OWN_FIELDS) if option == "field" else []
     offered = game.choices(typing)
     if (command, option) == ("effect add", "name"):
-        return [*(offered or ()), *(Choice(name, "a drug") for name in game.drug_names)]
+        carried = (drug.name for drug in getattr(subject.sheet, "drugs", ())) if subject else ()
+        drugs = dict.fromkeys((*carried, *game.drug_names))
+        return [*(offered or ()), *(Choice(name, "a drug") for name in drugs)]
     if offered is None or option == "to":
         return [*(offered or ()), *_fighters(fight, view, command, option, subject)]
-    common = map(Choice, _fields(game, participants.COMMON_FIELDS)) if option == "field" else ()
+    common = _fields(game, subject, participants.COMMON_FIELDS) if option == "field" else ()
     return [*offered[:8], *common, *offered[8:]]
 
 
@@ -162,13 +167,17 @@ def _giving(
     return [Choice(fighter.name, fighter.health) for fighter in able]
 
 
-def _fields(game: AnyGame, fields: Iterable[str]) -> list[str]:
-    return [field for field in fields if field != "standing" or game.standing_answers]
+def _answers(game: AnyGame, subject: Fighter | None) -> Mapping[str, str]:
+    return game.standing_answers or (game.standing_answers_of(subject) if subject else {})
 
 
-def _values(game: AnyGame, field: str) -> list[Choice]:
-    if field.startswith("standing") and game.standing_answers:
-        return [Choice("ask"), *(Choice(*each) for each in game.standing_answers.items())]
+def _fields(game: AnyGame, subject: Fighter | None, fields: Iterable[str]) -> list[Choice]:
+    return [Choice(field) for field in fields if field != "standing" or _answers(game, subject)]
+
+
+def _values(answers: Mapping[str, str], field: str) -> list[Choice]:
+    if field.startswith("standing") and answers:
+        return [Choice("ask"), *(Choice(*each) for each in answers.items())]
     return [Choice("true"), Choice("false")] if field in ("away", "hidden") else []
 
 
