@@ -147,6 +147,8 @@ def _tap(
         "reveal": lambda: taps.from_the_screen(call, Reveal(who=picked)),
         "mine": lambda: taps.mine(call, ticket),
         "loot": lambda: taps.loot(call, ticket, picked),
+        "give": lambda: taps.give(call, ticket, picked),
+        "count": lambda: taps.count(call, ticket, {}),
         "auto": lambda: taps.run(call, Auto(ticket=ticket)),
         "adjust": lambda: taps.run(call, _adjust(ticket, argument)),
         "end": lambda: taps.end(call, ticket),
@@ -191,6 +193,8 @@ class Forms(Cog):
             await ask_slowly(interaction, partial(_import, interaction, given, argument))
         elif match["verb"] == "fix":
             await run(interaction, Fix(entry=ticket, answers=given))
+        elif match["verb"] == "count":
+            await ask(interaction, lambda engine, call: engine.taps.count(call, ticket, given))
         elif match["verb"] == "edit":
             text = given.get("stats", "")
             await ask(

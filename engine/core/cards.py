@@ -57,6 +57,8 @@ Verb = Literal[
     "fix",
     "compendium",
     "loot",
+    "give",
+    "count",
     "auto",
     "end",
     "forecast",

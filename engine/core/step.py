@@ -24,6 +24,7 @@ class Reworking(NamedTuple):
     old_rolls: tuple[Feat, ...]
     restored: Encounter[Any, Any, Any, Any]
     """The fight with the test's first outcome taken back."""
+    by: int | None = None
 
 
 class Step(Generic[F, T, P, R]):
@@ -158,9 +159,9 @@ class Step(Generic[F, T, P, R]):
         self.tests += (number or self.new_id(),)
         return self.tests[-1]
 
-    def rework(self, test: int, old_rolls: Sequence[Feat]) -> None:
+    def rework(self, test: int, old_rolls: Sequence[Feat], by: int | None = None) -> None:
         """Note that a test's outcome has just been taken back, to be worked out anew."""
-        self.reworked = Reworking(test, tuple(old_rolls), self.fight)
+        self.reworked = Reworking(test, tuple(old_rolls), self.fight, by)
 
     def new_id(self) -> int:
         self.fight = self.fight.but(counter=self.fight.counter + 1)

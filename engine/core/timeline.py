@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from engine.core.cards import Card, Tag
 from engine.core.chronicle import Fate
-from engine.core.fighters import Who
 from engine.core.trace import Mark, Rework, Trace
 
 Steps = Iterable[tuple[int, Trace]]
@@ -59,16 +58,16 @@ def _take_back(traces: list[Trace], rework: Rework) -> None:
             told = rework.test in traces[n].tests
             old = next((m for m in traces[n].marks if m.who.id == restored.who.id), None)
             if old:
-                new = _without(old, restored, max(0, -restored.taken) if told else 0)
+                new = _without(old, restored, max(0, -restored.taken) if told else 0, rework.by)
                 marks = (new if mark is old else mark for mark in traces[n].marks)
                 traces[n] = traces[n].but(marks=tuple(marks))
                 if told:
                     break
 
 
-def _without(mark: Mark, restored: Mark, damage: int) -> Mark:
-    """Return a mark as if its last `damage` had never been dealt."""
-    dealt: list[tuple[Who, int]] = list(mark.dealt)
+def _without(mark: Mark, restored: Mark, damage: int, attacker: int | None) -> Mark:
+    """Return a mark as if its last `damage`, or that attacker's, had never been dealt."""
+    dealt = sorted(mark.dealt, key=lambda share: share[0].id == attacker)
     left, hits = damage, list(mark.hits_by)
     while left and dealt:
         by, amount = dealt.pop()

@@ -36,6 +36,8 @@ class Rework(Frozen):
     feats: tuple[Feat, ...]
     marks: tuple[Mark, ...]
     """How those whom the test had hurt or healed stood before it."""
+    by: int | None = None
+    """The attacker, where it may not be the last in their step to have dealt damage."""
 
 
 class Trace(Frozen):
@@ -76,13 +78,13 @@ def of_step(before: AnyEncounter, step: AnyStep) -> Trace:
     """Trace a step. One that works a test out anew is measured from before that test."""
     if step.reworked is None:
         return of(before, step.fight, step.events).but(tests=tuple(step.tests))
-    test, feats, restored = step.reworked
+    test, feats, restored, by = step.reworked
     marks = (
         _mark(fighter, fighter, ()).but(taken=fighter.harm - before.fighters[i].harm)
         for i, fighter in restored.fighters.items()
         if _looks(fighter) != _looks(before.fighters[i])
     )
-    rework = Rework(test=test, feats=tuple(feats), marks=tuple(marks))
+    rework = Rework(test=test, feats=tuple(feats), marks=tuple(marks), by=by)
     return of(restored, step.fight, step.events).but(tests=tuple(step.tests), rework=rework)
 
 

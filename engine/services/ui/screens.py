@@ -9,7 +9,7 @@ from engine.fight import counters, effects
 from engine.services import access
 from engine.services.compendium import showing
 from engine.services.library import characters, lookup
-from engine.services.ui import controls, status
+from engine.services.ui import controls, status, things
 from engine.systems import game_of
 from engine.table import CommandContext
 
@@ -102,11 +102,12 @@ def own_fighter(scene: CommandContext, wanted: int = 0) -> Card:
     card = status.status_of(fight, fighter, view, alone=True)
     return card.but(
         lines=some_of(*card.lines, fighter.away and bold("Away: the fight does not wait for you")),
-        menus=controls.standing_menu(game, fighter),
+        menus=(*controls.standing_menu(game, fighter), *things.give_menu(fight, fighter)),
         buttons=(
             controls.ACTIONS_BUTTON,
             *([controls.auto_button(fight, "Play my turn")] if fighter in game.up(fight) else []),
             away,
+            things.counter_button(fighter),
             *(
                 controls.MINE.but(label=shorten(f.name, 40), ticket=f.id)
                 for f in own[:9]

@@ -1,11 +1,24 @@
 """Play by tapping: one call for each control that is more than a command."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 
 from engine.core.cards import Card, Reply
-from engine.core.commands import Act, Attack, Call, Cast, Command, End, Join, Roll, SetField, Summon
+from engine.core.commands import (
+    Act,
+    Attack,
+    Call,
+    Cast,
+    Command,
+    Count,
+    End,
+    Give,
+    Join,
+    Roll,
+    SetField,
+    Summon,
+)
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
 from engine.core.fighters import Fighter, View
@@ -13,7 +26,7 @@ from engine.fight import last_attack, selection, steps
 from engine.services import access
 from engine.services.encounter import between, fix
 from engine.services.library import lookup
-from engine.services.ui import action_list, attack_panel, odds, screens
+from engine.services.ui import action_list, attack_panel, odds, screens, things
 from engine.store import panels as stored
 from engine.store.panels import Panel
 from engine.systems import game_of
@@ -199,6 +212,23 @@ class Taps:
         command = taking(await self._table.look(call))
         return await self._run(call, command, _still(taking, command))
 
+    async def give(self, call: Call, giver: int, picked: str) -> Reply:
+        """Give `taker>thing`, where a taker of `?` asks to whom."""
+        fight, view = _seen(await self._table.look(call))
+        (taker, _, thing), found = picked.partition(">"), things.present(fight, view, giver)
+        if taker == "?":
+            return _shown(things.whom_card(fight, view, found, thing))
+        to = things.present(fight, view, int(taker))
+        return await self.run(call, Give(what=thing, to=to.name, actor=found.name))
+
+    async def count(self, call: Call, fighter: int, given: Mapping[str, str]) -> Reply:
+        """Show the form for a fighter's counters, or take what it was given."""
+        found = things.present(*_seen(await self._table.look(call)), fighter)
+        if not given:
+            return Reply(form=things.counter_form(found))
+        count = Count(name=given.get("name", ""), change=given.get("change"), who=found.name)
+        return await self._run(call, count, None)
+
     async def end(self, call: Call, fight: int) -> Reply:
         async def still_open(scene: CommandContext) -> None:
             if scene.fight is None or scene.fight.id != fight:
@@ -207,9 +237,7 @@ class Taps:
         return await self._run(call, End(), still_open)
 
     async def set_field(self, call: Call, fighter: int, field: str, value: str) -> Reply:
-        fight, view = _seen(await self._table.look(call))
-        if (found := fight.fighters.get(fighter)) is None or not view.sees(found):
-            raise Stale("That fighter has left the fight.")
+        found = things.present(*_seen(await self._table.look(call)), fighter)
         return await self.run(call, SetField(who=found.name, field=field, value=value))
 
     async def join(self, call: Call, character: str) -> Reply:
