@@ -34,6 +34,6 @@ async def serve(*, seed: int | None, open_browser: bool, game: str = "sr2") -> N
                 # Opening can block for as long as the browser runs.
                 threading.Thread(target=webbrowser.open, args=(preview.url,), daemon=True).start()
             async with asyncio.TaskGroup() as tasks:
-                hosting = tasks.create_task(sample.Host(simulator).run())
+                hosting = tasks.create_task(sample.Host(simulator).run(preview.refresh))
                 await preview.wait_closed()
                 hosting.cancel()

@@ -1,6 +1,7 @@
 """The sample fight, and the stand-in GM who ends it and offers the next."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -26,7 +27,7 @@ _ENDINGS = {"won": "🏆 You won", "lost": "☠️ You lost"}
 
 async def _play(simulator: Simulator, line: str) -> Result | None:
     parsed = script.parse(line)
-    return await simulator.play(parsed) if parsed else None
+    return await simulator.when_free(partial(simulator.play, parsed)) if parsed else None
 
 
 async def _post(simulator: Simulator, card: Card, view: discord.ui.View | None = None) -> None:
@@ -51,7 +52,7 @@ async def _welcome(simulator: Simulator) -> None:
     [hero] = (fighter.name for fighter in fight.fighters.values() if not fighter.npc)
     how = "Press Attack, then Fire, and then Pass. When you are hit, press Soak."
     if game_of(fight.system).by_post(fight):
-        how = "Press Attack and then Fire, for each of your three actions. Then the round plays."
+        how = "Press Attack and add an order for each of your three actions. Then the round plays."
     lines = (
         f"Your friend and your foes play themselves. {how}",
         'To take the GM\'s seat, choose GM under "Viewing as".',
@@ -70,12 +71,14 @@ class Host:
         self._ended: set[int] = set()
         self._pushes = 0
 
-    async def run(self) -> None:
+    async def run(self, redraw: Callable[[], Awaitable[None]]) -> None:
         while True:
-            await self.look()
+            if await self.look():
+                await self._simulator.when_free(redraw)
             await asyncio.sleep(_LOOKS_EVERY)
 
-    async def look(self) -> None:
+    async def look(self) -> bool:
+        """Do what is due, and tell whether anything was."""
         simulator = self._simulator
         fight = await simulator.bot.engine.fight_in(simulator.onlooker)
         if game := self._wanted:
@@ -84,16 +87,20 @@ class Host:
                 await _play(simulator, "GM: /init end")
             await self._forget_the_hero()
             await set_up(simulator, game)
+            return True
         # Whoever has brought an ended fight back is running it themselves.
-        elif fight and fight.id not in self._ended and game_of(fight.system).round(fight):
-            players = [fighter for fighter in fight.fighters.values() if not fighter.npc]
-            if (result := outcome(fight)) or self._pushes == _MOST_PUSHES:
-                self._ended.add(fight.id)
-                await _play(simulator, "GM: /init end")
-                await self._offer_another(_ENDINGS.get(result or "", "Nobody won"), fight.system)
-            elif players and not any(fighter.status == "up" for fighter in players):
-                self._pushes += 1
-                await _play(simulator, "GM: /auto")
+        if not fight or fight.id in self._ended or not game_of(fight.system).round(fight):
+            return False
+        if (result := outcome(fight)) or self._pushes == _MOST_PUSHES:
+            self._ended.add(fight.id)
+            await _play(simulator, "GM: /init end")
+            await self._offer_another(_ENDINGS.get(result or "", "Nobody won"), fight.system)
+            return True
+        players = [fighter for fighter in fight.fighters.values() if not fighter.npc]
+        if fallen := bool(players) and all(fighter.status != "up" for fighter in players):
+            self._pushes += 1
+            await _play(simulator, "GM: /auto")
+        return fallen
 
     async def _forget_the_hero(self) -> None:
         """Characters keep their wounds, and each sample should begin with a fresh one."""

@@ -1,12 +1,14 @@
 """A simulated server with the real bot in it. This is the only module that imports simcord."""
 
+import asyncio
 import logging
 import re
 import tempfile
-from collections.abc import AsyncIterator, Awaitable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import discord
 import simcord
@@ -18,6 +20,8 @@ from bot.play.dice import ScriptedDice
 from bot.play.script import Click, Faces, Line, Malformed, Pick, Slash, Thread
 from engine.core.commands import Call
 from engine.services import Engine
+
+T = TypeVar("T")
 
 
 class Crash(Exception):
@@ -210,6 +214,16 @@ class Simulator:
                 member = self.member(line.member)
                 return await member.select(message, values, custom_id=menu.custom_id)
         raise _BadOption(f"{line.member} can see no menu with the option {line.label!r}.")
+
+    async def when_free(self, operation: Callable[[], Awaitable[T]]) -> T:
+        """Wait for a visitor's click to be dealt with, since simcord does one thing at a time."""
+        while True:
+            try:
+                return await operation()
+            except simcord.SetupError as error:
+                if "overlaps" not in str(error):
+                    raise
+            await asyncio.sleep(0.05)
 
     @asynccontextmanager
     async def preview(self) -> AsyncIterator["simcord.Preview"]:

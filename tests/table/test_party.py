@@ -374,9 +374,7 @@ def test_the_recap_takes_a_parried_hit_from_its_own_attacker(t):
     t("gm: /init add name:Guard stats:'rival, brawn 3, melee 2, weapon Sword' count:2 group:true")
     t("gm: /init roll")
     hits = t("gm: /attack as:Guard target:Vale", "4 4 1 1 1 1  4 4 4 1 1 1")
-    t.press(
-        "ann", min((b for c in hits.reply.public for b in c.buttons if b.verb == "act"), key=str)
-    )
+    t.tap("ann", hits, "Parry")
     recap = t.ask("gm", "recap").private
     assert ("Guard 1: unhurt · dealt 2" in recap, "Guard 2: unhurt · dealt 8" in recap) == (
         True,
