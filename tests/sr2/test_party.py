@@ -147,3 +147,77 @@ def test_karma_can_go_on_the_first_of_two_shots(t):
     t.duel(tank="body 1")("ann: /attack target:Tank times:2", "1 2 2 2 2 2   1 2 2 2 2 2")
     t("ann: /spend what:'reroll shot 1'", "4 1 1 1 1 1   1")
     assert t.boxes("Tank") == (3, 0)
+
+
+def rigged(t, rigger=""):
+    """Razor, with a Reaction and a Control Pool of 13, is up in the drone Bug."""
+    t.duel(f"gunnery 4, car 5, vehicle control rig 1, {rigger}")
+    t(f"gm: /init add name:Bug owner:ann stats:'{DRONE}'")
+    t("ann: /action name:'jump in'")
+    t("gm: /pass to:Razor")
+    return t
+
+
+def test_a_rigged_drone_aims_and_rolls_with_its_riggers_skills(t):
+    rigged(t)("ann: /roll what:car")
+    assert rolled(t) == (5, 4)
+    t("ann: /action name:aim")
+    t("ann: /attack target:Tank")
+    assert rolled(t) == (4, 3)
+
+
+def test_a_drone_by_itself_rolls_its_pilot(t):
+    t.duel()(f"gm: /init add name:Bug stats:'{DRONE}'")
+    t("gm: /roll what:gunnery as:Bug")
+    assert rolled(t) == (2, 4)
+
+
+def test_driving_and_gunnery_share_one_control_pool(t):
+    rigged(t, "control pool 3")("ann: /roll what:car pool:2")
+    t.refused("ann: /attack target:Tank pool:2", "1 Control Pool die")
+    t("ann: /action name:'jump out'")
+    t.refused("ann: /roll what:car pool:2 as:Razor", "1 in the Control Pool")
+    t(f"gm: /init add name:Wasp owner:ann stats:'{DRONE}'")
+    t("gm: /action name:'jump in' target:Wasp as:Razor")
+    assert t.fighter("Wasp").pool == 1
+
+
+def test_the_control_pool_follows_the_riggers_reaction(t):
+    rigged(t)("gm: /effect add name:Haste target:Razor modifier:'reaction +2'")
+    t("gm: /pass to:Razor")
+    assert t.fighter("Bug").pool == 13 + 2
+
+
+@pytest.mark.parametrize("line", ["/action name:interrupt", "/attack target:Tank"])
+def test_a_rigger_takes_the_action_that_they_hold_in_a_drone(t, line):
+    rigged(t)("ann: /action name:delay")
+    t(f"ann: {line}")
+    assert t.current == "Bug"
+
+
+def test_a_riggers_initiative_counts_the_rig_the_vehicles_damage_and_dulled_pain(t):
+    rigged(t, "pain resistance 3")("gm: /damage target:Razor amount:3")
+    t("gm: /damage target:Bug amount:3")
+    t("gm: /init set who:Razor field:'kept initiative' value:off")
+    t.dice.queue.extend([1] * 9)
+    assert "rig +2, vehicle's damage -2, rig +1D6" in t("gm: /pass to:turn").public
+    assert t.fight.turn.entries[t.fighter("Razor").id].total == 3 + 2 - 2 + 1 + 1
+
+
+def test_a_vehicle_does_only_what_a_machine_can(t):
+    rigged(t).refused("ann: /attack target:Tank weapon:unarmed", "only with its weapons")
+    t.refused("ann: /action name:'drop prone'", "vehicle")
+    t("gm: /init add name:Van stats:'armor 3, weapon Ingram Valiant, vehicle'")
+    t.refused("gm: /attack as:Van target:Tank", "rigger")
+
+
+def test_stun_never_overflows_on_a_vehicle(t):
+    rigged(t)("gm: /damage target:Bug amount:'12 stun'")
+    assert t.boxes("Bug") == (0, 0)
+
+
+def test_a_light_blade_does_nothing_to_a_vehicle_however_well_it_lands(t):
+    t.duel("armed combat 6, weapon Pin (9L, melee)")(f"gm: /init add name:Bug stats:'{DRONE}'")
+    t.dice.queue.extend([5] * 6 + [1] * 9)
+    t("ann: /attack target:Bug weapon:Pin")
+    assert t.boxes("Bug") == (0, 0)

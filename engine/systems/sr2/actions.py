@@ -52,7 +52,9 @@ class Done(NamedTuple):
 def act(step: Step, fighter: Fighter, command: Act) -> None:
     if key(command.name) in ("fulldefence", "fulldefense"):
         raise RuleError('Full defence answers a melee attack: `/soak mods:"full defence"`.')
-    action = actions.find(ACTIONS, step, command)
+    action, fighter = actions.find(ACTIONS, step, command), initiative.acting(step.fight, fighter)
+    if action.name == "drop prone" and fighter.sheet.vehicle:
+        raise RuleError(f"{fighter.name} is a vehicle, and cannot drop prone.")
     if action.name in _ON_THE_NEXT_SHOT:
         budget.check_begun(step)
         if fighter.stance.weapon and fighter.held.melee:
@@ -103,12 +105,6 @@ def as_common(fighter: Fighter, command: Act) -> Act:
     guns = Names.of("", ((w.name, w) for w in fighter.sheet.weapons), any_word=True)
     drops = row is not None and row.name == "drop object" and guns.match(command.target or "")
     return command.but(name="drop weapon") if drops else command
-
-
-def lend_control_pools(step: Step) -> None:
-    for vehicle in step.fight.fighters.values():
-        if rigger := step.fight.operator_of(vehicle):
-            step.put(vehicle.with_stance(lent_pool=pool.size(rigger, "control", step.rules)))
 
 
 def cover_of(fight: Fight, fighter: Fighter) -> Effect | None:
@@ -178,7 +174,7 @@ def _drop_spell(step: Step, fighter: Fighter, target: str | None) -> Done:
 def _aim(step: Step, fighter: Fighter, target: str | None) -> Done:
     """Each aim takes 1 off the target number, up to half the skill."""
     skill = fighter.sheet.skill_for(fighter.gun(None))
-    rating = fighter.sheet.skills.get(skill, 0)
+    rating = (step.fight.operator_of(fighter) or fighter).sheet.skills.get(skill, 0)
     stance = fighter.stance
     at = step.find(target) if target else None
     same = at is None or stance.aim_at in (None, at.id)

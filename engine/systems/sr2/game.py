@@ -21,6 +21,7 @@ from engine.systems.sr2 import (
     modifiers,
     odds,
     panel,
+    pool,
     rolls,
     rulings,
     sheet_text,
@@ -104,8 +105,9 @@ class Shadowrun2(TurnTakingGame[Fighter, Order, Hit, Rules]):
     magic_odds = staticmethod(odds.magic)
 
     def act_in_common(self, step: Step, actor: Fighter, command: Act, /) -> bool:
+        rigger, body = step.fight.operator_of(actor) or actor, step.fight.body_of(actor)
         if done := super().act_in_common(step, actor, actions.as_common(actor, command)):
-            actions.lend_control_pools(step)
+            pool.lend(step, rigger.id, body.id)
         return done
 
     def sheet_lines(self, fighter: Fighter) -> tuple[str, ...]:

@@ -6,10 +6,15 @@ from engine.core import effects
 from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.core.notes import Interrupted
+from engine.core.text import some_of
+from engine.core.traits import Change, Trait
 from engine.kit.sheets import named
 from engine.systems.sr2 import pool, wounds
 from engine.systems.sr2.events.turns import Initiative, InitiativeRolled
+from engine.systems.sr2.sheet import Sheet
 from engine.systems.sr2.state import Budget, Entry, Fight, Fighter, Order, Step
+
+_DICE = "initiative dice"
 
 
 def can_act(fighter: Fighter) -> bool:
@@ -127,12 +132,29 @@ def _reaction(fighter: Fighter) -> int:
 
 def _as_rolled(fight: Fight, fighter: Fighter) -> Fighter:
     """Give a rigger who is jumped in the reflexes of the rig, in place of all other boosts."""
-    if fight.body_of(fighter).id == fighter.id or not (rig := fighter.sheet.bonus("rig")):
+    if (vehicle := fight.body_of(fighter)).id == fighter.id:
         return fighter
-    sheet = fighter.sheet.before_traits()
-    natural = (sheet.quickness + sheet.intelligence) // 2
-    rigged = sheet.but(stated_reaction=natural + 2 * rig, reaction_bonus=0, stated_dice=1 + rig)
-    return fighter.but(sheet=rigged.but(traits=(), buffs=()))
+    sheet, own = fighter.sheet, fighter.sheet.before_traits()
+    if rig := sheet.bonus("rig"):
+        boost = Trait(name="rig", changes=(Change("reaction", 2 * rig), Change(_DICE, rig)))
+        sheet = sheet.but(
+            stated_reaction=(own.quickness + own.intelligence) // 2 + 2 * rig,
+            reaction_bonus=0,
+            stated_dice=1 + rig,
+            initiative_bonus=own.initiative_bonus,
+            traits=(boost,),
+            buffs=(),
+        )
+    if slowed := vehicle.wound_modifier:
+        damage = Trait(name="vehicle's damage", changes=(Change("initiative bonus", -slowed),))
+        sheet = sheet.raised("initiative bonus", -slowed).but(buffs=(*sheet.buffs, damage))
+    return fighter.but(sheet=sheet)
+
+
+def _because(sheet: Sheet) -> str:
+    """Name the traits and effects that an initiative roll holds."""
+    dice = (f"{name} {by:+}D6" for name, by in sheet.sources(_DICE))
+    return ", ".join(some_of(named(sheet.sources("reaction", "initiative bonus")), *dice))
 
 
 def _roll(
@@ -160,7 +182,6 @@ def _roll(
         reaction, hurt = _reaction(leader), leader.wound_modifier
         bonus = leader.sheet.initiative_bonus
         total = reaction + bonus + sum(faces)
-        because = named(leader.sheet.sources("reaction", "initiative dice", "initiative bonus"))
         rolls += (
             Initiative(
                 who=member.who,
@@ -169,7 +190,7 @@ def _roll(
                 faces=faces,
                 total=total,
                 bonus=bonus,
-                because=because,
+                because=_because(leader.sheet),
             )
             for member in members
         )
@@ -207,9 +228,15 @@ def _call_next(step: Step) -> bool:
     return False
 
 
+def acting(fight: Fight, fighter: Fighter) -> Fighter:
+    """Return the vehicle in which a rigger holds their action, or else the fighter."""
+    body = fight.body_of(fighter)
+    return body if body.stance.holding else fighter
+
+
 def ready(step: Step, fighter: Fighter) -> Fighter:
     """Whoever acts while holding an action takes it now, ahead of whoever is up."""
-    order = step.turn
+    order, fighter = step.turn, acting(step.fight, fighter)
     if not fighter.stance.holding or fighter.id in order.up or fighter.status != "up":
         return fighter
     step.set_turn(order.but(interrupted=(*order.interrupted, (order.up, order.score))))
@@ -268,4 +295,6 @@ def _start_action(step: Step, fighters: Sequence[int], score: int, *, refresh: b
         )
         if refresh and step.rules.pool_refresh == "action":
             pool.refresh(step, fighter.id)
+        if fighter.operator:
+            pool.lend(step, fighter.operator, fighter.id)
     step.new_moment()

@@ -32,6 +32,8 @@ def guard(fighter: Fighter) -> Weapon:
 
 def rating(fighter: Fighter, weapon: Weapon) -> Rating:
     """Without the weapon's skill, Unarmed Combat."""
+    if fighter.sheet.vehicle and weapon == fighter.sheet.bare_hands:
+        return Rating("melee", 0, 0)
     own = fighter.sheet.skill_for(weapon)
     return skills.of_weapon(fighter.sheet, own if own in fighter.sheet.skills else "unarmed combat")
 

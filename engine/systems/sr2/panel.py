@@ -23,6 +23,7 @@ from engine.systems.sr2 import (
     casting,
     choices,
     fire_modes,
+    initiative,
     melee,
     modifiers,
     pool,
@@ -154,17 +155,17 @@ def summon_dials(fight: Fight, summoner: Fighter, command: Summon) -> list[Panel
 
 
 def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
-    stance, gun = fighter.stance, fighter.in_hand
+    stance, gun = initiative.acting(fight, fighter).stance, fighter.in_hand
     used, armed = stance.budget, gun is not None and not fighter.held.melee
     if stance.holding and fighter.id not in fight.turn.up:
         return [AvailableAction("interrupt", "take the held action now")]
     simple, whole = not budget.spent(used), not used.simple
     free, covered = simple or not used.free, actions.cover_of(fight, fighter) is not None
     able = {
-        "aim": simple and armed and fighter.sheet.person,
+        "aim": simple and armed and (fight.operator_of(fighter) or fighter).sheet.person,
         "reload": simple and gun is not None and gun.firearm and fighter.loaded(gun) < gun.ammo,
         "call shot": simple and armed and not stance.called_shot,
-        "drop prone": free and not stance.prone,
+        "drop prone": free and not stance.prone and not fighter.sheet.vehicle,
         "stand up": simple and stance.prone,
         "delay": whole,
         "spell defence": free and pool.left(fighter, "magic", fight.rules) > 0,

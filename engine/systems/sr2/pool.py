@@ -104,6 +104,17 @@ def spend_on_shot(
     return draw(fighter, (name,), dice, rules), dice
 
 
+def lend(step: Step, rigger_id: int, earlier_body: int) -> None:
+    """Keep a rigger's Control Pool, and what is spent of it, with the vehicle that they are in."""
+    rigger, earlier = step.fighter(rigger_id), step.fighter(earlier_body)
+    others = rigger.stance.others_spent
+    spent = others.get("control", 0) if earlier.id == rigger.id else earlier.stance.pool_spent
+    if (body := step.fight.body_of(rigger)).id != rigger.id:
+        step.put(body.with_stance(lent_pool=size(rigger, "control", step.rules), pool_spent=spent))
+    elif earlier.id != rigger.id:
+        step.put(rigger.with_stance(others_spent=others | {"control": spent}))
+
+
 def _way_out(most: int) -> str:
     return f"Use `pool:{most}` or fewer." if most else "Leave `pool` out."
 

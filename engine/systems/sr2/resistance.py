@@ -64,7 +64,9 @@ def shrugs_off(victim: Fighter, hit: Hit) -> bool:
     if not victim.sheet.vehicle or hit.kind == "spell":
         return False
     stopped = hit.code.power - hit.burst <= victim.sheet.armor.ballistic
-    return stopped or hit.code.track == "stun" or hit.code.level == Level.LIGHT
+    # A blow's level has been staged up already.
+    level = hit.weapon.damage.level if hit.kind == "blow" and hit.weapon else hit.code.level
+    return stopped or hit.code.track == "stun" or level == Level.LIGHT
 
 
 def pools_for(hit: Hit, rules: Rules) -> tuple[pool.Name, ...]:

@@ -29,6 +29,8 @@ _POOL_FOR: dict[str, pool.Name] = {
 
 def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
     dice = Sum.read(command.what)
+    if actor and command.what.lower() != "body":
+        actor = step.fight.operator_of(actor) or actor
     # Karma can be spent on a player's bare dice as well.
     own = actor if actor and not actor.npc and actor.owner == step.user else None
     if (bare := _bare_dice(command.what, dice)) is not None:
@@ -65,6 +67,8 @@ def _draw(step: Step, actor: Fighter, rating: Rating, text: str | None) -> int:
     usual = _POOL_FOR.get(rating.name, "combat")
     name = named or (usual if pool.size(actor, usual, step.rules) else "combat")
     text = re.sub(f"{name}|pool", "", text).strip()
+    if name == "control" and (body := step.fight.body_of(actor)).id != actor.id:
+        actor, name = body, "combat"  # The vehicle has the rigger's Control Pool as its own.
     if name == "combat":
         actor, dice = pool.spend_on_test(actor, text, rating.pool_limit, rating.name or "dice")
     else:

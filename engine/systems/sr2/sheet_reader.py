@@ -70,7 +70,8 @@ class Reader(FullReader[Sheet, Weapon]):
         return any(read(entry) for read in readers)
 
     def read(self, entries: Sequence[str]) -> Sheet:
-        super().read(entries)
+        # What `armor 6` means depends on whether it is a vehicle's sheet.
+        super().read(sorted(entries, key=lambda entry: entry.lower() not in ("vehicle", "drone")))
         if self._pieces:
             if all(piece.adds for piece in self._pieces):
                 self._pieces.append(Piece(name="worn", **self.sheet.armor.model_dump()))

@@ -89,6 +89,7 @@ class Declared:
 def attack(step: Step, shooters: Sequence[Fighter], command: Attack) -> None:
     if not (targets := attacks.targets(step, command.target)):
         raise attacks.no_target(step, shooters[0])
+    shooters = [initiative.acting(step.fight, shooter) for shooter in shooters]
     for shooter in shooters:
         _check_armed(shooter, command)
     for shooter, target in product(shooters, targets):
@@ -118,6 +119,10 @@ def _check_armed(attacker: Fighter, command: Attack) -> None:
         raise RuleError(
             f"{attacker.name} has no attack of its own. The GM says what else it can do."
         )
+    if sheet.vehicle and not (sheet.pilot or sheet.skills or attacker.operator):
+        raise RuleError(f"{attacker.name} has no `pilot` rating, so a rigger must jump in first.")
+    if sheet.vehicle and attacker.weapon(command.weapon) == sheet.bare_hands:
+        raise RuleError(f"{attacker.name} is a vehicle, and attacks only with its weapons.")
 
 
 def _brawl(step: Step, group: Sequence[Fighter], targets: list[Fighter], command: Attack) -> None:

@@ -43,7 +43,7 @@ def of_weapon(sheet: Sheet, skill: str) -> Rating:
     if skill in sheet.skills or sheet.person:
         return of_skill(sheet, skill)
     if sheet.vehicle:
-        return Rating("pilot", sheet.pilot * (skill == "gunnery"), 0)
+        return Rating("pilot", sheet.pilot, 0)
     return of_attribute(sheet, "reaction")
 
 
@@ -78,7 +78,7 @@ def find(sheet: Sheet, typed: str) -> Rating:
     except RuleError as error:
         raise RuleError(f"{error} Or give a number of dice.") from None
     if name in sheet.skills or name in TRAITS.skills:
-        return of_skill(sheet, name)
+        return of_weapon(sheet, name) if sheet.vehicle and sheet.pilot else of_skill(sheet, name)
     return of_attribute(sheet, name)
 
 

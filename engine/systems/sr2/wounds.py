@@ -43,6 +43,7 @@ def damage(step: Step, victim: Fighter, command: Damage) -> None:
         tests.offer()
         return
     boxes, track, working = _amount(step, command.amount)
+    boxes = 0 if victim.sheet.vehicle and track == "stun" else boxes
     victim = victim.with_monitor(victim.monitor.hurt(boxes, track))
     coded = DamageCode.parse(command.amount)
     step.put(
