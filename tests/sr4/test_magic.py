@@ -148,3 +148,72 @@ def test_cyberware_lowers_essence_and_magic_follows():
 def test_a_stated_total_already_holds_its_implant():
     sheet = game_of("sr4").read_sheet("reaction 4 (6), passes 3, wired reflexes 2").sheet
     assert (sheet.attribute("reaction"), sheet.passes) == (6, 3)
+
+
+def rigged(t):
+    """Razor is up in the drone Bug."""
+    t.duel("rigger, gunnery 5, dodge 4, perception 2, pilot ground craft 3")
+    drone = "drone, body 3, pilot 3, targeting 1, sensor 2, weapon Gun (5P, SA, SMG, ammo 9)"
+    t(f"gm: /init add name:Bug owner:ann stats:'{drone}'")
+    t("ann: /action name:'jump in'")
+    next_turn(t)
+    return t
+
+
+def test_a_rigged_drone_rolls_its_riggers_skills(t):
+    rigged(t)("ann: /roll what:gunnery", hits(0, 2 + 5 + 2))
+    t("ann: /roll what:perception", hits(0, 3 + 2))
+
+
+def test_edge_meant_for_a_drones_shot_does_not_go_on_the_riggers_older_roll(t):
+    rigged(t)("ann: /roll what:perception", hits(0, 5))
+    t.refused("ann: /attack target:Guard pool:1", "vehicle's rolls")
+    t("ann: /attack target:Guard", hits(0, 9))
+    t.refused("ann: /spend what:reroll", "no roll")
+
+
+def test_a_drone_does_only_what_a_machine_can(t):
+    rigged(t).refused("ann: /attack target:Guard weapon:unarmed", "only with a weapon")
+    t.refused("ann: /action name:'drop prone'", "vehicle")
+    t("ann: /action name:'jump out'")
+    t.refused("gm: /action name:'full defence' as:Bug", "no Dodge")
+
+
+def test_a_rigger_at_the_wheel_defends_the_vehicle_as_jumped_in(t):
+    rigged(t)("gm: /init set who:Razor field:driving value:Bug")
+    t("ann: /action name:'full defence'")
+    t("gm: /attack as:Guard target:Bug", hits(1, 6) + hits(1, 3 + 4 + 2))
+
+
+def test_a_barrier_resists_a_direct_spell_with_its_rating(t):
+    t.duel(MAGE)("gm: /init add name:Door stats:'barrier 8'")
+    said = t("ann: /cast spell:Powerbolt target:Door", hits(2, 6) + hits(2, 8) + RESISTED)
+    assert "Powerbolt at Door: resisted" in said.public
+
+
+def test_edge_does_not_bring_back_a_spell_that_was_ended(t):
+    t.duel(f"{MAGE}, spell Invisibility")
+    t("ann: /cast spell:Invisibility", hits(1, 6) + RESISTED)
+    t("gm: /effect remove name:Invisibility")
+    t.refused("ann: /spend what:reroll", "no roll")
+
+
+def test_edge_names_a_summoning_as_one(t):
+    said = t.duel(MAGE)("ann: /summon spirit:man force:2", hits(1, 6) + hits(1, 2) + RESISTED)
+    assert "reroll summoning" in said.offered
+    t("ann: /spend what:'reroll summoning'")
+
+
+@pytest.mark.parametrize(
+    ("condition", "how", "dice"),
+    [
+        ("short range", "range:short", 3 + 2),
+        ("short range", "range:medium mods:+2", 3),
+        ("unarmed", "weapon:unarmed", 3 + 2),
+        ("unarmed", "", 3),
+    ],
+)
+def test_armor_can_have_any_condition(t, condition, how, dice):
+    t.duel("unarmed combat 3", f"trait Ward (armor +2 {condition}), reaction 1, dodge 2")
+    defence = 3 if "unarmed" in how else 1
+    t(f"ann: /attack target:Guard {how}", hits(1, 6) + hits(0, defence) + hits(0, dice))

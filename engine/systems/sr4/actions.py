@@ -41,6 +41,12 @@ def _aim(step: Step, fighter: Fighter, _: str | None) -> str:
     return f"aims: +{2 * aims} dice if the next action is an attack"
 
 
+def _drop_prone(step: Step, fighter: Fighter, words: str | None) -> str:
+    if not fighter.person:
+        raise RuleError(f"{fighter.name} is a {fighter.sheet.kind}, and cannot drop prone.")
+    return _change("drops prone", prone=True)(step, fighter, words)
+
+
 def _reload(step: Step, fighter: Fighter, words: str | None) -> str:
     """`target` names the gun, the ammunition, or both: `Predator APDS`."""
     parts = (words or "").replace(",", " ").replace(" with ", " ").split()
@@ -141,7 +147,7 @@ _EFFECTS: dict[str, Callable[[Step, Fighter, str | None], str | None]] = {
     "take cover": _change("takes cover", cover=True),
     "move": _change("moves", cover=False),
     "stand up": _change("stands up", prone=False),
-    "drop prone": _change("drops prone", prone=True),
+    "drop prone": _drop_prone,
     "ready": _ready,
     "caught": areas.caught,
     "put out fire": _put_out,

@@ -117,9 +117,9 @@ def _declare(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> Itera
             f'{fighter.name} has dropped the {fighter.dropped[-1]}. `/action name:"pick up"` takes '
             "it, or name another `weapon`."
         )
-    if not fighter.person and not fighter.sheet.weapons:
-        raise RuleError(f"{fighter.name} has no weapon.")
     shots = _shots(step, fighter, move)
+    if not fighter.person and any(shot.weapon.bare_hands for shot in shots):
+        raise RuleError(f"{fighter.name} is a vehicle, and attacks only with a weapon.")
     first, targets = shots[0], list(map(step.fighter, ids))
     area = first.suppress or first.weapon.kind == "grenade"
     _check_targets(step, fighter, targets, area=area)
@@ -156,6 +156,7 @@ def _declare(step: Step, fighter: Fighter, ids: list[int], move: _Move) -> Itera
                 attacker=fighter.who,
                 setting=setting,
                 melee=shot.weapon.melee,
+                when=when,
                 unaware="unaware" in mods.flags or fighter.stance.free_action == "unnoticed",
                 defence=_on_the_defence(step, shot, target, mods, its_reach),
                 barrier=mods.barrier,

@@ -56,13 +56,13 @@ def suffer(fighter: Fighter, boxes: int, harm: Harm) -> tuple[Fighter, tuple[str
 
 
 def defender(fight: Fight, victim: Fighter, blow: Blow) -> Fighter | None:
-    """Who rolls the defence: for a vehicle, its driver."""
+    """Who rolls the defence: for a vehicle that nobody rigs, its driver."""
     if blow.attack is None or blow.unaware or victim.status != "up":
         return None
     riders = (
         f for f in fight.fighters.values() if f.stance.riding == victim.id and f.stance.driving
     )
-    if victim.person or blow.direct:
+    if victim.person or victim.operator or blow.direct:
         return victim
     return next((f for f in riders if f.status == "up"), victim if victim.acts else None)
 
@@ -90,6 +90,8 @@ def _counterspelling(fight: Fight, victim: Fighter) -> Term:
 
 def defence_terms(fight: Fight, fighter: Fighter, blow: Blow) -> list[Term]:
     countered = [_counterspelling(fight, fighter)] if blow.spell else []
+    if blow.direct and fighter.sheet.kind == "barrier":
+        return [Term("Rating", fighter.sheet.structure)]
     if blow.spell and blow.direct:
         return [pools.attribute(fighter, "willpower" if blow.spell.mana else "body"), *countered]
     own = (
@@ -232,7 +234,7 @@ def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
             edge=answer.edge_on == "defence" or (quick and bool(answer.edge_on)),
         )
     net = attack - (defence.hits if defence and not quick else 0)
-    told = _struck(step, blow, "miss").but(
+    told = _struck(step, blow, "resisted" if blow.direct else "miss").but(
         defence=defence, anew=any(r.edge not in (None, "before") for r in rolls.made.values())
     )
     if blow.attack and net <= 0:

@@ -32,6 +32,8 @@ def pay(step: Step, fighter_id: int) -> Fighter:
         rule = f"It is not {fighter.name}'s turn. Up now: {up or 'nobody'}. You will be pinged."
         overrule(step, fighter, rule, "acts out of turn")
     step.put(after)
+    if rigger := step.fight.operator_of(fighter):  # Or Edge would go on their older roll.
+        step.put(rigger.with_stance(exchange=None))
     return fighter
 
 
@@ -53,6 +55,8 @@ def full_defence(step: Step, fighter_id: int) -> None:
     """It costs this action if that is still to be had, or else the next."""
     fighter = step.fighter(fighter_id)
     check_able(fighter)
+    if not (fighter.person or fighter.operator):
+        raise RuleError(f"{fighter.name} has no Dodge of its own. A rigger who jumps in lends it.")
     if fighter.stance.full_defence:
         raise RuleError(f"{fighter.name} is already on full defence.")
     now = fighter_id in step.turn.up and not fighter.stance.acted

@@ -70,6 +70,7 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
     if not step.view.controls(fighter):
         raise NotAllowed(f"Only their player or a GM can spend {step.view.name(fighter)}'s Edge.")
     text = re.sub(r"^edge:? (?!dice)(?:to |on )?", "", command.what.lower())
+    text = text.replace("summoning", "spell")
     role = re.search(r" (?:on |the )?(attack|defen[cs]e|soak|evasion|spell|drain)$", text)
     use = _NAMES.find(text[: role.start()] if role else text)
     if use in AFTER:
@@ -238,7 +239,8 @@ def options(fight: Fight, fighter: Fighter) -> list[Option]:
         else {}
     )
     for role, roll in own.items():
-        which = f" {role}" if len(own) > 1 else ""
+        summons = role == "spell" and exchange and "spirit" in exchange.rolls
+        which = f" {'summoning' if summons else role}" if len(own) > 1 else ""
         misses = sum(face < 5 for face in roll.faces)
         about = {
             "reroll": plural(misses, "die", "dice"),

@@ -31,6 +31,8 @@ def open_exchange(fight: Fight, fighter: Fighter) -> Exchange | None:
 
 def _still_counts(fight: Fight, fighter: Fighter, exchange: Exchange) -> bool:
     if isinstance(casting := exchange.what, Casting):
+        if (spell := casting.spell) and spell.is_buff and exchange.rolls["spell"].hits:
+            return any(e.name == spell.name and e.on in casting.targets for e in fight.effects)
         return not casting.came or fight.called(casting.came) is not None
     if isinstance(exchange.what, Zone):
         return any(zone.shooter.id == fighter.id for zone in fight.turn.zones)

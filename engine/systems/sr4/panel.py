@@ -15,7 +15,7 @@ from engine.core.panels import (
     dial,
     point_dial,
 )
-from engine.core.text import dotted, plural
+from engine.core.text import dotted, plural, some_of
 from engine.kit import common_actions
 from engine.kit.actions import available
 from engine.systems.sr4 import actions, areas, attack, blows, casting, choices
@@ -156,7 +156,10 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
         "other": acts,
     }
     if not fighter.person:
-        able = {name: able[name] for name in ("aim", "reload", "take cover", "move", "other")}
+        own = ("aim", "reload", "take cover", "move", "other")
+        able = {
+            name: able[name] for name in some_of(*own, bool(fighter.operator) and "full defence")
+        }
     panels = {ATTACK: True, CAST: bool(fighter.sheet.spells), SUMMON: _summons(fighter)}
     return [
         *(panel for panel, has in panels.items() if has and acts),

@@ -93,6 +93,8 @@ def wants_edge(pool: str | None) -> bool:
 
 def pay_edge(step: Step, fighter_id: int) -> Fighter:
     fighter = step.fighter(fighter_id)
+    if not fighter.person:
+        raise RuleError(f"No Edge can be spent on a {fighter.sheet.kind}'s rolls.")
     if not fighter.edge:
         raise RuleError(f"{fighter.name} has no Edge left. The GM refreshes it.")
     step.put(fighter := fighter.with_condition(edge_spent=fighter.condition.edge_spent + 1))

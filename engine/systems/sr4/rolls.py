@@ -8,7 +8,7 @@ from engine.core.errors import RuleError
 from engine.core.limits import MAX_DICE, MAX_RATING
 from engine.core.names import Names
 from engine.core.text import number, plural, quote
-from engine.systems.sr4 import dice, modifiers, pools
+from engine.systems.sr4 import dice, drones, modifiers, pools
 from engine.systems.sr4.dice import Term
 from engine.systems.sr4.events import Rolled, Side, hits
 from engine.systems.sr4.pools import Rolls
@@ -57,12 +57,17 @@ def roll(step: Step, actor: Fighter | None, command: Roll) -> None:
     if command.tn and command.vs:
         raise RuleError("An opposed test has no threshold. Leave `tn` or `vs` out.")
     threshold = threshold_of(command)
+    shoots = SKILL_NAMES.exact(command.what) == "gunnery"
+    if actor and not shoots and ATTRIBUTE_NAMES.exact(command.what) != "body":
+        actor = step.fight.operator_of(actor) or actor
     if (count := _bare(command.what)) is not None:
         name, terms = plural(count, "die", "dice"), [Term("Dice", count), *mods.terms]
         if mods.visibility:
             raise RuleError("Visibility depends on whose eyes. With bare dice, give a number.")
     elif actor:
         name, terms = rating(actor, command.what)
+        if shoots and actor.acts and not actor.person:
+            terms = drones.attack(step.fight, actor)
         looks = "Perception" in name
         seen = pools.visibility(step.fight, actor, mods) if looks else mods.visibility
         terms += [

@@ -284,7 +284,7 @@ class Reader(FullReader[Sheet, Weapon]):
         return some_of(
             bool(missing) and f"{listing(missing)} 3",
             "edge" not in sheet.attributes and "Edge 1",
-            "passes" not in self.stated and "one pass",
+            "passes" not in self.stated and sheet.passes == 1 and "one pass",
             bool(sheet.magic) and sheet.stated_magic is None and f"Magic {sheet.magic}",
             bool(sheet.spells)
             and not sheet.tradition

@@ -72,6 +72,8 @@ class Blow(Frozen):
     threshold: int = 0
     """The hits that would have got clear of suppressive fire."""
     spell: Spell | None = None
+    when: tuple[str, ...] = ()
+    """The conditions that a weapon's attack meets, such as `short range`."""
 
     @property
     def direct(self) -> bool:
@@ -80,9 +82,9 @@ class Blow(Frozen):
 
     @property
     def circumstances(self) -> tuple[str, ...]:
-        return (
-            () if self.attack is None or self.direct else ("melee",) if self.melee else ("ranged",)
-        )
+        if self.attack is None or self.direct:
+            return ()
+        return self.when or ("melee" if self.melee else "ranged",)
 
 
 class Blast(Frozen):
