@@ -221,3 +221,38 @@ def test_a_light_blade_does_nothing_to_a_vehicle_however_well_it_lands(t):
     t.dice.queue.extend([5] * 6 + [1] * 9)
     t("ann: /attack target:Bug weapon:Pin")
     assert t.boxes("Bug") == (0, 0)
+
+
+@pytest.mark.parametrize(("distance", "tn"), [("short", 9 - 2), ("medium", 9)])
+def test_armor_can_count_at_short_range_only(t, distance, tn):
+    t.duel(tank="trait Ward (armor +2 short range)").dice.queue.extend([5] * 20)
+    t(f"ann: /attack target:Tank range:{distance}")
+    assert t.told(dice.Test)[1].tn == tn
+
+
+def test_increase_reflexes_does_nothing_for_a_cybered_npc_and_does_not_say_why(t):
+    t.duel(f"{SHAMAN}, spell Increase Reflexes +2 1")
+    t("gm: /init set who:Tank field:stats value:'reaction 1, wired reflexes 1'")
+    said = t("ann: /cast spell:Increase target:Tank drain_pool:0", "5  6 6 6 6")
+    assert (t.fighter("Tank").sheet.initiative_dice, "cybered" in said.public) == (2, False)
+
+
+def test_a_vehicle_takes_nothing_from_a_spell_that_stuns(t):
+    t.duel(f"{SHAMAN}, spell Clap 4 (physical, damage M, stun, drain M)")
+    t(f"gm: /init add name:Bug stats:'{DRONE}'")
+    said = t("ann: /cast spell:Clap target:Bug drain_pool:0", "5 5 5 5  6 6 6 6")
+    assert "Clap: no damage" in said.public
+
+
+def test_an_implant_added_later_lowers_a_stated_magic(t):
+    t.duel("magic 6, sorcery 4")("gm: /init set who:Razor field:stats value:smartlink")
+    assert (t.fighter("Razor").sheet.magic, read("magic 6, smartlink").magic) == (5, 6)
+
+
+def test_implants_lower_a_ready_made_samurais_essence():
+    assert read("Street Samurai, muscle replacement 1").essence == 6 - 3 - 0.5 - 1
+
+
+def test_dice_that_come_of_a_power_are_not_called_stated():
+    parsed = game_of("sr2").read_sheet("increased reflexes 1, wired reflexes 1")
+    assert (parsed.sheet.initiative_dice, list(parsed.warnings)) == (3, [])

@@ -217,3 +217,9 @@ def test_armor_can_have_any_condition(t, condition, how, dice):
     t.duel("unarmed combat 3", f"trait Ward (armor +2 {condition}), reaction 1, dodge 2")
     defence = 3 if "unarmed" in how else 1
     t(f"ann: /attack target:Guard {how}", hits(1, 6) + hits(0, defence) + hits(0, dice))
+
+
+def test_implants_lower_the_magic_of_a_ready_made_mage_but_not_one_stated_with_them():
+    read = game_of("sr4").read_sheet
+    assert read("Combat Mage, wired reflexes 1").sheet.magic == 5 - 2
+    assert read("Combat Mage, wired reflexes 1, magic 4").sheet.magic == 4

@@ -42,6 +42,13 @@ def is_buff(spell: Spell) -> bool:
     return spell.sustained and not (spell.level or spell.heals or spell.area)
 
 
+def _is_wasted(spell: Spell, target: Fighter) -> bool:
+    """Tell whether it would quicken reflexes that are cybered."""
+    implants = (trait for trait in target.sheet.traits if trait.essence)
+    boosted = any(c.rating == "initiative dice" for trait in implants for c in trait.changes)
+    return spell.quickens and (boosted or target.sheet.wired_reflexes > 0)
+
+
 def _check_target(step: Step, caster: Fighter, spell: Spell, target: Fighter) -> None:
     sheet = target.sheet
     if target.status == "dead" or (spell.heals and not target.monitor.physical):
@@ -50,10 +57,7 @@ def _check_target(step: Step, caster: Fighter, spell: Spell, target: Fighter) ->
         raise RuleError(f"{spell.name} is a mana spell, and does nothing to a vehicle.")
     if spell.personal and target.id != caster.id:
         raise RuleError(f"{spell.name} is for its caster alone. Leave `target` out.")
-    wired = any(
-        t.essence and "initiative dice" in dict(c[:2] for c in t.changes) for t in sheet.traits
-    )
-    if spell.quickens and (sheet.wired_reflexes or wired) and step.view.knows(target):
+    if _is_wasted(spell, target) and step.view.knows(target):
         raise RuleError(f"{spell.name} does not work on {target.name}'s cybered reflexes.")
     if is_buff(spell):
         buffs.check_new(step, spell.name, target)
@@ -203,6 +207,8 @@ def cast(step: Step, caster: Fighter, command: Cast) -> None:
         targets if spell.level or spell.heals or is_buff(spell) else (), each, strict=False
     ):
         hit = hit_of(step, caster, spell, force).but(tn=target_number(terms))
+        # A refusal would have given an NPC's implants away.
+        hit = hit.but(buff=buffs.Buff()) if _is_wasted(spell, target) else hit
         strike(step, step.fighter(target.id), hit.but(successes=test.against(hit.tn)), tests)
     if test.successes:
         sustain(step, caster.id, spell.name)

@@ -61,8 +61,10 @@ def own_dice(victim: Fighter, hit: Hit) -> tuple[str, int]:
 
 def shrugs_off(victim: Fighter, hit: Hit) -> bool:
     """Tell whether a vehicle takes nothing: from Stun, Light damage, or what its armor stops."""
-    if not victim.sheet.vehicle or hit.kind == "spell":
+    if not victim.sheet.vehicle:
         return False
+    if hit.kind == "spell":
+        return hit.mana or hit.code.track == "stun"
     stopped = hit.code.power - hit.burst <= victim.sheet.armor.ballistic
     # A blow's level has been staged up already.
     level = hit.weapon.damage.level if hit.kind == "blow" and hit.weapon else hit.code.level

@@ -164,6 +164,13 @@ class Sheet(AugmentedSheet):
         gifted = self.spells or self.skills.keys() & {"sorcery", "conjuring"}
         return min(6, int(self.essence)) if gifted else 0
 
+    def with_magic_lost(self, earlier_essence: float) -> Self:
+        """Lower a stated Magic by the whole points of Essence that have gone since."""
+        sheet, lost = self.before_traits(), int(earlier_essence) - int(self.essence)
+        if not sheet.stated_magic or lost <= 0:
+            return self
+        return sheet.but(stated_magic=max(0, sheet.stated_magic - lost)).recounted()
+
     @property
     def reaction(self) -> int:
         """A stated Reaction already holds the wired reflexes."""

@@ -95,6 +95,12 @@ class Reader(FullReader[Sheet, Weapon]):
             self.set(reaction_bonus=0)
         return self.sheet
 
+    def finish(self, entries: Sequence[str], example: str, *, on_stock: bool) -> Sheet:
+        essence = self.sheet.essence
+        sheet = super().finish(entries, example, on_stock=on_stock)
+        self.sheet = sheet if "stated_magic" in self.stated else sheet.with_magic_lost(essence)
+        return self.sheet
+
     def _eyes(self, source: str | None, kind: str) -> Vision:
         if source is None:
             born_with = f"natural {kind}" in TRAITS.metatypes[self.sheet.metatype]
@@ -281,12 +287,13 @@ class Reader(FullReader[Sheet, Weapon]):
                 usual = sheet.skill_for(gun).title()
                 yield f"Without {gun.skill.title()}, the {gun.name} rolls {usual}."
         moved = stated & {"quickness", "intelligence"} and "stated_reaction" not in stated
-        if sheet.stated_reaction is not None and (moved or "wired_reflexes" in stated):
+        natural = sheet.before_traits()
+        if natural.stated_reaction is not None and (moved or "wired_reflexes" in stated):
             yield f"Reaction stays {sheet.reaction}, as stated. Give `reaction` anew to change it."
-        if sheet.stated_dice is not None and "wired_reflexes" in stated:
+        if natural.stated_dice is not None and "wired_reflexes" in stated:
             yield f"Initiative dice stay {sheet.stated_dice}, as stated."
         if (
-            sheet.stated_pool is not None
+            natural.stated_pool is not None
             and "armor" in stated
             and sheet.but(stated_pool=None).burden
         ):

@@ -255,7 +255,7 @@ def prepare(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Declared:
         gun,
         mode,
         rounds,
-        _hit(step, shooter, gun, rounds, mods, shooter.sheet.bonus("damage", when)),
+        _hit(step, shooter, gun, rounds, mods, shooter.sheet.bonus("damage", when)).but(near=near),
         terms,
         recoil,
         rating.dice,

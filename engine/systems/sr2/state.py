@@ -10,6 +10,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
 from engine.core.names import Names
+from engine.core.text import some_of
 from engine.kit import fighters, turns
 from engine.kit.buffs import Buff
 from engine.systems.sr2.damage import BOXES, DamageCode, Level, Monitor
@@ -88,6 +89,8 @@ class Hit(Frozen):
     """The victim's pool came due for refresh while this waited."""
     shot: int = 0
     """Which of a command's several attacks it is, from 2; 0 for the first."""
+    near: bool = False
+    """It was fired at short range."""
     burst: int = 0
     """What automatic fire added to the Power."""
     gunfire: bool = False
@@ -101,7 +104,7 @@ class Hit(Frozen):
     def circumstances(self) -> tuple[str, ...]:
         if self.kind in ("melee", "blow"):
             return ("melee", "unarmed") if self.weapon and self.weapon.of_the_body else ("melee",)
-        return ("ranged",) if self.kind == "shot" else ()
+        return some_of("ranged", self.near and "short range") if self.kind == "shot" else ()
 
 
 class Exchange(Frozen):

@@ -99,6 +99,12 @@ class Reader(FullReader[Sheet, Weapon]):
             self.sheet = self.sheet.raised("armor", -self.sheet.hardened)
         super().count_traits()
 
+    def finish(self, entries: Sequence[str], example: str, *, on_stock: bool) -> Sheet:
+        essence = self.sheet.essence
+        sheet = super().finish(entries, example, on_stock=on_stock)
+        self.sheet = sheet if "stated_magic" in self.stated else sheet.with_magic_lost(essence)
+        return self.sheet
+
     def _dropped(self, entry: str) -> bool:
         words = re.sub(r"(?i)^no (?:speciali[sz]ation )?", "", entry)
         held = self.sheet.specialisations
