@@ -223,3 +223,19 @@ def test_implants_lower_the_magic_of_a_ready_made_mage_but_not_one_stated_with_t
     read = game_of("sr4").read_sheet
     assert read("Combat Mage, wired reflexes 1").sheet.magic == 5 - 2
     assert read("Combat Mage, wired reflexes 1, magic 4").sheet.magic == 4
+
+
+def test_edge_can_undo_the_drain_that_dropped_a_mage_under_their_own_spell(t):
+    t.duel(f"{MAGE}, pain tolerance 9")("gm: /damage target:Razor amount:'6 stun'")
+    t("ann: /cast spell:Armor", hits(3, 6) + hits(0, 6))
+    assert t.of("Razor")["status"] == "out"
+    t("ann: /spend what:'reroll drain'", hits(6, 6))
+    assert (t.boxes("Razor"), t.fighter("Razor").sheet.armor) == ((0, 6), (3, 3))
+
+
+def test_edge_can_undo_the_shock_that_dropped_a_mage_and_their_armor_still_counts(t):
+    t.duel(f"{MAGE}, pain tolerance 9")("ann: /cast spell:Armor", hits(3, 6) + RESISTED)
+    t("gm: /damage target:Razor amount:'10S(e)'")
+    t("ann: /soak", hits(0, 3 + 3))
+    t("ann: /spend what:reroll", hits(6, 6))
+    assert (t.boxes("Razor"), t.fighter("Razor").sustained) == ((0, 4), ("Armor",))

@@ -41,12 +41,11 @@ def hurt(fighter: Fighter, boxes: int, *, stun: bool) -> Fighter:
 
 def suffer(fighter: Fighter, boxes: int, harm: Harm) -> tuple[Fighter, tuple[str, ...]]:
     """The boxes, and what comes with them."""
-    after = hurt(fighter, boxes, stun=harm.stun)
     seated = fighter.stance.prone or fighter.stance.riding is not None
     living = fighter.person and boxes > 0
     floored = living and boxes > fighter.sheet.body - 2 * harm.floors and not seated
     shocked = living and harm.electric and not fighter.boxes.shocked
-    after = after.with_health(shocked=True) if shocked else after
+    after = hurt(fighter.with_health(shocked=True) if shocked else fighter, boxes, stun=harm.stun)
     after = after.with_stance(prone=True) if floored else after
     after = after.with_stance(triggered=False) if fighter.status == "up" else after
     standing = after.status == "up"

@@ -2,6 +2,7 @@
 
 import re
 
+from engine.core import effects
 from engine.core.cards import Card, Menu, Option
 from engine.core.commands import Spend
 from engine.core.errors import NotAllowed, RuleError, Stale
@@ -165,6 +166,7 @@ def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | No
     for outcome in filter(None, (exchange.outcome, *several)):
         victim = step.fighter(outcome.victim).with_condition(health=outcome.before)
         step.put(victim.with_stance(prone=outcome.was_prone))
+    effects.count(step)
     step.rework(exchange.number, feats(fighter.who, exchange.rolls[role]))
     _anew(step, exchange, role, Rolls(step, exchange.rolls | {role: better}, exchange.number))
 

@@ -107,7 +107,10 @@ def basis(fight: Fight, parties: Iterable[int]) -> int:
     facts: list[object] = [rules.stun_conversion, rules.minimum_stun, rules.quick_npcs]
     for fighter in (fight.fighters[i] for i in sorted(parties)):
         stance = fighter.stance
-        facts += (fighter.sheet.model_dump_json(), fighter.boxes.model_dump_json())
+        # A spell stops counting when its caster falls, and Edge may yet undo that fall.
+        sheet = fighter.sheet.before_traits().but(buffs=())
+        facts += (sheet.model_dump_json(), fighter.boxes.model_dump_json())
+        facts += (e.changes for e in fight.effects if e.changes and e.on in (None, fighter.id))
         facts += (stance.prone, stance.riding)
         if not fighter.person:
             crew = vehicles.aboard(fight, fighter.id)
