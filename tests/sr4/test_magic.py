@@ -239,3 +239,16 @@ def test_edge_can_undo_the_shock_that_dropped_a_mage_and_their_armor_still_count
     t("ann: /soak", hits(0, 3 + 3))
     t("ann: /spend what:reroll", hits(6, 6))
     assert (t.boxes("Razor"), t.fighter("Razor").sustained) == ((0, 4), ("Armor",))
+
+
+def test_edge_on_an_area_spell_reaches_all_its_targets_or_none(t):
+    t.duel(MAGE)("gm: /init add name:Cop")
+    t("gm: /campaign rules rule:npc_soak value:ask")
+    t("ann: /cast spell:Stunball target:'Guard, Cop'", hits(1, 6) + RESISTED)
+    t("ann: /spend what:reroll", hits(1, 5))
+    assert [each.payload.about.attack.hits for each in t.fight.decisions] == [2, 2]
+    t("gm: /soak as:Guard")
+    t("gm: /soak as:Cop")
+    t("gm: /cast as:Razor spell:Stunball target:'Guard, Cop'", hits(1, 6) + RESISTED)
+    t("gm: /soak as:Guard")
+    t.refused("ann: /spend what:reroll", "no roll")

@@ -186,6 +186,10 @@ def _has_a_choice(step: Step, victim: Fighter, blow: Blow) -> bool:
     return dodges or victim.edge > 0 or victim.npc
 
 
+def must_wait(step: Step, victim: Fighter, blow: Blow) -> bool:
+    return bool(step.fight.waiting_for(victim.id)) or _has_a_choice(step, victim, blow)
+
+
 def _struck(step: Step, blow: Blow, result: str, veiled: str | None = None) -> Struck:
     return Struck(
         attacker=blow.attacker and as_now(step.fight, blow.attacker),
@@ -206,7 +210,7 @@ def land(step: Step, blow: Blow, rolls: Rolls) -> None:
     if blow.attack and not blow.attack.hits:
         step.emit(_struck(step, blow, "miss"))
         rolls.remember(blow, victim.id)
-    elif step.fight.waiting_for(victim.id) or _has_a_choice(step, victim, blow):
+    elif must_wait(step, victim, blow):
         step.emit(_struck(step, blow, "" if blow.attack else f"{blow.harm.code} to soak", ""))
         step.ask(victim, Question(about=blow))
         rolls.remember(blow, victim.id)

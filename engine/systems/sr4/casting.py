@@ -203,13 +203,12 @@ def _strike(step: Step, casting: Casting, spell: Spell, roll: Roll, number: int)
         if spell.mana and not target.person:
             step.emit(Did(who=target.who, how="is untouched: mana harms only the living"))
             continue
-        # A player's answer comes later, and Edge on it must leave the other targets as they are.
-        own = bool(casting.targets[1:]) and not target.npc
-        rolls = Rolls(
-            step, {**casting.answers.get(target.id, {}), "attack": roll}, 0 if own else number
-        )
-        blow = blow_of(step.fighter(casting.caster), casting, spell, target.id)
-        struck.append(blow := blow.but(number=rolls.number, attack=roll))
+        blow = blow_of(step.fighter(casting.caster), casting, spell, target.id).but(attack=roll)
+        kept = casting.answers.get(target.id, {})
+        # An answer that comes later is a test of its own, which closes the caster's.
+        own = spell.area and not kept and blows.must_wait(step, target, blow)
+        rolls = Rolls(step, {**kept, "attack": roll}, 0 if own else number)
+        struck.append(blow := blow.but(number=rolls.number))
         if "defence" in rolls.made:
             blows.resolve(step, blow, rolls, blows.Answer())
         else:

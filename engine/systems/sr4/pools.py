@@ -170,6 +170,8 @@ class Rolls:
         for fighter in (step.fighter(i) for i, last in marks.items() if last == self.number):
             if isinstance(what, Casting) and fighter.id != what.caster:
                 continue  # A target has their own blow to spend Edge on.
+            if isinstance(what, Blow) and what.in_an_area and fighter.id != what.victim:
+                continue  # Edge on the spell must reach all its targets.
             rest = {i: last for i, last in marks.items() if i != fighter.id}
             exchange = Exchange(
                 number=self.number,

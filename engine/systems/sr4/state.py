@@ -81,6 +81,10 @@ class Blow(Frozen):
         return self.spell is not None and self.spell.attack == "direct"
 
     @property
+    def in_an_area(self) -> bool:
+        return self.spell is not None and self.spell.area
+
+    @property
     def circumstances(self) -> tuple[str, ...]:
         if self.attack is None or self.direct:
             return ()
