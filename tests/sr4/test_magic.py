@@ -148,3 +148,107 @@ def test_cyberware_lowers_essence_and_magic_follows():
 def test_a_stated_total_already_holds_its_implant():
     sheet = game_of("sr4").read_sheet("reaction 4 (6), passes 3, wired reflexes 2").sheet
     assert (sheet.attribute("reaction"), sheet.passes) == (6, 3)
+
+
+def rigged(t):
+    """Razor is up in the drone Bug."""
+    t.duel("rigger, gunnery 5, dodge 4, perception 2, pilot ground craft 3")
+    drone = "drone, body 3, pilot 3, targeting 1, sensor 2, weapon Gun (5P, SA, SMG, ammo 9)"
+    t(f"gm: /init add name:Bug owner:ann stats:'{drone}'")
+    t("ann: /action name:'jump in'")
+    next_turn(t)
+    return t
+
+
+def test_a_rigged_drone_rolls_its_riggers_skills(t):
+    rigged(t)("ann: /roll what:gunnery", hits(0, 2 + 5 + 2))
+    t("ann: /roll what:perception", hits(0, 3 + 2))
+
+
+def test_edge_meant_for_a_drones_shot_does_not_go_on_the_riggers_older_roll(t):
+    rigged(t)("ann: /roll what:perception", hits(0, 5))
+    t.refused("ann: /attack target:Guard pool:1", "vehicle's rolls")
+    t("ann: /attack target:Guard", hits(0, 9))
+    t.refused("ann: /spend what:reroll", "no roll")
+
+
+def test_a_drone_does_only_what_a_machine_can(t):
+    rigged(t).refused("ann: /attack target:Guard weapon:unarmed", "only with a weapon")
+    t.refused("ann: /action name:'drop prone'", "vehicle")
+    t("ann: /action name:'jump out'")
+    t.refused("gm: /action name:'full defence' as:Bug", "no Dodge")
+
+
+def test_a_rigger_at_the_wheel_defends_the_vehicle_as_jumped_in(t):
+    rigged(t)("gm: /init set who:Razor field:driving value:Bug")
+    t("ann: /action name:'full defence'")
+    t("gm: /attack as:Guard target:Bug", hits(1, 6) + hits(1, 3 + 4 + 2))
+
+
+def test_a_barrier_resists_a_direct_spell_with_its_rating(t):
+    t.duel(MAGE)("gm: /init add name:Door stats:'barrier 8'")
+    said = t("ann: /cast spell:Powerbolt target:Door", hits(2, 6) + hits(2, 8) + RESISTED)
+    assert "Powerbolt at Door: resisted" in said.public
+
+
+def test_edge_does_not_bring_back_a_spell_that_was_ended(t):
+    t.duel(f"{MAGE}, spell Invisibility")
+    t("ann: /cast spell:Invisibility", hits(1, 6) + RESISTED)
+    t("gm: /effect remove name:Invisibility")
+    t.refused("ann: /spend what:reroll", "no roll")
+
+
+def test_edge_names_a_summoning_as_one(t):
+    said = t.duel(MAGE)("ann: /summon spirit:man force:2", hits(1, 6) + hits(1, 2) + RESISTED)
+    assert "reroll summoning" in said.offered
+    t("ann: /spend what:'reroll summoning'")
+
+
+@pytest.mark.parametrize(
+    ("condition", "how", "dice"),
+    [
+        ("short range", "range:short", 3 + 2),
+        ("short range", "range:medium mods:+2", 3),
+        ("unarmed", "weapon:unarmed", 3 + 2),
+        ("unarmed", "", 3),
+    ],
+)
+def test_armor_can_have_any_condition(t, condition, how, dice):
+    t.duel("unarmed combat 3", f"trait Ward (armor +2 {condition}), reaction 1, dodge 2")
+    defence = 3 if "unarmed" in how else 1
+    t(f"ann: /attack target:Guard {how}", hits(1, 6) + hits(0, defence) + hits(0, dice))
+
+
+def test_implants_lower_the_magic_of_a_ready_made_mage_but_not_one_stated_with_them():
+    read = game_of("sr4").read_sheet
+    assert read("Combat Mage, wired reflexes 1").sheet.magic == 5 - 2
+    assert read("Combat Mage, wired reflexes 1, magic 4").sheet.magic == 4
+
+
+def test_edge_can_undo_the_drain_that_dropped_a_mage_under_their_own_spell(t):
+    t.duel(f"{MAGE}, pain tolerance 9")("gm: /damage target:Razor amount:'6 stun'")
+    t("ann: /cast spell:Armor", hits(3, 6) + hits(0, 6))
+    assert t.of("Razor")["status"] == "out"
+    t("ann: /spend what:'reroll drain'", hits(6, 6))
+    assert (t.boxes("Razor"), t.fighter("Razor").sheet.armor) == ((0, 6), (3, 3))
+
+
+def test_edge_can_undo_the_shock_that_dropped_a_mage_and_their_armor_still_counts(t):
+    t.duel(f"{MAGE}, pain tolerance 9")("ann: /cast spell:Armor", hits(3, 6) + RESISTED)
+    t("gm: /damage target:Razor amount:'10S(e)'")
+    t("ann: /soak", hits(0, 3 + 3))
+    t("ann: /spend what:reroll", hits(6, 6))
+    assert (t.boxes("Razor"), t.fighter("Razor").sustained) == ((0, 4), ("Armor",))
+
+
+def test_edge_on_an_area_spell_reaches_all_its_targets_or_none(t):
+    t.duel(MAGE)("gm: /init add name:Cop")
+    t("gm: /campaign rules rule:npc_soak value:ask")
+    t("ann: /cast spell:Stunball target:'Guard, Cop'", hits(1, 6) + RESISTED)
+    t("ann: /spend what:reroll", hits(1, 5))
+    assert [each.payload.about.attack.hits for each in t.fight.decisions] == [2, 2]
+    t("gm: /soak as:Guard")
+    t("gm: /soak as:Cop")
+    t("gm: /cast as:Razor spell:Stunball target:'Guard, Cop'", hits(1, 6) + RESISTED)
+    t("gm: /soak as:Guard")
+    t.refused("ann: /spend what:reroll", "no roll")

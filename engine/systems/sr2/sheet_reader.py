@@ -70,7 +70,8 @@ class Reader(FullReader[Sheet, Weapon]):
         return any(read(entry) for read in readers)
 
     def read(self, entries: Sequence[str]) -> Sheet:
-        super().read(entries)
+        # What `armor 6` means depends on whether it is a vehicle's sheet.
+        super().read(sorted(entries, key=lambda entry: entry.lower() not in ("vehicle", "drone")))
         if self._pieces:
             if all(piece.adds for piece in self._pieces):
                 self._pieces.append(Piece(name="worn", **self.sheet.armor.model_dump()))
@@ -92,6 +93,12 @@ class Reader(FullReader[Sheet, Weapon]):
             self.notes.assumed.append("a critter, which attacks with its Reaction")
         if "stated_reaction" in self.stated and "reaction_bonus" not in self.stated:
             self.set(reaction_bonus=0)
+        return self.sheet
+
+    def finish(self, entries: Sequence[str], example: str, *, on_stock: bool) -> Sheet:
+        essence = self.sheet.essence
+        sheet = super().finish(entries, example, on_stock=on_stock)
+        self.sheet = sheet if "stated_magic" in self.stated else sheet.with_magic_lost(essence)
         return self.sheet
 
     def _eyes(self, source: str | None, kind: str) -> Vision:
@@ -280,12 +287,13 @@ class Reader(FullReader[Sheet, Weapon]):
                 usual = sheet.skill_for(gun).title()
                 yield f"Without {gun.skill.title()}, the {gun.name} rolls {usual}."
         moved = stated & {"quickness", "intelligence"} and "stated_reaction" not in stated
-        if sheet.stated_reaction is not None and (moved or "wired_reflexes" in stated):
+        natural = sheet.before_traits()
+        if natural.stated_reaction is not None and (moved or "wired_reflexes" in stated):
             yield f"Reaction stays {sheet.reaction}, as stated. Give `reaction` anew to change it."
-        if sheet.stated_dice is not None and "wired_reflexes" in stated:
+        if natural.stated_dice is not None and "wired_reflexes" in stated:
             yield f"Initiative dice stay {sheet.stated_dice}, as stated."
         if (
-            sheet.stated_pool is not None
+            natural.stated_pool is not None
             and "armor" in stated
             and sheet.but(stated_pool=None).burden
         ):

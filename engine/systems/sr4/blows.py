@@ -41,12 +41,11 @@ def hurt(fighter: Fighter, boxes: int, *, stun: bool) -> Fighter:
 
 def suffer(fighter: Fighter, boxes: int, harm: Harm) -> tuple[Fighter, tuple[str, ...]]:
     """The boxes, and what comes with them."""
-    after = hurt(fighter, boxes, stun=harm.stun)
     seated = fighter.stance.prone or fighter.stance.riding is not None
     living = fighter.person and boxes > 0
     floored = living and boxes > fighter.sheet.body - 2 * harm.floors and not seated
     shocked = living and harm.electric and not fighter.boxes.shocked
-    after = after.with_health(shocked=True) if shocked else after
+    after = hurt(fighter.with_health(shocked=True) if shocked else fighter, boxes, stun=harm.stun)
     after = after.with_stance(prone=True) if floored else after
     after = after.with_stance(triggered=False) if fighter.status == "up" else after
     standing = after.status == "up"
@@ -56,13 +55,13 @@ def suffer(fighter: Fighter, boxes: int, harm: Harm) -> tuple[Fighter, tuple[str
 
 
 def defender(fight: Fight, victim: Fighter, blow: Blow) -> Fighter | None:
-    """Who rolls the defence: for a vehicle, its driver."""
+    """Who rolls the defence: for a vehicle that nobody rigs, its driver."""
     if blow.attack is None or blow.unaware or victim.status != "up":
         return None
     riders = (
         f for f in fight.fighters.values() if f.stance.riding == victim.id and f.stance.driving
     )
-    if victim.person or blow.direct:
+    if victim.person or victim.operator or blow.direct:
         return victim
     return next((f for f in riders if f.status == "up"), victim if victim.acts else None)
 
@@ -90,6 +89,8 @@ def _counterspelling(fight: Fight, victim: Fighter) -> Term:
 
 def defence_terms(fight: Fight, fighter: Fighter, blow: Blow) -> list[Term]:
     countered = [_counterspelling(fight, fighter)] if blow.spell else []
+    if blow.direct and fighter.sheet.kind == "barrier":
+        return [Term("Rating", fighter.sheet.structure)]
     if blow.spell and blow.direct:
         return [pools.attribute(fighter, "willpower" if blow.spell.mana else "body"), *countered]
     own = (
@@ -185,6 +186,10 @@ def _has_a_choice(step: Step, victim: Fighter, blow: Blow) -> bool:
     return dodges or victim.edge > 0 or victim.npc
 
 
+def must_wait(step: Step, victim: Fighter, blow: Blow) -> bool:
+    return bool(step.fight.waiting_for(victim.id)) or _has_a_choice(step, victim, blow)
+
+
 def _struck(step: Step, blow: Blow, result: str, veiled: str | None = None) -> Struck:
     return Struck(
         attacker=blow.attacker and as_now(step.fight, blow.attacker),
@@ -205,7 +210,7 @@ def land(step: Step, blow: Blow, rolls: Rolls) -> None:
     if blow.attack and not blow.attack.hits:
         step.emit(_struck(step, blow, "miss"))
         rolls.remember(blow, victim.id)
-    elif step.fight.waiting_for(victim.id) or _has_a_choice(step, victim, blow):
+    elif must_wait(step, victim, blow):
         step.emit(_struck(step, blow, "" if blow.attack else f"{blow.harm.code} to soak", ""))
         step.ask(victim, Question(about=blow))
         rolls.remember(blow, victim.id)
@@ -232,7 +237,7 @@ def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
             edge=answer.edge_on == "defence" or (quick and bool(answer.edge_on)),
         )
     net = attack - (defence.hits if defence and not quick else 0)
-    told = _struck(step, blow, "miss").but(
+    told = _struck(step, blow, "resisted" if blow.direct else "miss").but(
         defence=defence, anew=any(r.edge not in (None, "before") for r in rolls.made.values())
     )
     if blow.attack and net <= 0:

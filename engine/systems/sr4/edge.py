@@ -2,6 +2,7 @@
 
 import re
 
+from engine.core import effects
 from engine.core.cards import Card, Menu, Option
 from engine.core.commands import Spend
 from engine.core.errors import NotAllowed, RuleError, Stale
@@ -70,6 +71,7 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
     if not step.view.controls(fighter):
         raise NotAllowed(f"Only their player or a GM can spend {step.view.name(fighter)}'s Edge.")
     text = re.sub(r"^edge:? (?!dice)(?:to |on )?", "", command.what.lower())
+    text = text.replace("summoning", "spell")
     role = re.search(r" (?:on |the )?(attack|defen[cs]e|soak|evasion|spell|drain)$", text)
     use = _NAMES.find(text[: role.start()] if role else text)
     if use in AFTER:
@@ -164,6 +166,7 @@ def _after_the_roll(step: Step, fighter: Fighter, use: EdgeUse, wanted: str | No
     for outcome in filter(None, (exchange.outcome, *several)):
         victim = step.fighter(outcome.victim).with_condition(health=outcome.before)
         step.put(victim.with_stance(prone=outcome.was_prone))
+    effects.count(step)
     step.rework(exchange.number, feats(fighter.who, exchange.rolls[role]))
     _anew(step, exchange, role, Rolls(step, exchange.rolls | {role: better}, exchange.number))
 
@@ -238,7 +241,8 @@ def options(fight: Fight, fighter: Fighter) -> list[Option]:
         else {}
     )
     for role, roll in own.items():
-        which = f" {role}" if len(own) > 1 else ""
+        summons = role == "spell" and exchange and "spirit" in exchange.rolls
+        which = f" {'summoning' if summons else role}" if len(own) > 1 else ""
         misses = sum(face < 5 for face in roll.faces)
         about = {
             "reroll": plural(misses, "die", "dice"),

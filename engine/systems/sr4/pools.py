@@ -93,6 +93,8 @@ def wants_edge(pool: str | None) -> bool:
 
 def pay_edge(step: Step, fighter_id: int) -> Fighter:
     fighter = step.fighter(fighter_id)
+    if not fighter.person:
+        raise RuleError(f"No Edge can be spent on a {fighter.sheet.kind}'s rolls.")
     if not fighter.edge:
         raise RuleError(f"{fighter.name} has no Edge left. The GM refreshes it.")
     step.put(fighter := fighter.with_condition(edge_spent=fighter.condition.edge_spent + 1))
@@ -105,7 +107,10 @@ def basis(fight: Fight, parties: Iterable[int]) -> int:
     facts: list[object] = [rules.stun_conversion, rules.minimum_stun, rules.quick_npcs]
     for fighter in (fight.fighters[i] for i in sorted(parties)):
         stance = fighter.stance
-        facts += (fighter.sheet.model_dump_json(), fighter.boxes.model_dump_json())
+        # A spell stops counting when its caster falls, and Edge may yet undo that fall.
+        sheet = fighter.sheet.before_traits().but(buffs=())
+        facts += (sheet.model_dump_json(), fighter.boxes.model_dump_json())
+        facts += (e.changes for e in fight.effects if e.changes and e.on in (None, fighter.id))
         facts += (stance.prone, stance.riding)
         if not fighter.person:
             crew = vehicles.aboard(fight, fighter.id)
@@ -165,6 +170,8 @@ class Rolls:
         for fighter in (step.fighter(i) for i, last in marks.items() if last == self.number):
             if isinstance(what, Casting) and fighter.id != what.caster:
                 continue  # A target has their own blow to spend Edge on.
+            if isinstance(what, Blow) and what.in_an_area and fighter.id != what.victim:
+                continue  # Edge on the spell must reach all its targets.
             rest = {i: last for i, last in marks.items() if i != fighter.id}
             exchange = Exchange(
                 number=self.number,

@@ -99,6 +99,12 @@ class Reader(FullReader[Sheet, Weapon]):
             self.sheet = self.sheet.raised("armor", -self.sheet.hardened)
         super().count_traits()
 
+    def finish(self, entries: Sequence[str], example: str, *, on_stock: bool) -> Sheet:
+        essence = self.sheet.essence
+        sheet = super().finish(entries, example, on_stock=on_stock)
+        self.sheet = sheet if "stated_magic" in self.stated else sheet.with_magic_lost(essence)
+        return self.sheet
+
     def _dropped(self, entry: str) -> bool:
         words = re.sub(r"(?i)^no (?:speciali[sz]ation )?", "", entry)
         held = self.sheet.specialisations
@@ -284,7 +290,7 @@ class Reader(FullReader[Sheet, Weapon]):
         return some_of(
             bool(missing) and f"{listing(missing)} 3",
             "edge" not in sheet.attributes and "Edge 1",
-            "passes" not in self.stated and "one pass",
+            "passes" not in self.stated and sheet.passes == 1 and "one pass",
             bool(sheet.magic) and sheet.stated_magic is None and f"Magic {sheet.magic}",
             bool(sheet.spells)
             and not sheet.tradition

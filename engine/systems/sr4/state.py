@@ -72,6 +72,8 @@ class Blow(Frozen):
     threshold: int = 0
     """The hits that would have got clear of suppressive fire."""
     spell: Spell | None = None
+    when: tuple[str, ...] = ()
+    """The conditions that a weapon's attack meets, such as `short range`."""
 
     @property
     def direct(self) -> bool:
@@ -79,10 +81,14 @@ class Blow(Frozen):
         return self.spell is not None and self.spell.attack == "direct"
 
     @property
+    def in_an_area(self) -> bool:
+        return self.spell is not None and self.spell.area
+
+    @property
     def circumstances(self) -> tuple[str, ...]:
-        return (
-            () if self.attack is None or self.direct else ("melee",) if self.melee else ("ranged",)
-        )
+        if self.attack is None or self.direct:
+            return ()
+        return self.when or ("melee" if self.melee else "ranged",)
 
 
 class Blast(Frozen):
