@@ -47,6 +47,7 @@ class FullReader(TraitReader[S, W]):
 
     def _spirit(self, entry: str) -> Sequence[str]:
         """Return the entries that `fire spirit 4` stands for, or none for any other entry."""
+        entry = re.sub(r"(?i)^(?:force |f)([0-9]{1,2}) (.+)", r"\2 \1", entry)
         found = re.fullmatch(
             r"(.+ (?:spirit|elemental)|spirit of .+?) \(?(?:force |f)?([0-9]{1,2})\)?",
             entry,
@@ -106,7 +107,11 @@ class FullReader(TraitReader[S, W]):
         """Apply the bare name of a trait, or of a spell that is kept as words."""
         if self.hold_named(entry):
             return True
-        if self.content[self.traits].exact(re.sub(" [1-9]$", "", entry)):
+        traits, name = self.content[self.traits], re.sub(" [0-9]{1,2}$", "", entry)
+        if name != entry and not traits.exact(name) and traits.exact(f"{name} 1"):
+            top = max(n for n in range(1, 10) if traits.exact(f"{name} {n}"))
+            raise RuleError(f"{name.title()} has the ranks 1 to {top}.")
+        if traits.exact(re.sub(" [1-9]$", "", entry)):
             self._count_or_note(entry)
         elif not self.runs_spells and self.content[self.spells].exact(entry) is not None:
             self._count_or_note(entry, f"spell {entry}")
@@ -177,13 +182,12 @@ class FullReader(TraitReader[S, W]):
         self.sheet = self.sheet.but(awaited=tuple(awaited))
 
     def _dropped(self, entry: str) -> bool:
-        if super()._dropped(entry):
-            return True
+        gone = super()._dropped(entry)
         found = re.fullmatch(
             r"no (?:weapon |note |trait |awaits |companion )?(.+)", entry, re.IGNORECASE
         )
-        if not found:
-            return False
+        if not found or (gone and entry.lower().startswith("no weapon")):
+            return gone
         sheet, unwanted = self.sheet, key(found[1])
         left = {
             "awaited": tuple(name for name in sheet.awaited if key(name) != unwanted),
@@ -197,7 +201,16 @@ class FullReader(TraitReader[S, W]):
         }
         if dropped := sheet.but(**left) != sheet:
             self.set(**left)
-        return dropped
+        for trait in (each for each in sheet.traits if each not in self.sheet.traits):
+            self._take_back(known.gives if (known := self.known_trait(trait.name)) else "")
+        return dropped or gone
+
+    def _take_back(self, given: str) -> None:
+        """Take off what came with a trait: a weapon, or a flag such as `rigger`."""
+        if given.startswith("weapon "):
+            super()._dropped(f"no {name_and_details(given)[0]}")
+        elif given:
+            self.set(**{given: False})
 
     def take_up_weapons(self) -> None:
         if self.sheet.awaited:

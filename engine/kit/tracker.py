@@ -21,7 +21,7 @@ def row(fighter: Fighter, label: str, *details: str | bool | None) -> str:
         fighter.npc and fighter.side == "ally" and "ally",
         (fighter.npc or fighter.status != "up") and fighter.health,
         *details,
-        bool(fighter.operator) and "rigged",
+        bool(fighter.operator) and not fighter.npc and "rigged",
         fighter.away and "away",
         fighter.hidden and "hidden",
     )

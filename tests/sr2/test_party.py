@@ -256,3 +256,14 @@ def test_implants_lower_a_ready_made_samurais_essence():
 def test_dice_that_come_of_a_power_are_not_called_stated():
     parsed = game_of("sr2").read_sheet("increased reflexes 1, wired reflexes 1")
     assert (parsed.sheet.initiative_dice, list(parsed.warnings)) == (3, [])
+
+
+def test_an_implant_goes_with_all_that_it_gave():
+    game = game_of("sr2")
+    base = game.fighter_type(id=1, name="A", sheet=read("spur, vehicle control rig 1"))
+    sheet = game.read_sheet("no spur, no vehicle control rig", base).sheet
+    assert (sheet.weapons, sheet.rigger, sheet.essence) == ((), False, 6)
+
+
+def test_a_rank_that_does_not_exist_is_refused(t):
+    t.duel().refused("gm: /init add name:Z stats:'boosted reflexes 4'", "ranks 1 to 3")
