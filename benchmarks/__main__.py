@@ -8,7 +8,17 @@ import sqlite3
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import chores, history, idle, reading, speed, steady, storage, suggesting
+from benchmarks import (
+    chores,
+    forecasting,
+    history,
+    idle,
+    reading,
+    speed,
+    steady,
+    storage,
+    suggesting,
+)
 from benchmarks.arena import Arena
 
 PARTS = (
@@ -22,8 +32,9 @@ PARTS = (
     "chores",
     "reading",
     "suggesting",
+    "forecasting",
 )
-_WITHOUT_ARENA = {"idle", "chores", "reading", "suggesting"}
+_WITHOUT_ARENA = {"idle", "chores", "reading", "suggesting", "forecasting"}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -67,6 +78,8 @@ async def _measure(args: argparse.Namespace, folder: Path) -> None:
         reading.measure()
     if "suggesting" in parts:
         await suggesting.measure(folder)
+    if "forecasting" in parts:
+        forecasting.measure()
 
 
 def main() -> None:

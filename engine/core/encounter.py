@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Generic, Self, TypeVar
 
 from engine.core.content import PACKAGED, Content
 from engine.core.fighters import SOMEONE, Fighter, Side, View
 from engine.core.model import Frozen
-from engine.core.names import Names, key, stem
+from engine.core.names import Names, called, key, stem
 from engine.core.switches import Rules
 from engine.core.text import items
 from engine.core.traits import Change
@@ -16,6 +17,7 @@ F = TypeVar("F", bound=Fighter)
 T = TypeVar("T", bound=Frozen)
 P = TypeVar("P", bound=Frozen)
 R = TypeVar("R", bound=Rules)
+_view = lru_cache(maxsize=256)(View)
 
 
 def filled(pools: Mapping[str, int]) -> dict[str, int]:
@@ -82,11 +84,11 @@ class Encounter(Generic[F, T, P, R]):
     def but(self, **changes: object) -> Self:
         """As `dataclasses.replace`, without running `__init__`: every `put` makes a copy."""
         copy = object.__new__(type(self))
-        copy.__dict__.update(self.__dict__, **changes)
+        object.__setattr__(copy, "__dict__", self.__dict__ | changes)
         return copy
 
     def view(self, user: int | None = None, *, gm: bool = False) -> View:
-        return View(user, gm, self.rules.open_table == "on")
+        return _view(user, gm, self.rules.open_table == "on")
 
     def visible(self, view: View) -> list[F]:
         return [f for f in self.fighters.values() if not f.hidden or view.sees(f)]
@@ -126,7 +128,10 @@ class Encounter(Generic[F, T, P, R]):
 
     def body_of(self, fighter: F) -> F:
         """Return whom a fighter's turn is played with: a vehicle that they rig, or themselves."""
-        return next((f for f in self.fighters.values() if f.operator == fighter.id), fighter)
+        for other in self.fighters.values():
+            if other.operator and other.operator == fighter.id:
+                return other
+        return fighter
 
     def renamed(self, old: str, new: str) -> Self:
         """Make the companions and spells of a fighter follow a change of name."""
@@ -159,10 +164,13 @@ class Encounter(Generic[F, T, P, R]):
         ).find(name)
 
     def exactly(self, name: str, view: View) -> F | None:
+        if (found := called(name, self.fighters.values())) and view.sees(found):
+            return found
         wanted = key(name)
-        return next(
-            (f for f in self.fighters.values() if key(f.name) == wanted and view.sees(f)), None
-        )
+        for fighter in self.fighters.values():
+            if key(fighter.name) == wanted and view.sees(fighter):
+                return fighter
+        return None
 
     def family(self, name: str, view: View) -> list[F]:
         """Those standing of Guard 1 to Guard 4, for `Guard` or `Guards`; unless it is a name."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, Self
 
 from pydantic import Field
@@ -34,6 +35,11 @@ class Who(Frozen):
     def shown(self, weapon: str) -> str:
         """A weapon's name would tell who is hiding."""
         return "an unseen weapon" if self.hidden else weapon
+
+
+@lru_cache(maxsize=1024)
+def _who(fighter_id: int, name: str, owner: int | None, hidden: bool) -> Who:
+    return Who(id=fighter_id, name=name, owner=owner, hidden=hidden)
 
 
 class LastAttack(Frozen):
@@ -132,7 +138,7 @@ class Fighter(Who):
 
     @property
     def who(self) -> Who:
-        return Who(id=self.id, name=self.name, owner=self.owner, hidden=self.hidden)
+        return _who(self.id, self.name, self.owner, self.hidden)
 
     def with_condition(self, **changes: object) -> Self:
         return self.but(condition=self.condition.but(**changes))

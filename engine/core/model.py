@@ -1,28 +1,64 @@
 """The base of every value that is stored."""
 
-from typing import Self
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict
 
+M = TypeVar("M", bound=Callable[..., object])
 _set = object.__setattr__
 
 
 class Frozen(BaseModel):
     """Immutable, and strict about field names so that stored data is never dropped unseen."""
 
+    __slots__ = ("_derived",)
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def but(self, **changes: object) -> Self:
-        """A copy with some fields changed."""
-        fields = self.__dict__ | changes
-        if len(fields) > len(self.__dict__):
-            raise TypeError(
-                f"{type(self).__name__} has no field {fields.keys() - self.__dict__.keys()}"
-            )
+        """Return a copy with some fields changed."""
+        own = self.__dict__
+        fields = own | changes
+        if len(fields) > len(own):
+            raise TypeError(f"{type(self).__name__} has no field {fields.keys() - own.keys()}")
         # As `model_copy` does, with less work: a step makes dozens of copies.
         copy = object.__new__(type(self))
         _set(copy, "__dict__", fields)
-        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
+        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
         _set(copy, "__pydantic_extra__", None)
         _set(copy, "__pydantic_private__", None)
         return copy
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(self) is type(other) and self.__dict__ == other.__dict__)
+
+
+_memory = vars(Frozen)["_derived"].__get__
+
+
+def remembered(work_out: M) -> M:
+    """Make a function of a `Frozen` work out each result once. A copy works them out anew."""
+
+    @wraps(work_out)
+    def get(value: Frozen, *args: Hashable, **named: Hashable) -> object:
+        asked = (work_out, args, *named.items()) if args or named else work_out
+        try:
+            return _memory(value)[asked]
+        except AttributeError:
+            _set(value, "_derived", {})
+        except KeyError:
+            pass
+        found = _memory(value)[asked] = work_out(value, *args, **named)
+        return found
+
+    return cast(M, get)
+
+
+if TYPE_CHECKING:
+    derived = property
+else:
+
+    def derived(work_out: Callable[[Any], Any]) -> property:
+        """Make a property that is `remembered`."""
+        return property(remembered(work_out))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import accumulate, islice, takewhile
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from engine.core.errors import AmbiguousName, RuleError, UnknownName
 from engine.core.limits import MAX_NAME
@@ -17,11 +17,27 @@ K = TypeVar("K", bound=str)
 _MOST_COMPARED = 300
 
 
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+N = TypeVar("N", bound=_Named)
+
+
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """A name without its case, accents, quotes or spacing."""
     letters = unicodedata.normalize("NFKD", clean(name)).casefold()
     return re.sub(r"[\u0300-\u036f\s'\"_.\-]", "", letters)
+
+
+def called(name: str, things: Iterable[N]) -> N | None:
+    """Return the thing of just that name, which spares building `Names` for it."""
+    for thing in things:
+        if thing.name == name:
+            return thing
+    return None
 
 
 def stem(name: str) -> str:

@@ -41,6 +41,8 @@ class Step(Generic[F, T, P, R]):
         self.answered: tuple[Decision[P], ...] = ()
         self.view = fight.view(user, gm=gm)
         self.events: list[Event] = []
+        self.watched = True
+        """False in a forecast, which needs no cards and keeps no roll for a reroll."""
         self.discreet = False
         self.tests: tuple[int, ...] = ()
         self.reworked: Reworking | None = None
@@ -147,7 +149,7 @@ class Step(Generic[F, T, P, R]):
             raise refusals[0]
 
     def emit(self, event: Event) -> None:
-        if count := min(event.tests_told(), len(self.tests)):
+        if self.watched and (count := min(event.tests_told(), len(self.tests))):
             rolls = tuple(feat.key for feat in event.feats())
             outcome = not rolls or any(blow.amount for blow in event.woundings())
             places = tuple(range(len(self.tests) - count, len(self.tests)))

@@ -69,9 +69,12 @@ def items(text: str | None, what: str) -> list[str]:
     return entries
 
 
+_WHOLE_NUMBER = re.compile(r"([+-]?) ?([0-9]{1,18})")
+
+
 def number(text: str | int, what: str, low: int = 0, high: int = MAX_NUMBER) -> int:
     """A whole number within bounds."""
-    digits = re.fullmatch(r"([+-]?) ?([0-9]{1,18})", str(text).strip())
+    digits = _WHOLE_NUMBER.fullmatch(str(text).strip())
     if not digits or not low <= (value := int(digits[1] + digits[2])) <= high:
         raise RuleError(f"{what} must be a whole number from {low} to {high}, not {quote(text)}.")
     return value

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from engine.core.cards import Card
 from engine.core.commands import Attack, Auto, Cast, Command, Pass, Soak
@@ -65,6 +66,24 @@ def targets(fight: AnyEncounter, fighter: Fighter) -> list[Fighter]:
             ),
         )
     return foes
+
+
+class _Targets(Sequence[Fighter]):
+    """A fighter's `targets`, which are worked out only if the tactics look at them."""
+
+    def __init__(self, fight: AnyEncounter, fighter: Fighter) -> None:
+        self._fight, self._fighter = fight, fighter
+        self._found: list[Fighter] | None = None
+
+    def _list(self) -> list[Fighter]:
+        self._found = self._found or targets(self._fight, self._fighter)
+        return self._found
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._list()[index]
+
+    def __len__(self) -> int:
+        return len(self._list())
 
 
 class Autopilot:
@@ -194,7 +213,7 @@ class Autopilot:
             if (fighter := step.fighter(fighter_id)).status != "up":
                 return
             lurks = fighter.hidden and not (fighter.last_attack or fighter.preferred_target)
-            foes = [] if lurks and self._hidden_wait else targets(step.fight, fighter)
+            foes = [] if lurks and self._hidden_wait else _Targets(step.fight, fighter)
             if not any(self._make(move, fighter) for move in game.moves(step.fight, fighter, foes)):
                 return
 

@@ -9,7 +9,7 @@ from math import sqrt
 from typing import Any
 
 from engine.core.commands import Begin
-from engine.core.dice import Dice
+from engine.core.dice import Dice, check_count
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.game import AnyGame
@@ -29,12 +29,22 @@ QUIET_ROUNDS = 40
 _Z = 1.96
 
 
-class _Seeded:
+class _Seeded(Dice):
+    """Dice that keep no record, since nobody fixes a forecast's fights."""
+
     def __init__(self, seed: int) -> None:
+        super().__init__(self)
         self._random = random.Random(seed).random
 
     def face(self, sides: int) -> int:
         return int(self._random() * sides) + 1
+
+    def next_attack(self, attacker: int) -> None:
+        return
+
+    def roll(self, count: int, sides: int) -> tuple[int, ...]:
+        check_count(count)
+        return tuple([int(self._random() * sides) + 1 for _ in range(count)])
 
 
 @dataclass
@@ -136,10 +146,11 @@ def play_out(game: AnyGame, step: AnyStep, deadline: float = float("inf")) -> bo
 def tallies(fight: AnyEncounter, fights: int, seed: int, seconds: float) -> Iterator[Tally]:
     """Play the fight out so many times or for so long, and yield the tally after each."""
     game = game_of(fight.system).with_content(fight.content)
-    start, source, tally = prepared(game, fight), _Seeded(seed), Tally()
+    start, dice, tally = prepared(game, fight), _Seeded(seed), Tally()
     deadline, earlier = time.monotonic() + seconds, max(0, game.round(fight) - 1)
     for _ in range(fights):
-        step = Step(start, Dice(source), 0, gm=True)
+        step = Step(start, dice, 0, gm=True)
+        step.watched = False
         if not play_out(game, step, deadline):
             return
         tally.add(step.fight, max(1, game.rounds_played(step.fight) - earlier))

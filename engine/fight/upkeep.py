@@ -20,8 +20,9 @@ def after(step: AnyStep, command: Command) -> None:
             step.put(vehicle.but(operator=None))
             if rigger and rigger.status == "up":
                 step.emit(Did(who=rigger.who, how="is thrown out of {}", other=vehicle.who))
-    effects.drop_lapsed_spells(step)
-    effects.count(step)
+    if step.fight.effects or not step.automatic:
+        effects.drop_lapsed_spells(step)
+        effects.count(step)
 
 
 def _use_a_service(step: AnyStep) -> None:

@@ -1,14 +1,14 @@
 """What any game's sheet can hold beside its ratings: traits, notes, and weapons it waits for."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import Any, ClassVar, Self
 
 from pydantic import Field, JsonValue
 
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_NAME, MAX_RATING
-from engine.core.model import Frozen
+from engine.core.model import Frozen, derived
 from engine.core.text import listing, quote, some_of, split
 from engine.core.traits import INCLUDED, Change, Trait
 from engine.kit.stats import Stats
@@ -25,7 +25,7 @@ def bounded(rating: int, low: int = 0, high: int = MAX_RATING) -> int:
 
 
 def named(bonuses: Iterable[Bonus]) -> str:
-    return ", ".join(f"{name} {by:+}" for name, by in bonuses)
+    return ", ".join([f"{name} {by:+}" for name, by in bonuses])
 
 
 class BaseSheet(Frozen):
@@ -79,9 +79,10 @@ class BaseSheet(Frozen):
             )
         return change._replace(rating=rating)
 
-    def _changes(self) -> Iterator[tuple[str, Change]]:
-        for trait in (*self.traits, *self.buffs):
-            yield from ((trait.name, change) for change in trait.changes if not trait.drug)
+    @derived
+    def _changes(self) -> list[tuple[str, Change]]:
+        traits = (trait for trait in (*self.traits, *self.buffs) if not trait.drug)
+        return [(trait.name, change) for trait in traits for change in trait.changes]
 
     def is_counted(self, change: Change) -> bool:
         """Tell whether a change goes into the sheet's fields, rather than into a roll."""
@@ -91,7 +92,7 @@ class BaseSheet(Frozen):
         """List what the sheet's fields do not hold, and a roll in these circumstances adds."""
         return [
             (name, change.by)
-            for name, change in self._changes()
+            for name, change in self._changes
             if change.rating == rating
             and not self.is_counted(change)
             and all(each in circumstances for each in change.when)
@@ -102,7 +103,7 @@ class BaseSheet(Frozen):
 
     def sources(self, *ratings: str) -> list[Bonus]:
         """List what these ratings hold of traits and effects, for a card's working."""
-        return [(n, c.by) for n, c in self._changes() if c.rating in ratings and self.is_counted(c)]
+        return [(n, c.by) for n, c in self._changes if c.rating in ratings and self.is_counted(c)]
 
     def label(self, name: str, *ratings: str) -> str:
         """Write `Body (Kamikaze +1)`, or the name alone if nothing changed these ratings."""
@@ -117,7 +118,7 @@ class BaseSheet(Frozen):
     def counted_changes(self) -> list[Change]:
         """List the changes to fields, with the attributes first, since others follow them."""
         places = {stat.name: n for n, stat in enumerate(self.stats())}
-        changes = (change for _, change in self._changes() if self.is_counted(change))
+        changes = (change for _, change in self._changes if self.is_counted(change))
         return sorted(changes, key=lambda change: places.get(change.rating, len(places)))
 
     def recounted(self) -> Self:

@@ -102,13 +102,11 @@ def _attack(step: Step, i: int, aimed: dict[int, Band | None], move: _Move) -> N
         bands = {t: _close_in(step, i, t, weapons, band) for t, band in aimed.items()}
         _aim(step, i, mods)
         fighter = step.fighter(i)
-        hardest = max(
-            (
-                attack_pool.against(step.fight, fighter, declared, step.fighter(t), band, mods)
-                for t, band in bands.items()
-            ),
-            key=attack_pool.hardness,
-        )
+        each = [
+            attack_pool.against(step.fight, fighter, declared, step.fighter(t), band, mods)
+            for t, band in bands.items()
+        ]
+        hardest = max(each, key=attack_pool.hardness) if len(each) > 1 else each[0]
         skills = [checks.trained_as(fighter, w.skill, two_handed=w.two_handed) for w in weapons]
         arms: list[Limb] = ["weapon arm"]
         if declared.second or declared.weapon.two_handed:

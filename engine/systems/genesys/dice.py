@@ -1,11 +1,11 @@
 """The narrative dice: building a pool, rolling it, and reading the symbols."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, get_args
 
 from engine.core.dice import Dice, check_count
-from engine.core.model import Frozen
+from engine.core.model import Frozen, derived
 
 Die = Literal["proficiency", "ability", "boost", "challenge", "difficulty", "setback", "force"]
 Change = Literal[
@@ -98,9 +98,10 @@ def opposing(dice: dict[Change, int]) -> dict[Change, int]:
 
 def build(terms: Iterable[Term]) -> Pool:
     """Base and added dice, then upgrades, then downgrades, then removals."""
-    total: Counter[Change] = Counter()
+    total = defaultdict[Change, int](int)
     for each in terms:
-        total.update(each.dice)
+        for change, n in each.dice.items():
+            total[change] += n
     count = {die: max(0, total[die]) for die in DICE}
     _shift(count, "ability", "proficiency", total["upgrade"], total["downgrade"])
     _shift(
@@ -149,7 +150,7 @@ class Check(Frozen):
         shown = "".join(symbols for _, symbols in self.shown)
         return shown.count("L"), shown.count("K")
 
-    @property
+    @derived
     def result(self) -> Result:
         return result_of("".join(symbols for _, symbols in self.shown) + self.pool.automatic)
 
@@ -158,7 +159,6 @@ def roll(dice: Dice, terms: Iterable[Term], pool: Pool | None = None) -> Check:
     """The pool is built from the terms, unless an earlier one is being rolled again."""
     terms = tuple(terms)
     pool = pool or build(terms)
-    faces = (
-        face for die in DICE for face in dice.of(die).roll(pool.dice.count(die), len(FACES[die]))
-    )
+    counts = ((die, pool.dice.count(die)) for die in DICE if die in pool.dice)
+    faces = (face for die, n in counts for face in dice.of(die).roll(n, len(FACES[die])))
     return Check(terms=terms, pool=pool, faces=tuple(faces))

@@ -34,6 +34,8 @@ NOBODY = Source()
 
 def soak_against(victim: Fighter, pierce: int) -> int:
     """Reinforced armor keeps its own soak."""
+    if not pierce:
+        return victim.soak
     kept = victim.armor.soak if victim.armor and victim.armor.reinforced else 0
     return max(victim.soak - pierce, min(kept, victim.soak))
 

@@ -5,7 +5,7 @@ sight. The table's round therefore runs as it would without them.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from engine.core.fighters import Side
 from engine.systems.genesys.state import Fight, Fighter, Slot
@@ -35,7 +35,7 @@ def waiting(fight: Fight, side: Side) -> list[Unit]:
     """Who on that side is still due a turn in this round."""
     done = {*fight.turn.acted, *fight.turn.late}
     fighters = fight.fighters.values()
-    return units(f for f in fighters if f.side == side and f.id not in done and can_act(f))
+    return units([f for f in fighters if f.id not in done and f.side == side and can_act(f)])
 
 
 def unused(fight: Fight, side: Side) -> int:
@@ -45,7 +45,7 @@ def unused(fight: Fight, side: Side) -> int:
 
 def is_hidden(fight: Fight, unit: Unit) -> bool:
     """Tell whether the table sees none of them."""
-    return all(fighter.hidden for fighter in unit) and not fight.view().sees(unit[0])
+    return unit[0].hidden and all(f.hidden for f in unit) and not fight.view().sees(unit[0])
 
 
 def hidden_rollers(fight: Fight) -> set[int]:
@@ -60,6 +60,8 @@ def hidden_rollers(fight: Fight) -> set[int]:
 def allotted(fight: Fight) -> dict[int, bool]:
     """Map each slot that someone can still fill, in order, to whether it is for the hidden."""
     order, rollers = fight.turn, hidden_rollers(fight)
+    if not rollers and None not in order.taken.values():
+        return dict.fromkeys(_first_free(fight), False)
     rolled_hidden = [slot.roller in rollers for slot in order.slots]
     found: dict[int, bool] = {}
     for side in BOTH_SIDES:
@@ -77,6 +79,15 @@ def allotted(fight: Fight) -> dict[int, bool]:
                     due[hidden] -= 1
                     found[n] = hidden
     return dict(sorted(found.items()))
+
+
+def _first_free(fight: Fight) -> Iterator[int]:
+    """Yield each side's free slots, as long as it has someone to fill them."""
+    order, due = fight.turn, {side: len(waiting(fight, side)) for side in BOTH_SIDES}
+    for n, slot in enumerate(order.slots[order.at :], start=order.at):
+        if n not in order.taken and due[slot.side]:
+            due[slot.side] -= 1
+            yield n
 
 
 def to_come(fight: Fight) -> list[int]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from engine.core.cards import Card, Menu, Option
 from engine.core.commands import Spend
@@ -93,13 +94,15 @@ def spend(step: Step, holder: Fighter | None, command: Spend) -> None:
 
 def _purchase_in(step: Step, text: str) -> tuple[str, str] | None:
     """`on a critical`, `boost to Brand` and `recover 2 strain`: what, and for whom."""
+    if key(text) in _SPELLINGS:
+        return text, ""
     text = re.sub(r"(?i)^(?:(?:on|for|to|an?|the|buy|activate) )+", "", text)
     words = re.sub(r"(?i)^(recover|suffer) ([0-9]+) strain", r"\1 strain x\2", text).split()
-    visible = Names.of("", ((f.name, f) for f in step.fight.visible(step.view)))
     for n in range(words_in_reach(words), 0, -1):
         head = " ".join(words[:n])
         whom = re.sub(r"(?i)^(?:to|on|for) ", "", " ".join(words[n:]))
-        if key(counted(head.lower())[0]) in _SPELLINGS and (not whom or visible.exact(whom)):
+        known = key(counted(head.lower())[0]) in _SPELLINGS
+        if known and (not whom or step.fight.exactly(whom, step.view)):
             return head, whom
     return None
 
@@ -130,17 +133,24 @@ def _told(step: Step, words: str) -> str:
 def _meanings(step: Step, ids: Sequence[int]) -> Names[tuple[int, Purchase]]:
     """A word such as `strain` means what the symbols at hand can buy."""
 
-    def rank(each: tuple[int, Purchase]) -> tuple[bool, bool]:
-        holder, purchase = step.fighter(each[0]), each[1]
+    def rank(holder: Fighter, symbol: Symbol) -> tuple[bool, bool]:
         held = holder.stance.balance.symbols if holder.stance.balance else {}
-        at_hand = held.get(purchase.symbol) or held.get(_GREATER.get(purchase.symbol, "triumph"))
-        if purchase.symbol == "despair":
-            at_hand = held.get("despair")
-        return not may_spend(step.fight, step.view, holder, purchase.symbol), not at_hand
+        at_hand = held.get(symbol) or held.get(_GREATER.get(symbol, symbol))
+        return not may_spend(step.fight, step.view, holder, symbol), not at_hand
 
+    return _ranked(tuple(((i, s), rank(step.fighter(i), s)) for i in ids for s in (*GOOD, *BAD)))
+
+
+@lru_cache(maxsize=128)
+def _ranked(
+    ranks: tuple[tuple[tuple[int, Symbol], tuple[bool, bool]], ...],
+) -> Names[tuple[int, Purchase]]:
+    """Name every purchase. Where two share a word, the one whose symbol ranks first has it."""
+    rank = dict(ranks)
+    every = ((i, each) for i in dict.fromkeys(i for i, _ in rank) for each in PURCHASES)
     names: Names[tuple[int, Purchase]] = Names("purchase")
     seen = set()
-    for each in sorted(((i, purchase) for i in ids for purchase in PURCHASES), key=rank):
+    for each in sorted(every, key=lambda pair: rank[pair[0], pair[1].symbol]):
         if (purchase := each[1]).name not in seen:
             seen.add(purchase.name)
             names.add(purchase.name, each, purchase.aliases)

@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 
 from engine.core import encounter, game, step, switches
 from engine.core.fighters import Side, Status
-from engine.core.model import Frozen
-from engine.core.names import Names
+from engine.core.model import Frozen, derived
+from engine.core.names import Names, called
 from engine.kit import fighters
 from engine.systems.genesys.dice import Pool, Symbol
 from engine.systems.genesys.effects import CRITICALS, EFFECTS, Critical, Lasts, Passing, Rule, State
@@ -306,7 +306,7 @@ class Fighter(fighters.Fighter):
         fallen = self.size - self.alive
         return (fallen + 1) * self.sheet.wound_threshold + 1 - self.condition.wounds
 
-    @property
+    @derived
     def status(self) -> Status:
         if self.condition.dead:
             return "dead"
@@ -348,6 +348,8 @@ class Fighter(fighters.Fighter):
         return [i.name for i in injuries if i.rounds_left or "bleeding" in i.row.lasting.states]
 
     def characteristic(self, name: str) -> int:
+        if not (self.condition.scars or self.condition.injuries):
+            return max(1, self.sheet.characteristic(name))
         lost = self.condition.scars.count(name) + sum(
             injury.row.does == "weaken" and injury.part == name
             for injury in self.condition.injuries
@@ -398,6 +400,8 @@ class Fighter(fighters.Fighter):
         return [weapon for weapon in found if self.usable(weapon)]
 
     def weapon(self, name: str) -> Weapon:
+        if found := called(name, self.sheet.weapons):
+            return found
         names = Names.of("weapon", ((w.name, w) for w in self.sheet.weapons), any_word=True)
         if names.exact(UNARMED.name) is None:
             names.add(UNARMED.name, UNARMED, ["fists", "punch", "kick", "brawl"])
@@ -420,7 +424,8 @@ class Fighter(fighters.Fighter):
             yield from ((injury.name, rule) for rule in (injury.row.lasting, injury.row.also))
 
     def has(self, state: State) -> bool:
-        return any(state in rule.states for _, rule in self.rules())
+        affected = bool(self.stance.effects or self.condition.injuries)
+        return affected and any(state in rule.states for _, rule in self.rules())
 
     def effect(self, name: str) -> Effect | None:
         return next((effect for effect in self.stance.effects if effect.name == name), None)
@@ -430,6 +435,8 @@ class Fighter(fighters.Fighter):
 
     def counted_down(self, *lasts: Lasts) -> "Fighter":
         """The effects that last this way lose a turn, and end with their last."""
+        if not self.stance.effects:
+            return self
         effects = (
             effect.but(turns=effect.turns - 1) if effect.rule.lasts in lasts else effect
             for effect in self.stance.effects

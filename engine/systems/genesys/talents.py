@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from engine.core.errors import RuleError
+from engine.core.model import remembered
 from engine.core.notes import First
 from engine.core.panels import SPEND_NOTHING
 from engine.systems.genesys import harm
@@ -26,6 +27,11 @@ _MOST_DODGES = 5
 
 def circumstances(weapon: Weapon, others: Collection[str]) -> tuple[str, ...]:
     """Return all that is true of an attack with this weapon."""
+    return (*_of_the_weapon(weapon), *others)
+
+
+@remembered
+def _of_the_weapon(weapon: Weapon) -> tuple[str, ...]:
     family = weapon.skill.split()[0]
     true = {
         "melee": weapon.melee,
@@ -34,7 +40,7 @@ def circumstances(weapon: Weapon, others: Collection[str]) -> tuple[str, ...]:
         "brawl or melee": family in ("brawl", "melee"),
         "small arms": family == "ranged",
     }
-    return (*(name for name, holds in true.items() if holds), *others)
+    return tuple(name for name, holds in true.items() if holds)
 
 
 def standing_answers(fighter: Fighter) -> Mapping[str, str]:

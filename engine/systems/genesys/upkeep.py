@@ -32,7 +32,8 @@ def start_turn(step: Step, fighter_id: int) -> None:
 
 
 def end_turn(step: Step, fighter_id: int) -> None:
-    _put(step, step.fighter(fighter_id).counted_down("turns").with_stance(parryable=()))
+    fighter = step.fighter(fighter_id).counted_down("turns")
+    _put(step, fighter.with_stance(parryable=()) if fighter.stance.parryable else fighter)
 
 
 def end_round(step: Step) -> None:
@@ -53,7 +54,8 @@ def end_round(step: Step) -> None:
 
 
 def _guided(step: Step, attacker: Fighter) -> None:
-    _put(step, attacker.with_stance(guided=()))
+    if attacker.stance.guided:
+        step.put(attacker.with_stance(guided=()))
     for each in attacker.stance.guided:
         target = step.fight.fighters.get(each.targets[0])
         if target and target.status != "dead":

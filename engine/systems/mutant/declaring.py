@@ -86,7 +86,7 @@ def _give(
 ) -> None:
     """Give orders to all or to none, and name the `picked` targets that nobody attacks."""
     orders.check_begun(step.fight)
-    live, asked = step.rules.resolve == "live", _awaited_in_sight(step)
+    live, asked = step.rules.resolve == "live", step.watched and _awaited_in_sight(step)
     step.discreet |= not live
     plans, attacked = [], set[int]()
     # The hidden take their share of the targets last, so that they shift nobody else's.
@@ -107,7 +107,8 @@ def _give(
             stand = " The earlier orders stand." if actor.stance.orders and not live else ""
             raise type(error)(f"{whose}{error}{stand}") from None
         attacked.update(at.target for order in new for at in order.at)
-        plans.append(_plan(step, step.fighter(actor.id), new=not actor.stance.orders))
+        if step.watched:
+            plans.append(_plan(step, step.fighter(actor.id), new=not actor.stance.orders))
     spared = tuple(step.fighter(i).who for i in picked if i not in attacked)
     if live:
         for who in spared:

@@ -260,7 +260,9 @@ def _named(words: _Words, draft: Draft, named: Table[str]) -> Draft:
 
 def with_options(draft: Draft, text: str | None, option: str, named: Table[str] = NAMED) -> Draft:
     """`mode` and `mods` of `/attack` both take any of an attack's words."""
-    words = _Words(re.sub(r"(^|, ?)([0-9])", r"\1+\2", text or ""))
+    if not text:
+        return draft
+    words = _Words(re.sub(r"(^|, ?)([0-9])", r"\1+\2", text))
     draft = manner(words, _named(words, draft, named))
     words.take("attack")
     if left := re.sub(r"[|,; ]+", " ", words.text).strip():

@@ -49,7 +49,8 @@ def remembering(fighter: Fighter, given: Sequence[Order]) -> Fighter:
         stance, usual = fighter.stance, order.mode not in ("spray", "volley")
         modes = stance.modes | ({order.weapon: order.mode} if usual and order.weapon else {})
         ranges = stance.ranges | dict(order.at)
-        fighter = fighter.with_stance(weapon=order.weapon, modes=modes, ranges=ranges)
+        if (order.weapon, modes, ranges) != (stance.weapon, stance.modes, stance.ranges):
+            fighter = fighter.with_stance(weapon=order.weapon, modes=modes, ranges=ranges)
     return fighter
 
 

@@ -222,16 +222,11 @@ def _do(step: Step, fighter: Fighter, order: Order, *, aimed: bool) -> None:
         secret = f"{plural(left, 'round')} left"
     step.put(after)
     attack = order.kind == "attack"
-    written = orders.write(step.fight, order)
-    step.emit(
-        Carried(
-            who=fighter.who,
-            order=written,
-            attack=_seen_to_attack(step, order),
-            note=note,
-            secret_note=secret,
+    if step.watched:
+        written, seen = orders.write(step.fight, order), _seen_to_attack(step, order)
+        step.emit(
+            Carried(who=fighter.who, order=written, attack=seen, note=note, secret_note=secret)
         )
-    )
     if attack:
         attacks.attack(step, after, order, aimed=aimed)
 

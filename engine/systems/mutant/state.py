@@ -6,8 +6,8 @@ from pydantic import Field
 
 from engine.core import encounter, game, step
 from engine.core.fighters import Status
-from engine.core.model import Frozen
-from engine.core.names import Names
+from engine.core.model import Frozen, derived
+from engine.core.names import Names, called
 from engine.kit import fighters
 from engine.systems.mutant.body import ARMS, LEGS, PARTS, VITAL, Part
 from engine.systems.mutant.dice import Term
@@ -120,11 +120,11 @@ class Fighter(fighters.Fighter):
 
     def _use_of(self, part: Part) -> int:
         """2 for sound, 1 for a part with one BP left, 0 for useless."""
-        if part in self.condition.lost or self.bp(part) <= 0:
+        if part in self.condition.lost or (left := self.bp(part)) <= 0:
             return 0
-        return 1 if self.bp(part) == 1 and self.condition.damage.get(part) else 2
+        return 1 if left == 1 and self.condition.damage.get(part) else 2
 
-    @property
+    @derived
     def status(self) -> Status:
         worst = min(map(self.bp, VITAL))
         return "dead" if worst < 0 else "out" if worst == 0 else "up"
@@ -147,7 +147,7 @@ class Fighter(fighters.Fighter):
             return "hurt"
         return "lightly hurt" if any(self.condition.damage.values()) else "unhurt"
 
-    @property
+    @derived
     def actions(self) -> int:
         """Head, chest and stomach each cost one when they are down to 1 BP."""
         lost = sum(self._use_of(part) == 1 for part in VITAL)
@@ -172,6 +172,8 @@ class Fighter(fighters.Fighter):
 
     def weapon(self, name: str | None = None) -> Weapon:
         """The one named, or else the last one used, or else the first."""
+        if found := called(name or self.stance.weapon or "", self.sheet.weapons):
+            return found
         carried = {weapon.name: weapon for weapon in (*self.sheet.weapons, UNARMED)}
         if name is None:
             return carried.get(self.stance.weapon or "") or next(iter(carried.values()))

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Literal
 
 from engine.core.errors import RuleError
-from engine.core.model import Frozen
+from engine.core.model import Frozen, derived
 from engine.core.text import number, quote
 
 Track = Literal["physical", "stun"]
@@ -137,7 +137,7 @@ class Monitor(Frozen):
     def boxes(self, track: Track) -> int:
         return self.physical if track == "physical" else self.stun
 
-    @property
+    @derived
     def modifier(self) -> int:
         """Added to target numbers, taken off Reaction. A full track counts as Serious."""
         levels = (Level.of_track(max(0, self.physical)), Level.of_track(max(0, self.stun)))

@@ -107,6 +107,8 @@ class Tests:
     def offer(self, name: str = "", *, private: bool = False) -> None:
         """Whoever rolled in it may spend Karma on it, until anyone in it rolls again."""
         step = self._step
+        if not step.watched:
+            return
         rollers = {int(role.split()[0]) for role in self.made}
         parties = (rollers | {victim for victim, _ in self.hits}) & step.fight.fighters.keys()
         if not step.fight.open:  # A saved NPC is there for this one roll.

@@ -1,5 +1,7 @@
 """Rounds, damage and recoil for each way of firing."""
 
+from functools import lru_cache
+
 from engine.core.errors import RuleError
 from engine.core.model import Frozen
 from engine.core.text import listing, number, plural
@@ -58,10 +60,13 @@ class Recoil(Frozen):
         return max(0, self.rounds - self.compensation) * (2 if self.doubled else 1)
 
 
+_recoil = lru_cache(maxsize=256)(Recoil)
+
+
 def recoil(gun: Weapon, mode: Mode, earlier: int, rounds: int, compensation: int) -> Recoil:
     """A single round feels only the earlier ones; a burst feels its own too."""
     felt = earlier + rounds if rounds > 1 else earlier
-    return Recoil(
+    return _recoil(
         rounds=felt if mode != "SS" and gun.firearm else 0,
         compensation=gun.compensation + compensation,
         doubled=gun.weapon_class.double_recoil,

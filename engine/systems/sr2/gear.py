@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import BeforeValidator
 
 from engine.core.content import Table, by_name
-from engine.core.model import Frozen
+from engine.core.model import Frozen, derived, remembered
 from engine.core.names import Names
 from engine.kit import tables
 from engine.systems.sr2.damage import DamageCode, Level
@@ -64,17 +64,18 @@ class Weapon(Frozen):
     reaches: int = 0
     """The metres to which a power works, at the short range's target number."""
 
+    @remembered
     def ranges(self, strength: int) -> tuple[int, ...]:
         kind = self.weapon_class
         if self.reaches:
             return (self.reaches,) * len(kind.bands)
         return self.bands or tuple(m * (strength if kind.by_strength else 1) for m in kind.bands)
 
-    @property
+    @derived
     def weapon_class(self) -> WeaponClass:
         return CLASSES.find(self.kind)
 
-    @property
+    @derived
     def melee(self) -> bool:
         return not self.weapon_class.bands
 
@@ -82,7 +83,7 @@ class Weapon(Frozen):
     def firearm(self) -> bool:
         return self.weapon_class.skill == "firearms"
 
-    @property
+    @derived
     def blast_falloff(self) -> int:
         """Return the Power lost a metre, or 0 without a blast. Whatever scatters has a blast."""
         return self.falloff or (USUAL_FALLOFF if self.weapon_class.scatter[0] else 0)
@@ -91,6 +92,7 @@ class Weapon(Frozen):
     def of_the_body(self) -> bool:
         return self.kind in ("unarmed", "power")
 
+    @remembered
     def code(self, strength: int) -> DamageCode:
         return self.damage.but(power=self.damage.power + strength * self.by_strength)
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar, Literal, Self
 
-from engine.core.model import Frozen
+from engine.core.model import Frozen, derived
 from engine.core.names import Names
 from engine.kit import tables
 from engine.kit.sheets import AugmentedSheet, BaseSheet, bounded
@@ -184,7 +184,7 @@ class Sheet(AugmentedSheet):
     def initiative_dice(self) -> int:
         return self.stated_dice or 1 + self.wired_reflexes
 
-    @property
+    @derived
     def combat_pool(self) -> int:
         if self.stated_pool is not None:
             return self.stated_pool
@@ -199,7 +199,7 @@ class Sheet(AugmentedSheet):
             return 0
         return max(0, self.armor.ballistic - self.quickness)
 
-    @property
+    @derived
     def resistance_dice(self) -> int:
         plating = self.armor.ballistic // 2 if self.vehicle else self.dermal_plating
         return max(0, self.body + plating + self.soak_dice)
@@ -217,7 +217,7 @@ class Sheet(AugmentedSheet):
     def bare_hands(self) -> Weapon:
         return next((w for w in self.weapons if w.name.lower() in _BARE_HANDS), UNARMED)
 
-    @property
+    @derived
     def arms(self) -> tuple[Weapon, ...]:
         """Return the weapons, with bare hands among them."""
         return (*self.weapons, UNARMED) if self.bare_hands is UNARMED else self.weapons

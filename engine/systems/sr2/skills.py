@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from engine.core.errors import RuleError
+from engine.core.model import remembered
 from engine.core.names import Names
 from engine.kit.sheets import named
 from engine.systems.sr2.dice import Term
@@ -38,6 +39,7 @@ def of_attribute(sheet: Sheet, name: str) -> Rating:
     return Rating(name, rating, rating, because=named(sheet.sources(name, f"{name} alone")))
 
 
+@remembered
 def of_weapon(sheet: Sheet, skill: str) -> Rating:
     """Return the dice for a weapon's skill. Without it a critter has Reaction, a drone Pilot."""
     if skill in sheet.skills or sheet.person:
@@ -59,7 +61,8 @@ def in_an_attack(
     if target and target.sheet.force and not is_magical(attacker, weapon):
         will = sheet.pilot if sheet.vehicle and not attacker.operator else sheet.willpower
         return Rating("willpower", will, 0, because="Willpower, against a spirit")
-    more = sheet.bonuses("attack", when)
+    if not (more := sheet.bonuses("attack", when)):
+        return rating
     because = ", ".join(filter(None, (rating.because, named(more))))
     return rating._replace(dice=max(0, rating.dice + sum(by for _, by in more)), because=because)
 

@@ -9,7 +9,7 @@ from engine.core import encounter, game, step
 from engine.core.errors import RuleError
 from engine.core.fighters import Status, Who
 from engine.core.model import Frozen
-from engine.core.names import Names
+from engine.core.names import Names, called
 from engine.core.text import some_of
 from engine.kit import fighters, turns
 from engine.kit.buffs import Buff
@@ -279,6 +279,8 @@ class Fighter(fighters.Fighter):
         return self._named(self.sheet.arms, "weapon", name) if name else self.held
 
     def _named(self, weapons: Sequence[Weapon], what: str, name: str) -> Weapon:
+        if (found := called(name, weapons)) and not self.dropped:
+            return found
         names: Names[Weapon] = Names(f"{what} on {self.name}'s sheet called", any_word=True)
         kinds = [weapon.kind for weapon in weapons]
         for weapon in weapons:

@@ -347,7 +347,7 @@ def _use(
     weapon, owner = shot.weapon, step.fighter(shot.owner)
     if weapon.ammo:
         step.put(owner := owner.with_loaded(weapon, owner.loaded(weapon) - shot.bullets))
-    if weapon.kind != "grenade":
+    if weapon.kind != "grenade" and step.fighter(fighter.id).stance.weapon != weapon.name:
         step.put(step.fighter(fighter.id).with_stance(weapon=weapon.name))
     load = mods.ammunition or owner.condition.loads.get(weapon.name, weapon.loaded_with)
     harm = weapon.harm(fighter.sheet.attribute("strength"), load)
@@ -356,6 +356,8 @@ def _use(
     )
     magical = harm.magical or adept or bool(fighter.sheet.force)
     harm = harm.but(dv=max(0, harm.dv + sum(by for _, by in bonuses)), magical=magical)
+    if not step.watched:
+        return harm, ""
     strength = fighter.sheet.sources("strength") if weapon.by_strength else []
     return harm, dotted(
         fighter.shown(weapon.name),

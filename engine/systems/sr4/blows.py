@@ -47,7 +47,8 @@ def suffer(fighter: Fighter, boxes: int, harm: Harm) -> tuple[Fighter, tuple[str
     shocked = living and harm.electric and not fighter.boxes.shocked
     after = hurt(fighter.with_health(shocked=True) if shocked else fighter, boxes, stun=harm.stun)
     after = after.with_stance(prone=True) if floored else after
-    after = after.with_stance(triggered=False) if fighter.status == "up" else after
+    if fighter.status == "up" and fighter.stance.triggered:
+        after = after.with_stance(triggered=False)
     standing = after.status == "up"
     return after, some_of(
         floored and standing and "is knocked down", shocked and standing and "is at -2 until a rest"
@@ -252,6 +253,8 @@ def resolve(step: Step, blow: Blow, rolls: Rolls, answer: Answer) -> None:
             None if quick else rolls.roll("soak", before, soak_pool, edge=answer.edge_on == "soak")
         )
         _wound(step, blow, net, soak or defence, told.but(soak=soak))
+    if not step.watched:
+        return
     after = step.fighter(blow.victim)
     outcome = Outcome(after.id, before.boxes, before.stance.prone, after.boxes)
     # Acid may ruin the armor next, but Edge on this hit still meets it as it was.
@@ -299,6 +302,8 @@ def _wound(step: Step, blow: Blow, net: int, soak: Roll | None, told: Struck) ->
     boxes, stun, converts, least, hardened = wound(victim, blow, net, soaked, step.rules)
     after, notes = suffer(victim, boxes, harm.but(stun=stun))
     step.put(after)
+    if not step.watched:
+        return
     net = dv_at(blow, net) - harm.dv
     working = (
         f"DV {harm.dv}"

@@ -19,7 +19,7 @@ class Term(NamedTuple):
 
 
 def size(terms: Iterable[Term]) -> int:
-    return max(0, sum(term.dice for term in terms))
+    return max(0, sum([term.dice for term in terms]))
 
 
 def is_glitch(ones: int, dice: int) -> bool:
@@ -40,7 +40,8 @@ class Roll(Frozen):
 
     @property
     def hits(self) -> int:
-        return sum(face >= 5 for face in self.faces + self.again) - self.waived
+        faces = self.faces + self.again
+        return faces.count(5) + faces.count(6) - self.waived
 
     @property
     def glitch(self) -> bool:
@@ -61,7 +62,7 @@ def _sixes_again(dice: Dice, wave: tuple[int, ...]) -> tuple[int, ...]:
 
 def roll(dice: Dice, by: int, terms: Iterable[Term], edge: int = 0) -> Roll:
     """Edge before the roll adds its dice, even to a pool of none, and every 6 rolls again."""
-    terms = tuple(term for term in terms if term.dice)
+    terms = tuple([term for term in terms if term.dice])
     faces = dice.roll(size(terms) + edge, 6)
     if not edge:
         return Roll(by=by, terms=terms, faces=faces)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from engine.core.content import Table
-from engine.core.model import Frozen
+from engine.core.model import Frozen, remembered
 from engine.core.names import Names, key
 from engine.kit import tables
 
@@ -170,6 +170,7 @@ class Weapon(Frozen):
         about = f"{self.name} {self.kind} {'/'.join(self.modes)}".lower()
         return any(words in about for words in signs.get(wanted, ()))
 
+    @remembered
     def harm(self, strength: int, ammunition: str | None = None) -> Harm:
         ammo = TABLE.ammunition[ammunition or self.loaded_with]
         electric = self.electric or bool(ammo.shock)

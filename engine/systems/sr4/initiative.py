@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from engine.core import effects
 from engine.core.errors import RuleError
+from engine.core.model import remembered
 from engine.core.names import key
 from engine.core.notes import Did, Skipped
 from engine.kit import blasts
@@ -26,6 +27,7 @@ def _whose_turn(fight: Fight) -> list[Fighter]:
     return [fight.operator_of(f) or f for f in map(fight.fighters.__getitem__, fight.turn.up)]
 
 
+@remembered
 def rank(fighter: Fighter) -> tuple[int, ...]:
     """By the score as wounds now leave it; then Edge, Initiative and Reaction."""
     sheet = fighter.sheet
@@ -39,8 +41,10 @@ def due(fight: Fight, initiative_pass: int | None = None) -> list[Fighter]:
         return []
     now = fight.turn.initiative_pass
     acted = fight.turn.acted if initiative_pass is None else ()
-    able = (f for f in fight.fighters.values() if can_act(f) and f.id not in acted)
-    return sorted((f for f in able if f.passes >= (initiative_pass or now)), key=rank)
+    left = (f for f in fight.fighters.values() if f.id not in acted)
+    return sorted(
+        (f for f in left if f.passes >= (initiative_pass or now) and can_act(f)), key=rank
+    )
 
 
 def has_a_pass_left(fight: Fight, fighter: Fighter) -> bool:
@@ -117,12 +121,11 @@ def _roll(step: Step, ids: Sequence[int], title: str, ambushers: Collection[int]
             total = leader.sheet.initiative + roll.hits if roll else fighter.stance.rolled
             fixed = fighter.stance.fixed if fighter.stance.fixed == "kept" else None
             step.put(fighter := fighter.with_stance(rolled=total, fixed=fixed))
-            places.append(
-                (
-                    rank(fighter),
-                    Place(who=fighter.who, score=fighter.score, passes=fighter.passes, roll=roll),
+            if step.watched:
+                place = Place(
+                    who=fighter.who, score=fighter.score, passes=fighter.passes, roll=roll
                 )
-            )
+                places.append((rank(fighter), place))
     step.emit(
         InitiativeRolled(
             title=title, places=tuple(place for _, place in sorted(places, key=lambda p: p[0]))
@@ -141,6 +144,8 @@ def _dice(step: Step, fighter: Fighter, ambush: bool) -> Roll:
     ]
     edge = fighter.sheet.attribute("edge") * fighter.stance.edge_on_initiative
     roll, number = dice.roll(step.dice, fighter.id, terms, edge), step.new_id()
+    if not (step.watched or edge):
+        return roll
     kept = Exchange(number=number, what=INITIATIVE, rolls={"test": roll}, others={})
     fighter = fighter.with_stance(
         edge_on_initiative=False,
@@ -201,7 +206,7 @@ def _call_next(step: Step) -> bool:
 
 def _start(step: Step, unit: Sequence[Fighter]) -> bool:
     """Full defence that was taken in advance uses this action, and lasts until the next."""
-    bodies = [step.fight.body_of(f) if step.fight.body_of(f).id != f.id else f for f in unit]
+    bodies = [step.fight.body_of(fighter) for fighter in unit]
     everyone = {fighter.id: fighter for fighter in (*unit, *bodies)}
     ids, unit = list(everyone), bodies
     for fighter in everyone.values():

@@ -104,11 +104,8 @@ class Mods:
 
 
 def read(text: str | None, label: str = "as given", *, content: Content = PACKAGED) -> Mods:
-    mods = Mods()
-    for entry in (
-        each.lower()
-        for each in items(re.sub(r"(?<=[0-9]) (?=[+-][0-9])", ", ", text or ""), "mods")
-    ):
+    mods, spaced = Mods(), text and re.sub(r"(?<=[0-9]) (?=[+-][0-9])", ", ", text)
+    for entry in map(str.lower, items(spaced, "mods")):
         if _RATED.fullmatch(entry):
             _rated(entry, label, mods)
         elif barrier := re.fullmatch(r"(?:through(?: barrier)?|barrier) (.+?)(?: barrier)?", entry):

@@ -5,11 +5,13 @@ from zlib import crc32
 
 from engine.core.content import PACKAGED, Content
 from engine.core.errors import RuleError
+from engine.core.model import remembered
 from engine.core.text import number
 from engine.kit.sheets import Bonus
 from engine.systems.sr4 import dice, modifiers, vehicles
 from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.modifiers import VISIBILITY, Mods
+from engine.systems.sr4.sheet import Sheet
 from engine.systems.sr4.state import (
     Aid,
     Blow,
@@ -26,22 +28,31 @@ from engine.systems.sr4.state import (
 
 
 def attribute(fighter: Fighter, name: str) -> Term:
-    return Term(fighter.sheet.label(name.title(), name), fighter.sheet.attribute(name))
+    return _attribute(fighter.sheet, name)
+
+
+@remembered
+def _attribute(sheet: Sheet, name: str) -> Term:
+    return Term(sheet.label(name.title(), name), sheet.attribute(name))
 
 
 def skill(fighter: Fighter, name: str, linked: str | None = None) -> list[Term]:
     """Attribute + skill; untrained, the attribute - 1."""
-    sheet = fighter.sheet
+    return list(_skill(fighter.sheet, name, linked))
+
+
+@remembered
+def _skill(sheet: Sheet, name: str, linked: str | None) -> tuple[Term, ...]:
     rating = sheet.skills.get(name, 0)
     trained = (
         Term(name.title(), rating) if rating else Term("untrained", 0 if sheet.critter else -1)
     )
-    return [
-        attribute(fighter, linked or sheet.linked(name)),
+    return (
+        _attribute(sheet, linked or sheet.linked(name)),
         trained,
         Term("bonus", sheet.bonus_dice.get(name, 0) - sum(by for _, by in sheet.sources(name))),
         *named(sheet.sources(name)),
-    ]
+    )
 
 
 def named(bonuses: Iterable[Bonus]) -> list[Term]:
@@ -55,15 +66,15 @@ def _effects_on(fight: Fight, fighter: Fighter) -> list[Mods]:
 
 def hindrances(fight: Fight, fighter: Fighter) -> list[Term]:
     """What counts on everything that they do. Soaking is not something that they do."""
-    laid = _effects_on(fight, fighter)
-    return [
-        Term("wounds", fighter.wounds),
-        Term("rigger's wounds", rigger.wounds if (rigger := fight.operator_of(fighter)) else 0),
-        Term("sustaining", -2 * len(fighter.sustained)),
-        Term("encumbered", -2 * fighter.sheet.encumbered),
-        Term("shocked", -2 * fighter.boxes.shocked),
-        *(term for mods in laid for term in mods.terms),
-    ]
+    own = {
+        "wounds": fighter.wounds,
+        "rigger's wounds": rigger.wounds if (rigger := fight.operator_of(fighter)) else 0,
+        "sustaining": -2 * len(fighter.sustained),
+        "encumbered": -2 * fighter.sheet.encumbered,
+        "shocked": -2 * fighter.boxes.shocked,
+    }
+    laid = [term for mods in _effects_on(fight, fighter) for term in mods.terms]
+    return [Term(label, by) for label, by in own.items() if by] + laid
 
 
 def last_die(fighter: Fighter, terms: Iterable[Term]) -> list[Term]:
@@ -160,6 +171,8 @@ class Rolls:
     ) -> None:
         """Whoever has just rolled, or has not rolled since, may spend Edge on it."""
         step = self._step
+        if not step.watched:
+            return
         parties = {*others, *(roll.by for roll in self.made.values())} & step.fight.fighters.keys()
         if not step.fight.open:  # A saved NPC is there for this one roll.
             parties = {i for i in parties if not step.fighter(i).npc}

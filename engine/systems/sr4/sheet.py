@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self, cast
 from pydantic import Field
 
 from engine.core.limits import MAX_RATING
-from engine.core.model import Frozen
+from engine.core.model import Frozen, derived
 from engine.core.names import Names
 from engine.kit import tables
 from engine.kit.sheets import AugmentedSheet, BaseSheet, bounded
@@ -152,21 +152,21 @@ class Sheet(AugmentedSheet):
     def body(self) -> int:
         return self.attribute("body")
 
-    @property
+    @derived
     def initiative(self) -> int:
         if self.kind == "vehicle":
             return self.stated_initiative or self.pilot + self.response
         return self.stated_initiative or self.attribute("reaction") + self.attribute("intuition")
 
-    @property
+    @derived
     def physical_boxes(self) -> int:
         return self.structure or 8 + (self.body + 1) // 2 + self.extra_boxes
 
-    @property
+    @derived
     def stun_boxes(self) -> int:
         return 8 + (self.attribute("willpower") + 1) // 2 + self.extra_stun_boxes
 
-    @property
+    @derived
     def overflow(self) -> int:
         return self.body + self.extra_overflow
 
@@ -178,7 +178,7 @@ class Sheet(AugmentedSheet):
     def reach(self) -> int:
         return self.extra_reach + (self.metatype == "troll")
 
-    @property
+    @derived
     def bare_hands(self) -> Weapon:
         return next((weapon for weapon in self.weapons if weapon.bare_hands), UNARMED)
 
@@ -186,7 +186,7 @@ class Sheet(AugmentedSheet):
     def eyes(self) -> set[Vision]:
         return {*self.vision, *TRAITS.metatypes[self.metatype]}
 
-    @property
+    @derived
     def encumbered(self) -> bool:
         """Tell whether the worn armor is too much. What traits add is not worn."""
         worn = cast(Sequence[int], self.natural.get("armor", self.armor))

@@ -7,8 +7,8 @@ from pydantic import Field
 from engine.core import encounter, game, step, switches
 from engine.core.errors import RuleError
 from engine.core.fighters import Status, Who
-from engine.core.model import Frozen
-from engine.core.names import Names
+from engine.core.model import Frozen, derived
+from engine.core.names import Names, called
 from engine.kit import fighters, turns
 from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.gear import Band, Faces, Harm, Weapon
@@ -262,7 +262,7 @@ class Fighter(fighters.Fighter):
             trigger = " `/spend what:trigger` gives one last action." if self.can_trigger else ""
             super().check_standing(hint or trigger)
 
-    @property
+    @derived
     def status(self) -> Status:
         sheet, boxes = self.sheet, self.boxes
         if self.person and (
@@ -305,11 +305,12 @@ class Fighter(fighters.Fighter):
     @property
     def wounds(self) -> int:
         """Count a die off for every three full boxes on each track. Overflow is on neither."""
-        sheet = self.sheet
-        if not self.person:
+        sheet, health = self.sheet, self.boxes
+        if not (health.physical or health.stun) or not self.person:
             return 0
-        tracks = (min(self.boxes.physical, sheet.physical_boxes), self.boxes.stun)
-        return -sum(max(0, boxes - sheet.pain_tolerance) // sheet.wound_step for boxes in tracks)
+        physical = max(0, min(health.physical, sheet.physical_boxes) - sheet.pain_tolerance)
+        stun = max(0, health.stun - sheet.pain_tolerance)
+        return -(physical // sheet.wound_step + stun // sheet.wound_step)
 
     @property
     def score(self) -> int:
@@ -331,6 +332,9 @@ class Fighter(fighters.Fighter):
 
     def weapon(self, name: str | None = None, more: tuple[Weapon, ...] = ()) -> Weapon:
         """The one named, or else the last one used, or else the first."""
+        found = called(name or self.stance.weapon or "", (*more, *self.sheet.weapons))
+        if found and not self.dropped:
+            return found
         carried = {w.name: w for w in (*self.sheet.weapons, *more, self.sheet.bare_hands)}
         if name is None:
             carried = {n: weapon for n, weapon in carried.items() if n not in self.dropped}
