@@ -70,6 +70,10 @@ async def _measure(args: argparse.Namespace, folder: Path) -> None:
             await history.measure(arena, args.entries)
         if not parts - {"overload", "history"} - _WITHOUT_ARENA:
             break
+
+
+async def _measure_the_rest(args: argparse.Namespace, folder: Path) -> None:
+    parts = set(args.only)
     if "idle" in parts:
         await idle.measure(folder, args.encounters)
     if "chores" in parts:
@@ -93,6 +97,7 @@ def main() -> None:
     )
     with TemporaryDirectory(prefix="firefight-bench-") as folder:
         asyncio.run(_measure(args, Path(folder)))
+        asyncio.run(_measure_the_rest(args, Path(folder)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How many fights a forecast plays in a second, against the same turns made one `/auto` at a time."""
+"""How many fights a forecast plays in a second, against playing them one `/auto` at a time."""
 
 import time
 from collections.abc import Callable
@@ -13,8 +13,8 @@ from engine.fight import Move, apply, forecast, outcome
 from engine.systems import game_of, rules_of
 
 OPPONENTS = {
-    "sr2": ("Corporate Guard", "Corporate Trooper"),
-    "sr4": ("Corporate Guard", "Corporate Trooper"),
+    "sr2": ("Guard", "Corporate Trooper"),
+    "sr4": ("Guard", "Corporate Trooper"),
     "genesys": ("Bandit", "Enforcer"),
     "mutant": ("Ganger", "Trooper"),
 }

@@ -31,7 +31,9 @@ class Frozen(BaseModel):
         return copy
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (type(self) is type(other) and self.__dict__ == other.__dict__)
+        if type(self) is type(other):
+            return self is other or self.__dict__ == other.__dict__
+        return super().__eq__(other)
 
 
 _memory = vars(Frozen)["_derived"].__get__

@@ -68,10 +68,7 @@ async def test_one_form_takes_a_file_and_the_options_that_were_given(server):
     given = {"file": ("razor.txt", BLOCK.encode()), "name": "Edge", "npc": ["False"]}
     assert "a player character" in (await server.watch(gm.submit_modal(form, given))).private
     await server("gm: click Save")
-    assert (
-        "Bob now plays Blade"
-        in (await server("gm: /character edit rename:Blade player:Bob")).public
-    )
+    assert "now plays Blade" in (await server("gm: /character edit rename:Blade player:Bob")).public
 
 
 async def test_the_compendium_is_filled_by_tapping(server):

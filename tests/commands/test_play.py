@@ -166,7 +166,7 @@ async def test_help_fits_the_role(duel, who, words):
         ("ann", "action", "target", "", {"name": "reload"}, ["Ares Predator"]),
         ("gm", "pass", "to", "", {}, ["phase", "turn", "Razor", "Tank"]),
         ("gm", "init set", "field", "aw", {"who": "Tank"}, ["away"]),
-        ("gm", "campaign rules", "value", "", {"rule": "npc"}, ["auto", "ask", "default"]),
+        ("gm", "campaign rules", "value", "", {"rule": "npc_s"}, ["auto", "ask", "default"]),
     ],
 )
 async def test_autocomplete(duel, who, command, option, typed, filled, values):

@@ -145,3 +145,15 @@ def test_what_is_read_just_after_a_stall_is_dated_from_its_start():
     times = iter([0, 0.1, 5, 5.05, 5.2])
     watch = StallWatch(lambda: next(times))
     assert [watch.arrival() for _ in range(4)] == [0.1, 0.1, 0.1, 5.2]
+
+
+def test_a_script_is_forecast(firefight):
+    script = b"gm: /init start system:sr4\nann: /init join\ngm: /init add name:Guard count:2\n"
+    args = ("forecast", "-", "--fights", "30", "--seed", "4")
+    code, out, _ = firefight(*args, "--json", stdin=script)
+    facts = json.loads(out)
+    assert (code, facts["fights"], list(facts["fighters"])) == (0, 30, ["ann"])
+    assert facts["players_win"] + facts["opponents_win"] + facts["undecided"] == pytest.approx(1)
+    assert f"{facts['players_win']:.0%}" in firefight(*args, stdin=script)[1]
+    code, _, err = firefight(*args, stdin=b"gm: /init start system:sr4\n")
+    assert (code, "No opponent is standing" in err) == (1, True)

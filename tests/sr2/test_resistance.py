@@ -153,4 +153,5 @@ def test_whose_turn_comes_with_a_hit_waiting_is_offered_soak_again(t):
     ticket = hit_razor(t.duel(), 4).button("Soak").ticket
     t("ann: /pass")
     assert t("gm: /pass").button("Soak").ticket == ticket
+    t("gm: /init add name:Cop side:ally")
     assert "Razor cannot act" in t("ann: /soak", "2 2 2").public

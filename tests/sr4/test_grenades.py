@@ -28,7 +28,7 @@ def test_the_next_turn_waits_until_the_blast_is_placed(thrown, line):
     t.refused("ann: /pass", "who is in the blast")
     t.refused("ann: /action name:aim", "not Razor's turn")
     t.refused("ann: /spend what:'extra pass'", "already over")
-    assert "Razor is up" in t.tap("gm", said, "On target").public
+    assert "Combat Turn 2" in t.tap("gm", said, "On target").public
     assert clock(t) == (2, "Razor")
     t("gm: /undo")
     assert clock(t) == (1, None)

@@ -49,7 +49,13 @@ COMMON = {
     commands.RollContest: 1,
     commands.EndContest: 0.2,
 }
-RULINGS = {commands.SetField: 3, commands.Undo: 3, commands.End: 0.3, commands.Start: 1}
+RULINGS = {
+    commands.SetField: 3,
+    commands.Undo: 3,
+    commands.Auto: 4,
+    commands.End: 0.3,
+    commands.Start: 1,
+}
 KNACKS = {
     "sr2": "drug Kamikaze",
     "sr4": "drug Kamikaze",
@@ -80,7 +86,8 @@ class Play:
         t.run("gm", commands.AddEntry(entry=taught))
         t.run("gm", commands.SetField(who=SECRET, field="stats", value=f"trait {UNTOLD}"))
         for switch in self.game.rules_type.switches():
-            if switch.name != "open_table" and self.random.random() < 0.3:
+            unused = ("open_table",) if rulings else ("open_table", "npc_turns")
+            if switch.name not in unused and self.random.random() < 0.3:
                 t.run(
                     "gm",
                     commands.SetRule(rule=switch.name, value=self.random.choice(switch.values)),

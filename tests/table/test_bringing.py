@@ -44,7 +44,7 @@ def test_a_name_that_is_taken_is_refused_but_a_hidden_one_is_not_given_away(t):
 def test_a_gm_hands_an_import_to_a_player(t):
     t("gm: /init start system:sr2")
     t.press("gm", t.ask("gm", "preview_import", RAZOR).button("Save"))
-    assert "Bob plays Razor" in hand(t, "Razor", "bob").public
+    assert "<@3> plays Razor" in hand(t, "Razor", "bob").public
     t("bob: /init join")
     assert (owners(t), t.query("SELECT count(*) FROM library")) == ({"Razor": USERS["bob"]}, [(0,)])
 

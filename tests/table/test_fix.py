@@ -21,7 +21,8 @@ def fix(t, said, dice="", **answers):
 
 def test_the_same_faces_meet_a_new_target_number(t):
     """TN 6 gives one success and a Moderate wound; TN 4 gives five, and Deadly."""
-    said = t.duel()("ann: /attack target:Tank mods:'target running'", f"{SHOT} 2 2 2 2 2")
+    t.duel()("gm: /init add name:Cop")
+    said = t("ann: /attack target:Tank mods:'target running'", f"{SHOT} 2 2 2 2 2")
     [chosen] = [o for o in t.tap("gm", said, "Fix").reply.form.inputs[0].options if o.chosen]
     assert (chosen.value, t.boxes("Tank")) == ("target running", (3, 0))
     fixed = fix(t, said)

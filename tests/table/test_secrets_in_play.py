@@ -62,9 +62,17 @@ class Reader:
 
     def __init__(self, t, random):
         self.t, self.random, self.read = t, random, 0
+        self.drawn = False
+
+    def _in_sight(self):
+        return (fighter for fighter in self.t.fight.fighters.values() if not fighter.hidden)
 
     def check(self, text):
         self.read += 1
+        # An NPC who plays itself may draw its other gun, in plain sight.
+        if any(SPARE in str(f.stance) for f in self._in_sight()):
+            self.drawn = True
+        text = text.replace(SPARE, "") if self.drawn else text
         assert not any(name in text for name in (SECRET, SPARE, HIDDEN_GUN, UNTOLD)), text[:2000]
         text = INNOCENT.sub("", text)
         found = SECRETS.search(text)
@@ -108,7 +116,7 @@ class Reader:
     def reads_the_log(self):
         for kind in ("markdown", "json", "html"):
             assert self.tries(self.t.ask, "ann", "export_log", kind).reply.files
-        for words in (SECRET, SPARE, HIDDEN_GUN, "917"):
+        for words in (SECRET, HIDDEN_GUN, "917", *([] if self.drawn else [SPARE])):
             assert "Nothing in the log" in self.t.ask("ann", "search", words).private
         self.tries(self.t.ask, "ann", "export_campaign")
 
@@ -134,7 +142,8 @@ def gives_it_away(who, command):
     typed = command.model_dump_json(exclude={"actor"} if who == "gm" else None)
     in_words = SECRET in typed and who != "gm"
     drawn = SPARE in typed or (HIDDEN_GUN in typed and command.__dict__.get("actor") != SECRET)
-    return in_words or drawn or isinstance(command, commands.End | commands.Undo)
+    handed_over = isinstance(command, commands.Give) and who == "gm"
+    return in_words or drawn or handed_over or isinstance(command, commands.End | commands.Undo)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

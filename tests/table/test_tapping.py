@@ -177,6 +177,7 @@ class TestTheTurn:
     def test_a_turn_that_rests_on_the_fallen_says_so(self, t):
         t.duel()("ann: /attack target:Tank", "6 6 6 1 1 1  1 1 1 1 2")
         t("ann: /pass")
+        t("gm: /init add name:Cop")
         said = t("ann: /spend what:reroll", "6 6 6")
         assert ("Pass" in said.labels, "Tank cannot act" in said.public) == (True, True)
 
@@ -190,7 +191,8 @@ class TestTheTurn:
 
     def test_an_npcs_turn_shows_nothing_of_its_sheet(self, t):
         turn = t.duel(tank="magic 6, spell Mana Bolt 5, weapon Katana")("ann: /pass")
-        assert (turn.labels, turn.menus) == (["Attack Razor", "Attack", "Actions", "Pass"], [])
+        assert turn.labels == ["Attack Razor", "Attack", "Actions", "Auto", "Pass"]
+        assert turn.menus == []
         assert "Cast" in t.tap("gm", turn, "Actions").labels
 
     @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
