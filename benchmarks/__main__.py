@@ -29,12 +29,13 @@ PARTS = (
     "storage",
     "history",
     "idle",
+    "timers",
     "chores",
     "reading",
     "suggesting",
     "forecasting",
 )
-_WITHOUT_ARENA = {"idle", "chores", "reading", "suggesting", "forecasting"}
+_WITHOUT_ARENA = {"idle", "timers", "chores", "reading", "suggesting", "forecasting"}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -76,6 +77,8 @@ async def _measure_the_rest(args: argparse.Namespace, folder: Path) -> None:
     parts = set(args.only)
     if "idle" in parts:
         await idle.measure(folder, args.encounters)
+    if "timers" in parts:
+        await idle.measure_timers(folder)
     if "chores" in parts:
         await chores.measure(folder, args.chore_entries)
     if "reading" in parts:

@@ -19,6 +19,7 @@ from bot.logins import Logins
 from bot.places import Places
 from bot.publisher import OLD_EDIT_PATIENCE, Publisher
 from bot.server import DiscordServer, ThreadMembers
+from bot.timekeeper import Timekeeper
 from cogs import COGS
 from cogs.base import Question
 from cogs.buttons import Pressed
@@ -59,6 +60,7 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
         """How old an interaction is that Discord made at that time."""
         self.logins = Logins(engine)
         self.publisher = Publisher(self, engine.trackers, tracker_delay)
+        self.timekeeper = Timekeeper(self, engine.timers, self.publisher)
         self._unanswered = 0
         self.publisher.busy = lambda: self._unanswered >= QUEUE
         self.tree.error(self._on_command_error)
@@ -144,7 +146,9 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
             await self._refuse(interaction, error)
             return
         try:
-            await deliver(interaction, reply)
+            if await deliver(interaction, reply) and reply.kept_as:
+                with suppress(StoreError):  # It is then posted a second time, which loses nothing.
+                    await self.engine.timers.posted(reply.kept_as)
         finally:
             await self._refresh_trackers(interaction, reply)
 

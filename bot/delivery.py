@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 # Discord said no, or the network failed. A timeout is an OSError.
 NOT_DELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 _ALREADY_ANSWERED = 40060
-_MALFORMED = "malformed"
+_MALFORMED, _UNSEEN = "malformed", "unseen"
 _DONE = (
     "Discord would not show the answer, but the command was done, so do not repeat it. "
     "`/log show` has the result."
@@ -38,11 +38,15 @@ def arguments(message: Message) -> dict[str, Any]:
     return found | {"view": message.view()} if message.rows or message.menus else found
 
 
-async def deliver(interaction: discord.Interaction, reply: Reply) -> None:
-    """Send a reply. If Discord will not have part of it, say in plain words what came of it."""
+async def deliver(interaction: discord.Interaction, reply: Reply) -> bool:
+    """Send a reply, and tell whether the table saw its part.
+
+    If Discord will not have some of it, say in plain words what came of the command.
+    """
     await _deliver(interaction, reply)
     if interaction.extras.pop(_MALFORMED, False):
         await whisper(interaction, [notice(_DONE if reply.stored else _NOT_DONE)])
+    return not interaction.extras.pop(_UNSEEN, False)
 
 
 def _failed(interaction: discord.Interaction, what: str, error: Exception) -> None:
@@ -58,7 +62,7 @@ async def _deliver(interaction: discord.Interaction, reply: Reply) -> None:
         except NOT_DELIVERED as error:
             _failed(interaction, "A form", error)
         return
-    public, private = messages(reply.public, reply.pings), messages(reply.private)
+    public, private = messages(reply.public, reply.pings, reply.because), messages(reply.private)
     if reply.in_place and interaction.message and interaction.message.flags.ephemeral:
         await _replace_panel(interaction, public, private)
         return
@@ -134,6 +138,7 @@ async def _announce(interaction: discord.Interaction, message: Message, *, apart
             return await way()
         except NOT_DELIVERED as error:
             _failed(interaction, "A public reply", error)
+    interaction.extras[_UNSEEN] = True
     return None
 
 

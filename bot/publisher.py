@@ -92,7 +92,7 @@ class Publisher:
                 # The wait merges a burst, and keeps a double tap off the next turn's button.
                 await asyncio.sleep(0 if self._due[encounter] else self._delay)
                 # Before the fight is read, or a long queue would have it shown as it once was.
-                await self._take_turn()
+                await self.take_turn()
                 repost = self._due.pop(encounter)
                 if not await self._attempt(encounter, repost=repost) and pauses:
                     self.refresh(encounter, repost=repost)
@@ -162,7 +162,7 @@ class Publisher:
         if tracker.open:
             channel = self._client.get_partial_messageable(tracker.channel)
             if tracker.posted.message:  # An edit may have had this refresh's turn.
-                await self._take_turn()
+                await self.take_turn()
             sent = await channel.send(**arguments(single(tracker.card)))
             try:
                 await self._trackers.note(encounter, posted := Posted(message=sent.id))
@@ -175,7 +175,7 @@ class Publisher:
 
     async def _delete(self, tracker: Tracker, message: int) -> None:
         with suppress(*NOT_DELIVERED):
-            await self._take_turn()
+            await self.take_turn()
             await self._message(tracker, message).delete()
 
     async def _pin(self, encounter: int, tracker: Tracker, posted: Posted) -> Posted:
@@ -184,7 +184,7 @@ class Publisher:
             return posted
         message = self._message(tracker, posted.message)
         try:
-            await self._take_turn()
+            await self.take_turn()
             await (message.pin() if tracker.open else message.unpin())
         except discord.HTTPException as error:
             if _passing(error):
@@ -201,7 +201,7 @@ class Publisher:
         """Delete the line that Discord posts in the bot's name for each pin."""
         channel = self._client.get_partial_messageable(tracker.channel)
         with suppress(*NOT_DELIVERED):
-            await self._take_turn()
+            await self.take_turn()
             async for each in channel.history(limit=_NOTICES_SOUGHT):
                 if each.type is discord.MessageType.pins_add and each.author == self._client.user:
                     await self._delete(tracker, each.id)
@@ -209,7 +209,7 @@ class Publisher:
     def _message(self, tracker: Tracker, message: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(tracker.channel).get_partial_message(message)
 
-    async def _take_turn(self) -> None:
+    async def take_turn(self) -> None:
         """Requests start at one pace for all channels, but none waits for another's answer."""
         async with self._pace:
             await asyncio.sleep(self._gap * (YIELD if self.busy() else 1))

@@ -57,7 +57,7 @@ async def _serve(bot: Firefight, upkeep: Upkeep, token: str) -> None:
     bot.arrival = stalls.arrival
     bot.age = Transit(bot.engine.clock).age
     async with bot:
-        jobs = (_connect(bot, token), stalls.watch())
+        jobs = (_connect(bot, token), stalls.watch(), bot.timekeeper.run())
         tasks = [asyncio.create_task(job) for job in jobs]
         tasks[0].add_done_callback(lambda _: stop.set())
         with upkeep.running():

@@ -26,6 +26,7 @@ from engine.core.commands import (
     Reveal,
     SaveEntries,
     SaveImport,
+    SetTimer,
     Soak,
     Spend,
 )
@@ -132,6 +133,10 @@ def _tap(
         "panel": lambda: taps.panel(call, argument),
         "dial": lambda: taps.dial(call, ticket, argument, picked),
         "fire": lambda: taps.fire(call, ticket, twice=bool(argument)),
+        "queue": lambda: taps.fire(call, ticket, twice=bool(argument), queue=True),
+        "say": lambda: taps.say(call, ticket, None),
+        "orders": lambda: taps.orders(call, ticket, f"{argument} {picked}".strip()),
+        "timer": lambda: taps.from_the_screen(call, SetTimer(paused=bool(argument))),
         "again": lambda: taps.again(call, ticket),
         "actions": lambda: taps.actions(call),
         "do": lambda: taps.do(call, ticket, picked),
@@ -195,6 +200,8 @@ class Forms(Cog):
             await run(interaction, Fix(entry=ticket, answers=given))
         elif match["verb"] == "count":
             await ask(interaction, lambda engine, call: engine.taps.count(call, ticket, given))
+        elif match["verb"] == "say":
+            await ask(interaction, lambda engine, call: engine.taps.say(call, ticket, given))
         elif match["verb"] == "edit":
             text = given.get("stats", "")
             await ask(

@@ -26,7 +26,7 @@ async def _attack(interaction: Interaction, command: Attack) -> None:
 
 
 async def _declare(interaction: Interaction, command: Declare) -> None:
-    if command.orders is None:
+    if command.orders is None and not command.say:
         await ask(interaction, lambda engine, call: engine.orders_form(call, command.actor))
     else:
         await run(interaction, command)
@@ -45,4 +45,8 @@ class Combat(Cog):
     pass_turn = slash(Pass, "End your action and call whoever is next")
     auto = slash(Auto, "Play the turn of whoever is up by simple tactics, and pass")
     action = slash(Act, "Aim, reload, drop prone, or anything else")
-    declare = slash(Declare, "Play by post: give this round's orders, in secret", handle=_declare)
+    declare = slash(
+        Declare,
+        "Play by post: give this round's orders in secret, or see what you have queued",
+        handle=_declare,
+    )

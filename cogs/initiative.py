@@ -4,7 +4,7 @@ from discord import Interaction, app_commands
 
 from cogs.base import Cog, ask
 from cogs.slash import slash
-from engine.core.commands import Add, Begin, End, Join, Remove, Reveal, SetField, Start
+from engine.core.commands import Add, Begin, End, Join, Remove, Reveal, SetField, SetTimer, Start
 
 
 class Initiative(Cog):
@@ -19,6 +19,7 @@ class Initiative(Cog):
     async def show(self, interaction: Interaction) -> None:
         await ask(interaction, lambda engine, call: engine.show(call))
 
+    timer = slash(SetTimer, "GM: pause the turn's timer, or start it anew", init)
     remove = slash(Remove, "GM: take a fighter out of the fight", init)
     reveal = slash(Reveal, "GM: show a hidden fighter to the players", init)
     end = slash(End, "GM: finish the fight, with a recap", init)

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.core import trace
 from engine.core.campaign import Campaign, CharacterChange
@@ -15,7 +15,7 @@ from engine.core.errors import Stale, TooLate
 from engine.core.events import Event, Telling, tell
 from engine.core.fighters import View
 from engine.core.plays import Play
-from engine.store import encounters, log, places, snapshots
+from engine.store import encounters, log, outbox, places, snapshots
 from engine.store.compendium import Contents
 from engine.store.database import Database
 from engine.store.places import Place
@@ -70,7 +70,12 @@ class Outcome:
     resting: tuple[AnyEncounter, AnyEncounter] | None = None
     """Between fights: the characters before and after it."""
     automatic: bool = False
-    """It holds attacks that the tactics chose."""
+    """It holds attacks that the tactics chose, or that were queued."""
+    post_at: int | None = None
+    """If the bot played by itself: when to post that, unless a reply has told it by then."""
+    news: tuple[str, ...] = ()
+    """What whoever is now up has missed."""
+    played_on: bool = False
 
 
 @dataclass(frozen=True)
@@ -127,6 +132,9 @@ class Table:
             dice = Dice(self._source, entry=place.next_entry)
             outcome = await work(scene, dice)
             reply = answer(call, command, _store(scene, place.next_entry, command, outcome, dice))
+            if outcome.post_at is not None and outcome.after and reply.public:
+                outbox.put(sql, place.next_entry, outcome.after.id, outcome.post_at, reply)
+                reply = replace(reply, kept_as=place.next_entry)
             self._check_time(call, PATIENCE)
             self._remember(
                 call, place._replace(latest=scene.latest), outcome, plain=sql.trips == trips

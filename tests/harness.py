@@ -71,6 +71,7 @@ class Table:
         self.path = path
         self.dice = ScriptedDice(seed)
         self.now = 0.0
+        self.time = 1_800_000_000
         self._ids = count(1)
         self._runner = asyncio.Runner()
         self.wait = self._runner.run
@@ -78,11 +79,24 @@ class Table:
         self._watcher = sqlite3.connect(path)
 
     def _open(self):
-        return self.wait(Engine.open(self.path, dice=self.dice, clock=lambda: self.now))
+        return self.wait(
+            Engine.open(self.path, dice=self.dice, clock=lambda: self.now, now=lambda: self.time)
+        )
 
     def restart(self):
         self.wait(self.engine.close())
         self.engine = self._open()
+
+    def later(self, seconds):
+        """Move the clock on at one jump, and return what the timers then post."""
+        self.time += seconds
+        timers, posted = self.engine.timers, []
+        for _ in range(2):  # A timer waits for what its fight has yet to post.
+            for due in self.wait(timers.due()):
+                posted.append(Said(self.wait(timers.fire(*due))))
+            for post in self.wait(timers.posts()):
+                self.wait(timers.posted(post.id))
+        return posted
 
     def close(self):
         self._watcher.close()

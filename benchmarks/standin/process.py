@@ -90,6 +90,11 @@ class Process:
             await asyncio.shield(self._reading)
             return await self._child.wait()
 
+    def cpu_seconds(self) -> float:
+        """The time that all of its threads have run, on Linux."""
+        threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
     def megabytes(self, *, peak: bool = False) -> float:
         """Resident memory, on Linux."""
         status = Path(f"/proc/{self.pid}/status").read_text()

@@ -20,6 +20,7 @@ class Rest:
         self.interactions: dict[str, Interaction] = {}
         """By token."""
         self.commands: list[Json] = []
+        self._nonces: dict[str | None, Json] = {}
 
     def routes(self) -> list[web.RouteDef]:
         messages = "/channels/{channel}/messages"
@@ -106,7 +107,10 @@ class Rest:
         if not (granted.send_messages_in_threads if channel.parent else granted.send_messages):
             return error(403, 50013, "Missing Permissions")
         channel.archived = False
-        message = payloads.message(channel, await request.json())
+        sent = await request.json()
+        if sent.get("enforce_nonce") and sent["nonce"] in self._nonces:
+            return ok(self._nonces[sent["nonce"]])
+        message = self._nonces[sent.get("nonce")] = payloads.message(channel, sent)
         channel.messages[int(message["id"])] = message
         return ok(message)
 

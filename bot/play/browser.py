@@ -4,6 +4,7 @@ import asyncio
 import logging
 import threading
 import webbrowser
+from collections.abc import Awaitable, Callable
 
 from bot.play import sample
 from bot.play.simulator import Simulator
@@ -23,6 +24,14 @@ async def set_up_sample(simulator: Simulator, game: str = "sr2") -> None:
     await sample.set_up(simulator, game)
 
 
+async def _keep_time(simulator: Simulator, redraw: Callable[[], Awaitable[None]]) -> None:
+    """The simulated clock stands still unless it is moved."""
+    while True:
+        await asyncio.sleep(1)
+        if await simulator.pass_time(1):
+            await simulator.when_free(redraw)
+
+
 async def serve(*, seed: int | None, open_browser: bool, game: str = "sr2") -> None:
     logging.basicConfig(level=logging.WARNING)
     others = listing((each.key for each in GAMES if each.key != game), "or")
@@ -35,5 +44,7 @@ async def serve(*, seed: int | None, open_browser: bool, game: str = "sr2") -> N
                 threading.Thread(target=webbrowser.open, args=(preview.url,), daemon=True).start()
             async with asyncio.TaskGroup() as tasks:
                 hosting = tasks.create_task(sample.Host(simulator).run(preview.refresh))
+                ticking = tasks.create_task(_keep_time(simulator, preview.refresh))
                 await preview.wait_closed()
                 hosting.cancel()
+                ticking.cancel()

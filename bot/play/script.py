@@ -5,6 +5,11 @@ import shlex
 from dataclasses import dataclass
 from itertools import takewhile
 
+from engine.core import durations
+from engine.core.errors import RuleError
+
+_LONGEST_WAIT = 3653 * durations.DAY
+
 
 class Malformed(Exception):
     """A line that is not in the script format."""
@@ -42,7 +47,12 @@ class Thread:
     members: tuple[str, ...] = ()
 
 
-Line = Faces | Slash | Click | Pick | Thread
+@dataclass(frozen=True)
+class Wait:
+    seconds: int
+
+
+Line = Faces | Slash | Click | Pick | Thread | Wait
 
 _OPTION = re.compile(r"([A-Za-z_]+):(.*)", re.DOTALL)
 _CURLY_VALUE = re.compile(r"(?<=[a-z]:)[\u201c\u201e]([^\u201c\u201d\"]*)[\u201c\u201d]")
@@ -63,10 +73,22 @@ def parse(line: str) -> Line | None:
     if member.lower() == "thread" and ":" in line:
         name, *members = _words(rest) or [""]
         return Thread(name, tuple(members))
+    if member.lower() == "wait" and ":" in line:
+        return _wait(rest.partition("#")[0])
     raise Malformed(
-        "expected `NAME: /command`, `NAME: click LABEL`, `NAME: pick LABEL`, `dice: FACES` "
-        "or `thread: NAME MEMBERS`"
+        "expected `NAME: /command`, `NAME: click LABEL`, `NAME: pick LABEL`, `dice: FACES`, "
+        "`wait: TIME` or `thread: NAME MEMBERS`"
     )
+
+
+def _wait(text: str) -> Wait:
+    try:
+        seconds = durations.read(text)
+    except RuleError as error:
+        raise Malformed(str(error)) from None
+    if seconds > _LONGEST_WAIT:
+        raise Malformed("one wait takes at most ten years")
+    return Wait(seconds)
 
 
 def _label(text: str) -> str:

@@ -17,7 +17,7 @@ from discord import app_commands
 from bot.client import Firefight
 from bot.play import transcript
 from bot.play.dice import ScriptedDice
-from bot.play.script import Click, Faces, Line, Malformed, Pick, Slash, Thread
+from bot.play.script import Click, Faces, Line, Malformed, Pick, Slash, Thread, Wait
 from engine.core.commands import Call
 from engine.services import Engine
 
@@ -62,6 +62,7 @@ class Simulator:
         self.members: dict[str, simcord.MemberActor] = {}
         self.errors = _Errors()
         self._refused = False
+        bot.engine.timers.clock = lambda: env.backend.clock.now().timestamp()
         self._watch(bot)
 
     @classmethod
@@ -116,10 +117,38 @@ class Simulator:
         if isinstance(line, Thread):
             await self._go_to(line)
             return None
+        if isinstance(line, Wait):
+            return await self._wait(line.seconds)
         try:
             return await self.watch(self._interact(line))
         except (_BadOption, simcord.OptionError) as error:
             return Result(False, "", str(error))
+
+    async def _wait(self, seconds: int) -> Result:
+        await self.env.settle(idle=0.001)
+        start = len(self.env.http_requests)
+        await self.pass_time(seconds)
+        await self.env.settle(idle=0.001)
+        self._check()
+        return Result(True, *transcript.texts(each.json for each in self.env.http_requests[start:]))
+
+    async def pass_time(self, seconds: float) -> bool:
+        """Move the clock on, doing each thing when it falls due. False if nothing did."""
+        timers, backend = self.bot.engine.timers, self.env.backend
+        end, done = timers.clock() + seconds, False
+        while (due := await timers.next_due()) is not None and due <= end:
+            backend.advance_clock(max(0, due - timers.clock()))
+            if not await self.bot.timekeeper.tick():
+                break
+            done = True
+        backend.advance_clock(max(0, end - timers.clock()))
+        return done
+
+    def _check(self) -> None:
+        if self.dice.fault:
+            raise Malformed(self.dice.fault)
+        if failures := [*self.errors.logged, *map(repr, self.env.errors)]:
+            raise Crash("\n".join(failures))
 
     async def _go_to(self, line: Thread) -> None:
         """Open the thread if it is new, and add the members who are named."""
@@ -149,10 +178,7 @@ class Simulator:
         start, queued = len(self.env.http_requests), list(self.dice.queue)
         self._refused = False
         answered = (await interaction).acknowledged
-        if self.dice.fault:
-            raise Malformed(self.dice.fault)
-        if failures := [*self.errors.logged, *map(repr, self.env.errors)]:
-            raise Crash("\n".join(failures))
+        self._check()
         if not answered:
             raise Crash("The bot did not answer.")
         if self._refused:

@@ -63,6 +63,10 @@ Verb = Literal[
     "end",
     "forecast",
     "adjust",
+    "queue",
+    "orders",
+    "say",
+    "timer",
 ]
 
 
@@ -85,6 +89,11 @@ def channel_link(channel: int) -> str:
 
 def timestamp(seconds: int) -> str:
     return f"{TIME}{seconds}{END}"
+
+
+def countdown(seconds: int) -> str:
+    """Mark a time that Discord shows as `in 3 hours`, and keeps current."""
+    return f"{TIME}{seconds} R{END}"
 
 
 class Button(Frozen):
@@ -229,3 +238,7 @@ class Reply:
     """If a private message's control was used, the private part takes that message's place."""
     stored: bool = False
     """The command changed something."""
+    because: str = ""
+    """What the pings are for, besides what the cards ask."""
+    kept_as: int = 0
+    """Its id in the outbox, from which it is posted unless it is reported as delivered."""

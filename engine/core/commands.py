@@ -66,6 +66,10 @@ _STATS = option(
     "Ratings and gear, separated by commas; /help shows an example for this game", free=True
 )
 _DRAIN_POOL = option("Magic Pool dice against the drain (you are asked), or 1 for a point of Edge")
+_QUEUE = option("Keep it in private, and do it when your turn comes")
+_REPEAT = option("Queue it for each of your turns in that Combat Turn or round")
+_OTHERWISE = option("For an order: whom instead, if the target is down by then; or anyone")
+_SAY = option("A line of your own, for the card and the log", free=True)
 _WHO = option("A fighter or a group", ...)
 
 
@@ -150,6 +154,10 @@ class Attack(Command):
     mods: str | None = _MODS
     times: int | None = option("Make the same attack this many times")
     actor: str | None = _AS
+    queue: bool | None = _QUEUE
+    repeat: bool | None = _REPEAT
+    otherwise: str | None = _OTHERWISE
+    say: str | None = _SAY
 
 
 class Soak(Command):
@@ -193,6 +201,20 @@ class Pass(Command):
     slash = "pass"
     to: str | None = option("GM: jump to a fighter, the next phase or the next turn")
     ticket: int | None = None
+    queue: bool | None = _QUEUE
+    repeat: bool | None = _REPEAT
+
+
+class SetTimer(Command):
+    slash, gm_only = "init timer", True
+    paused: bool = option("True stops the clock, and false gives the turn its whole time anew", ...)
+
+
+class TimeUp(Command):
+    """The turn's time has run out, and the bot passes it or plays it."""
+
+    slash, gm_only = "timeout", True
+    plays: bool = False
 
 
 class Auto(Command):
@@ -229,6 +251,9 @@ class Act(Command):
     target: str | None = option("To whom, or with what")
     actor: str | None = _AS
     ticket: int | None = None
+    queue: bool | None = _QUEUE
+    repeat: bool | None = _REPEAT
+    say: str | None = _SAY
 
 
 class Cast(Command):
@@ -240,6 +265,10 @@ class Cast(Command):
     drain_pool: str | None = _DRAIN_POOL
     mods: str | None = _MODS
     actor: str | None = _AS
+    queue: bool | None = _QUEUE
+    repeat: bool | None = _REPEAT
+    otherwise: str | None = _OTHERWISE
+    say: str | None = _SAY
 
 
 class Summon(Command):
@@ -268,7 +297,9 @@ class Count(Command):
 
 class Declare(Command):
     slash = "declare"
-    orders: str | None = option("Like: aim, attack Guard, move. Or same. Leave it out for a form")
+    orders: str | None = option(
+        "Like: aim, attack Guard. Or same, or none. Leave it out for a form, or what is queued"
+    )
     actor: str | None = option(
         "Whose: your fighter's, or for a GM an NPC, a group, or all enemies", name="as"
     )
@@ -277,6 +308,7 @@ class Declare(Command):
     ticket: int | None = None
     fighter: int | None = None
     together: str = ""
+    say: str | None = _SAY
 
 
 class Spend(Command):
@@ -345,6 +377,9 @@ class EndContest(Command):
 
 
 Contest = StartContest | RollContest | EndContest
+
+
+Queueable = Attack | Act | Cast | Pass
 
 
 class Undo(Command):

@@ -12,6 +12,7 @@ from engine.core.names import Names, called, key, stem
 from engine.core.switches import Rules
 from engine.core.text import items
 from engine.core.traits import Change
+from engine.core.waiting import LastTurn, Timer
 
 F = TypeVar("F", bound=Fighter)
 T = TypeVar("T", bound=Frozen)
@@ -80,6 +81,9 @@ class Encounter(Generic[F, T, P, R]):
     """The last round in which anyone acted or passed."""
     content: Content = field(default=PACKAGED, compare=False)
     """Like `rules`, it comes from the campaign."""
+    timer: Timer | None = None
+    last_turns: Mapping[int, LastTurn] = field(default_factory=dict)
+    """By a player's fighter."""
 
     def but(self, **changes: object) -> Self:
         """As `dataclasses.replace`, without running `__init__`: every `put` makes a copy."""

@@ -72,6 +72,10 @@ class Event(Frozen):
     def woundings(self) -> Sequence[Wounding]:
         return ()
 
+    def calls(self) -> Sequence[int | None]:
+        """Return the players whom it pings. None stands for the GMs."""
+        return ()
+
     def feats(self) -> Sequence[Feat]:
         """The rolls in it that the whole table saw."""
         return ()

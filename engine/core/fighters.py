@@ -10,6 +10,7 @@ from pydantic import Field
 from engine.core.errors import RuleError
 from engine.core.model import Frozen
 from engine.core.traits import Trait
+from engine.core.waiting import Queue
 
 Side = Literal["enemy", "ally"]
 Status = Literal["up", "out", "dead"]
@@ -88,6 +89,9 @@ class Fighter(Who):
     preferred_target: int | None = None
     manual: bool = False
     """`npc_turns` leaves its turns to the GM."""
+    queue: Queue | None = None
+    line: str = ""
+    """What they `say` with orders that a report has yet to tell."""
 
     @property
     def inert(self) -> bool:

@@ -100,6 +100,8 @@ class Game(
     """What a recap calls an attack that did damage."""
     help_lines: Sequence[str]
     """How a turn goes in this game."""
+    turns_recur: bool = False
+    """A fighter can have several turns in one round."""
     rerolls: bool = False
     """`/init roll` may be used again once the fight has begun."""
 

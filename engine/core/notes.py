@@ -1,5 +1,7 @@
 """Events that need only a sentence."""
 
+from typing import ClassVar, Literal
+
 from engine.core.cards import Card, Tone
 from engine.core.events import Event
 from engine.core.fighters import View, Who
@@ -50,6 +52,17 @@ class Interrupted(Did):
     """They take an action that they held, outside the order."""
 
     aside = "before"
+
+
+class Spoke(Event):
+    """A player's own line."""
+
+    aside: ClassVar[Literal["before", "after"] | None] = "before"
+    who: Who
+    words: str
+
+    def tell(self, view: View) -> Card | None:
+        return Card(title=f"💬 {view.name(self.who)}", lines=tuple(self.words.splitlines()))
 
 
 class PassedOver(Event):

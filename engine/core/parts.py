@@ -32,7 +32,10 @@ from engine.core.panels import ATTACK, SPEND_NOTHING, AvailableAction, PanelFiel
 from engine.core.step import Step
 
 NO_ODDS = "The bot works out no odds for that in this game."
-NO_ORDERS = "This game is played turn by turn, without orders. Use `/attack` and `/action`."
+NO_ORDERS = (
+    "This game is played turn by turn, without orders. Use `/attack` and `/action`; with "
+    "`queue:true` they wait for your turn."
+)
 
 
 class Answers(Generic[F, T, P, R]):
@@ -87,6 +90,10 @@ class Spending(Generic[F, T, P, R]):
 
 class Orders(Generic[F, T, P, R]):
     """Secret orders, for play by post."""
+
+    @property
+    def takes_orders(self) -> bool:
+        return type(self).declare is not Orders.declare
 
     def declare(self, step: Step[F, T, P, R], actors: Sequence[F], command: Declare, /) -> None:
         raise RuleError(NO_ORDERS)

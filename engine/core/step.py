@@ -48,6 +48,8 @@ class Step(Generic[F, T, P, R]):
         self.reworked: Reworking | None = None
         self.automatic = False
         """The move under way is one of an automatic turn."""
+        self.played_on = False
+        """The bot has made a move by itself."""
         self.automatic_attackers: set[int] = set()
         self.corrections: Mapping[int, str] = {}
         """By fighter: the `mods` that a Fix gives their automatic attacks."""
@@ -131,6 +133,7 @@ class Step(Generic[F, T, P, R]):
         try:
             with self.all_or_nothing():
                 yield
+            self.played_on = True
         finally:
             self.user, self.gm, self.view, self.overrules, self.actors, self.answered = own
             self.discreet, self.automatic = discreet, False

@@ -31,6 +31,16 @@ class Rules(Frozen):
     npc_turns: Literal["gm", "auto"] = Field(
         default="gm", description="The GM plays the NPCs' turns, or they play themselves"
     )
+    turn_timer: str = Field(
+        default="off",
+        pattern="^(off|([0-9]{1,2}[dhms]){1,4})$",
+        examples=["off", "5m", "12h", "24h"],
+        description="How long a turn may take, from a minute to 30 days",
+    )
+    on_timeout: Literal["remind", "pass", "auto"] = Field(
+        default="remind",
+        description="When the time is up, the bot reminds, passes, or plays the turn",
+    )
     open_table: Literal["off", "on"] = Field(
         default="off", description="Players see NPCs' numbers and hidden fighters"
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from engine.core.cards import Card
-from engine.core.commands import Attack, Auto, Cast, Command, Pass, Soak
+from engine.core.commands import Attack, Auto, Cast, Command, Pass, Soak, TimeUp
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.events import Event
@@ -14,7 +14,7 @@ from engine.core.game import AnyGame
 from engine.core.panels import SPEND_NOTHING
 from engine.core.step import AnyStep
 from engine.core.text import listing, some_of
-from engine.fight import moves, selection
+from engine.fight import moves, queued, selection, timers
 from engine.fight.outcomes import is_stalemate, outcome
 
 __all__ = ["Autopilot", "Stopped", "harm_in", "targets"]
@@ -92,7 +92,7 @@ class Autopilot:
     def __init__(self, game: AnyGame, step: AnyStep, run: Run) -> None:
         self._game, self._step, self._run = game, step, run
         self.moves = self.refusals = 0
-        self._hidden_wait = False
+        self._hidden_wait = self._obeys = self._idles = False
 
     def command(self, command: Auto) -> None:
         """Play one turn, as `/auto` does."""
@@ -104,7 +104,7 @@ class Autopilot:
         if outcome(fight, step.view):
             raise RuleError("One side is down, so there is no turn to play. `/init end` ends it.")
         if command.npcs_only:
-            self.run_on()
+            self.run_on(npcs=step.rules.npc_turns == "auto")
             if not self.moves:
                 raise RuleError("No NPC is up.")
             return
@@ -139,12 +139,50 @@ class Autopilot:
             raise NotAllowed(f"It is not {whose} turn, so there is none to play. Up now: {now}.")
         return up
 
-    def run_on(self) -> None:
-        """Play the NPCs' turns until a person is needed, or the fight is decided."""
+    def time_up(self, command: TimeUp) -> None:
+        """Answer what waits by default, and then pass the turn or play it."""
+        game, step, moment = self._game, self._step, self._step.fight.moment
+        by_post, hit = game.by_post(step.fight), any(d.fighter for d in step.fight.decisions)
+        what = "The bot plays the turn." if command.plays else "The turn passes."
+        if any(fighter.queue for fighter in game.up(step.fight)) and hit:
+            what = "The hits get their default answers."
+        step.emit(timers.TimedOut(awaited=timers.awaited(game, step.fight), what=what))
+        step.played_on = True
+        if hit:
+            self._make(_SOAK.but(everyone=True), None)
+        up = game.up(step.fight)
+        if step.fight.moment != moment or outcome(step.fight) or any(map(self._has_orders, up)):
+            return
+        self._hidden_wait, self._idles = True, not command.plays
+        if by_post and (command.plays or all(fighter.npc for fighter in up)):
+            self._give_orders(up)
+            # Players who have only now been asked get their own time.
+            if step.fight.moment != moment and any(not f.npc for f in game.up(step.fight)):
+                return
+        if by_post or not (command.plays and self.advance(lambda _: True)):
+            self.move_on()
+
+    def _has_orders(self, fighter: Fighter) -> bool:
+        return fighter.queue is not None and queued.is_due(self._game, self._step.fight, fighter)
+
+    def run_on(self, *, npcs: bool, decided: bool = False) -> None:
+        """Play queued orders, and with `npcs` the NPCs' turns, until a person is needed.
+
+        It stops when one side is down, unless the fight was `decided` before.
+        """
         game, step = self._game, self._step
-        start, self._hidden_wait = step.fight, True
-        while not outcome(step.fight) and self.advance(lambda f: f.npc and not f.manual):
-            if outcome(step.fight) or self._waits_for_a_person():
+        start, self._hidden_wait, self._obeys = step.fight, True, True
+
+        def is_over() -> bool:
+            return not decided and outcome(step.fight) is not None
+
+        def plays(fighter: Fighter) -> bool:
+            by_tactics = npcs and not decided and fighter.npc and not fighter.manual
+            return by_tactics or self._has_orders(fighter)
+
+        while not is_over() and self.advance(plays):
+            up = game.up(step.fight)
+            if is_over() or (up and not any(map(plays, up))):
                 return
             rounds = game.round(step.fight) - game.round(start)
             if rounds and is_stalemate(game, step.fight) and not self._has_players():
@@ -160,10 +198,6 @@ class Autopilot:
         fighters = self._step.fight.fighters.values()
         return any(not f.npc and f.status == "up" and not f.away for f in fighters)
 
-    def _waits_for_a_person(self) -> bool:
-        up = self._game.up(self._step.fight)
-        return bool(up) and all(not fighter.npc or fighter.manual for fighter in up)
-
     def advance(self, plays: Plays) -> bool:
         """Play the next turn, if it is that of a fighter who `plays`. False if it is not."""
         game, fight = self._game, self._step.fight
@@ -173,6 +207,8 @@ class Autopilot:
             if able:
                 return self._give_orders(able)
             return game.actions_spent(fight) and self._make(_PASS, None)
+        if ordered := [fighter for fighter in able if self._obeys and self._has_orders(fighter)]:
+            return self._take_turn(ordered[0], plays)
         # A slot that a player could take is left to them.
         if not able or any(not fighter.npc and not plays(fighter) for fighter in up):
             return False
@@ -193,14 +229,27 @@ class Autopilot:
     def _take_turn(self, first: Fighter, plays: Plays) -> bool:
         """Play a fighter and all who share their turn, and then pass. False if any must wait."""
         game, step, moment = self._game, self._step, self._step.fight.moment
-        self._play(first.id)
-        others = [fighter for fighter in game.up(step.fight) if fighter.id != first.id]
-        for other in filter(plays, others):
-            if step.fight.moment == moment:
-                self._play(other.id)
-        if step.fight.moment != moment or outcome(step.fight):
+        before = outcome(step.fight) if self._obeys else None
+        if not self._take_part(first.id):
+            return False
+        # In a slot that is still open, the others are those who could have taken it instead.
+        up = game.up(step.fight) if game.current(step.fight) else ()
+        others = [f for f in up if f.id != first.id and f.status == "up"]
+        done = [
+            plays(other) and (step.fight.moment != moment or self._take_part(other.id))
+            for other in others
+        ]
+        if step.fight.moment != moment or outcome(step.fight) != before:
             return True
-        return all(map(plays, others)) and self._make(_PASS, first)
+        return all(done) and self._make(_PASS, first)
+
+    def _take_part(self, fighter_id: int) -> bool:
+        """Play a fighter's orders or tactics. False if the orders no longer fit."""
+        fighter = self._step.fighter(fighter_id)
+        if self._obeys and self._has_orders(fighter):
+            return queued.play(self._game, self._step, fighter, self._run, self._carry_out)
+        self._play(fighter_id)
+        return True
 
     def _play(self, fighter_id: int) -> None:
         game, step = self._game, self._step
@@ -213,28 +262,36 @@ class Autopilot:
             if (fighter := step.fighter(fighter_id)).status != "up":
                 return
             lurks = fighter.hidden and not (fighter.last_attack or fighter.preferred_target)
-            foes = [] if lurks and self._hidden_wait else _Targets(step.fight, fighter)
+            waits = self._idles or (lurks and self._hidden_wait)
+            foes = [] if waits else _Targets(step.fight, fighter)
             if not any(self._make(move, fighter) for move in game.moves(step.fight, fighter, foes)):
                 return
 
     def _make(self, command: Command, fighter: Fighter | None) -> bool:
-        """Make a move as the fighter's own player would, or with None as a GM. False if refused."""
-        step = self._step
-        attacker = fighter.id if fighter and isinstance(command, Attack | Cast) else 0
-        if corrected := step.corrections.get(attacker):
-            command = command.but(mods=", ".join(some_of(vars(command)["mods"], corrected)))
+        """Try a move. False if it is refused, unless that is over a Fix's modifier."""
         try:
-            with step.given_by(fighter.owner if fighter else None):
-                self._run(self._game, step, command)
+            self._carry_out(command, fighter)
         except RuleError:
-            if corrected:
+            if self._step.corrections.get(_attacker(command, fighter)):
                 raise
             self.refusals += 1
             return False
+        return True
+
+    def _carry_out(self, command: Command, fighter: Fighter | None) -> None:
+        """Make a move as the fighter's own player would, or with None as a GM."""
+        step, attacker = self._step, _attacker(command, fighter)
+        if corrected := step.corrections.get(attacker):
+            command = command.but(mods=", ".join(some_of(vars(command)["mods"], corrected)))
+        with step.given_by(fighter.owner if fighter else None):
+            self._run(self._game, step, command)
         self.moves += 1
         if attacker:
             step.automatic_attackers.add(attacker)
-        return True
+
+
+def _attacker(command: Command, fighter: Fighter | None) -> int:
+    return fighter.id if fighter and isinstance(command, Attack | Cast) else 0
 
 
 def harm_in(fight: AnyEncounter) -> int:

@@ -73,8 +73,9 @@ def act(game: AnyGame, step: AnyStep, command: Act) -> None:
     pass_if_spent(game, step)
 
 
-def pass_if_spent(game: AnyGame, step: AnyStep) -> None:
-    if step.rules.auto_pass == "on" and not step.automatic and game.actions_spent(step.fight):
+def pass_if_spent(game: AnyGame, step: AnyStep, *, always: bool = False) -> None:
+    wanted = always or step.rules.auto_pass == "on"
+    if wanted and not step.automatic and game.actions_spent(step.fight):
         _pass(game, step, None)
 
 

@@ -1,12 +1,12 @@
 """Play by post: giving orders."""
 
 from engine.core.commands import Declare
-from engine.core.errors import Stale
+from engine.core.errors import RuleError, Stale
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
 from engine.core.names import key, stem
 from engine.core.step import AnyStep
-from engine.fight import moves, selection
+from engine.fight import moves, queue_text, selection
 
 _FOES = ("enemy", "enemies", "npcs", "opponents", "all")
 
@@ -30,11 +30,19 @@ def served_by_form(game: AnyGame, step: AnyStep, first: Fighter, together: str) 
 
 
 def declare(game: AnyGame, step: AnyStep, command: Declare) -> None:
+    if command.orders is None and command.answers is None:
+        raise RuleError("`say` goes with `orders`. Give both.")
+    if queue_text.is_a_change(game, step, command):
+        queue_text.change(game, step, command)
+        return
     if command.fighter is None:
         actors = ordered(game, step, command.actor)
     elif first := step.fight.fighters.get(command.fighter):
         actors = served_by_form(game, step, first, command.together)
     else:
         raise Stale("That fighter has left the fight.")
+    if not command.say:  # A line goes with the orders that these replace.
+        for actor in (each for each in actors if each.line):
+            step.put(actor.but(line=""))
     game.declare(step, step.acting(actors), command)
     moves.pass_if_spent(game, step)

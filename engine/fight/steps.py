@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.core import commands, trace
 from engine.core.campaign import Character
-from engine.core.commands import Command, End, Soak, Spend
+from engine.core.commands import Command, End, Queueable, Soak, Spend
 from engine.core.dice import Dice, FairSource
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import NotAllowed, RuleError
@@ -26,10 +26,14 @@ from engine.fight import (
     orders,
     participants,
     party,
+    prose,
+    queued,
     selection,
+    timers,
     upkeep,
 )
 from engine.fight.automatic import Autopilot
+from engine.fight.outcomes import outcome
 from engine.fight.participants import Npc
 from engine.systems import game_of
 
@@ -43,6 +47,8 @@ STEPS: dict[type[Command], Callable[[AnyGame, AnyStep, Any], None]] = {
     commands.Act: moves.act,
     commands.Pass: moves.pass_turn,
     commands.Auto: lambda game, step, command: autopilot(game, step).command(command),
+    commands.TimeUp: lambda game, step, command: autopilot(game, step).time_up(command),
+    commands.SetTimer: timers.set_timer,
     commands.Adjust: balancing.adjust,
     commands.Soak: decisions.soak,
     commands.Declare: orders.declare,
@@ -74,6 +80,7 @@ _TURN_TAKING = (
     commands.Contest,
     commands.Pass,
 )
+_SPEAKING = (commands.Attack, commands.Act, commands.Cast, commands.Declare)
 _IN_A_TURN = (*_TURN_TAKING, Spend)
 
 
@@ -108,7 +115,9 @@ class Result:
     plays: tuple[Play, ...]
     """What Fix needs to make the move again; nothing if it changes who is in the fight."""
     automatic: bool = False
-    """It holds attacks that the tactics chose."""
+    """It holds attacks that the tactics chose, or that were queued."""
+    played_on: bool = False
+    """The bot made moves by itself."""
 
 
 def apply(fight: AnyEncounter, move: Move, dice: Dice) -> Result:
@@ -136,8 +145,7 @@ def apply(fight: AnyEncounter, move: Move, dice: Dice) -> Result:
         isinstance(command, commands.Add) and party.add(game, step, command, move.characters)
     ):
         carry_out(game, step, command)
-    if fight.rules.npc_turns == "auto":
-        run_on(game, fight, step, command)
+    run_on(game, fight, step, command, npcs=fight.rules.npc_turns == "auto")
     return result_of(game, fight, step, command)
 
 
@@ -145,23 +153,36 @@ def autopilot(game: AnyGame, step: AnyStep) -> Autopilot:
     return Autopilot(game, step, _run)
 
 
-def run_on(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> None:
-    """Play the NPCs' turns that follow a move, as part of its step."""
+def run_on(
+    game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command, *, npcs: bool
+) -> None:
+    """Play the queued orders, and with `npcs` the NPCs' turns, that follow a move in its step."""
     fight = step.fight
+    if not (npcs or any(fighter.queue for fighter in fight.fighters.values())):
+        return
     if not fight.open or not game.round(fight):
         return
     # A GM who has begun an NPC's turn by hand may finish it.
     by_hand = step.gm and fight.moment == before.moment and not game.by_post(fight)
-    if isinstance(command, commands.Roll) or (by_hand and isinstance(command, _IN_A_TURN)):
+    if by_hand and isinstance(command, _IN_A_TURN) and not is_queued(command):
         return
-    if not (isinstance(command, commands.Auto) and command.npcs_only):
-        autopilot(game, step).run_on()
+    if not (isinstance(command, commands.Roll) or vars(command).get("npcs_only")):
+        decided = outcome(before) is not None and outcome(fight) is not None
+        autopilot(game, step).run_on(npcs=npcs, decided=decided)
+
+
+def is_queued(command: Command) -> bool:
+    given = vars(command)
+    return bool(given.get("queue") or given.get("repeat"))
 
 
 def result_of(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> Result:
     traced, played = trace.of_step(before, step), plays(game, before, step, command)
     automatic = bool(step.automatic_attackers) and not game.by_post(before)
-    return Result(step.fight, step.events, _actors(step), step.discreet, traced, played, automatic)
+    actors = _actors(step)
+    return Result(
+        step.fight, step.events, actors, step.discreet, traced, played, automatic, step.played_on
+    )
 
 
 def carry_out(game: AnyGame, step: AnyStep, command: Command) -> None:
@@ -184,11 +205,37 @@ def carry_out(game: AnyGame, step: AnyStep, command: Command) -> None:
 
 
 def _run(game: AnyGame, step: AnyStep, command: Command) -> None:
+    if isinstance(command, Queueable) and not _is_done_now(game, step, command):
+        queued.give(game, step, command, _run)
+        return
+    if isinstance(command, _SPEAKING) and command.say:
+        prose.say(game, step, command)
     if isinstance(command, _TURN_TAKING) and (number := game.round(step.fight)):
         step.fight = step.fight.but(played=number)
     STEPS[type(command)](game, step, command)
     decisions.give_standing_answers(game, step)
     upkeep.after(step, command)
+    if isinstance(command, commands.Act) and is_queued(command) and not game.by_post(step.fight):
+        moves.pass_if_spent(game, step, always=True)
+
+
+def _is_done_now(game: AnyGame, step: AnyStep, command: Queueable) -> bool:
+    """Tell whether a command goes to its rule rather than to a queue."""
+    if not is_queued(command):
+        if vars(command).get("otherwise") and not game.by_post(step.fight):
+            raise RuleError(
+                "`otherwise` is for orders that wait. Add `queue:true`, or leave it out."
+            )
+        return True
+    if game.by_post(step.fight) and step.fight.open:
+        if isinstance(command, commands.Pass):
+            raise RuleError("To do nothing in this round, use `/declare orders:wait`.")
+        return True  # Every order waits for the report.
+    if not isinstance(command, commands.Act) or command.repeat:
+        return False
+    # An action in one's own turn, such as aiming, leaves room for the attack that follows.
+    actors = selection.actors(game, step, command.actor)
+    return all(queued.is_for_now(game, step.fight, f) and not f.queue for f in actors)
 
 
 def _actors(step: AnyStep) -> tuple[int, ...]:

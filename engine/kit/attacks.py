@@ -12,15 +12,35 @@ from engine.core.notes import Did
 from engine.core.step import Step
 from engine.core.text import items, listing
 
-__all__ = ["check_target", "each", "name_spared", "no_target", "one_or_two", "shares", "targets"]
+__all__ = [
+    "check_target",
+    "each",
+    "name_spared",
+    "no_target",
+    "one_or_two",
+    "second_choices",
+    "shares",
+    "targets",
+]
 
 V = TypeVar("V")
+_ANYONE = ("anyone", "anybody", "any", "anyfoe")
 
 
 def targets(step: Step[F, T, P, R], text: str | None, *, groups: bool = False) -> list[F]:
     """Return the fighters who are named. With `groups`, a group's name means all its members."""
     names = step.fight.names_in(text, step.view) if text else []
     return [f for name in names for f in (step.find_all(name) if groups else [step.find(name)])]
+
+
+def second_choices(step: Step[F, T, P, R], attacker: F, text: str | None) -> tuple[int, ...]:
+    """Read `otherwise`: fighters or groups, or `anyone` for every foe in sight."""
+    if key(text or "") in _ANYONE and not step.fight.exactly(text or "", step.view):
+        return tuple(foe.id for foe in step.fight.foes(attacker.side, step.fight.view()))
+    found = targets(step, text, groups=True)
+    for target in found:
+        check_target(attacker, target)
+    return tuple(dict.fromkeys(target.id for target in found))
 
 
 def no_target(step: Step[F, T, P, R], attacker: F) -> RuleError:

@@ -47,6 +47,8 @@ def _live(mark: re.Match[str]) -> str:
     """Name a user in words if we can: a client that has not met them would show a bare id."""
     if mark["kind"] == USER and mark["name"]:
         return _literal(spelled(mark))
+    if mark["kind"] == TIME and mark["name"]:
+        return f"<t:{mark['to']}:R>"
     return _LIVE[mark["kind"]].format(mark["to"])
 
 

@@ -65,7 +65,7 @@ def notice(text: str) -> Message:
     return Message(content=clip(f"⚠️ {markdown(text)}", CONTENT))
 
 
-def messages(cards: Iterable[Card], pings: Sequence[int] = ()) -> list[Message]:
+def messages(cards: Iterable[Card], pings: Sequence[int] = (), because: str = "") -> list[Message]:
     """Everything on the cards, over as many messages as it takes."""
     cards = list(cards)
     laid: list[Message] = []
@@ -81,14 +81,15 @@ def messages(cards: Iterable[Card], pings: Sequence[int] = ()) -> list[Message]:
     if laid and pings:
         laid[0].pings = pings[:50]
         called = " ".join(f"<@{user}>" for user in laid[0].pings)
-        laid[0].content = f"{called} {_reason(cards)}"
+        laid[0].content = f"{called} {_reason(cards, because)}"
     return laid
 
 
-def _reason(cards: Sequence[Card]) -> str:
+def _reason(cards: Sequence[Card], because: str) -> str:
     """Say what a ping is for, since a phone's notification shows no embeds."""
-    asking = [card for card in cards if card.tone in ("turn", "waiting") and card.title]
-    titles = [card.title for card in asking] or [c.title for c in cards if c.title][-1:]
+    asking = [card for card in cards if card.tone in ("turn", "waiting") and not card.tag]
+    titles = [title for title in (because, *(card.title for card in asking)) if title]
+    titles = titles or [c.title for c in cards if c.title][-1:]
     return clip(" · ".join(map(markdown, titles)), TITLE)
 
 

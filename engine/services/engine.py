@@ -20,6 +20,7 @@ from engine.services.campaign.restore import CampaignImports
 from engine.services.campaign.servers import Servers
 from engine.services.compendium import changes, showing
 from engine.services.encounter import fix, forecasts, lifecycle, remote_end
+from engine.services.encounter.timers import Timers
 from engine.services.encounter.trackers import Posted, Trackers
 from engine.services.encounter.undo import undo
 from engine.services.history import exports, log
@@ -57,11 +58,12 @@ class Engine:
 
     check_size = staticmethod(check_size)
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, now: Callable[[], float] = time.time) -> None:
         self._table = table
         self._database = table.database
         self.clock = table.clock
         self.trackers = Trackers(table.database, table.recent)
+        self.timers = Timers(table, now)
         self.taps = Taps(table, self.run)
         self.servers = Servers(table)
         self.imports = CampaignImports(table)
@@ -79,9 +81,11 @@ class Engine:
         dice: Source | None = None,
         clock: Callable[[], float] = time.monotonic,
         read_only: bool = False,
+        now: Callable[[], float] = time.time,
     ) -> "Engine":
+        """Open the database. `clock` measures how long things take, and `now` is Unix time."""
         database = await Database.open(path, read_only=read_only)
-        return cls(Table(database, dice or FairSource(), clock))
+        return cls(Table(database, dice or FairSource(), clock), now)
 
     def forget_idle_fights(self) -> None:
         """Drop idle fights from memory. They are read again when they are next played."""
@@ -121,6 +125,12 @@ class Engine:
         async def work(scene: CommandContext, dice: Dice) -> Outcome:
             if guard:
                 await guard(scene)
+            outcome = await carry_out(scene, dice)
+            if isinstance(command, commands.SetRule):
+                await self.timers.follow_rules(scene.sql, outcome.trackers)
+            return await self.timers.keep(scene, command, outcome, dice.entry)
+
+        async def carry_out(scene: CommandContext, dice: Dice) -> Outcome:
             if isinstance(command, commands.Fix):
                 return await fix.fix(scene, dice, command)
             if isinstance(command, commands.Adjust) and command.saved:

@@ -6,10 +6,13 @@ from functools import cache
 from sqlite3 import Row
 from typing import Any, Generic, NamedTuple
 
+from pydantic import Field
+
 from engine.core.campaign import Settings
 from engine.core.encounter import AnyEncounter, Decision, Effect, Encounter, P, T
 from engine.core.game import AnyGame
 from engine.core.model import Frozen
+from engine.core.waiting import LastTurn, Timer, due_of
 from engine.store import documents
 from engine.store.recent import Stamp
 from engine.store.sql import Sql
@@ -20,6 +23,11 @@ _SELECT = """
     SELECT e.*, c.doc AS settings,
         (SELECT group_concat(doc, char(10)) FROM fighters WHERE encounter = e.id) AS fighters
     FROM encounters e JOIN campaigns c ON c.id = e.campaign
+"""
+_VENUES = """
+    SELECT e.id, e.guild, channel, home, place, json_extract(c.doc, '$.data.gms[0]')
+    FROM encounters e JOIN campaigns c ON c.id = e.campaign
+    JOIN log ON log.id = (SELECT min(id) FROM log WHERE encounter = e.id) WHERE open
 """
 
 
@@ -33,6 +41,8 @@ class Header(Frozen, Generic[T, P]):
     effects: tuple[Effect, ...] = ()
     moment: int
     played: int | None = None
+    timer: Timer | None = None
+    last_turns: dict[int, LastTurn] = Field(default_factory=dict)
 
 
 _IN_THE_HEADER = tuple(Header.model_fields)
@@ -118,6 +128,8 @@ def save(sql: Sql, before: AnyEncounter, after: AnyEncounter, changed: Iterable[
     )
     if after.open != before.open:
         sql.later("UPDATE encounters SET open = ? WHERE id = ?", after.open, after.id)
+    if (due := due_of(after.timer)) != due_of(before.timer):
+        set_due(sql, after.id, due)
     for i in changed:
         if fighter := after.fighters.get(i):
             sql.later(
@@ -129,6 +141,23 @@ def save(sql: Sql, before: AnyEncounter, after: AnyEncounter, changed: Iterable[
             )
         else:
             sql.later("DELETE FROM fighters WHERE encounter = ? AND id = ?", after.id, i)
+
+
+def set_due(sql: Sql, encounter: int, at: int | None) -> None:
+    sql.later("UPDATE encounters SET due = ? WHERE id = ?", at, encounter)
+
+
+async def soonest(sql: Sql, count: int) -> list[tuple[int, int, int]]:
+    """List the next timers, each as its time, its encounter and that one's revision.
+
+    A timer stands still while the fight has something to tell that nobody has seen.
+    """
+    rows = await sql.rows(
+        "SELECT due, id, revision FROM encounters WHERE due NOT NULL AND open "
+        "AND id NOT IN (SELECT encounter FROM outbox) ORDER BY due LIMIT ?",
+        count,
+    )
+    return [(row[0], row[1], row[2]) for row in rows]
 
 
 async def touch_open(sql: Sql, campaign: int) -> tuple[int, ...]:
@@ -165,15 +194,14 @@ class Venue(NamedTuple):
 
 async def venues(sql: Sql, *, campaign: int = 0, channel: int = 0) -> list[Venue]:
     """List the open fights of a campaign, or those in a channel and its threads."""
-    rows = await sql.rows(
-        "SELECT e.id, e.guild, channel, home, place, json_extract(c.doc, '$.data.gms[0]') "
-        "FROM encounters e JOIN campaigns c ON c.id = e.campaign "
-        "JOIN log ON log.id = (SELECT min(id) FROM log WHERE encounter = e.id) "
-        "WHERE open AND (e.campaign = ?1 OR ?2 IN (channel, home)) ORDER BY e.id",
-        campaign,
-        channel,
-    )
+    query = f"{_VENUES} AND (e.campaign = ?1 OR ?2 IN (channel, home)) ORDER BY e.id"
+    rows = await sql.rows(query, campaign, channel)
     return [Venue(*row) for row in rows]
+
+
+async def venue(sql: Sql, encounter: int) -> Venue | None:
+    row = await sql.row(f"{_VENUES} AND e.id = ?", encounter)
+    return Venue(*row) if row else None
 
 
 async def systems(sql: Sql, campaign: int) -> dict[int, str]:

@@ -285,6 +285,12 @@ async def traces(sql: Sql, encounter: int) -> list[Trace]:
     return list(timeline.standing(read_traces(rows)).values())
 
 
+async def traces_after(sql: Sql, encounter: int, entry: int, count: int) -> list[tuple[int, Trace]]:
+    """Return the newest of a fight's steps since that entry, in order."""
+    query = f"{_TRACES} AND id > ? ORDER BY id DESC LIMIT ?"
+    return read_traces(reversed(await sql.rows(query, encounter, entry, count)))
+
+
 async def replacements(
     sql: Sql, encounter: int | None, after: int, count: int = REPLACEMENTS
 ) -> list[tuple[int, Trace]]:

@@ -53,6 +53,7 @@ RULINGS = {
     commands.SetField: 3,
     commands.Undo: 3,
     commands.Auto: 4,
+    commands.SetTimer: 0.3,
     commands.End: 0.3,
     commands.Start: 1,
 }
@@ -102,6 +103,9 @@ class Play:
             usual = name in ("target", "orders", "against") and kind is not commands.Spend
             wanted = field.is_required() or usual or self.random.random() < 0.15
             wanted &= name not in ("answers", "fighter", "together")
+            wanted &= self.rulings or name not in ("queue", "repeat")
+            if name == "otherwise":
+                wanted = options.get("queue") or (self.game.takes_orders and wanted)
             if wanted and (self.rulings or (kind, name) != (commands.Pass, "to")):
                 options[name] = self._value(kind, name, str(field.annotation), options)
         fight = self.t.fight

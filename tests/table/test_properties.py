@@ -57,9 +57,13 @@ def attempt(t, who, command):
 
 
 def without_ids(fight):
-    """Undo restores everything but the ids that buttons carry."""
-    fighters = {i: fighter.but(offer=0) for i, fighter in fight.fighters.items()}
+    """Undo restores everything but the ids that buttons carry, and the time of day."""
+    fighters = {
+        i: f.but(offer=0, queue=f.queue and f.queue.but(not_at=0))
+        for i, f in fight.fighters.items()
+    }
     decisions = [decision.but(id=0) for decision in fight.decisions]
+    fight = replace(fight, timer=None, last_turns={})
     return replace(fight, moment=0, counter=0, decisions=decisions, fighters=fighters)
 
 
@@ -69,6 +73,11 @@ def test_what_always_holds(t, system, seed, outcomes):
     play = Play(t, system, seed, rulings=True)
     history, accepted, echoed = [], Counter(), False
     for _ in range(STEPS):
+        if play.random.random() < 0.05 and t.fight.timer:
+            for said in t.later(t.fight.timer.period * 2 // 3):
+                assert echoed or SECRET not in said.public
+                check_message(messages(said.reply.public, said.reply.pings)[0])
+            history.clear()
         who, command = play.next()
         before, commits = t.fight, t.commits()
         named_it = SECRET in command.model_dump_json()

@@ -47,7 +47,7 @@ INNOCENT = re.compile(
     r"|<style>.*?</style>|<svg.*?</svg>",
     re.S,
 )
-FREE_TEXT = ("name", "target", "mods", "what", "orders", "modifier")
+FREE_TEXT = ("name", "target", "mods", "what", "orders", "modifier", "say")
 COMPLETED = [
     (command.qualified_name, option.display_name)
     for cog in COGS

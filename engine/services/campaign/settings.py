@@ -10,6 +10,7 @@ from engine.core.errors import RuleError
 from engine.core.names import Names, key, valid_name
 from engine.core.switches import Switch
 from engine.core.text import listing, quote, yes_or_no
+from engine.fight import timers
 from engine.services import access
 from engine.services.events import Announced, Appointed, RuleSet
 from engine.services.library.characters import system_of
@@ -105,6 +106,8 @@ async def set_rule(scene: CommandContext, command: SetRule) -> Outcome:
 
 def _value(switch: Switch, typed: str) -> str:
     value = typed.lower().removeprefix("+")
+    if switch.name == "turn_timer":
+        return timers.read(typed)
     if switch.pattern:
         if not re.fullmatch(switch.pattern, value := re.sub(" ?[/, ] ?", "/", value)):
             example = switch.values[0]

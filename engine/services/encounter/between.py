@@ -32,6 +32,7 @@ def outcome_of(scene: CommandContext, result: Result) -> Outcome:
         discreet=result.discreet,
         actors=result.actors,
         automatic=result.automatic,
+        played_on=result.played_on,
     )
 
 

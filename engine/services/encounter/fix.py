@@ -9,7 +9,19 @@ from dataclasses import replace
 
 from engine.core import trace
 from engine.core.cards import Card, Form, Input, Option, Tag
-from engine.core.commands import Attack, Auto, Begin, Fix, Pass, Soak, Spend, typed
+from engine.core.commands import (
+    Attack,
+    Auto,
+    Begin,
+    Declare,
+    Fix,
+    Pass,
+    SetTimer,
+    Soak,
+    Spend,
+    TimeUp,
+    typed,
+)
 from engine.core.dice import Dice
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
@@ -31,7 +43,7 @@ from engine.table import CommandContext, Outcome
 REACH = 12
 """How many steps back a result can lie."""
 _KINDS = {kind.slash: kind for kind in steps.STEPS}
-_BY_FIGHTER = (Pass.slash, Auto.slash, Begin.slash)
+_BY_FIGHTER = (Pass.slash, Auto.slash, Begin.slash, TimeUp.slash)
 """The commands whose attacks are those of orders or of automatic turns."""
 _INSTEAD = "Use `/undo`, or set things right with `/damage` and `/heal`."
 
@@ -161,7 +173,9 @@ def _answer_again(game: AnyGame, step: AnyStep, play: Play, command: Soak) -> No
 def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, Play]:
     game, command = game_of(fight.system), _KINDS[play.slash].model_validate(play.options)
     step = Step(fight, dice.again(play.dice, play.entry), play.user, gm=play.gm)
-    if not isinstance(command, Soak | Spend) and steps.up(game, fight) != play.up:
+    at_any_time = isinstance(command, Soak | Spend | SetTimer) or steps.is_queued(command)
+    at_any_time |= isinstance(command, Declare) and not game.by_post(fight) and not play.dice
+    if not at_any_time and steps.up(game, fight) != play.up:
         raise Stale("Someone else is up now.")
     if (
         isinstance(command, Spend)
@@ -169,7 +183,7 @@ def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, P
         and (holder := fight.fighters.get(play.about or 0))
     ):
         command = command.but(actor=holder.name)
-    if play.slash == Auto.slash or (play.runs_on and not game.by_post(fight)):
+    if play.slash == Auto.slash or not game.by_post(fight):
         step.corrections = dict(play.orders)
     else:
         for fighter, mods in play.orders:
@@ -179,8 +193,7 @@ def _play_again(fight: AnyEncounter, dice: Dice, play: Play) -> tuple[AnyStep, P
         _answer_again(game, step, play, command)
     else:
         steps.carry_out(game, step, command)
-    if play.runs_on:
-        steps.run_on(game, fight, step, command)
+    steps.run_on(game, fight, step, command, npcs=play.runs_on)
     return step, play.but(dice=(*step.dice.thrown, *step.dice.kept))
 
 

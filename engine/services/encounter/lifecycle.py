@@ -90,6 +90,8 @@ async def take_step(scene: CommandContext, dice: Dice, command: Command) -> Outc
 
 
 def _move(scene: CommandContext, command: Command) -> Move:
+    if isinstance(command, commands.TimeUp) and not scene.call.user:
+        return Move(command)
     if command.gm_only:
         access.check_gm(scene, f"use `/{command.slash}`")
     return Move(command, scene.call.user, scene.gm, user_name=scene.call.user_name)

@@ -139,4 +139,7 @@ def with_fresh_buttons(restored: AnyEncounter, now: AnyEncounter) -> AnyEncounte
     moment = fresh(restored.moment)
     decisions = tuple(decision.but(id=fresh(decision.id)) for decision in restored.decisions)
     fighters = {i: f.but(offer=fresh(f.offer)) for i, f in restored.fighters.items()}
+    for i, fighter in fighters.items():
+        if fighter.queue and fighter.queue.not_at == restored.moment:
+            fighters[i] = fighter.but(queue=fighter.queue.but(not_at=moment))
     return replace(restored, moment=moment, decisions=decisions, fighters=fighters, counter=counter)

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-from engine.core.cards import Button, Card, bold
-from engine.core.commands import Attack, Cast, Summon
+from engine.core.cards import Button, Card, Form, Input, bold
+from engine.core.commands import Attack, Cast, Summon, typed
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.odds import percent
 from engine.core.panels import PanelField, Pick
 from engine.core.text import dotted, listing, some_of, split
-from engine.fight import last_attack, moves, selection, steps
+from engine.fight import last_attack, moves, queued, selection, steps
 from engine.services.ui import odds, panel_menus
 from engine.store.panels import Panel
 from engine.systems import game_of
@@ -77,6 +77,16 @@ def _who(fight: AnyEncounter, view: View, now: str) -> PanelField:
     return PanelField("actor", now, picks)
 
 
+def _second_choice(fight: AnyEncounter, actor: Fighter, command: Attack | Cast) -> list[PanelField]:
+    """Offer `otherwise` for an order that waits for a report."""
+    foes = [foe.name for foe in fight.foes(actor.side, fight.view()) if foe.name != command.target]
+    if not foes or not game_of(fight.system).by_post(fight):
+        return []
+    picks = [Pick(name, {"otherwise": name}) for name in ("anyone", *foes)]
+    nobody = Pick("nobody", {"otherwise": ""}, "if the target is down, the attack is not made")
+    return [PanelField("otherwise", command.otherwise or "nobody", [nobody, *picks])]
+
+
 def _dials(fight: AnyEncounter, view: View, panel: Panel) -> list[PanelField]:
     game, command = game_of(fight.system), command_of(panel)
     first, *squad = actors = _actors(fight, view, command.actor)
@@ -101,6 +111,7 @@ def _dials(fight: AnyEncounter, view: View, panel: Panel) -> list[PanelField]:
         who,
         PanelField("target", command.target or "nobody", picks, many),
         *(each for each in own if each.name != "target"),
+        *_second_choice(fight, first, command),
     ]
 
 
@@ -177,7 +188,9 @@ def refusal(
     game, step = game_of(fight.system), steps.dry_run(fight, view)
     try:
         selection.check_options(game, fight.system, command)
-        if isinstance(command, Cast):
+        if steps.is_queued(command):
+            steps.carry_out(game, step, command)
+        elif isinstance(command, Cast):
             moves.cast(game, step, command)
         elif isinstance(command, Summon):
             moves.summon(game, step, command)
@@ -209,11 +222,36 @@ def _odds(
     return [found[0].title, *odds.lines(found[0]), dotted(*later)], odds.footer(fight, found)
 
 
+def _is_early(
+    fight: AnyEncounter, view: View, actor: Fighter, command: Attack | Cast | Summon
+) -> bool:
+    """Tell whether a player is setting up a later turn, and cannot act now."""
+    game = game_of(fight.system)
+    if isinstance(command, Summon) or game.by_post(fight) or actor.npc:
+        return False
+    if queued.is_for_now(game, fight, fight.body_of(actor)):
+        return False
+    return steps.is_queued(command) or bool(refusal(fight, view, command, strictly=True))
+
+
+def say_form(ticket: int, panel: Panel) -> Form:
+    about = "It goes on the card and into the log"
+    box = Input(name="say", label="Your line", about=about, text=panel.options.get("say", ""))
+    return Form(title="Say something", verb="say", ticket=ticket, inputs=(box,))
+
+
+def saying(panel: Panel, words: str) -> Panel:
+    return _with(panel, {"say": typed(words)}).but(notices=())
+
+
 def card(
     fight: AnyEncounter, view: View, ticket: int, panel: Panel, *, with_odds: bool = True
 ) -> Card:
     game, command, dials = game_of(fight.system), command_of(panel), _dials(fight, view, panel)
-    actors, why = _actors(fight, view, command.actor), refusal(fight, view, command)
+    actors = _actors(fight, view, command.actor)
+    early = _is_early(fight, view, actors[0], command)
+    meant = command.but(queue=True) if early else command
+    why = refusal(fight, view, meant)
     label, verb, twice = "Cast", f"casts {panel.options.get('spell')} on", False
     lines, footer = list[str](), ""
     whom = command.spirit if isinstance(command, Summon) else listing(split(command.target or ""))
@@ -225,7 +263,7 @@ def card(
             lines += (line for each in found for line in (bold(each.title), *odds.lines(each)))
     else:
         label, verb = "Add the order" if game.by_post(fight) else "Fire", "attacks"
-        twice = not command.times and not refusal(fight, view, command.but(times=2), strictly=True)
+        twice = not command.times and not refusal(fight, view, meant.but(times=2), strictly=True)
         lines = ["These odds take too long for the panel. `/odds` gives them."]
         if with_odds:
             lines, footer = _odds(fight, view, command, twice=twice)
@@ -234,6 +272,14 @@ def card(
     both = Button(
         label=f"{label} twice{spent and f'{spent} each'}", verb="fire", ticket=ticket, argument="2"
     )
+    buttons = [fire, both] if twice else [fire]
+    if early:
+        later = Button(label="When my turn comes", verb="queue", ticket=ticket, primary=True)
+        again = later.but(label="Twice when my turn comes", argument="2", primary=False)
+        buttons = [later, *([again] if twice else []), fire.but(primary=False)]
+    if not isinstance(command, Summon):
+        buttons.append(Button(label="Say…", verb="say", ticket=ticket))
+        lines += some_of(command.say and f"💬 {command.say}")
     notices = (f"↪️ {notice}" for notice in panel.notices)
     who = f"{command.actor} x{len(actors)}" if len(actors) > 1 else actors[0].name
     return Card(
@@ -242,5 +288,5 @@ def card(
         footer=footer,
         tone="turn",
         menus=panel_menus.of(ticket, panel, dials),
-        buttons=(fire, both) if twice else (fire,),
+        buttons=tuple(buttons),
     )

@@ -28,6 +28,12 @@ _GM_ONLY = {
     "forecast",
 }
 _ODDS_OF = {"what": "roll", "tn": "roll", "vs": "roll", "spell": "cast", "spirit": "summon"}
+_QUEUE_CHANGES = {
+    "none": "drops what is queued",
+    "repeat": "on each turn of that round",
+    "once": "on the next turn only",
+    "otherwise anyone": "if the target is down",
+}
 _FIGHTER_OPTIONS = {"who", "target", "as", "surprised", "against", "helpers"}
 
 
@@ -107,11 +113,22 @@ async def _offered(
     if command == "give" and option != "to" and not fight.open:
         fight = between.with_guests(fight, between.lootable(scene, fight))
     view = fight.view(scene.call.user, gm=scene.gm)
+    if option == "otherwise" or (option == "orders" and not game.takes_orders):
+        return _for_orders(fight, view, option, _subject(game, fight, view, command, filled))
     found = _in_play(game.with_content(scene.content), fight, view, command, option, filled)
     if command in ("roll", "odds") and option in ("as", "vs") and not fight.open:
         npcs = await lookup.opponents_like(scene, typed, game)
         return [*found, *(Choice(npc.name, "saved") for npc in npcs if not npc.kept.roster)]
     return found
+
+
+def _for_orders(
+    fight: AnyEncounter, view: View, option: str, subject: Fighter | None
+) -> list[Choice]:
+    if option == "orders":
+        return [Choice(*each) for each in _QUEUE_CHANGES.items()]
+    foes = fight.foes(subject.side if subject else "ally", view)
+    return [Choice("anyone", "any foe who stands"), *(Choice(f.name, f.health) for f in foes)]
 
 
 def _in_play(

@@ -19,6 +19,7 @@ ACTIONS_BUTTON = Button(label="Actions", verb="actions", ticket=0)
 JOIN = Button(label="Join", verb="join", ticket=0)
 BEGIN = Button(label="Roll initiative", verb="begin", ticket=0)
 MINE = Button(label="My fighter", verb="mine", ticket=0)
+NUDGE = Button(label="Nudge", verb="nudge", ticket=0)
 SCREEN = Button(label="GM screen", verb="screen", ticket=0)
 
 
@@ -136,5 +137,14 @@ def on_the_tracker(game: AnyGame, fight: AnyEncounter, card: Card) -> Card:
     hit = any(fighter and table.sees(fighter) for fighter in seen)
     answer = [Button(label="Answer a hit", verb="ways", ticket=0)] if hit else []
     return card.but(
-        buttons=(*card.buttons, *answer, ATTACK_BUTTON, pass_button(fight), JOIN, MINE, SCREEN)
+        buttons=(
+            *card.buttons,
+            *answer,
+            ATTACK_BUTTON,
+            pass_button(fight),
+            NUDGE,
+            JOIN,
+            MINE,
+            SCREEN,
+        )
     )

@@ -21,7 +21,7 @@ from engine.core.commands import (
 from engine.core.encounter import AnyEncounter
 from engine.core.fighters import Fighter, View
 from engine.core.text import some_of
-from engine.fight import last_attack, outcome
+from engine.fight import last_attack, outcome, steps, timers
 from engine.services.ui import controls
 from engine.systems import game_of
 
@@ -41,6 +41,7 @@ def follow(
     before: AnyEncounter,
     after: AnyEncounter,
     caller: View,
+    news: Sequence[str] = (),
 ) -> list[int | None]:
     """Add follow-up cards to the results, and return whom to call. None stands for the GMs."""
     game, table, called = game_of(after.system), after.view(), list[int | None]()
@@ -51,13 +52,18 @@ def follow(
         public.append(ending)
         called += [None] * (after.rules.npc_turns == "auto")
     elif moved:
-        public.append(_turn_card(after))
+        public.append(_turn_card(after, news))
         called += [fighter.owner for fighter in up] or [None]
     elif up and all(fighter.status != "up" for fighter in up) and public:
         extend(public, [controls.pass_button(after)], game.progress(after, table))
-    elif isinstance(command, IN_A_TURN):
+    elif isinstance(command, IN_A_TURN) and (public or not _is_about_a_queue(command, after)):
         _go_on(private if game.by_post(after) else public or private, before, after, caller)
     return called + _ask(public, private if caller.gm else [], before, after, moved=moved)
+
+
+def _is_about_a_queue(command: Command, fight: AnyEncounter) -> bool:
+    queued = steps.is_queued(command) or isinstance(command, Declare)
+    return queued and not game_of(fight.system).by_post(fight)
 
 
 def _decided(before: AnyEncounter, after: AnyEncounter) -> Card | None:
@@ -79,7 +85,7 @@ def add_offers(
             _offer(public if seen else private, card)
 
 
-def _turn_card(fight: AnyEncounter) -> Card:
+def _turn_card(fight: AnyEncounter, news: Sequence[str]) -> Card:
     game = game_of(fight.system)
     card, turn = game.turn_card(fight, fight.view()), controls.in_a_turn(game, fight, menu=True)
     buttons = (*card.buttons, *turn.buttons)
@@ -87,7 +93,7 @@ def _turn_card(fight: AnyEncounter) -> Card:
         buttons += (controls.auto_button(fight),)
     won = outcome(fight, fight.view()) in ("won", "drawn")
     return card.but(
-        lines=(*card.lines, *turn.lines, *some_of(won and _WON)),
+        lines=(*card.lines, *turn.lines, *some_of(won and _WON, timers.line(fight)), *news),
         buttons=(*buttons, controls.pass_button(fight).but(primary=not buttons)),
         menus=(*card.menus, *turn.menus),
     )

@@ -16,6 +16,7 @@ _ANYONE = (
     "`/effect add` a buff or a drug · `/summon` a spirit",
     "`/give` a weapon or armor · `/counter` nuyen, Karma, XP",
     "`/auto` plays your turn by simple tactics",
+    "`queue:true` keeps a command for your turn · `/declare` shows it · `say` adds your own line",
     "`/damage` harm from outside an attack",
     "`/undo` your last step, if it rolled no dice",
 )
@@ -26,6 +27,7 @@ _GM = (
     "`/init set` any number · `/heal` · `/undo` any step",
     "`/init add`, `remove`, `reveal`, `end`",
     "`/init add` also takes `party`, and an `owner` for a companion",
+    "`/init timer` pauses the `turn_timer`",
     "`/pass to` a fighter, `phase` or `turn`",
     "`/compendium add`, `import`, `list`, `remove`, `export`: your own gear and house rules",
     "`/campaign rules`, `gm`, `export` and `import`",

@@ -12,6 +12,7 @@ _MENUS, _OPTIONS = 4, 25
 _SHARING = (
     ("weapon", "mode"),
     ("range", "pool"),
+    ("range", "otherwise"),
     ("spell", "force"),
     ("actor", "weapon"),
     ("actor", "spell"),

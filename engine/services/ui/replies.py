@@ -20,12 +20,14 @@ from engine.core.commands import (
     Soak,
     Start,
     Summon,
+    TimeUp,
+    Undo,
 )
 from engine.core.encounter import AnyEncounter
 from engine.core.events import Summed
-from engine.core.fighters import View
-from engine.core.text import listing
-from engine.services.ui import follow_ups
+from engine.core.fighters import Fighter, View
+from engine.core.text import dotted, listing
+from engine.services.ui import follow_ups, queue_card
 from engine.systems import game_of
 from engine.table import Receipt
 
@@ -37,7 +39,7 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     outcome = receipt.outcome
     gms = outcome.campaign.settings.gms if outcome.campaign else ()
     public, private = _results(receipt, gm=call.user in gms)
-    called: list[int | None] = []
+    called, because = list[int | None](), ""
     before, after = outcome.before, outcome.after
     if before and after and len(public) > 1 and not _is_a_report(receipt):
         title = _together(command, after, outcome.actors, len(public))
@@ -46,7 +48,12 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         follow_ups.extend(public or private, _for_the_gm(command, receipt))
     if before and after and after.open:
         caller = after.view(call.user, gm=call.user in gms)
-        called = follow_ups.follow(public, private, command, before, after, caller)
+        called = follow_ups.follow(public, private, command, before, after, caller, outcome.news)
+        queue_card.add_controls(private, after, outcome.events)
+        hurt = [] if isinstance(command, Undo) else _hurt(before, after, call.user)
+        called += (user for event in outcome.events for user in event.calls())
+        called += (fighter.owner for fighter in hurt)
+        because = dotted(*(f"{fighter.name} is {fighter.health}" for fighter in hurt[:4]))
     elif outcome.resting and public:
         follow_ups.add_offers(public, [], *outcome.resting, View())
     # The first answer to a discreet command must be a private one.
@@ -62,7 +69,16 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         trackers=(*changed, *outcome.trackers),
         repost=isinstance(command, Start),
         stored=True,
+        because=because,
     )
+
+
+def _hurt(before: AnyEncounter, after: AnyEncounter, caller: int) -> list[Fighter]:
+    """Return the fighters in sight whom the step hurt, and whose players did not give it."""
+    others = (f for f in after.fighters.values() if f.owner not in (None, caller) and not f.hidden)
+    return [
+        f for f in others if (old := before.fighters.get(f.id, f)) is not f and f.harm > old.harm
+    ]
 
 
 def _together(command: Command, fight: AnyEncounter, actors: Sequence[int], cards: int) -> str:
@@ -92,8 +108,8 @@ def _as_one(title: str, cards: Sequence[Card]) -> Card:
 
 def _for_the_gm(command: Command, receipt: Receipt) -> list[Button]:
     details = Button(label="Details", verb="details", ticket=receipt.entry)
-    report = isinstance(command, Pass) and _is_a_report(receipt)
-    report |= isinstance(command, Auto | Begin | Pass) and receipt.outcome.automatic
+    report = isinstance(command, Pass | TimeUp) and _is_a_report(receipt)
+    report |= isinstance(command, Auto | Begin | Pass | TimeUp) and receipt.outcome.automatic
     if isinstance(command, Fix):
         return [details, Button(label="Fix", verb="fix", ticket=command.entry)]
     if receipt.rolled and receipt.outcome.plays and (report or _has_modifiers(command, receipt)):

@@ -9,7 +9,7 @@ from engine.fight import counters, effects
 from engine.services import access
 from engine.services.compendium import showing
 from engine.services.library import characters, lookup
-from engine.services.ui import controls, status, things
+from engine.services.ui import controls, queue_card, status, things
 from engine.systems import game_of
 from engine.table import CommandContext
 
@@ -39,6 +39,7 @@ async def screen(scene: CommandContext, page: int) -> Card:
         *controls.resolve_all(fight),
         *([] if game.round(fight) else [controls.BEGIN]),
         Button(label="Forecast", verb="forecast", ticket=0, argument="0 1000"),
+        *_timer_button(fight),
         showing.BUTTON,
     )
     return Card(
@@ -52,6 +53,13 @@ async def screen(scene: CommandContext, page: int) -> Card:
     )
 
 
+def _timer_button(fight: AnyEncounter) -> tuple[Button, ...]:
+    if fight.timer is None:
+        return ()
+    label, pauses = ("Start the timer", "") if fight.timer.paused else ("Pause the timer", "pause")
+    return (Button(label=label, verb="timer", ticket=0, argument=pauses),)
+
+
 def _section(fight: AnyEncounter, view: View, fighter: Fighter, above: list[Fighter]) -> Section:
     game = game_of(fight.system)
     twin = next((other for other in above if other.sheet == fighter.sheet), None)
@@ -63,6 +71,7 @@ def _section(fight: AnyEncounter, view: View, fighter: Fighter, above: list[Figh
             *effects.lines(fight, view, fighter),
             counters.line(fighter.counters),
             *game.confidences(fight, fighter, view),
+            *status.queued_lines(fight, fighter),
             fighter.standing and f"When hit: {fighter.standing}",
             dotted(fighter.manual and "Manual", prey is not None and f"Goes for {prey.name}"),
             *([f"Sheet as {twin.name}'s"] if twin else game.sheet_lines(fighter)),
@@ -106,6 +115,7 @@ def own_fighter(scene: CommandContext, wanted: int = 0) -> Card:
         buttons=(
             controls.ACTIONS_BUTTON,
             *([controls.auto_button(fight, "Play my turn")] if fighter in game.up(fight) else []),
+            *([queue_card.button(fighter)] if status.queued_lines(fight, fighter) else []),
             away,
             things.counter_button(fighter),
             *(

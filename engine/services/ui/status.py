@@ -7,7 +7,7 @@ from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.text import dotted, listing, shorten, some_of
-from engine.fight import counters, effects, selection
+from engine.fight import counters, effects, queue_text, selection, timers
 from engine.services.library import characters
 from engine.services.ui import controls
 from engine.systems import game_of, presets
@@ -27,6 +27,7 @@ def overview(fight: AnyEncounter, view: View) -> Card:
     card = game.tracker(fight, view)
     lines = some_of(
         bold(card.title),
+        timers.line(fight),
         _waiting(fight, view),
         *effects.lines(fight, view),
         *card.lines,
@@ -78,9 +79,15 @@ def status_of(fight: AnyEncounter, fighter: Fighter, view: View, *, alone: bool)
             *_belongings(fight, fighter, view),
             waiting > 0 and f"⏳ Hits waiting: {waiting}",
             *(game.confidences(fight, fighter, view) if view.controls(fighter) else ()),
+            *(queued_lines(fight, fighter) if view.controls(fighter) else ()),
         ),
         sections=(Section(title="Sheet", lines=game.sheet_lines(fighter)),) if alone else (),
     )
+
+
+def queued_lines(fight: AnyEncounter, fighter: Fighter) -> tuple[str, ...]:
+    lines = queue_text.lines(game_of(fight.system), fight, fighter)
+    return ("📨 Queued:", *lines) if lines else ()
 
 
 def _belongings(fight: AnyEncounter, fighter: Fighter, view: View) -> tuple[str, ...]:

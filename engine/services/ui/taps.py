@@ -12,6 +12,7 @@ from engine.core.commands import (
     Cast,
     Command,
     Count,
+    Declare,
     End,
     Give,
     Join,
@@ -26,7 +27,7 @@ from engine.fight import last_attack, selection, steps
 from engine.services import access
 from engine.services.encounter import between, fix
 from engine.services.library import lookup
-from engine.services.ui import action_list, attack_panel, odds, screens, things
+from engine.services.ui import action_list, attack_panel, odds, orders_form, screens, things
 from engine.store import panels as stored
 from engine.store.panels import Panel
 from engine.systems import game_of
@@ -108,7 +109,26 @@ class Taps:
             await stored.save(scene.sql, ticket, panel)
         return await _drawn(fight, view, ticket, panel)
 
-    async def fire(self, call: Call, ticket: int, *, twice: bool) -> Reply:
+    async def say(self, call: Call, ticket: int, given: Mapping[str, str] | None) -> Reply:
+        """Show the form for a panel's line, or take what it was given."""
+        if given is None:
+            panel = await _panel(await self._table.look(call), ticket)
+            return Reply(form=attack_panel.say_form(ticket, panel))
+        async with self._table.unlogged(call) as scene:
+            fight, view = _seen(scene)
+            panel = attack_panel.saying(await _panel(scene, ticket), given.get("say", ""))
+            await stored.save(scene.sql, ticket, panel)
+        return await _drawn(fight, view, ticket, panel)
+
+    async def orders(self, call: Call, fighter: int, words: str) -> Reply:
+        """Show a fighter's queued orders, or change them."""
+        if words:
+            return await self.run(call, Declare(orders=words, fighter=fighter))
+        scene = await self._table.look(call)
+        found = things.present(*_seen(scene), fighter)
+        return replace(orders_form.form(scene, found.name), in_place=True)
+
+    async def fire(self, call: Call, ticket: int, *, twice: bool, queue: bool = False) -> Reply:
         panel = await _panel(await self._table.look(call), ticket)
 
         async def use_up(scene: CommandContext) -> None:
@@ -117,6 +137,7 @@ class Taps:
             await stored.delete(scene.sql, ticket)
 
         command = attack_panel.command_of(panel)
+        command = command.but(queue=True) if queue else command
         twice &= isinstance(command, Attack)
         return await self.run(call, command.but(times=2) if twice else command, use_up)
 

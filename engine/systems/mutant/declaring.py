@@ -41,7 +41,11 @@ def declare(step: Step, actors: Sequence[Fighter], command: Declare) -> None:
 
 def attack(step: Step, actors: Sequence[Fighter], command: Attack) -> None:
     draft = _draft(step, command)
-    _give(step, actors, lambda _: [draft], anew=False)
+
+    def drafts(actor: Fighter) -> list[Draft]:
+        return [replace(draft, otherwise=attacks.second_choices(step, actor, command.otherwise))]
+
+    _give(step, actors, drafts, anew=False)
 
 
 def ordered(step: Step, actor: Fighter, command: Attack) -> list[Order]:
@@ -173,8 +177,8 @@ def _orders(
     found: list[Order] = []
     for draft in drafts:
         if isinstance(draft, Order):
-            _check_targets(step, actor, draft)
-            found.append(draft)
+            found.append(repeated := orders.redirected(step.fight, actor, draft))
+            _check_targets(step, actor, repeated)
             continue
         order = _order(
             step, orders.remembering(actor, (*kept, *found)), draft, index if actor.npc else None
@@ -211,6 +215,7 @@ def _order(step: Step, actor: Fighter, draft: Draft, share: int | None) -> Order
         modifier=draft.modifier,
         named=draft.named,
         finish=draft.finish,
+        otherwise=draft.otherwise,
     )
     orders.check_attack(order, weapon)
     _check_targets(step, actor, order)

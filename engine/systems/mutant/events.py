@@ -8,6 +8,7 @@ from engine.core.dice import Sum
 from engine.core.events import Event, Feat, Grade, RollEvent, Wounding
 from engine.core.fighters import View, Who
 from engine.core.model import Frozen
+from engine.core.notes import Spoke
 from engine.core.text import dotted, listing, plural, some_of
 from engine.systems.mutant.body import Part
 from engine.systems.mutant.dice import Test
@@ -20,7 +21,8 @@ def score(initiative: tuple[int, ...]) -> str:
 
 def order_text(order: Written, view: View) -> str:
     names = listing(view.names(order.targets)) or "someone who has left"
-    return order.text.replace("{}", names, 1) if order.text.count("{}") else order.text
+    second = listing((who.name for who in order.otherwise if view.sees(who)), "or", most=3)
+    return order.text.replace("{}", names, 1) + (second and f", or else {second}")
 
 
 def test_line(test: Test, words: tuple[str, str], *, known: bool) -> str:
@@ -107,6 +109,13 @@ class Turn(Event):
             return Card(title="Someone", tone="harm") if self.attacks else None
         title = dotted(self.who.name, score(self.score))
         return Card(title=title, tone="harm" if self.attacks else "plain")
+
+
+class SpokeInTurn(Spoke):
+    aside = "after"
+
+    def tell(self, view: View) -> Card | None:
+        return super().tell(view) if view.sees(self.who) else None
 
 
 class Carried(Event):

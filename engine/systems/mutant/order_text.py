@@ -9,6 +9,7 @@ from engine.core.errors import RuleError, UnknownName
 from engine.core.limits import MAX_LIST, MAX_NAME, MAX_RATING
 from engine.core.names import key
 from engine.core.text import number, quote, shorten, split
+from engine.kit import attacks
 from engine.kit.ranges import FARTHEST, read_band
 from engine.systems.mutant.dice import NAMED, Term
 from engine.systems.mutant.sheet import MODE_SPELLINGS, Mode, Weapon
@@ -41,6 +42,7 @@ _OTHERS: dict[Kind, str] = {
 }
 _ANY_ATTACK = "|".join((_ATTACKS, *STYLES.values(), *_MODES.values()))
 _NEXT_ORDER = rf"(?i) and (?=(?:{_ANY_ATTACK}|move|reload|take cover|aim)\b)"
+_OTHERWISE = r"(?i)^(?:otherwise|or else):? |(?<!:) (?:otherwise|or else):? "
 _KINDS = "Use attack, aim, move, reload, take cover or wait; or else `special: set the bomb`."
 _BAND = r"(?i)\b(?:short|medium|long|extreme|[0-9]+ ?m)\b"
 _MARK = "\ue010"
@@ -77,6 +79,7 @@ class Draft:
     times: int | None = 1
     """None for as often as the actions allow."""
     named: tuple[Term, ...] = ()
+    otherwise: tuple[int, ...] = ()
 
     def weapon_of(self, actor: Fighter) -> Weapon:
         """Return the weapon named, or else the one in hand unless the attack needs another kind."""
@@ -140,12 +143,23 @@ def read(step: Step, actor: Fighter, text: str) -> list[Draft]:
     drafts: list[Draft] = []
     for entry in split(re.sub(_NEXT_ORDER, ", ", re.sub(r"(?i) (?:and )?then |\. ", ", ", marked))):
         entry = re.sub(r"(?i)^(?:then|i|[0-9]+[.)]) |\.$", "", entry)
-        _add(step, actor, _Words(entry, named), drafts)
+        first, *second = re.split(_OTHERWISE, entry, maxsplit=1)
+        if first:
+            _add(step, actor, _Words(first, named), drafts)
+        if second:
+            _add_second_choice(step, actor, _unmarked(_Words("", named), second[0]), drafts)
         if len(drafts) > MAX_LIST:
             break
     if not 0 < len(drafts) <= MAX_LIST:
         raise RuleError(f"Give 1 to {MAX_LIST} orders, like `aim, attack Guard, move`.")
     return drafts
+
+
+def _add_second_choice(step: Step, actor: Fighter, whom: str, drafts: list[Draft]) -> None:
+    if not drafts or drafts[-1].kind != "attack":
+        raise RuleError("`otherwise` follows an attack, like `attack Guard otherwise Cultist`.")
+    names = re.sub(r"(?i) or ", ", ", re.sub(rf"(?i)^(?:{_ATTACKS}) (?:at )?", "", whom))
+    drafts[-1] = replace(drafts[-1], otherwise=attacks.second_choices(step, actor, names))
 
 
 def _add(step: Step, actor: Fighter, words: _Words, drafts: list[Draft]) -> None:

@@ -8,7 +8,7 @@ from engine.core.model import Frozen
 from engine.core.text import listing, plural, some_of
 from engine.systems.mutant.body import ARMS
 from engine.systems.mutant.sheet import Mode, Weapon
-from engine.systems.mutant.state import Fight, Fighter, Order, Style
+from engine.systems.mutant.state import Aimed, Fight, Fighter, Order, Style
 
 ROUNDS: dict[Mode, int] = {"single": 1, "burst": 3, "full automatic": 10, "spray": 20}
 VOLLEY = range(2, 6)
@@ -52,6 +52,24 @@ def remembering(fighter: Fighter, given: Sequence[Order]) -> Fighter:
         if (order.weapon, modes, ranges) != (stance.weapon, stance.modes, stance.ranges):
             fighter = fighter.with_stance(weapon=order.weapon, modes=modes, ranges=ranges)
     return fighter
+
+
+def redirected(fight: Fight, fighter: Fighter, order: Order) -> Order:
+    """Aim at the second choice, at its own range, wherever a target is down or gone."""
+
+    def stands(i: int) -> bool:
+        return i in fight.fighters and fight.fighters[i].status == "up"
+
+    seen = (i for i in order.otherwise if stands(i))
+    second = next((i for i in seen if fighter.npc or fight.view().sees(fight.fighters[i])), None)
+    if second is None or order.finish or order.mode == "spray":
+        return order
+    melee, known = fighter.weapon(order.weapon).melee, fighter.stance.ranges
+    at = (
+        a if stands(a.target) else Aimed(second, "short" if melee else known.get(second, a.band))
+        for a in order.at
+    )
+    return order.but(at=tuple(at))
 
 
 def after(fighter: Fighter, order: Order) -> Fighter:
@@ -154,6 +172,7 @@ class Written(Frozen):
 
     text: str
     targets: tuple[Who, ...]
+    otherwise: tuple[Who, ...] = ()
 
 
 _PLAIN = {"aim": "aim", "cover": "take cover", "switch hands": "switch hands", "wait": "do nothing"}
@@ -188,4 +207,5 @@ def write(fight: Fight, order: Order) -> Written:
         text = f"reload the {order.weapon}"
     else:
         text = _PLAIN.get(order.kind) or order.words or "special action"
-    return Written(text=text, targets=tuple(dict.fromkeys(known)))
+    second = tuple(fight.fighters[i].who for i in order.otherwise if i in fight.fighters)
+    return Written(text=text, targets=tuple(dict.fromkeys(known)), otherwise=second)

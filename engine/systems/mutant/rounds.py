@@ -7,7 +7,7 @@ from engine.core.errors import RuleError
 from engine.core.names import key
 from engine.core.text import listing, plural
 from engine.systems.mutant import attacks, initiative, orders, wounds
-from engine.systems.mutant.events import Carried, Report, Turn
+from engine.systems.mutant.events import Carried, Report, SpokeInTurn, Turn
 from engine.systems.mutant.orders import COVER, Written
 from engine.systems.mutant.state import Fight, Fighter, Order, Round, Step
 
@@ -149,6 +149,10 @@ def carry_out(step: Step, i: int, due: Sequence[Order], granted: int = 0) -> Non
     heading = Turn(who=fighter.who, score=initiative.shown(step.fight, fighter), attacks=False)
     start = len(step.events)
     step.emit(heading)
+    if fighter.line:
+        step.put(fighter.but(line=""))
+    if fighter.line and fighter.status == "up":
+        step.emit(SpokeInTurn(who=fighter.who, words=fighter.line))
     if fighter.status != "up":
         lost = Written(text=f"is {fighter.health}, and loses the orders", targets=())
         step.emit(Carried(who=fighter.who, order=lost))
@@ -158,7 +162,7 @@ def carry_out(step: Step, i: int, due: Sequence[Order], granted: int = 0) -> Non
     for order in due:
         fighter = step.fighter(i)
         done = fighter.stance.done
-        made = _what_can_be_made(step.fight, order)
+        made = _what_can_be_made(step.fight, orders.redirected(step.fight, fighter, order))
         try:
             if orders.total((*done, order), fighter) > fighter.actions + granted:
                 raise RuleError("No action is left for it.")
@@ -188,7 +192,7 @@ def _what_can_be_made(fight: Fight, order: Order) -> Order:
         for a in order.at
         if a.target in fight.fighters and fight.fighters[a.target].status in able
     )
-    return order.but(at=tuple(at))
+    return order.but(at=tuple(at), otherwise=())
 
 
 def _down(fight: Fight, order: Order) -> str:

@@ -40,6 +40,8 @@ class Order(Frozen):
     """The attack is made even on someone who is down."""
     distance: int | None = None
     words: str = ""
+    otherwise: tuple[int, ...] = ()
+    """Who takes the place of a target who is down when it is due, best first."""
 
 
 class Condition(Frozen):

@@ -52,7 +52,10 @@ def _orders(fight: Fight, fighter: Fighter, view: View) -> str:
 
 
 def confidences(fight: Fight, fighter: Fighter, view: View) -> tuple[str, ...]:
-    return some_of(bool(fighter.stance.orders) and f"Orders: {_orders(fight, fighter, view)}")
+    return some_of(
+        bool(fighter.stance.orders) and f"Orders: {_orders(fight, fighter, view)}",
+        fighter.line and f"💬 {fighter.line}",
+    )
 
 
 def _hurt_parts(fighter: Fighter) -> list[Part]:
@@ -93,10 +96,7 @@ def _rows(fight: Fight, fighter: Fighter, view: View, up: set[int]) -> tuple[str
 def _buttons(fight: Fight) -> tuple[Button, ...]:
     if not fight.turn.number or fight.rules.resolve == "live":
         return ()
-    return (
-        Button(label="Declare", verb="declare", ticket=fight.moment, primary=True),
-        Button(label="Nudge", verb="nudge", ticket=fight.moment),
-    )
+    return (Button(label="Declare", verb="declare", ticket=fight.moment, primary=True),)
 
 
 def tracker(fight: Fight, view: View) -> Card:

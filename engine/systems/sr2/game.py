@@ -50,6 +50,7 @@ class Shadowrun2(TurnTakingGame[Fighter, Order, Hit, Rules]):
     reader = Reader
     compendium = COMPENDIUM
     round_name = "Combat Turn"
+    turns_recur = True
     landed = "wound"
     help_lines = (
         "An action holds one Free, and two Simple or one Complex.",

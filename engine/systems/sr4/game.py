@@ -44,6 +44,7 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
     reader = Reader
     compendium = COMPENDIUM
     round_name = "Combat Turn"
+    turns_recur = True
     landed = "wound"
     help_lines = (
         "A pass holds one action, at one target. There is no delaying.",
