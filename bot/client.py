@@ -27,6 +27,7 @@ from engine.core.cards import Reply
 from engine.core.commands import Call
 from engine.core.errors import RuleError
 from engine.core.text import clean
+from engine.render import commands as command_links
 from engine.render.messages import notice, single
 from engine.services import Engine, StoreError
 
@@ -99,9 +100,16 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
         if await self.engine.recall(note) == digest:
             registered = await self.tree.fetch_commands()
             if {command.name for command in registered} == {command.name for command in ours}:
+                self._note_ids(registered)
                 return
-        await self.tree.sync()
+        self._note_ids(await self.tree.sync())
         await self.engine.remember(note, digest)
+
+    def _note_ids(self, registered: list[app_commands.AppCommand]) -> None:
+        ids = {command.name: command.id for command in registered}
+        leaves = (c for c in self.tree.walk_commands() if isinstance(c, app_commands.Command))
+        names = (command.qualified_name for command in leaves)
+        command_links.register((name, ids[name.split()[0]]) for name in names)
 
     async def close(self) -> None:
         """Finish what is under way first."""

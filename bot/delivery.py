@@ -35,6 +35,7 @@ def arguments(message: Message) -> dict[str, Any]:
         "embeds": message.embeds,
         "allowed_mentions": message.mentions(),
     }
+    found |= {"files": message.attachments()} if message.files else {}
     return found | {"view": message.view()} if message.rows or message.menus else found
 
 
@@ -83,7 +84,9 @@ async def _replace_panel(
     try:
         if private:
             await interaction.response.edit_message(
-                embeds=private[0].embeds, view=private[0].view()
+                embeds=private[0].embeds,
+                view=private[0].view(),
+                attachments=private[0].attachments(),
             )
         else:
             await interaction.response.defer()

@@ -67,6 +67,11 @@ Verb = Literal[
     "orders",
     "say",
     "timer",
+    "help",
+    "odds",
+    "aid",
+    "roll",
+    "contest",
 ]
 
 
@@ -176,6 +181,8 @@ class Card(Frozen):
     buttons: tuple[Button, ...] = ()
     menus: tuple[Menu, ...] = ()
     tag: Tag | None = None
+    links_commands: bool = False
+    """Each command that stands alone in a code span is shown as a mention that can be tapped."""
 
 
 @dataclass(frozen=True)

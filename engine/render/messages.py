@@ -6,8 +6,9 @@ from math import ceil
 
 import discord
 
-from engine.core.cards import Button, Card, Menu, Section, Tone
+from engine.core.cards import Button, Card, File, Menu, Section, Tone
 from engine.render import buttons
+from engine.render.commands import linked
 from engine.render.markdown import clip, length, markdown, wrapped
 
 CONTENT, TITLE, DESCRIPTION, FIELDS, FIELD, TOTAL, EMBEDS = 2000, 256, 4096, 25, 1024, 6000, 10
@@ -33,6 +34,10 @@ class Message:
     rows: list[Sequence[Button]] = field(default_factory=list)
     menus: list[Menu] = field(default_factory=list)
     pings: Sequence[int] = ()
+    files: list[File] = field(default_factory=list)
+
+    def attachments(self) -> list[discord.File]:
+        return [discord.File(file.stream(), filename=file.name) for file in self.files]
 
     def view(self) -> discord.ui.View:
         return buttons.view(self.menus, self.rows)
@@ -127,12 +132,13 @@ def _blank(card: Card, *, titled: bool = True) -> discord.Embed:
 
 def _embeds(card: Card) -> Iterator[discord.Embed]:
     embed = _blank(card)
-    for chunk in _chunks(card.lines, DESCRIPTION):
+    for chunk in _chunks(card.lines, DESCRIPTION, card.links_commands):
         if embed.description:
             yield embed
             embed = _blank(card, titled=False)
         embed.description = "\n".join(chunk).strip() or None
-    for name, value in (part for section in card.sections for part in _fields(section)):
+    parts = (part for section in card.sections for part in _fields(section, card.links_commands))
+    for name, value in parts:
         if len(embed.fields) == FIELDS or _size(embed) + length(name + value) > TOTAL - _FOOTER:
             yield embed
             embed = _blank(card, titled=False)
@@ -140,18 +146,19 @@ def _embeds(card: Card) -> Iterator[discord.Embed]:
     yield embed.set_footer(text=clip(card.footer, _FOOTER) or None)
 
 
-def _fields(section: Section) -> Iterator[tuple[str, str]]:
+def _fields(section: Section, links: bool = False) -> Iterator[tuple[str, str]]:
     name = clip(markdown(section.title), TITLE)
-    for chunk in _chunks(section.lines, FIELD):
+    for chunk in _chunks(section.lines, FIELD, links):
         yield name, "\n".join(chunk)
         name = "…"
 
 
-def _chunks(lines: Iterable[str], limit: int) -> Iterator[list[str]]:
+def _chunks(lines: Iterable[str], limit: int, links: bool = False) -> Iterator[list[str]]:
     """The lines as Markdown, in runs that each fit the limit."""
     chunk: list[str] = []
     used = 0
-    for line in (clip(piece, limit) for whole in lines for piece in wrapped(whole, limit)):
+    pieces = (piece for whole in lines for piece in wrapped(whole, limit))
+    for line in (clip(linked(piece) if links else piece, limit) for piece in pieces):
         if chunk and used + length(line) > limit:
             yield chunk
             chunk, used = [], 0
