@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from benchmarks import load
 from benchmarks.standin import stored
@@ -51,11 +51,11 @@ class Arena:
     channels: list[Channel]
 
     @classmethod
-    async def prepare(cls, folder: Path, fighters: int) -> "Arena":
-        database = folder / f"{fighters}-fighters.db"
+    async def prepare(cls, folder: Path, fighters: int, system: str = "sr2") -> "Arena":
+        database = Path(mkdtemp(dir=folder), "arena.db")
         async with unpaced(database) as (stand_in, process):
             channels = [stand_in.channel(number) for number in range(1, CHANNELS + 1)]
-            await load.open_fights(stand_in, database, channels, fighters)
+            await load.open_fights(stand_in, database, channels, fighters, system)
             await stored.trackers_caught_up(stand_in, database)
             await process.stop()
         return cls(fighters, database, channels)

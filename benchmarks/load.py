@@ -16,6 +16,12 @@ PLAYERS = ("Razor", "Tank", "Wisp", "Doc")
 ROUNDS = 900
 # Three dice with a light gun wound often, and never by enough to end a fight.
 SHEET = f"body 5, firearms 3, armor 4/3, weapon Popgun (6L, SA, heavy pistol, ammo {ROUNDS})"
+SHEETS = {
+    "sr2": SHEET,
+    "sr4": f"body 6, pistols 2, armor 4/3, weapon Popgun (2P, SA, heavy pistol, ammo {ROUNDS})",
+    "genesys": "nemesis, agility 3, wounds 99, weapon Popgun (ranged light, damage 4, crit 5, long)",
+    "mutant": f"handguns 10, av chest 3, weapon Popgun (1d2, handguns, ammo {ROUNDS})",
+}
 AT_ONCE = 20
 
 
@@ -23,11 +29,13 @@ class Refused(Exception):
     """A refusal is cheap, so a run that holds one measures nothing."""
 
 
-async def open_fight(stand_in: StandIn, channel: Channel, fighters: int) -> list[Interaction]:
-    guards = {"name": "Guard", "stats": SHEET, "count": fighters - len(PLAYERS)}
-    steps: list[tuple[int, str, dict[str, object]]] = [(GM, "init start", {"system": "sr2"})]
+async def open_fight(
+    stand_in: StandIn, channel: Channel, fighters: int, system: str = "sr2"
+) -> list[Interaction]:
+    guards = {"name": "Guard", "stats": SHEETS[system], "count": fighters - len(PLAYERS)}
+    steps: list[tuple[int, str, dict[str, object]]] = [(GM, "init start", {"system": system})]
     for user, name in enumerate(PLAYERS, start=GM + 1):
-        steps.append((user, "init join", {"character": name, "stats": SHEET}))
+        steps.append((user, "init join", {"character": name, "stats": SHEETS[system]}))
     steps += [(GM, "init add", guards), (GM, "init roll", {})]
     return [
         await (await stand_in.slash(channel, name, options, user=user)).answer()
@@ -36,13 +44,17 @@ async def open_fight(stand_in: StandIn, channel: Channel, fighters: int) -> list
 
 
 async def open_fights(
-    stand_in: StandIn, database: Path, channels: Sequence[Channel], fighters: int
+    stand_in: StandIn,
+    database: Path,
+    channels: Sequence[Channel],
+    fighters: int,
+    system: str = "sr2",
 ) -> None:
     slots = asyncio.Semaphore(4)
 
     async def one(channel: Channel) -> list[Interaction]:
         async with slots:
-            return await open_fight(stand_in, channel, fighters)
+            return await open_fight(stand_in, channel, fighters, system)
 
     fights = await asyncio.gather(*map(one, channels))
     check(database, [interaction for fight in fights for interaction in fight])

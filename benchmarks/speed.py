@@ -11,7 +11,7 @@ from benchmarks.standin.process import FIREFIGHT
 from benchmarks.standin.world import Interaction
 
 WARM_UP, ONE_BY_ONE, FLAT_OUT = 100, 300, 1200
-TARGETS = {10: (3, 0.33, 2.5), 60: (4, 0.25, 4.5)}
+TARGETS = {10: (2.5, 0.45, 2.5), 60: (3, 0.4, 3.5)}
 
 
 class Figures(NamedTuple):

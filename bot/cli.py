@@ -19,7 +19,7 @@ from bot.lock import only_bot
 from bot.run import run
 from bot.settings import Settings, SettingsError
 from engine.services import Engine, StoreError, back_up, restore
-from engine.systems import GAMES
+from engine.systems import keys
 
 NEEDS_EXTRA = (
     "`firefight play` and `forecast` need the play extra. In the project's folder, run "
@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--script", metavar="FILE", help="play a text file (- is standard input)")
     play.add_argument("--json", action="store_true", help="print a line of JSON for each step")
     play.add_argument("--seed", type=int, metavar="N", help="make the dice repeatable")
-    games = [game.key for game in GAMES]
+    games = keys()
     play.add_argument("--system", choices=games, help=f"the sample fight's game ({games[0]})")
     play.add_argument("--no-browser", action="store_true", help="only print the address")
     foresee = commands.add_parser("forecast", help="play a script, then forecast its open fight")
@@ -136,7 +136,7 @@ async def _play(args: argparse.Namespace) -> int:
     if args.script:
         return await runner.play_file(args.script, as_json=args.json, seed=args.seed)
     await browser.serve(
-        seed=args.seed, open_browser=not args.no_browser, game=args.system or GAMES[0].key
+        seed=args.seed, open_browser=not args.no_browser, game=args.system or keys()[0]
     )
     return 0
 

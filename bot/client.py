@@ -7,6 +7,7 @@ import logging
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import discord
@@ -14,7 +15,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import permissions
-from bot.delivery import deliver, reset_menu, whisper
+from bot.delivery import defer, deliver, reset_menu, whisper
 from bot.logins import Logins
 from bot.places import Places
 from bot.publisher import OLD_EDIT_PATIENCE, Publisher
@@ -138,6 +139,7 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
             received=min(self.arrival(), self.engine.clock() - self.age(made)),
             shown_in=home if public_thread else None,
             server=DiscordServer(interaction, self._thread_members),
+            defer=partial(defer, interaction),
         )
 
     async def serve(self, interaction: discord.Interaction, question: Question) -> None:

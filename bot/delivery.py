@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
 from typing import Any
@@ -11,7 +12,7 @@ import aiohttp
 import discord
 
 from bot.permissions import can_post
-from engine.core.cards import File, Reply, SpooledFile
+from engine.core.cards import Card, File, Reply, SpooledFile
 from engine.render.forms import modal
 from engine.render.messages import Message, messages, notice
 
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 # Discord said no, or the network failed. A timeout is an OSError.
 NOT_DELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 _ALREADY_ANSWERED = 40060
-_MALFORMED, _UNSEEN = "malformed", "unseen"
+_MALFORMED, _UNSEEN, _DEFERRED = "malformed", "unseen", "deferred"
 _DONE = (
     "Discord would not show the answer, but the command was done, so do not repeat it. "
     "`/log show` has the result."
@@ -30,7 +31,7 @@ _NOT_DONE = "Discord would not show the answer. Nothing was done. The bot's log 
 
 def arguments(message: Message) -> dict[str, Any]:
     """A message as discord.py's `send` takes it."""
-    found = {
+    found: dict[str, Any] = {
         "content": message.content,
         "embeds": message.embeds,
         "allowed_mentions": message.mentions(),
@@ -39,11 +40,32 @@ def arguments(message: Message) -> dict[str, Any]:
     return found | {"view": message.view()} if message.rows or message.menus else found
 
 
+def public_messages(reply: Reply) -> list[Message]:
+    laid = messages(reply.public, reply.pings, reply.because)
+    if reply.report:
+        laid[0].files.append(File("report.txt", reply.report.encode()))
+    return laid
+
+
+async def defer(interaction: discord.Interaction) -> bool:
+    """Ask Discord for more time. The wait is private, since the command may hold a secret."""
+    if not interaction.response.is_done():
+        try:
+            await interaction.response.defer(ephemeral=True, thinking=True)
+        except NOT_DELIVERED:
+            return False
+        interaction.extras[_DEFERRED] = True
+    return True
+
+
 async def deliver(interaction: discord.Interaction, reply: Reply) -> bool:
     """Send a reply, and tell whether the table saw its part.
 
     If Discord will not have some of it, say in plain words what came of the command.
     """
+    if interaction.extras.get(_DEFERRED):
+        private = reply.private or (Card(title="Done"),)
+        reply = replace(reply, private=private, discreet=True, in_place=False)
     await _deliver(interaction, reply)
     if interaction.extras.pop(_MALFORMED, False):
         await whisper(interaction, [notice(_DONE if reply.stored else _NOT_DONE)])
@@ -63,9 +85,10 @@ async def _deliver(interaction: discord.Interaction, reply: Reply) -> None:
         except NOT_DELIVERED as error:
             _failed(interaction, "A form", error)
         return
-    public, private = messages(reply.public, reply.pings, reply.because), messages(reply.private)
+    public, private = public_messages(reply), messages(reply.private)
     if reply.in_place and interaction.message and interaction.message.flags.ephemeral:
         await _replace_panel(interaction, public, private)
+        await _hand_over(interaction, reply.files)
         return
     if reply.discreet:
         # Anyone can open a public reply's command and read its options.

@@ -3,12 +3,14 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
 import discord
+from discord.http import Route
+from pydantic_core import to_json
 
 from bot.delivery import NOT_DELIVERED, arguments
 from engine.render.messages import single
@@ -28,6 +30,9 @@ OLD_EDIT_PATIENCE = 30.0
 """The longest rate limit that is sat out, in seconds. discord.py allows no less."""
 OLD_EDIT_GAP = 2.5
 """Seconds between edits of a message over an hour old, of which Discord takes 3 in 6."""
+SAVE_AFTER = 2
+"""The tracker delays after which it is stored how current the trackers are."""
+_MESSAGE = "/channels/{channel_id}/messages/{message_id}"
 _OLD = timedelta(hours=1)
 _UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE = 10003, 10008
 _TOO_MANY_PINS, _TOO_OLD_TO_EDIT, _ARCHIVED = 30003, 30046, 50083
@@ -48,6 +53,7 @@ class Publisher:
         """Are commands queuing?"""
         self._unpinned: dict[int, bool] = {}
         """By encounter whose pin was refused and not yet explained: has the channel too many?"""
+        self._saving: asyncio.Task[None] | None = None
         self._pace = asyncio.Lock()
         self._gap = 1 / REQUESTS_A_SECOND if delay else 0
 
@@ -71,6 +77,8 @@ class Publisher:
             for worker in workers:
                 worker.cancel()
             await asyncio.wait(workers)
+        if self._saving:
+            self._saving.cancel()
 
     async def was_refused(self, encounter: int) -> bool:
         """Wait for the refresh that is under way. Did Discord forbid it?"""
@@ -113,11 +121,16 @@ class Publisher:
         """False if it failed in a way that is worth another try."""
         tracker = await self._trackers.get(encounter)
         posted = tracker.posted
-        digest = hashlib.sha256(tracker.card.model_dump_json().encode()).hexdigest()[:16]
+        shown = single(tracker.card)
+        body = {
+            "embeds": [embed.to_dict() for embed in shown.embeds],
+            "components": shown.view().to_components(),
+        }
+        digest = hashlib.sha256(to_json(body)).hexdigest()[:16]
         pause = 0.0
         try:
             if repost or posted.digest != digest:
-                if repost or not await self._edit(tracker):
+                if repost or not await self._edit(tracker, body):
                     posted = await self._replace(encounter, tracker)
                 elif self._delay and _is_old(posted):
                     pause = OLD_EDIT_GAP - self._delay
@@ -134,18 +147,29 @@ class Publisher:
             # A refusal would only be repeated, and too many get the host's address banned.
             if isinstance(error, discord.Forbidden) and tracker.open:
                 self._refused.add(encounter)
-        await self._trackers.note(encounter, replace(posted, revision=tracker.revision))
+        current = replace(posted, revision=tracker.revision)
+        await self._trackers.note(encounter, current, at_once=not self._delay)
+        self._saving = self._saving or asyncio.create_task(self._save_soon())
         if pause > 0:
             await asyncio.sleep(pause)
         return True
 
-    async def _edit(self, tracker: Tracker) -> bool:
+    async def _save_soon(self) -> None:
+        await asyncio.sleep(SAVE_AFTER * self._delay)
+        self._saving = None
+        with suppress(StoreError):  # They then count as behind at the next start.
+            await self._trackers.save()
+
+    async def _edit(self, tracker: Tracker, body: Mapping[str, object]) -> bool:
         """False if there is no message that can be edited."""
         if tracker.posted.message is None:
             return False
-        shown, message = single(tracker.card), self._message(tracker, tracker.posted.message)
+        route = Route(
+            "PATCH", _MESSAGE, channel_id=tracker.channel, message_id=tracker.posted.message
+        )
         try:
-            await message.edit(embeds=shown.embeds, view=shown.view())
+            # `Message.edit` would build a message from Discord's echo, which nobody reads.
+            await self._client.http.request(route, json=body)
         except discord.RateLimited:
             if not _is_old(tracker.posted):
                 raise

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import discord
 
-from bot.delivery import NOT_DELIVERED, arguments
+from bot.delivery import NOT_DELIVERED, arguments, public_messages
 from bot.publisher import Publisher
 from engine.core.errors import Stale, TooLate
-from engine.render.messages import messages, notice
+from engine.render.messages import notice
 from engine.services import StoreError
 from engine.services.encounter.timers import Post, Timers
 
@@ -76,7 +76,7 @@ class Timekeeper:
 
     async def _post(self, post: Post) -> None:
         channel, reply = self._client.get_partial_messageable(post.channel), post.reply
-        laid = messages(reply.public, reply.pings, reply.because)
+        laid = public_messages(reply)
         for n, message in enumerate(laid[post.sent :], start=post.sent):
             # Discord drops a repeat of the nonce, which a kill just after sending would cause.
             nonce = f"{post.channel % 10**9}-{post.id}-{n}"

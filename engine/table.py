@@ -1,31 +1,39 @@
 """One command, one transaction: lock, load, apply, commit."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
+from weakref import WeakValueDictionary
 
-from engine.core import trace
+from engine.core import effort, trace
 from engine.core.campaign import Campaign, CharacterChange
 from engine.core.cards import Reply
 from engine.core.commands import Call, Command
 from engine.core.content import PACKAGED, Content
-from engine.core.dice import Dice, Source
+from engine.core.deadline import PATIENCE as PATIENCE
+from engine.core.deadline import Deadline
+from engine.core.dice import Dice, Replay, Source
 from engine.core.encounter import AnyEncounter
-from engine.core.errors import Stale, TooLate
+from engine.core.errors import RuleError, Stale
 from engine.core.events import Event, Telling, tell
 from engine.core.fighters import View
 from engine.core.plays import Play
 from engine.store import encounters, log, outbox, places, snapshots
 from engine.store.compendium import Contents
 from engine.store.database import Database
+from engine.store.drafts import Conflict, Draft
 from engine.store.places import Place
-from engine.store.recent import Recent
+from engine.store.recent import MOST, Recent
 from engine.store.sql import Sql
+from engine.systems import game_of, is_loaded
 
-# Discord allows three seconds for the answer, which still has to be sent.
-PATIENCE = 2.3
 # Under overload, work that began with less time than this would only be rolled back.
 HEAD_START = 0.2
+SMALL = 400
+"""The most `effort` that a command may take under the write lock: some 20 ms."""
+_DRAFTS = 2
 
 
 @dataclass(frozen=True)
@@ -90,24 +98,62 @@ Work = Callable[[CommandContext, Dice], Awaitable[Outcome]]
 Answer = Callable[[Call, Command, Receipt], Reply]
 
 
+class _Job(NamedTuple):
+    call: Call
+    command: Command
+    work: Work
+    answer: Answer
+    source: Replay
+
+    async def do(self, scene: CommandContext, entry: int) -> tuple[Outcome, Reply]:
+        """Do the work and note its writes. If the reply cannot be made, nothing is stored."""
+        dice = Dice(self.source.rewind(), entry=entry)
+        outcome = await self.work(scene, dice)
+        reply = self.answer(
+            self.call, self.command, _store(scene, entry, self.command, outcome, dice)
+        )
+        if outcome.post_at is not None and outcome.after and reply.public:
+            outbox.put(scene.sql, entry, outcome.after.id, outcome.post_at, reply)
+            reply = replace(reply, kept_as=entry)
+        return outcome, reply
+
+
+class Shown(NamedTuple):
+    """A fight as it was last committed."""
+
+    channel: int
+    revision: int
+    fight: AnyEncounter
+
+
 class Table:
+    """Runs a small command under the write lock, and a large one as a draft in a thread."""
+
     def __init__(self, database: Database, source: Source, clock: Callable[[], float]) -> None:
         self.database = database
         self.clock = clock
         self.recent = Recent(clock)
+        self.committed: dict[int, Shown] = {}
+        """By encounter: what its last step left, until its tracker has been drawn."""
+        self.on_commit: Callable[[Outcome], None] = lambda _: None
         self._contents = Contents()
         self._known = places.Known(self.recent)
         database.writes.on_loss = self._forget
         self._source = source
+        self._busy = WeakValueDictionary[tuple[int, int], asyncio.Lock]()
+        """By server and channel, with its threads: the queue behind a large command."""
+        self._reserved: set[int] = set()
+        """The log entries of drafts that are under way."""
 
     def _forget(self) -> None:
         self.recent.clear()
         self._contents.clear()
-        self._known.clear()
+        self.changed_elsewhere()
 
     def changed_elsewhere(self) -> None:
         """Make the next command in each channel ask the database how things stand."""
         self._known.clear()
+        self.committed.clear()
 
     async def look(self, call: Call) -> CommandContext:
         """Return the context for reading only, without taking a lock."""
@@ -117,33 +163,105 @@ class Table:
     @asynccontextmanager
     async def unlogged(self, call: Call) -> AsyncIterator[CommandContext]:
         """Open a transaction for a change that must leave no entry in the log."""
+        await self.look(call)  # What is slow to load is loaded outside the lock.
         async with self.database.transaction() as sql:
             self._known.clear()
+            if self._reserved:
+                log.skip_to(sql, max(self._reserved))
             yield await self._scene(call, sql, await places.of(sql, self.recent, call))
 
     async def run(self, call: Call, command: Command, work: Work, answer: Answer) -> Reply:
-        """Do the work and commit. The reply is made first, so failing at it changes nothing."""
+        """Do the work and commit. It may be begun again, and then gets the same dice."""
+        job, home = _Job(call, command, work, answer, Replay(self._source)), (call.guild, call.home)
+        if home not in self._busy:
+            with suppress(effort.TooMuch):
+                return await self._run_locked(job, Deadline(call, self.clock), SMALL)
+        turn = self._busy.setdefault(home, asyncio.Lock())
+        try:
+            async with Deadline(call, self.clock).extended() as deadline, turn:
+                for _ in range(_DRAFTS):
+                    with suppress(Conflict):
+                        return await self._run_drafted(job, deadline)
+                return await self._run_locked(job, deadline, None)
+        finally:
+            del turn  # A refusal's traceback would keep the channel busy.
+
+    async def _place(self, call: Call, sql: Sql) -> Place:
+        place = self._known.get(call) or await places.of(sql, self.recent, call)
+        if place.repeated:
+            raise Stale("That command has already been carried out.")
+        if self._reserved and place.next_entry <= max(self._reserved):
+            return place._replace(next_entry=max(self._reserved) + 1)
+        return place
+
+    async def _run_locked(self, job: _Job, deadline: Deadline, limit: int | None) -> Reply:
+        call = job.call
         async with self.database.transaction() as sql:
-            self._check_time(call, PATIENCE - HEAD_START)
-            place = self._known.get(call) or await places.of(sql, self.recent, call)
-            if place.repeated:
-                raise Stale("That command has already been carried out.")
-            scene, trips = await self._scene(call, sql, place), sql.trips
-            dice = Dice(self._source, entry=place.next_entry)
-            outcome = await work(scene, dice)
-            reply = answer(call, command, _store(scene, place.next_entry, command, outcome, dice))
-            if outcome.post_at is not None and outcome.after and reply.public:
-                outbox.put(sql, place.next_entry, outcome.after.id, outcome.post_at, reply)
-                reply = replace(reply, kept_as=place.next_entry)
-            self._check_time(call, PATIENCE)
-            self._remember(
-                call, place._replace(latest=scene.latest), outcome, plain=sql.trips == trips
-            )
+            deadline.check(HEAD_START)
+            if limit and (call.guild, call.home) in self._busy:
+                raise effort.TooMuch
+            with effort.limited_to(limit):
+                place = await self._place(call, sql)
+                scene, trips = await self._scene(call, sql, place), sql.trips
+                outcome, reply = await job.do(scene, place.next_entry)
+            deadline.check()
+            place = place._replace(latest=scene.latest)
+            self._remember(call, place, outcome, plain=sql.trips == trips)
+        self._committed(call, place, outcome, reply)
         return reply
+
+    async def _run_drafted(self, job: _Job, deadline: Deadline) -> Reply:
+        call = job.call
+        deadline.check(HEAD_START)
+        seen = await self.look(call)
+        async with self.database.transaction() as sql:
+            place = await self._place(call, sql)
+            self._reserved.add(entry := place.next_entry)
+        try:
+            if (place.campaign, place.latest and place.latest.id) != (
+                seen.campaign,
+                seen.latest and seen.latest.id,
+            ):
+                raise Conflict
+            scene = replace(seen, latest=place.latest and place.latest.but(content=seen.content))
+            draft, outcome, reply = await asyncio.to_thread(self._draft, job, scene, entry)
+            async with self.database.transaction() as sql:
+                now = await self._place(call, sql)
+                if (now.campaign, now.stamp) != (place.campaign, place.stamp):
+                    raise Conflict
+                await draft.apply(sql)
+                deadline.check()
+                place = place._replace(latest=scene.latest)
+                self._remember(call, place, outcome, plain=False)
+        finally:
+            self._reserved.remove(entry)
+        self._committed(call, place, outcome, reply)
+        return reply
+
+    def _draft(self, job: _Job, scene: CommandContext, entry: int) -> tuple[Draft, Outcome, Reply]:
+        with self.database.draft() as draft:
+            try:
+                return draft, *asyncio.run(job.do(replace(scene, sql=draft), entry))
+            except RuleError:
+                if draft.read_after_writing:
+                    raise Conflict from None
+                raise
+
+    def _committed(self, call: Call, place: Place, outcome: Outcome, reply: Reply) -> None:
+        for encounter in reply.trackers:
+            self.committed.pop(encounter, None)
+        if (stamp := place.stamp) and outcome.after and _is_a_plain_step(place, outcome):
+            shown = Shown(call.channel, stamp.revision + 1, outcome.after)
+            self.committed[stamp.encounter] = shown
+            if len(self.committed) > MOST:
+                del self.committed[next(iter(self.committed))]
+        self.on_commit(outcome)
 
     async def _scene(self, call: Call, sql: Sql, place: Place) -> CommandContext:
         campaign, latest = place.campaign, place.latest
         gm = campaign is not None and call.user in campaign.settings.gms
+        if campaign and not is_loaded(system := campaign.settings.system):
+            await asyncio.to_thread(game_of, system)
         content = await self._contents.of(sql, campaign, gm=gm)
         if latest and latest.content is not content:
             latest = latest.but(content=content)
@@ -161,9 +279,11 @@ class Table:
         else:
             self._known.clear()
 
-    def _check_time(self, call: Call, patience: float) -> None:
-        if self.clock() - call.received > patience:
-            raise TooLate("The bot was too busy to answer in time, so nothing was done. Try again.")
+
+def _is_a_plain_step(place: Place, outcome: Outcome) -> bool:
+    """Tell whether it moved the fight on by one revision, and changed nothing of the campaign."""
+    before, after = outcome.before, outcome.after
+    return bool(before and after and before is place.latest and before.pools == after.pools)
 
 
 def _store(

@@ -1,6 +1,8 @@
 """The HTTP routes that the bot uses."""
 
+import json
 import time
+from typing import cast
 
 from aiohttp import web
 
@@ -64,7 +66,7 @@ class Rest:
         return ok(self.commands)
 
     async def answer(self, request: web.Request) -> web.Response:
-        interaction, sent = self.interactions[request.match_info["token"]], await request.json()
+        interaction, sent = self.interactions[request.match_info["token"]], await _body(request)
         interaction.attempts += 1
         interaction.attempted.set()
         if interaction.latency is not None:
@@ -107,7 +109,7 @@ class Rest:
         if not (granted.send_messages_in_threads if channel.parent else granted.send_messages):
             return error(403, 50013, "Missing Permissions")
         channel.archived = False
-        sent = await request.json()
+        sent = await _body(request)
         if sent.get("enforce_nonce") and sent["nonce"] in self._nonces:
             return ok(self._nonces[sent["nonce"]])
         message = self._nonces[sent.get("nonce")] = payloads.message(channel, sent)
@@ -143,6 +145,14 @@ class Rest:
 
     def _place(self, request: web.Request) -> tuple[Channel, int]:
         return self.channels[int(request.match_info["channel"])], int(request.match_info["message"])
+
+
+async def _body(request: web.Request) -> Json:
+    """Read a request's JSON, which beside files is the first part of a form."""
+    if request.content_type == "application/json":
+        return cast(Json, await request.json())
+    first = (await request.read()).split(b"\r\n\r\n")[1]
+    return cast(Json, json.loads(first.partition(b"\r\n--")[0]))
 
 
 def _untouchable(channel: Channel, message: int) -> web.Response | None:

@@ -247,5 +247,7 @@ class Reply:
     """The command changed something."""
     because: str = ""
     """What the pings are for, besides what the cards ask."""
+    report: str = ""
+    """The text of a file for the table, which goes with the first public message."""
     kept_as: int = 0
     """Its id in the outbox, from which it is posted unless it is reported as delivered."""

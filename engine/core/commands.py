@@ -1,6 +1,7 @@
 """What a user asked for. A slash command and a button that mean the same make the same one."""
 
 import re
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -34,6 +35,8 @@ class Call:
     shown_in: int | None = None
     """For a public thread, its parent: whoever can read that can read the thread."""
     server: Server = field(default_factory=Server, compare=False)
+    defer: Callable[[], Awaitable[bool]] | None = field(default=None, compare=False)
+    """Asks for more time to answer in, and tells whether it was given."""
 
     @property
     def place(self) -> int:

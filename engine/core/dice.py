@@ -23,6 +23,25 @@ class FairSource:
         return secrets.randbelow(sides) + 1
 
 
+class Replay:
+    """A source that gives the same faces again after `rewind`, so a restart rerolls nothing."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._drawn: list[tuple[int, int]] = []
+        self._at = 0
+
+    def rewind(self) -> Self:
+        self._at = 0
+        return self
+
+    def face(self, sides: int) -> int:
+        if self._at >= len(self._drawn) or self._drawn[self._at][0] != sides:
+            self._drawn[self._at :] = [(sides, self._source.face(sides))]
+        self._at += 1
+        return self._drawn[self._at - 1][1]
+
+
 class Throw(Frozen):
     sides: int
     faces: tuple[int, ...]

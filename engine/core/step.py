@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, Generic, NamedTuple
 
+from engine.core import effort
 from engine.core.cards import Tag
 from engine.core.dice import Dice
 from engine.core.encounter import Decision, Encounter, F, P, R, T, filled
@@ -152,6 +153,7 @@ class Step(Generic[F, T, P, R]):
             raise refusals[0]
 
     def emit(self, event: Event) -> None:
+        effort.spend(2)
         if self.watched and (count := min(event.tests_told(), len(self.tests))):
             rolls = tuple(feat.key for feat in event.feats())
             outcome = not rolls or any(blow.amount for blow in event.woundings())
@@ -173,6 +175,7 @@ class Step(Generic[F, T, P, R]):
         return self.fight.counter
 
     def put(self, fighter: F) -> None:
+        effort.spend(1)
         self.fight = self.fight.but(fighters={**self.fight.fighters, fighter.id: fighter})
 
     def take_out(self, fighter: F) -> None:

@@ -1,7 +1,9 @@
 """The engine's front door: one call for each thing that a user can ask."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,12 +30,14 @@ from engine.services.history.notes import write as write_note
 from engine.services.library import importing, lookup, renaming, rosters, saving
 from engine.services.library.edit_form import Editor
 from engine.services.queues import STILL_READING, Queue
-from engine.services.ui import autocomplete, help, orders_form, replies, status
+from engine.services.ui import autocomplete, help, long_replies, orders_form, status
 from engine.services.ui.taps import Guard, Taps
 from engine.sheets import check_size
 from engine.store import erasures, library, notes
 from engine.store.database import Database
 from engine.store.encounters import latest, venues
+from engine.store.sql import StoreError
+from engine.systems import find_system, game_of
 from engine.table import CommandContext, Outcome, Table
 
 # The commands that are no step of a fight.
@@ -62,7 +66,7 @@ class Engine:
         self._table = table
         self._database = table.database
         self.clock = table.clock
-        self.trackers = Trackers(table.database, table.recent)
+        self.trackers = Trackers(table.database, table.recent, table.committed)
         self.timers = Timers(table, now)
         self.taps = Taps(table, self.run)
         self.servers = Servers(table)
@@ -92,6 +96,8 @@ class Engine:
         self._table.recent.forget_idle()
 
     async def close(self) -> None:
+        with suppress(StoreError):
+            await self.trackers.save()
         await self._database.close()
 
     async def run(self, call: Call, command: Command, guard: Guard | None = None) -> Reply:
@@ -99,6 +105,9 @@ class Engine:
         command.check_length()
         if isinstance(command, End) and command.of:
             return await self._end_elsewhere(call, command.of)
+        if isinstance(command, commands.Start):
+            with suppress(RuleError):
+                await asyncio.to_thread(game_of, find_system(command.system))
         if isinstance(command, commands.AddEntry):
             return await self.compendium.add(call, command)
         if isinstance(command, commands.SaveEntries):
@@ -139,7 +148,7 @@ class Engine:
                 return await service(scene, command)
             return await lifecycle.take_step(scene, dice, command)
 
-        return await self._table.run(call, command, work, replies.reply)
+        return await self._table.run(call, command, work, long_replies.reply)
 
     async def _end_elsewhere(self, call: Call, name: str) -> Reply:
         there, encounter = await remote_end.call_at(await self._table.look(call), name)
@@ -300,7 +309,8 @@ class Engine:
         await self._database.back_up(path)
 
     async def details(self, call: Call, entry: int) -> Reply:
-        return Reply(private=await log.details(await self._table.look(call), entry))
+        cards = await log.details(await self._table.look(call), entry)
+        return await asyncio.to_thread(long_replies.in_private, cards)
 
     async def orders_form(self, call: Call, actor: str | None) -> Reply:
         return orders_form.form(await self._table.look(call), typed(actor) if actor else None)

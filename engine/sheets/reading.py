@@ -16,16 +16,7 @@ from engine.core.limits import MAX_NAME
 from engine.core.names import key, valid_name
 from engine.core.step import Step
 from engine.core.text import listing, plural, quote
-from engine.sheets import (
-    adversaries,
-    chummer,
-    files,
-    genesys_foundry,
-    own,
-    pasted,
-    sr2_foundry,
-    sr2_generator,
-)
+from engine.sheets import files, own, pasted
 from engine.sheets.draft import Draft, Imported, NotASheet, at, check_count, rows, words
 from engine.systems import game_of, presets
 
@@ -62,6 +53,8 @@ def read(
 
 def _drafts(text: str, wanted: str | None, likely: str | None) -> list[Draft]:
     if xml := files.xml_in(text):
+        from engine.sheets import chummer  # It loads its game.
+
         return [chummer.read(xml)]
     if (data := files.json_in(text)) is not None:
         return _from_json(data)
@@ -89,6 +82,9 @@ def _from_json(data: object) -> list[Draft]:
 
 
 def _entry(data: object) -> Draft | None:
+    # These load their games.
+    from engine.sheets import adversaries, genesys_foundry, sr2_foundry, sr2_generator
+
     system = at(data, "_stats", "systemId") or at(data, "flags", "exportSource", "system")
     if system not in (None, "genesys", "sr2e"):
         raise NotASheet(f"That is a Foundry export for another system or edition: {quote(system)}.")

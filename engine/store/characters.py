@@ -56,6 +56,12 @@ async def of_campaign(sql: Sql, campaign: int, game: AnyGame) -> dict[int, Chara
     return {c.id: c for c in sorted(found, key=lambda c: (-c.encounter, -c.id))}
 
 
+async def games(sql: Sql, campaign: int) -> set[str]:
+    """Return the keys of the games that the campaign has characters of."""
+    rows = await sql.rows("SELECT DISTINCT game FROM characters WHERE campaign = ?", campaign)
+    return {row[0] for row in rows}
+
+
 async def next_id(sql: Sql) -> int:
     row = await sql.row("SELECT seq FROM sqlite_sequence WHERE name = 'characters'")
     return int(row["seq"]) + 1 if row else 1

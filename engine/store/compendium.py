@@ -99,7 +99,8 @@ class Contents:
             return PACKAGED
         kept = self._kept.pop(campaign.id, None)
         if kept is None or kept.revision != revision:
-            kept = _keep(revision, await of_campaign(sql, campaign.id))
+            entries = await of_campaign(sql, campaign.id)
+            kept = await asyncio.to_thread(_keep, revision, entries)
             while self._kept and sum(k.size + 100 for k in self._kept.values()) > _MOST_KEPT:
                 self._kept.popitem(last=False)
         self._kept[campaign.id] = kept

@@ -2,13 +2,15 @@
 
 import asyncio
 import sqlite3
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing
+from collections.abc import Iterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 
 import aiosqlite
 
 from engine.store import library
+from engine.store.drafts import Draft
 from engine.store.sql import Connection, Sql, StoreError, fault
 from engine.store.writer import Writer
 
@@ -46,8 +48,13 @@ class Database:
     """Writers take turns on one connection. Readers use another, and see only what is committed."""
 
     def __init__(
-        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, closing: AsyncExitStack
+        self,
+        writer: aiosqlite.Connection,
+        reader: aiosqlite.Connection,
+        closing: AsyncExitStack,
+        path: Path | None = None,
     ) -> None:
+        self._path = path
         self._writer = writer
         self._closing = closing
         self.writes = Writer(writer)
@@ -63,7 +70,7 @@ class Database:
                 writer = await stack.enter_async_context(_connect(path, read_only=read_only))
                 await _prepare(writer, path, read_only=read_only, any_age=any_age)
                 reader = await stack.enter_async_context(_connect(path, read_only=True))
-                return cls(writer, reader, stack.pop_all())
+                return cls(writer, reader, stack.pop_all(), path)
         except sqlite3.Error as error:
             if told := fault(error):
                 raise StoreError(f"Cannot open {path}. {told}") from error
@@ -102,6 +109,14 @@ class Database:
         [[verdict], *_] = await self.reads.rows("PRAGMA integrity_check(1)")
         if verdict != "ok":
             raise StoreError(f"The database is damaged: {verdict}")
+
+    @contextmanager
+    def draft(self) -> Iterator[Draft]:
+        """Begin a draft, on a connection that only the calling thread may use."""
+        assert self._path is not None
+        uri = f"{self._path.resolve().as_uri()}?mode=ro"
+        with closing(sqlite3.connect(uri, uri=True, factory=Connection)) as connection:
+            yield Draft(connection)
 
     def transaction(self) -> AbstractAsyncContextManager[Sql]:
         return self.writes.transaction()

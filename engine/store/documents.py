@@ -4,10 +4,12 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from engine.core import effort
 from engine.core.model import Frozen
 from engine.store.sql import StoreError, unzipped
 
 M = TypeVar("M", bound=Frozen)
+_BYTES_A_POINT = 500
 Document = dict[str, Any]
 
 # The nth takes a model's type and its data from version n to version n + 1.
@@ -32,7 +34,8 @@ def unpack(model: type[M], document: Document) -> M:
 
 
 def dump(value: Frozen) -> str:
-    return wrap(value.model_dump_json())
+    effort.spend(len(data := value.model_dump_json()) // _BYTES_A_POINT)
+    return wrap(data)
 
 
 def wrap(data: str) -> str:
@@ -42,6 +45,7 @@ def wrap(data: str) -> str:
 def load(model: type[M], doc: str | bytes) -> M:
     """What is of this version goes straight to pydantic's own parser."""
     text, current = unzipped(doc), f'{{"v":{version()},"data":'
+    effort.spend(len(text) // _BYTES_A_POINT)
     if text.startswith(current):
         return model.model_validate_json(text[len(current) : -1])
     return unpack(model, json.loads(text))

@@ -1,5 +1,6 @@
 """Encounters. Each fighter is a row, so a step writes only those that it changed."""
 
+import asyncio
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -8,6 +9,7 @@ from typing import Any, Generic, NamedTuple
 
 from pydantic import Field
 
+from engine.core import effort
 from engine.core.campaign import Settings
 from engine.core.encounter import AnyEncounter, Decision, Effect, Encounter, P, T
 from engine.core.game import AnyGame
@@ -16,8 +18,10 @@ from engine.core.waiting import LastTurn, Timer, due_of
 from engine.store import documents
 from engine.store.recent import Stamp
 from engine.store.sql import Sql
-from engine.systems import game_of, rules_of
+from engine.systems import game_of, is_loaded, rules_of
 
+_LARGE = 150_000
+"""The characters of JSON from which a fight is read in a thread."""
 # One statement, so that a reader never sees half of a step.
 _SELECT = """
     SELECT e.*, c.doc AS settings,
@@ -85,15 +89,22 @@ def _read(row: Row) -> AnyEncounter:
     )
 
 
+async def _loaded(row: Row) -> AnyEncounter:
+    if len(row["fighters"] or "") < _LARGE and is_loaded(row["system"]):
+        return _read(row)
+    effort.spend(effort.ALL)
+    return await asyncio.to_thread(_read, row)
+
+
 async def latest(sql: Sql, channel: int) -> AnyEncounter | None:
     """The channel's newest encounter, open or ended."""
     row = await sql.row(f"{_SELECT} WHERE channel = ? ORDER BY e.id DESC LIMIT 1", channel)
-    return _read(row) if row else None
+    return await _loaded(row) if row else None
 
 
 async def stamped(sql: Sql, encounter: int) -> tuple[Stamp, AnyEncounter]:
     [row] = await sql.rows(f"{_SELECT} WHERE e.id = ?", encounter)
-    return Stamp(encounter, row["revision"], row["settings"]), _read(row)
+    return Stamp(encounter, row["revision"], row["settings"]), await _loaded(row)
 
 
 async def create(

@@ -19,7 +19,7 @@ from engine.store.documents import Document
 from engine.store.library import LibraryEntry
 from engine.store.log import Record
 from engine.store.sql import StoreError
-from engine.systems import GAMES, game_of, rules_of
+from engine.systems import game_of, keys, rules_of
 
 __all__ = ["Entry", "Line", "lines", "read_fighter", "read_value"]
 
@@ -153,13 +153,13 @@ def read_fighter(game: AnyGame, line: Line) -> Fighter:
 
 
 def _game(line: Line) -> AnyGame:
-    return {game.key: game for game in GAMES}[line.game]
+    return game_of({key: key for key in keys()}[line.game])
 
 
 def _settings(settings: Settings) -> Settings:
     game_of(settings.system)
-    for game in GAMES:
-        rules_of(next(iter(game.presets)), settings.switches)
+    for key in keys():
+        rules_of(key, settings.switches)
     _check_numbers(settings.pools, _MOST_BOXES)
     if not all(0 <= gm < 2**63 for gm in settings.gms):
         raise RuleError("a GM's id is none of Discord's")

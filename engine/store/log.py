@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlite3 import Row
 from typing import Any, NamedTuple
 
-from engine.core import timeline
+from engine.core import effort, timeline
 from engine.core.cards import Card
 from engine.core.commands import Call, Command
 from engine.core.dice import Throw
@@ -26,6 +26,7 @@ REPLACEMENTS = 30
 """How many of a fight's next rerolls and Fixes can still be about one result."""
 _TRACE = "json_extract(unzipped(doc), '$.data.trace')"
 _TRACES = f"SELECT id, {_TRACE} AS trace FROM log WHERE encounter = ? AND undone_by IS NULL"
+_COUNT_SOME = "SELECT count(*) FROM (SELECT 1 FROM log WHERE encounter = ? LIMIT 1000)"
 # These take the reader as `_reader` gives them.
 _AS_GM = "(?1 AND NOT before_campaign)"
 _THERE = "(user = ?2 OR ?3 IS NULL OR place IN (SELECT value FROM json_each(?3)))"
@@ -131,6 +132,11 @@ def append(
         record.trace.replaces,
     )
     index(sql, entry, record)
+
+
+def skip_to(sql: Sql, entry: int) -> None:
+    """Keep the ids up to this one from being given out."""
+    sql.later("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'log'", entry)
 
 
 def index(sql: Sql, entry: int, record: Record) -> None:
@@ -281,14 +287,18 @@ async def everything(
 
 async def traces(sql: Sql, encounter: int) -> list[Trace]:
     """Return what stands of a fight's steps, in order."""
-    rows = await sql.rows(f"{_TRACES} ORDER BY id", encounter)
+    [[steps]] = await sql.unchecked.rows(_COUNT_SOME, encounter)
+    effort.spend(steps)
+    rows = await sql.unchecked.rows(f"{_TRACES} ORDER BY id", encounter)
     return list(timeline.standing(read_traces(rows)).values())
 
 
 async def traces_after(sql: Sql, encounter: int, entry: int, count: int) -> list[tuple[int, Trace]]:
     """Return the newest of a fight's steps since that entry, in order."""
     query = f"{_TRACES} AND id > ? ORDER BY id DESC LIMIT ?"
-    return read_traces(reversed(await sql.rows(query, encounter, entry, count)))
+    rows = await sql.unchecked.rows(query, encounter, entry, count)
+    effort.spend(len(rows))
+    return read_traces(reversed(rows))
 
 
 async def replacements(

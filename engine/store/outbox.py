@@ -14,6 +14,7 @@ class _Content(Frozen):
     cards: tuple[Card, ...]
     pings: tuple[int, ...]
     because: str
+    report: str = ""
 
 
 class Post(NamedTuple):
@@ -26,7 +27,9 @@ class Post(NamedTuple):
 
 
 def put(sql: Sql, entry: int, encounter: int, at: int, reply: Reply) -> None:
-    doc = documents.dump(_Content(cards=reply.public, pings=reply.pings, because=reply.because))
+    doc = documents.dump(
+        _Content(cards=reply.public, pings=reply.pings, because=reply.because, report=reply.report)
+    )
     statement = "INSERT INTO outbox (id, encounter, due, doc) VALUES (?, ?, ?, ?)"
     sql.later(statement, entry, encounter, at, doc)
 
@@ -41,7 +44,12 @@ async def due(sql: Sql, now: int, count: int) -> list[Post]:
     found = []
     for entry, encounter, channel, tries, sent, doc in rows:
         content = documents.load(_Content, doc)
-        reply = Reply(public=content.cards, pings=content.pings, because=content.because)
+        reply = Reply(
+            public=content.cards,
+            pings=content.pings,
+            because=content.because,
+            report=content.report,
+        )
         found.append(Post(entry, encounter, channel, tries, sent, reply))
     return found
 

@@ -75,6 +75,11 @@ class Sql:
         self.in_doubt = False
         """A trip failed or was cancelled, so some of its statements may not have run."""
 
+    @property
+    def unchecked(self) -> "Sql":
+        """For reading what only the caller's own table can change. See `Draft`."""
+        return self
+
     def later(self, statement: str, *values: object) -> None:
         """Within a transaction: it runs just before the next statement, or the commit."""
         self._waiting.append((statement, values))

@@ -31,6 +31,11 @@ async def save(sql: Sql, encounter: int, posted: Posted) -> None:
     sql.later(statement, encounter, *astuple(posted))
 
 
+def bring_up_to_date(sql: Sql, encounter: int, posted: Posted) -> None:
+    statement = "UPDATE trackers SET revision = ?, digest = ? WHERE encounter = ? AND message IS ?"
+    sql.later(statement, posted.revision, posted.digest, encounter, posted.message)
+
+
 async def behind(sql: Sql, channel: int | None = None) -> list[int]:
     where, keys = ("AND channel = ?", [channel]) if channel else ("AND channel", [])
     rows = await sql.rows(

@@ -55,3 +55,16 @@ async def test_in_a_flood_exactly_what_is_applied_is_shown(live):
     shown = sum(bool(shot.public) for shot in shots) + posted - announced
     assert len(live.applied(shots)) == shown
     assert sum([await live.fired(channel) for channel in channels]) == shown + 1
+
+
+async def test_a_step_that_waited_long_is_answered_late_and_still_shown(live):
+    channel = live.channel()
+    await live.say(channel, "init start", system="mutant")
+    await live.say(channel, "init add", name="Brute", count=100)
+    await live.say(channel, "init add", name="Guard", count=100, side="ally")
+    await live.say(channel, "init roll")
+    await live.say(channel, "auto")
+    report = await live.discord.slash(channel, "pass", {}, age=1.2)
+    await until(lambda: any("Combat report" in text_of(m) for m in channel.messages.values()))
+    assert (report.first_answer["type"], live.applied([report])) == (5, [report])
+    assert len(channel.messages) < 10

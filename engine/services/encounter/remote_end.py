@@ -49,4 +49,9 @@ def own_call(venue: Venue, at: int, received: float) -> Call:
         at=at,
         received=received,
         shown_in=venue.place,
+        defer=_nobody_waits,
     )
+
+
+async def _nobody_waits() -> bool:
+    return True

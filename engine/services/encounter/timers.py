@@ -13,7 +13,7 @@ from engine.core.errors import Stale
 from engine.core.waiting import Timer, due_of
 from engine.fight import timers
 from engine.services.encounter import catching_up, lifecycle, remote_end
-from engine.services.ui import replies
+from engine.services.ui import long_replies
 from engine.store import encounters, outbox
 from engine.store.outbox import Post
 from engine.store.sql import Sql
@@ -39,6 +39,7 @@ class Timers:
         self.clock = now
         self._alarm = asyncio.Event()
         self._wakes_at = 0.0
+        table.on_commit = self._after
 
     @property
     def now(self) -> int:
@@ -56,7 +57,6 @@ class Timers:
         after = after.but(timer=timer, last_turns=last_turns)
         wait = 0 if isinstance(command, TimeUp) else REPLY_PATIENCE
         post_at = now + wait if outcome.played_on else None
-        self._expect(due_of(timer), post_at)
         outcome = replace(outcome, after=after, post_at=post_at)
         news = await catching_up.news(scene, outcome, entry, now)
         return replace(outcome, news=news) if news else outcome
@@ -72,8 +72,11 @@ class Timers:
     def _store(self, sql: Sql, fight: AnyEncounter, timer: Timer | None) -> None:
         if timer != fight.timer:
             encounters.save(sql, fight, fight.but(timer=timer), ())
-            self._table.changed_elsewhere()
-            self._expect(due_of(timer))
+
+    def _after(self, outcome: Outcome) -> None:
+        self._expect(due_of(outcome.after.timer) if outcome.after else None, outcome.post_at)
+        if outcome.trackers:  # A change of rules can start the timers of several fights.
+            self._alarm.set()
 
     def _expect(self, *times: int | None) -> None:
         if any(at is not None and at < self._wakes_at for at in times):
@@ -119,7 +122,7 @@ class Timers:
             outcome = await lifecycle.take_step(scene, dice, command)
             return await self.keep(scene, command, outcome, dice.entry)
 
-        return await self._table.run(call, TimeUp(), work, replies.reply)
+        return await self._table.run(call, TimeUp(), work, long_replies.reply)
 
     def _reminder(self, scene: CommandContext, fight: AnyEncounter, timer: Timer) -> Outcome:
         """Make a reminder, which is no step, so that `/undo` reaches past it."""
@@ -168,6 +171,8 @@ class Timers:
                 _, fight = await encounters.stamped(sql, late_for)
                 if (timer := fight.timer) and timer.due and timer.deadline <= self.now:
                     self._store(sql, fight, timer.but(since=self.now, stage="running"))
+                    self._table.changed_elsewhere()
+        self._alarm.set()
 
 
 def _only_reminds(fight: AnyEncounter) -> bool:

@@ -15,7 +15,7 @@ from engine.core.text import listing
 from engine.core.traits import Trait
 from engine.services import access
 from engine.store import characters
-from engine.systems import GAMES, game_of, presets, rules_of
+from engine.systems import game_of, keys, presets, rules_of
 from engine.table import CommandContext
 
 MAX_OWN = 50
@@ -92,7 +92,13 @@ async def channel_fought_in(scene: CommandContext, name: str) -> int:
 
 
 async def fighting(scene: CommandContext) -> list[Character]:
-    return [c for game in GAMES for c in (await saved(scene, game)).values() if c.fighting_in]
+    return [character for _, character in await of_every_game(scene) if character.fighting_in]
+
+
+async def of_every_game(scene: CommandContext) -> list[tuple[AnyGame, Character]]:
+    played = await characters.games(scene.sql, scene.campaign.id) if scene.campaign else set()
+    games = [game_of(key) for key in keys() if key in played]
+    return [(game, c) for game in games for c in (await saved(scene, game)).values()]
 
 
 def _engaged(fight: AnyEncounter) -> dict[int, Fighter]:

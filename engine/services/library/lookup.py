@@ -19,7 +19,7 @@ from engine.sheets import own
 from engine.sheets.draft import Membership
 from engine.store import encounters, library
 from engine.store.library import LibraryEntry, Member
-from engine.systems import GAMES, game_of, presets
+from engine.systems import game_of, presets
 from engine.table import CommandContext
 
 _LISTED = 60
@@ -61,7 +61,7 @@ Item = SavedCharacter | SavedOpponent
 
 
 async def saved_characters(scene: CommandContext) -> list[SavedCharacter]:
-    saved = [(game, c) for game in GAMES for c in (await characters.saved(scene, game)).values()]
+    saved = await characters.of_every_game(scene)
     now: dict[int | None, Fighter] = {}
     for channel in {c.fighting_in for _, c in saved if c.fighting_in}:
         if fight := await encounters.latest(scene.sql, channel):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from engine.core.cards import File, Input, Option, Section
 from engine.render.exports import files_of_lines, plain
-from engine.systems import GAMES, presets
+from engine.systems import keys, presets
 
 __all__ = ["NOT_YET", "TO_CHECK", "sections", "system_input"]
 
@@ -28,6 +28,5 @@ def sections(
 
 
 def system_input(chosen: str | None) -> Input:
-    games = (game.key for game in GAMES)
-    options = (Option(label=presets()[g].title, value=g, chosen=g == chosen) for g in games)
+    options = (Option(label=presets()[g].title, value=g, chosen=g == chosen) for g in keys())
     return Input(name="system", label="Game", about="If it cannot be told", options=tuple(options))

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pydantic import JsonValue
 
 from engine.core.encounter import Effect
-from engine.core.game import Preset, Reading
+from engine.core.game import Reading
 from engine.core.limits import MAX_FIGHTERS
 from engine.core.model import Frozen
 from engine.core.text import number
 from engine.kit.game import DeclaredGame
 from engine.systems.genesys import (
+    PRESETS,
     actions,
     attack,
     budget,
@@ -36,8 +37,6 @@ from engine.systems.genesys.compendium import COMPENDIUM
 from engine.systems.genesys.sheet import Sheet
 from engine.systems.genesys.sheet_reader import Reader
 from engine.systems.genesys.state import Fight, Fighter, Order, Rules, WhichLimb
-
-PRESETS = {"genesys": Preset(title="Genesys", switches={})}
 
 
 class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):

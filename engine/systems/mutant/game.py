@@ -3,9 +3,9 @@
 from pydantic import JsonValue
 
 from engine.core.encounter import Effect
-from engine.core.game import Preset
 from engine.kit.game import DeclaredGame
 from engine.systems.mutant import (
+    PRESETS,
     choices,
     declaring,
     dice,
@@ -27,8 +27,6 @@ from engine.systems.mutant.compendium import COMPENDIUM
 from engine.systems.mutant.sheet_text import Reader
 from engine.systems.mutant.state import Fight, Fighter, Nothing, Round
 from engine.systems.mutant.switches import Rules
-
-PRESETS = {"mutant": Preset(title="Mutant Chronicles", switches={})}
 
 
 class MutantChronicles(DeclaredGame[Fighter, Round, Nothing, Rules]):

@@ -6,9 +6,9 @@ from pydantic import JsonValue
 
 from engine.core.commands import Act
 from engine.core.encounter import Effect
-from engine.core.game import Preset
 from engine.kit.turns import TurnTakingGame
 from engine.systems.sr2 import (
+    PRESETS,
     actions,
     answers,
     budget,
@@ -27,7 +27,6 @@ from engine.systems.sr2 import (
     sheet_text,
     shooting,
     summoning,
-    switches,
     tactics,
     tracker,
     wounds,
@@ -36,11 +35,6 @@ from engine.systems.sr2.compendium import COMPENDIUM
 from engine.systems.sr2.sheet_reader import Reader
 from engine.systems.sr2.state import Fighter, Hit, Order, Step
 from engine.systems.sr2.switches import Rules
-
-PRESETS = {
-    "sr2": Preset(title="Shadowrun 2", switches={}),
-    "sr2-book": Preset(title="Shadowrun 2, by the book", switches=switches.BOOK),
-}
 
 
 class Shadowrun2(TurnTakingGame[Fighter, Order, Hit, Rules]):

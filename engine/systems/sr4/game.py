@@ -6,9 +6,9 @@ from pydantic import JsonValue
 
 from engine.core.commands import Spend
 from engine.core.encounter import Effect
-from engine.core.game import Preset
 from engine.kit.turns import TurnTakingGame
 from engine.systems.sr4 import (
+    PRESETS,
     actions,
     answers,
     attack,
@@ -33,8 +33,6 @@ from engine.systems.sr4 import (
 from engine.systems.sr4.compendium import COMPENDIUM
 from engine.systems.sr4.sheet_reader import Reader
 from engine.systems.sr4.state import Fighter, Question, Rules, Step, Turn
-
-PRESETS = {"sr4": Preset(title="Shadowrun 4, house rules", switches={})}
 
 
 class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):

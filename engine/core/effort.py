@@ -1,0 +1,31 @@
+"""A count of a command's work, so that one that turns out large can start again off the loop."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+__all__ = ["ALL", "TooMuch", "limited_to", "spend"]
+
+ALL = 10**9
+_left: ContextVar[list[int] | None] = ContextVar("effort", default=None)
+
+
+class TooMuch(Exception):
+    """The work has passed its limit."""
+
+
+def spend(points: int) -> None:
+    """Count work. A point is about one changed fighter, or 500 bytes of stored JSON."""
+    if (left := _left.get()) is not None:
+        left[0] -= points
+        if left[0] < 0:
+            raise TooMuch
+
+
+@contextmanager
+def limited_to(points: int | None) -> Iterator[None]:
+    token = _left.set(None if points is None else [points])
+    try:
+        yield
+    finally:
+        _left.reset(token)

@@ -1,0 +1,143 @@
+"""A large step is worked out in a thread, and keeps every guarantee of a small one."""
+
+import asyncio
+import threading
+from dataclasses import replace
+
+import pytest
+
+from engine import table
+from engine.core import deadline
+from engine.core.commands import Damage, Pass, SetRule, Start
+from engine.core.errors import RuleError, Stale, TooLate
+from engine.services.ui import replies
+from engine.systems import presets
+from tests.harness import Table
+from tests.table.random_play import Play
+from tests.table.test_properties import attempt
+
+HURT = Damage(target="Tank", amount="1")
+ELSEWHERE = {"channel": 200, "home": 200}
+
+
+@pytest.fixture
+def all_large(monkeypatch):
+    monkeypatch.setattr(table, "SMALL", -1)
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Holds each draft just before its end, until `go` is set."""
+    arrived, go, real = threading.Event(), threading.Event(), replies.reply
+
+    def reply(*args):
+        if threading.current_thread() is not threading.main_thread():
+            arrived.set()
+            assert go.wait(20)
+        return real(*args)
+
+    async def begin(t, call, command):
+        monkeypatch.setattr(table, "SMALL", -1)
+        task = asyncio.create_task(t.engine.run(call, command))
+        assert await asyncio.to_thread(arrived.wait, 20)
+        monkeypatch.setattr(table, "SMALL", 10**6)
+        return task
+
+    monkeypatch.setattr(replies, "reply", reply)
+    yield begin, go
+    go.set()
+
+
+@pytest.mark.parametrize("system", [system for system in presets() if system != "sr2-book"])
+def test_random_play_comes_out_the_same_either_way(tmp_path, system, monkeypatch):
+    played = []
+    for limit in (10**6, 5):
+        monkeypatch.setattr(table, "SMALL", limit)
+        t = Table(tmp_path / f"{limit}.db", seed=3)
+        play = Play(t, system, 3, rulings=True)
+        said = [attempt(t, *play.next()) for _ in range(120)]
+        played.append(
+            ([str(each) if isinstance(each, RuleError) else each for each in said], t.state)
+        )
+        t.close()
+    assert played[0] == played[1]
+
+
+def test_another_table_plays_on_while_its_own_waits(t, held):
+    begin, go = held
+
+    async def play():
+        large = await begin(t, t.call("gm"), HURT)
+        own = asyncio.create_task(t.engine.run(t.call("gm"), HURT))
+        await t.engine.run(t.call("bob", **ELSEWHERE), Start(system="sr2"))
+        assert (large.done(), own.done()) == (False, False)
+        go.set()
+        await asyncio.gather(large, own)
+
+    t.duel().wait(play())
+    assert t.boxes("Tank") == (2, 0)
+    t("gm: /undo steps:2")
+    assert t.boxes("Tank") == (0, 0)
+
+
+def test_a_change_from_another_channel_makes_it_begin_again(t, held):
+    begin, go = held
+    t.duel()("gm: /campaign create name:Docks")
+    t("gm: /campaign use name:Docks", **ELSEWHERE)
+    t("gm: /init set who:Tank field:hidden value:true")
+
+    async def play():
+        large = await begin(t, t.call("gm"), HURT)
+        await t.engine.run(t.call("gm", **ELSEWHERE), SetRule(rule="open_table", value="on"))
+        go.set()
+        return await large
+
+    assert "Tank" in t.wait(play()).public[0].title
+    assert t.boxes("Tank") == (1, 0)
+
+
+def test_two_presses_of_one_button_have_one_effect(t, all_large):
+    press = Pass(ticket=t.duel().fight.moment)
+
+    async def both():
+        jobs = (t.engine.run(t.call(who), press) for who in ("ann", "gm"))
+        return await asyncio.gather(*jobs, return_exceptions=True)
+
+    assert sorted(isinstance(each, Stale) for each in t.wait(both())) == [False, True]
+    t.refused("ann: /pass", "not your turn")
+
+
+@pytest.mark.parametrize("granted", [True, False])
+def test_a_slow_one_asks_for_time_and_is_dropped_only_without_it(t, held, granted, monkeypatch):
+    (begin, go), asked = held, asyncio.Event()
+
+    async def defer():
+        asked.set()
+        return granted
+
+    async def play():
+        large = await begin(t, replace(t.call("gm"), defer=defer), HURT)
+        await asked.wait()
+        t.now += 60
+        go.set()
+        return await asyncio.gather(large, return_exceptions=True)
+
+    t.duel()
+    monkeypatch.setattr(deadline, "DEFER_AFTER", 0.01)
+    [result] = t.wait(play())
+    assert (isinstance(result, TooLate), t.boxes("Tank")) == (not granted, (int(granted), 0))
+
+
+def test_a_long_report_is_a_summary_and_a_file(t):
+    t("gm: /init start system:mutant")
+    t("ann: /init join")
+    t("gm: /init add name:Guard count:60")
+    t("gm: /init add name:Zzyzx stats:Guard hidden:true")
+    t("gm: /init roll")
+    t("gm: /declare as:Guard orders:'attack Ann'")
+    said = t("gm: /pass")
+    assert (len(said.reply.public) <= 3, "Ann is " in said.public) == (True, True)
+    assert all(f"Guard {n} " in said.reply.report for n in range(1, 61))
+    assert "Zzyzx" not in said.public + said.reply.report
+    [file] = t.tap("gm", said, "Details").reply.files
+    assert b"Zzyzx" in file.data
