@@ -159,3 +159,18 @@ def test_the_margin_is_the_far_end_of_the_wilson_interval(won, margin):
 def test_a_forecast_that_could_tell_nothing_is_refused(line, fights, words):
     with pytest.raises(RuleError, match=words):
         forecast.check(staged("sr2", line).fight, fights)
+
+
+def test_those_whom_wounds_leave_no_action_are_in_a_stalemate():
+    """A Serious wound takes 3 off Reaction, which is 3 for the troll and 2 for the guard."""
+    t = staged(
+        "sr2",
+        "ann: /init join character:Tank stats:'Troll Bruiser'",
+        "gm: /init add name:Guard",
+        "gm: /damage target:Tank amount:6",
+        "gm: /damage target:Guard amount:6",
+    )
+    tally = tally_of(t, 3)
+    assert (tally.share("undecided"), tally.rounds) == (1, 1)
+    t("gm: /init roll")
+    assert "Nobody in sight can harm anybody" in t("gm: /auto").public

@@ -131,7 +131,21 @@ def _options(fight: Fight, fighter: Fighter, foe: Fighter) -> Iterator[tuple[flo
         yield from _of_a_weapon(fight, fighter, weapon, foe)
 
 
+def _will_act(fight: Fight, fighter: Fighter) -> bool:
+    """Wounds that bring Reaction to 0 leave only the actions that are already rolled or given."""
+    stance, entry = fighter.stance, fight.turn.entries.get(fighter.id)
+    return bool(
+        fighter.sheet.reaction > fighter.wound_modifier
+        or fighter.operator
+        or (entry and entry.score > 0)
+        or stance.next_initiative
+        or stance.kept_initiative
+    )
+
+
 def can_harm(fight: Fight, fighter: Fighter, foe: Fighter) -> bool:
+    if not _will_act(fight, fighter):
+        return False
     return any(worth > 0 for worth, _ in _options(fight, fighter, foe))
 
 
