@@ -10,9 +10,11 @@ from bot.play.dice import ScriptedDice
 from engine.core.dice import Dice
 from engine.core.errors import RuleError
 from engine.core.step import Step
-from engine.fight import automatic, forecast, outcome
+from engine.fight import automatic, balancing, forecast, outcome
+from engine.services.ui import forecast_card
 from engine.systems import GAMES, game_of, presets
 from tests.arena import Arena
+from tests.harness import text
 
 FIGHTS = int(os.environ.get("FIREFIGHT_TEST_FIGHTS", "60"))
 
@@ -174,3 +176,29 @@ def test_those_whom_wounds_leave_no_action_are_in_a_stalemate():
     assert (tally.share("undecided"), tally.rounds) == (1, 1)
     t("gm: /init roll")
     assert "Nobody in sight can harm anybody" in t("gm: /auto").public
+
+
+class TestTheCard:
+    def card(self, t, fights=200, **down):
+        """Make the card of fights that were all won, in which some went down so many times."""
+        names = dict.fromkeys((fighter.name for fighter in t.fight.fighters.values()), 0)
+        tally = forecast.Tally(down=names | down, dead=names)
+        tally.lengths["won", 1] = fights
+        trial = forecast_card.Trial(balancing.commonest(game_of(t.fight.system), t.fight))
+        return forecast_card.card(t.fight, tally, fights, trial)
+
+    def test_a_parked_car_is_no_opponent(self):
+        t = staged("sr4", "ann: /init join", "gm: /init add name:Guard", "gm: /init add name:Car")
+        card = self.card(t)
+        assert card.lines[0] == "Against Guard"
+        assert [button.label for button in card.buttons] == ["One more Guard"]
+
+    def test_the_word_counts_characters_and_not_their_drones(self):
+        rigger = "ann: /init join character:Ann stats:'Drone Rigger'"
+        t = staged("sr2", rigger, "gm: /init add name:Guard")
+        assert self.card(t, Ann=80).title.endswith("Hard")
+        assert self.card(t, **{"Patrol Drone": 200}).title.endswith("Trivial")
+
+    def test_what_happened_once_is_never_0_percent(self):
+        t = staged("sr2", "ann: /init join character:Ann", "gm: /init add name:Guard")
+        assert "<1%` Ann" in text([self.card(t, Ann=1)])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.core.bars import bar
 from engine.core.cards import Button, Card, Section, Tone, bold
 from engine.core.encounter import AnyEncounter
-from engine.core.fighters import Fighter
+from engine.core.fighters import Fighter, Side
 from engine.core.names import stem
 from engine.core.text import dotted, listing, plural, shorten, some_of
 from engine.fight import balancing
@@ -37,22 +37,30 @@ def progress(done: int, of: int) -> str:
 
 
 def _percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def _row(share: float, words: str) -> str:
     return f"`{bar(share)} {_percent(share):>4}` {words}"
 
 
+def _standing(fight: AnyEncounter, side: Side) -> list[Fighter]:
+    """Return those of a side who still fight, which no door or parked car does."""
+    return [
+        f for f in fight.fighters.values() if f.side == side and f.status == "up" and not f.inert
+    ]
+
+
 def _party(fight: AnyEncounter) -> list[Fighter]:
-    """Return the standing player characters, or the allies where there is none."""
-    side = [f for f in fight.fighters.values() if f.side == "ally" and f.status == "up"]
-    return [f for f in side if not f.npc] or [f for f in side if not f.inert]
+    """Return the players' standing fighters, or the allies where there is none."""
+    side = _standing(fight, "ally")
+    return [f for f in side if not f.npc] or side
 
 
 def difficulty(fight: AnyEncounter, tally: Tally) -> str:
     """Find a word for the fight, from how often it is lost and how many of the party fall."""
     party, lost = _party(fight), tally.share("lost")
+    party = [fighter for fighter in party if not fighter.companion] or party
     fallen = sum(tally.down[fighter.name] for fighter in party) / tally.fights / len(party)
     words = {
         "Stalemate": tally.share("undecided") >= 0.5,
@@ -96,7 +104,7 @@ def _lengths(tally: Tally, round_name: str) -> Section:
 
 def _opponents(fight: AnyEncounter) -> str:
     game, counts = game_of(fight.system), Counter[str]()
-    for foe in (f for f in fight.fighters.values() if f.side == "enemy" and f.status == "up"):
+    for foe in _standing(fight, "enemy"):
         counts[stem(foe.name)] += game.heads(foe)
     return listing((name + f" x{n}" * (n > 1) for name, n in counts.items()), most=5)
 
@@ -114,7 +122,7 @@ def _assumptions(fight: AnyEncounter, *, with_party: bool) -> tuple[str, ...]:
 
 def _buttons(fight: AnyEncounter, fights: int, trial: Trial) -> tuple[Button, ...]:
     game, name = game_of(fight.system), shorten(stem(trial.kind[0].name), 24)
-    heads, foes = balancing.heads(game, trial.kind), fight.foes("ally", fight.view(gm=True))
+    heads, foes = balancing.heads(game, trial.kind), _standing(fight, "enemy")
 
     def trying(label: str, more: int) -> Button:
         return Button(label=label, verb="forecast", ticket=trial.saved, argument=f"{more} {fights}")
