@@ -111,11 +111,15 @@ def _opponents(fight: AnyEncounter) -> str:
 
 def _assumptions(fight: AnyEncounter, *, with_party: bool) -> tuple[str, ...]:
     hidden = any(fighter.hidden for fighter in fight.fighters.values())
+    away = [shorten(f.name, 30) for f in fight.fighters.values() if f.away and f.status == "up"]
+    no_players = all(fighter.npc for fighter in fight.fighters.values())
     return some_of(
         "Both sides keep to simple tactics, with no cleverness: nobody retreats, heals, takes new "
         "cover, throws grenades or spends points.",
         "Where no range is known, shots are at short range and melee is in reach.",
         hidden and "Hidden fighters fight in the open.",
+        bool(away) and f"Those who are away take no turns: {listing(away, most=4)}.",
+        no_players and "The allies fight alone. `/init add name:party` brings the party in.",
         with_party and "The party is each player's last character, with their wounds.",
     )
 
