@@ -12,6 +12,7 @@ import discord
 from bot.play import script
 from bot.play.simulator import Crash, Result, Simulator
 from engine.core.cards import Card
+from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.fight import outcome
 from engine.render.messages import single
@@ -35,20 +36,37 @@ async def _post(simulator: Simulator, card: Card, view: discord.ui.View | None =
     await channel.send(embeds=message.embeds, view=view or message.view())
 
 
+def _button(
+    label: str, pressed: Callable[[discord.Interaction], Awaitable[None]]
+) -> discord.ui.Button[discord.ui.View]:
+    button: discord.ui.Button[discord.ui.View] = discord.ui.Button(label=label)
+    button.callback = pressed  # type: ignore[method-assign,assignment]
+    return button
+
+
 async def set_up(simulator: Simulator, game: str) -> None:
-    """Open a game's sample, with a card that says what to press just before the player's turn."""
+    """Open a game's sample, with a card that says what to press beside the player's turn."""
     simulator.member(PLAYER)
     *lines, roll = (files("data") / game / "sample.txt").read_text(encoding="utf-8").splitlines()
-    for line in (*lines, roll):
-        if line is roll:
-            await _welcome(simulator)
-        if (result := await _play(simulator, line)) and not result.ok:
-            raise Crash(f"The sample fight was refused at {line!r}: {result.private}")
-
-
-async def _welcome(simulator: Simulator) -> None:
+    for line in lines:
+        await _stage(simulator, line)
     fight = await simulator.bot.engine.fight_in(simulator.onlooker)
     assert fight is not None
+    if game_of(fight.system).by_post(fight):
+        # The call for orders fills the screen, and would push the card out of sight.
+        await _stage(simulator, roll)
+        await _welcome(simulator, fight)
+    else:
+        await _welcome(simulator, fight)
+        await _stage(simulator, roll)
+
+
+async def _stage(simulator: Simulator, line: str) -> None:
+    if (result := await _play(simulator, line)) and not result.ok:
+        raise Crash(f"The sample fight was refused at {line!r}: {result.private}")
+
+
+async def _welcome(simulator: Simulator, fight: AnyEncounter) -> None:
     [hero] = (fighter.name for fighter in fight.fighters.values() if not fighter.npc)
     how = "Press Attack, then Fire, and then Pass. When you are hit, press Soak."
     if game_of(fight.system).by_post(fight):
@@ -70,6 +88,9 @@ class Host:
         self._wanted: str | None = None
         self._ended: set[int] = set()
         self._pushes = 0
+        self._offered: tuple[int, int] | None = None
+        self._to_resolve: tuple[int, int] | None = None
+        """The fight and round that the player wants played with the orders as they stand."""
 
     async def run(self, redraw: Callable[[], Awaitable[None]]) -> None:
         while True:
@@ -100,7 +121,29 @@ class Host:
         if fallen := bool(players) and all(fighter.status != "up" for fighter in players):
             self._pushes += 1
             await _play(simulator, "GM: /auto")
-        return fallen
+        return fallen or await self._see_to_short_orders(fight)
+
+    async def _see_to_short_orders(self, fight: AnyEncounter) -> bool:
+        """A round in which the player has actions left waits for a GM, so offer to resolve it."""
+        game = game_of(fight.system)
+        now = fight.id, game.round(fight)
+        if self._to_resolve == now:
+            self._to_resolve = None
+            await _play(self._simulator, "GM: /pass to:turn")
+            return True
+        if not game.by_post(fight) or game.up(fight) or self._offered == now:
+            return False
+
+        async def resolve(interaction: discord.Interaction) -> None:
+            await interaction.response.edit_message(view=None)
+            self._to_resolve = now
+
+        self._offered, view = now, discord.ui.View(timeout=None)
+        view.add_item(_button("Play the round", resolve))
+        how = "Press Attack again to use them, or play the round with the orders that you gave."
+        card = Card(title="You have actions left", lines=(how,), tone="waiting")
+        await _post(self._simulator, card, view)
+        return True
 
     async def _forget_the_hero(self) -> None:
         """Characters keep their wounds, and each sample should begin with a fresh one."""
@@ -118,8 +161,6 @@ class Host:
         view = discord.ui.View(timeout=None)
         for game in (each.key for each in GAMES):
             label = "Play again" if game == played else presets()[game].title.partition(",")[0]
-            button: discord.ui.Button[discord.ui.View] = discord.ui.Button(label=label)
-            button.callback = partial(choose, game)  # type: ignore[method-assign]
-            view.add_item(button)
+            view.add_item(_button(label, partial(choose, game)))
         card = Card(title=title, lines=("The recap is above. Try another game?",), tone="good")
         await _post(self._simulator, card, view)

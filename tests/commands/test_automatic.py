@@ -46,3 +46,16 @@ async def test_a_newcomer_finishes_the_sample_in_their_own_seat(server, game):
     await server.member("You").click(server.channel.history()[-1], label="Play again")
     assert await host.look()
     assert (await server.state())["round"] == 1
+
+
+async def test_the_sample_plays_a_round_in_which_the_player_leaves_an_action_unused(server):
+    host = sample.Host(server.simulator)
+    await sample.set_up(server.simulator, "mutant")
+    assert server.channel.history()[-1].embeds[0].title.startswith("👋 You are McBride")
+    assert not await host.look()
+    await server('You: /attack target:"Guard 1" times:2')
+    assert (await host.look(), await host.look()) == (True, False)
+    await server.member("You").click(server.channel.history()[-1], label="Play the round")
+    assert await host.look()
+    state = await server.state()
+    assert (state["round"], state["fighters"]["McBride"]["ammo"]["Assault rifle"]) == (2, 28)
