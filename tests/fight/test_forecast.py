@@ -200,14 +200,16 @@ class TestTheCard:
         assert self.card(t, **{"Patrol Drone": 200}).title.endswith("Trivial")
 
     def test_what_happened_once_is_never_0_percent(self):
-        t = staged("sr2", "ann: /init join character:Ann", "gm: /init add name:Guard")
+        t = staged(
+            "sr2", "ann: /init join character:Ann stats:Mercenary", "gm: /init add name:Guard"
+        )
         assert "<1%` Ann" in text([self.card(t, Ann=1)])
 
     def test_it_says_who_is_left_out(self):
         pal = "gm: /init add name:Pal stats:Guard side:ally"
         t = staged("sr2", pal, "gm: /init add name:Guard")
         assert "The allies fight alone" in text([self.card(t)])
-        t("ann: /init join character:Ann")
+        t("ann: /init join character:Ann stats:Mercenary")
         t("gm: /init set who:Ann field:away value:true")
         shown = text([self.card(t)])
         assert ("take no turns: Ann" in shown, "alone" in shown) == (True, False)
