@@ -10,9 +10,11 @@ from bot.play.dice import ScriptedDice
 from engine.core.dice import Dice
 from engine.core.errors import RuleError
 from engine.core.step import Step
-from engine.fight import automatic, forecast, outcome
+from engine.fight import automatic, balancing, forecast, outcome
+from engine.services.ui import forecast_card
 from engine.systems import GAMES, game_of, presets
 from tests.arena import Arena
+from tests.harness import text
 
 FIGHTS = int(os.environ.get("FIREFIGHT_TEST_FIGHTS", "60"))
 
@@ -159,3 +161,55 @@ def test_the_margin_is_the_far_end_of_the_wilson_interval(won, margin):
 def test_a_forecast_that_could_tell_nothing_is_refused(line, fights, words):
     with pytest.raises(RuleError, match=words):
         forecast.check(staged("sr2", line).fight, fights)
+
+
+def test_those_whom_wounds_leave_no_action_are_in_a_stalemate():
+    """A Serious wound takes 3 off Reaction, which is 3 for the troll and 2 for the guard."""
+    t = staged(
+        "sr2",
+        "ann: /init join character:Tank stats:'Troll Bruiser'",
+        "gm: /init add name:Guard",
+        "gm: /damage target:Tank amount:6",
+        "gm: /damage target:Guard amount:6",
+    )
+    tally = tally_of(t, 3)
+    assert (tally.share("undecided"), tally.rounds) == (1, 1)
+    t("gm: /init roll")
+    assert "Nobody in sight can harm anybody" in t("gm: /auto").public
+
+
+class TestTheCard:
+    def card(self, t, fights=200, **down):
+        """Make the card of fights that were all won, in which some went down so many times."""
+        names = dict.fromkeys((fighter.name for fighter in t.fight.fighters.values()), 0)
+        tally = forecast.Tally(down=names | down, dead=names)
+        tally.lengths["won", 1] = fights
+        trial = forecast_card.Trial(balancing.commonest(game_of(t.fight.system), t.fight))
+        return forecast_card.card(t.fight, tally, fights, trial)
+
+    def test_a_parked_car_is_no_opponent(self):
+        t = staged("sr4", "ann: /init join", "gm: /init add name:Guard", "gm: /init add name:Car")
+        card = self.card(t)
+        assert card.lines[0] == "Against Guard"
+        assert [button.label for button in card.buttons] == ["One more Guard"]
+
+    def test_the_word_counts_characters_and_not_their_drones(self):
+        rigger = "ann: /init join character:Ann stats:'Drone Rigger'"
+        t = staged("sr2", rigger, "gm: /init add name:Guard")
+        assert self.card(t, Ann=80).title.endswith("Hard")
+        assert self.card(t, **{"Patrol Drone": 200}).title.endswith("Trivial")
+
+    def test_what_happened_once_is_never_0_percent(self):
+        t = staged(
+            "sr2", "ann: /init join character:Ann stats:Mercenary", "gm: /init add name:Guard"
+        )
+        assert "<1%` Ann" in text([self.card(t, Ann=1)])
+
+    def test_it_says_who_is_left_out(self):
+        pal = "gm: /init add name:Pal stats:Guard side:ally"
+        t = staged("sr2", pal, "gm: /init add name:Guard")
+        assert "The allies fight alone" in text([self.card(t)])
+        t("ann: /init join character:Ann stats:Mercenary")
+        t("gm: /init set who:Ann field:away value:true")
+        shown = text([self.card(t)])
+        assert ("take no turns: Ann" in shown, "alone" in shown) == (True, False)
