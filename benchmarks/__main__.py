@@ -9,7 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import (
+    bystander,
     chores,
+    cost,
     forecasting,
     history,
     idle,
@@ -24,6 +26,8 @@ from benchmarks.arena import Arena
 PARTS = (
     "latency",
     "throughput",
+    "cost",
+    "bystander",
     "steady",
     "overload",
     "storage",
@@ -35,7 +39,7 @@ PARTS = (
     "suggesting",
     "forecasting",
 )
-_WITHOUT_ARENA = {"idle", "timers", "chores", "reading", "suggesting", "forecasting"}
+_ON_THE_ARENA = {"latency", "throughput", "steady", "overload", "storage", "history"}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -57,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
 
 async def _measure(args: argparse.Namespace, folder: Path) -> None:
     parts = set(args.only)
-    for fighters in dict.fromkeys(args.fighters) if parts - _WITHOUT_ARENA else ():
+    for fighters in dict.fromkeys(args.fighters) if parts & _ON_THE_ARENA else ():
         arena, first = await Arena.prepare(folder, fighters), fighters == args.fighters[0]
         if parts & {"latency", "throughput"}:
             await speed.measure(arena, args.runs, throughput="throughput" in parts)
@@ -69,12 +73,16 @@ async def _measure(args: argparse.Namespace, folder: Path) -> None:
             await steady.overload(arena)
         if "history" in parts and first:
             await history.measure(arena, args.entries)
-        if not parts - {"overload", "history"} - _WITHOUT_ARENA:
+        if not parts & _ON_THE_ARENA - {"overload", "history"}:
             break
 
 
 async def _measure_the_rest(args: argparse.Namespace, folder: Path) -> None:
     parts = set(args.only)
+    if "cost" in parts:
+        await cost.measure(folder, args.fighters[0])
+    if "bystander" in parts:
+        await bystander.measure(folder)
     if "idle" in parts:
         await idle.measure(folder, args.encounters)
     if "timers" in parts:

@@ -100,7 +100,7 @@ async def run(folder: Path, kills: int) -> None:
     async with StandIn.running(Limits(a_second=10**6, bucket=10**6)) as stand_in:
         channels = [stand_in.channel(number) for number in range(1, 9)]
         for kill in range(kills + 1):
-            async with Process.running(stand_in, database, **settings) as bot:  # type: ignore[arg-type]
+            async with Process.running(stand_in, database, **settings) as bot:
                 await bot.ready()
                 for channel in () if kill else channels:
                     for user, name, options in _SET_UP:

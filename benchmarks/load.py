@@ -19,7 +19,7 @@ SHEET = f"body 5, firearms 3, armor 4/3, weapon Popgun (6L, SA, heavy pistol, am
 SHEETS = {
     "sr2": SHEET,
     "sr4": f"body 6, pistols 2, armor 4/3, weapon Popgun (2P, SA, heavy pistol, ammo {ROUNDS})",
-    "genesys": "nemesis, agility 3, wounds 99, weapon Popgun (ranged light, damage 4, crit 5, long)",
+    "genesys": "nemesis, wounds 99, weapon Popgun (ranged light, damage 4, crit 5, long)",
     "mutant": f"handguns 10, av chest 3, weapon Popgun (1d2, handguns, ammo {ROUNDS})",
 }
 AT_ONCE = 20

@@ -63,8 +63,9 @@ async def test_a_step_that_waited_long_is_answered_late_and_still_shown(live):
     await live.say(channel, "init add", name="Brute", count=100)
     await live.say(channel, "init add", name="Guard", count=100, side="ally")
     await live.say(channel, "init roll")
-    await live.say(channel, "auto")
-    report = await live.discord.slash(channel, "pass", {}, age=1.2)
+    orders = await live.say(channel, "auto")
+    await until(lambda: orders.messages)
+    report = await live.discord.slash(channel, "pass", {}, age=1)
     await until(lambda: any("Combat report" in text_of(m) for m in channel.messages.values()))
     assert (report.first_answer["type"], live.applied([report])) == (5, [report])
     assert len(channel.messages) < 10

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from engine.core.cards import Reply
 from engine.core.commands import Damage, End, Join, Pass, Soak, Start
 from engine.core.errors import Stale, TooLate
 from engine.services import Engine, StoreError
@@ -83,6 +84,7 @@ def test_a_command_that_waited_too_long_is_dropped(t):
 def test_a_command_that_became_too_late_while_it_ran_is_dropped(t, monkeypatch):
     def slow(*_):
         t.now += 3
+        return Reply()
 
     t.duel()
     monkeypatch.setattr(replies, "reply", slow)

@@ -16,6 +16,7 @@ __all__ = ["in_private", "reply"]
 MOST_CARDS, MOST_TEXT = 50, 25_000
 """Either fills about five messages."""
 _MOST_NAMED = 25
+_ABOUT_IT = ("details", "fix")
 
 
 def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
@@ -27,13 +28,13 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         return whole
     # The first card heads the results, and those that ask for something stay as they are.
     first, *rest = whole.public
-    asking = [c for c in rest if c.tone in ("turn", "waiting", "good") and (c.buttons or c.menus)]
+    asking = [c for c in rest if c.menus or any(b.verb not in _ABOUT_IT for b in c.buttons)]
     results = [first, *(card for card in rest if card not in asking)]
     summary = Card(
         title=first.title,
         lines=(*_changes(outcome.before, outcome.after), "The file tells it all, roll by roll."),
         tone=first.tone,
-        buttons=results[-1].buttons,
+        buttons=tuple(b for card in results for b in card.buttons),
     )
     return replace(whole, public=(summary, *asking), report=_text(results))
 
