@@ -81,7 +81,7 @@ def lines(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> tuple[str, ..
     if (queue := standing(game, fight, fighter)) is None:
         return ()
     view, when = fight.view(gm=fighter.npc), "Done when the turn comes, which then passes."
-    if queue.repeats:
+    if queue.repeats and game.turns_recur:
         when = f"Done on each turn of {'this' if queue.round else 'that'} {game.round_name}."
     orders = (f"`{n}` {_written(fight, view, o)}" for n, o in enumerate(queue.orders, start=1))
     return (*orders, when)
@@ -139,4 +139,4 @@ def _changed(step: AnyStep, fighter: Fighter, words: re.Match[str]) -> Queue | N
             )
         ids = () if whom.lower() == "nobody" else attacks.second_choices(step, fighter, whom)
         return queue.but(orders=tuple(o.but(otherwise=ids) if o.foes else o for o in queue.orders))
-    return queue.but(repeats=bool(words["repeat"]))
+    return queue.but(repeats=True) if words["repeat"] else queue.but(repeats=False, round=0)

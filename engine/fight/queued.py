@@ -26,6 +26,7 @@ __all__ = ["MOST_ORDERS", "Misfit", "give", "is_due", "is_for_now", "play"]
 Run = Callable[[AnyGame, AnyStep, Command], None]
 Make = Callable[[Command, Fighter], None]
 MOST_ORDERS = 8
+_MOST_TURNS_EACH = 10
 _KINDS: dict[str, type[Command]] = {kind.slash: kind for kind in (Attack, Act, Cast)}
 _NOT_KEPT = {"queue", "repeat", "otherwise", "actor", "ticket"}
 
@@ -89,10 +90,12 @@ def give(game: AnyGame, step: AnyStep, command: Queueable, run: Run) -> None:
         fighter.check_standing()
         if fighter.away:
             raise RuleError(f"{fighter.name} is away, and is skipped. My fighter has I am back.")
-        earlier = queue_text.standing(game, step.fight, fighter) or Queue()
-        queue = earlier.but(
+        earlier = _still_to_play(game, step.fight, fighter) or Queue()
+        repeats = earlier.repeats if command.repeat is None else command.repeat
+        queue = Queue(
             orders=(*(o for o in earlier.orders if o.slash != Pass.slash), order),
-            repeats=earlier.repeats if command.repeat is None else command.repeat,
+            repeats=repeats,
+            round=earlier.round if repeats else 0,
             not_at=0 if fighter.id in now else step.fight.moment * _is_active(game, step, fighter),
         )
         _check(game, step, fighter.but(queue=queue), run, now=fighter.id in now)
@@ -100,6 +103,23 @@ def give(game: AnyGame, step: AnyStep, command: Queueable, run: Run) -> None:
     if len(now) < len(actors) or any(map(step.fight.waiting_for, now)):
         step.discreet = True
         queue_text.tell(game, step, actors)
+
+
+def _still_to_play(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> Queue | None:
+    """Return a fighter's queue, unless it repeats in a round that has no turn left for them."""
+    queue = queue_text.standing(game, fight, fighter)
+    if queue is None or not queue.round:
+        return queue
+    trial = _trial(fight)
+    with suppress(RuleError):
+        for _ in range(_MOST_TURNS_EACH * len(fight.fighters)):
+            if game.round(trial.fight) != queue.round:
+                return None
+            if trial.fight.moment != queue.not_at and _is_active(game, trial, fighter):
+                break
+            trial.fight = trial.fight.but(decisions=())
+            game.pass_turn(trial, None)
+    return queue
 
 
 def _is_active(game: AnyGame, step: AnyStep, fighter: Fighter) -> bool:
@@ -228,7 +248,7 @@ def play(game: AnyGame, step: AnyStep, fighter: Fighter, run: Run, make: Make) -
     """Play a fighter's orders. False if they no longer fit, which drops them."""
     assert fighter.queue is not None
     fight, queue, begun = step.fight, fighter.queue, False
-    step.put(fighter.but(queue=_once_played(queue, game.round(fight), fight.moment)))
+    step.put(fighter.but(queue=_once_played(game, fight, queue)))
     try:
         known = fight.as_known_to(fight.view(gm=fighter.npc))
         _rehearse(game, known, fighter.id, queue.orders, run)
@@ -246,8 +266,8 @@ def play(game: AnyGame, step: AnyStep, fighter: Fighter, run: Run, make: Make) -
     return True
 
 
-def _once_played(queue: Queue, round_number: int, moment: int) -> Queue | None:
-    if not queue.repeats:
+def _once_played(game: AnyGame, fight: AnyEncounter, queue: Queue) -> Queue | None:
+    if not (queue.repeats and game.turns_recur):
         return None
     silent = (_without(order, "say") for order in queue.orders)
-    return queue.but(orders=tuple(silent), round=round_number, not_at=moment)
+    return queue.but(orders=tuple(silent), round=game.round(fight), not_at=fight.moment)

@@ -123,6 +123,30 @@ def test_repeated_orders_end_with_the_combat_turn(t):
     assert "Nothing is queued" in t.ask("ann", "orders_form", None).private
 
 
+def test_orders_that_have_no_turn_left_to_repeat_in_make_way_for_the_next_round(t):
+    t.duel(tank="body 30, armor 20/20")
+    for name, score in (("Razor", 10), ("Tank", 9)):
+        t(f"gm: /init set who:{name} field:'kept initiative' value:{score}")
+    t("gm: /pass to:turn")
+    t("ann: /attack target:Tank times:2 repeat:true")
+    assert (rounds_left(t), t.current) == (13, "Tank")
+    assert "`2`" not in t("ann: /attack target:Tank queue:true").private
+    t("gm: /pass")
+    assert (rounds_left(t), t.state["round"]) == (12, 3)
+
+
+def test_an_order_joins_those_that_have_a_turn_left(t):
+    t.duel(tank="body 30, armor 20/20")("ann: /attack target:Tank repeat:true")
+    assert "`2` Attack Tank" in t("ann: /attack target:Tank queue:true").private
+
+
+def test_with_one_turn_to_a_round_repeat_leaves_nothing_behind(t):
+    started(t, "genesys")
+    assert "each turn" not in t("ann: /attack target:Foe repeat:true").private
+    pass_until_played(t)
+    assert t.fight.called("Ann").queue is None
+
+
 def test_after_attacking_they_are_for_the_next_turn_even_through_an_undo(t):
     t.duel()("ann: /attack target:Tank", MISS)
     t("ann: /attack target:Tank queue:true")
