@@ -201,6 +201,8 @@ def _rehearse(
             run(game, trial, command)
 
     for order in _one_by_one(orders):
+        if trial.fight.moment != fight.moment and order.slash in _KINDS:
+            raise RuleError("The order before it ends the turn.")
         trial.fight = trial.fight.but(decisions=())
         _make(trial, fighter_id, order, make)
 
@@ -252,7 +254,8 @@ def play(game: AnyGame, step: AnyStep, fighter: Fighter, run: Run, make: Make) -
     try:
         known = fight.as_known_to(fight.view(gm=fighter.npc))
         _rehearse(game, known, fighter.id, queue.orders, run)
-        step.emit(First(who=fighter.who, how="acts on queued orders"))
+        acts = any(order.slash in _KINDS for order in queue.orders)
+        step.emit(First(who=fighter.who, how=f"{'acts' if acts else 'passes'} on queued orders"))
         for order in _one_by_one(queue.orders):
             if step.fight.moment == fight.moment and outcome(step.fight) == outcome(fight):
                 _make(step, fighter.id, order, make)

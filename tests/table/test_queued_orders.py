@@ -115,6 +115,16 @@ def test_two_orders_fill_the_action_and_it_passes(waiting):
     assert ("aim -1" in said.public, rounds_left(t), t.state["round"]) == (True, 14, 2)
 
 
+def test_nothing_is_queued_after_an_order_that_ends_the_turn(waiting):
+    waiting("ann: /action name:delay queue:true")
+    waiting.refused("ann: /attack target:Tank queue:true", "ends the turn")
+
+
+def test_a_queued_pass_is_told_as_a_pass(waiting):
+    waiting("ann: /pass queue:true")
+    assert "Razor passes on queued orders" in to_razor(waiting).public
+
+
 def test_repeated_orders_end_with_the_combat_turn(t):
     t.duel(tank="body 30, armor 20/20")("ann: /attack target:Tank repeat:true")
     assert (rounds_left(t), t.current) == (14, "Tank")
