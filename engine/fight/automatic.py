@@ -204,11 +204,19 @@ class Autopilot:
         up = game.up(fight)
         able = [fighter for fighter in up if plays(fighter)]
         if game.by_post(fight):
+            if self._obeys and self._take_over_queues():
+                return True
             if able:
                 return self._give_orders(able)
             return game.actions_spent(fight) and self._make(_PASS, None)
         if ordered := [fighter for fighter in able if self._obeys and self._has_orders(fighter)]:
-            return self._take_turn(ordered[0], plays)
+            # Orders that no longer fit leave an open slot to the next who has some.
+            open_slot = game.current(fight) is None
+            return any(
+                self._take_turn(fighter, plays)
+                for fighter in ordered
+                if fighter is ordered[0] or (open_slot and game.current(self._step.fight) is None)
+            )
         # A slot that a player could take is left to them.
         if not able or any(not fighter.npc and not plays(fighter) for fighter in up):
             return False
@@ -219,6 +227,13 @@ class Autopilot:
         waiting = self._step.fight.waiting_for(None)
         if not (waiting and self._make(_SOAK.but(ticket=waiting[0].id), None)):
             self._make(_PASS, None)
+
+    def _take_over_queues(self) -> bool:
+        """Make orders for the report out of what was queued while the table played live."""
+        holders = list(filter(self._has_orders, self._game.up(self._step.fight)))
+        for fighter in holders:
+            self._take_part(fighter.id)
+        return bool(holders)
 
     def _give_orders(self, fighters: Sequence[Fighter]) -> bool:
         before = self.moves

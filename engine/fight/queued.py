@@ -257,7 +257,8 @@ def play(game: AnyGame, step: AnyStep, fighter: Fighter, run: Run, make: Make) -
         acts = any(order.slash in _KINDS for order in queue.orders)
         step.emit(First(who=fighter.who, how=f"{'acts' if acts else 'passes'} on queued orders"))
         for order in _one_by_one(queue.orders):
-            if step.fight.moment == fight.moment and outcome(step.fight) == outcome(fight):
+            same_turn = step.fight.moment == fight.moment or game.by_post(fight)
+            if same_turn and outcome(step.fight) == outcome(fight):
                 _make(step, fighter.id, order, make)
             begun = True
     except RuleError as refusal:

@@ -261,6 +261,38 @@ def test_mutant_orders_take_a_second_choice_and_a_line(t, given):
     assert "Cardinal" not in t("gm: /pass").public
 
 
+def test_in_genesys_orders_that_no_longer_fit_hold_up_nobody_elses(t):
+    t("gm: /init start system:genesys")
+    for who in ("ann", "bob"):
+        t(f"{who}: /init join")
+    t("gm: /init add name:Ogre")
+    t("gm: /init add name:Guard")
+    for name, score in (("Ann", 3), ("Bob", 2), ("Ogre", 1)):
+        t(f"gm: /init set who:{name} field:initiative value:{score}")
+    t("ann: /attack target:Guard queue:true")
+    t("bob: /action name:aim queue:true")
+    t("gm: /init remove who:Guard")
+    said = t("gm: /init roll").public
+    assert ("no longer fit" in said, "Bob takes the PC slot" in said) == (True, True)
+    assert t.current == "Ann"
+
+
+def test_a_queue_from_live_play_becomes_orders_for_the_report(t):
+    t("gm: /init start system:mutant")
+    t("gm: /campaign rules rule:resolve value:live")
+    t("ann: /init join")
+    for name, score in (("Foe", 40), ("Other", 1)):
+        t(f"gm: /init add name:{name} stats:Guard")
+        t(f"gm: /init set who:{name} field:initiative value:{score}")
+    t("gm: /init roll")
+    t("ann: /attack target:Other queue:true")
+    t("gm: /campaign rules rule:resolve value:report")
+    t("gm: /declare orders:wait")
+    ann = t.fight.called("Ann")
+    targets = [at.target for order in ann.stance.orders for at in order.at]
+    assert (targets, ann.queue) == ([t.fight.called("Other").id], None)
+
+
 def test_what_cannot_be_used_is_refused(waiting):
     waiting.refused("ann: /attack target:Tank otherwise:Cop", "queue:true")
     waiting.refused("ann: /declare orders:none", "Nothing is queued")
