@@ -143,13 +143,13 @@ class Autopilot:
         """Answer what waits by default, and then pass the turn or play it."""
         game, step, moment = self._game, self._step, self._step.fight.moment
         by_post, hit = game.by_post(step.fight), any(d.fighter for d in step.fight.decisions)
-        what = "The bot plays the turn." if command.plays else "The turn passes."
-        if any(fighter.queue for fighter in game.up(step.fight)) and hit:
-            what = "The hits get their default answers."
+        what = self._at_the_deadline(plays=command.plays)
         step.emit(timers.TimedOut(awaited=timers.awaited(game, step.fight), what=what))
         step.played_on = True
         if hit:
             self._make(_SOAK.but(everyone=True), None)
+        for blast in step.fight.waiting_for(None):
+            self._make(_SOAK.but(ticket=blast.id), None)
         up = game.up(step.fight)
         if step.fight.moment != moment or outcome(step.fight) or any(map(self._has_orders, up)):
             return
@@ -161,6 +161,15 @@ class Autopilot:
                 return
         if by_post or not (command.plays and self.advance(lambda _: True)):
             self.move_on()
+
+    def _at_the_deadline(self, *, plays: bool) -> str:
+        game, fight = self._game, self._step.fight
+        up = game.up(fight)
+        if game.by_post(fight):
+            return f"Whoever has no orders {'gets them from the bot' if plays else 'takes cover'}."
+        if any(queued.is_due(game, fight.but(decisions=()), fighter) for fighter in up):
+            return "The hits get their default answers."
+        return "The bot plays the turn." if plays else "The turn passes."
 
     def _has_orders(self, fighter: Fighter) -> bool:
         return fighter.queue is not None and queued.is_due(self._game, self._step.fight, fighter)

@@ -80,6 +80,17 @@ def test_auto_answers_the_hit_and_plays_the_turn(t):
     assert (t.state["waiting"], "Razor shoots Tank" in said.public) == ([], True)
 
 
+@pytest.mark.parametrize("on_timeout", ["pass", "auto"])
+def test_a_grenade_goes_off_as_it_landed_and_the_turn_still_passes(t, on_timeout):
+    timed(t.duel(tank="body 30, armor 20/20"), on_timeout)
+    t("gm: /init add name:Bomber stats:'Guard, weapon Offensive Grenade'")
+    t("gm: /pass to:Bomber")
+    t("gm: /attack weapon:grenade target:Tank")
+    [blast] = t.fight.waiting_for(None)
+    t.later(12 * HOUR)
+    assert (blast in t.fight.decisions, t.current == "Bomber") == (False, False)
+
+
 def test_after_downtime_it_fires_once(t):
     assert len(timed(t.duel()).later(1000 * HOUR)) == 1
     assert (t.current, deadline(t) in t.tracker) == ("Tank", True)
@@ -150,6 +161,7 @@ def test_in_mutant_it_resolves_the_round(t):
     timed(t)("gm: /init roll")
     [said] = t.later(12 * HOUR)
     assert ("Combat report, round 1" in said.public, t.state["round"]) == (True, 2)
+    assert "Whoever has no orders takes cover." in said.public
 
 
 def test_a_timer_waits_for_what_has_not_been_seen(t):
