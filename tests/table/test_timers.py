@@ -202,6 +202,12 @@ class TestCatchingUp:
         assert "Since your last turn\nRazor was hit by Tank, and is hurt.\n" in ping
         assert ("Zzyzx" in ping, "Tank is" in ping) == (False, False)
 
+    def test_those_who_only_joined_are_no_news(self, t):
+        t.duel()("ann: /pass")
+        t("gm: /init add name:Cop")
+        t.time += 2 * HOUR
+        assert "Since your last turn\nNobody has been hurt." in t("gm: /pass to:Razor").public
+
     def test_a_table_that_is_present_needs_none(self, t):
         assert "Since your last turn" not in self.hurt_while_away(t, 300)[1]
 

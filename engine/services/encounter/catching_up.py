@@ -66,7 +66,9 @@ def _lines(traces: Iterable[Trace], own: set[int]) -> list[str]:
     hurt_by: dict[int, dict[str, None]] = {}
     for trace in traces:
         for mark, view in seen_marks(trace, View()):
-            last[mark.who.id] = mark
+            # Whoever only joined, or changed their name, is no news.
+            if mark.who.id in last or mark.taken or mark.fell or mark.vigour < 1:
+                last[mark.who.id] = mark
             if mark.taken > 0:
                 hurt_by.setdefault(mark.who.id, {}).update(
                     {view.name(by): None for by, _ in mark.dealt}
