@@ -10,7 +10,9 @@ __all__ = ["DAY", "MINUTE", "read", "write"]
 MINUTE, HOUR, DAY = 60, 3600, 86400
 _WORDS = {"seconds": 1, "secs": 1, "minutes": MINUTE, "mins": MINUTE, "hours": HOUR, "hrs": HOUR}
 _WORDS |= {"days": DAY, "weeks": 7 * DAY}
-_PART = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,3})?) ?([a-z]+)(?:,? (?:and )?)?")
+_PART = re.compile(
+    r"(?<![0-9],)([0-9]{1,9}(?:\.[0-9]{1,3}|,[0-9]{1,2})?) ?([a-z]+)(?:,? (?:and )?)?"
+)
 
 
 def read(text: str) -> int:

@@ -37,6 +37,7 @@ def test_a_time_is_read_as_people_write_it(t, typed, stored):
         ("59s", "under a minute"),
         ("31d", "over 30 days"),
         ("12", "no length"),
+        ("1,000 minutes", "no length"),
         ("3 months", "no length"),
     ],
 )
