@@ -41,7 +41,8 @@ def declare(game: AnyGame, step: AnyStep, command: Declare) -> None:
         actors = served_by_form(game, step, first, command.together)
     else:
         raise Stale("That fighter has left the fight.")
-    if not command.say:  # A line goes with the orders that these replace.
+    # A line goes with the orders that these replace. A form opens on them, and has no field for it.
+    if not command.say and command.answers is None:
         for actor in (each for each in actors if each.line):
             step.put(actor.but(line=""))
     game.declare(step, step.acting(actors), command)

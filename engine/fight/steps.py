@@ -230,6 +230,11 @@ def _is_done_now(game: AnyGame, step: AnyStep, command: Queueable) -> bool:
     if game.by_post(step.fight) and step.fight.open:
         if isinstance(command, commands.Pass):
             raise RuleError("To do nothing in this round, use `/declare orders:wait`.")
+        if command.repeat:
+            raise RuleError(
+                "Orders are for one round, so leave `repeat` out. "
+                "In the next, `/declare orders:same` gives them again."
+            )
         return True  # Every order waits for the report.
     if not isinstance(command, commands.Act) or command.repeat:
         return False

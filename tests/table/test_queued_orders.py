@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from engine.core.commands import Fix
+from engine.core.commands import Declare, Fix
 from engine.core.errors import RuleError
 from engine.systems import GAMES, game_of
 from tests.harness import USERS, Said
@@ -259,6 +259,32 @@ def test_mutant_orders_take_a_second_choice_and_a_line(t, given):
     report = t("gm: /pass").public
     assert ("Attack Other" in report, "For the Cardinal" in report) == (True, True)
     assert "Cardinal" not in t("gm: /pass").public
+
+
+@pytest.fixture
+def reporting(t):
+    t("gm: /init start system:mutant")
+    t("ann: /init join")
+    t("gm: /init add name:Foe stats:Guard")
+    t("gm: /init add name:Other stats:Guard")
+    t("gm: /init roll")
+    return t
+
+
+def test_mutant_orders_refuse_what_they_cannot_use(reporting):
+    reporting.refused("ann: /attack target:Foe repeat:true", "orders:same")
+    reporting.refused("ann: /attack target:Foe mods:finish otherwise:Other", "no second choice")
+    reporting.refused("ann: /declare orders:'spray Foe otherwise Other'", "no second choice")
+
+
+def test_a_mutant_target_is_not_their_own_second_choice(reporting):
+    assert "or else Other\n" in reporting("ann: /attack target:Foe otherwise:anyone").private
+
+
+def test_the_form_keeps_a_line(reporting):
+    reporting("ann: /action name:aim say:'For the Cardinal'")
+    reporting.run("ann", Declare(answers={"words": "attack Foe"}))
+    assert "For the Cardinal" in reporting("gm: /pass").public
 
 
 def test_in_genesys_orders_that_no_longer_fit_hold_up_nobody_elses(t):

@@ -206,6 +206,9 @@ def _order(step: Step, actor: Fighter, draft: Draft, share: int | None) -> Order
     mode = draft.mode or (remembered if remembered in weapon.modes else None) or weapon.modes[0]
     if draft.shots and not draft.mode:
         mode = "single" if draft.shots == (1,) else "volley"
+    if draft.otherwise and (draft.finish or mode == "spray"):
+        what = "`finish`" if draft.finish else "A spray"
+        raise RuleError(f"{what} also hits a target who is down, so it takes no second choice.")
     order = Order(
         kind="attack",
         style=draft.style,

@@ -207,5 +207,6 @@ def write(fight: Fight, order: Order) -> Written:
         text = f"reload the {order.weapon}"
     else:
         text = _PLAIN.get(order.kind) or order.words or "special action"
-    second = tuple(fight.fighters[i].who for i in order.otherwise if i in fight.fighters)
+    others = (i for i in order.otherwise if {at.target for at in order.at} != {i})
+    second = tuple(fight.fighters[i].who for i in others if i in fight.fighters)
     return Written(text=text, targets=tuple(dict.fromkeys(known)), otherwise=second)
