@@ -155,11 +155,11 @@ class Autopilot:
             return
         self._hidden_wait, self._idles = True, not command.plays
         if by_post and (command.plays or all(fighter.npc for fighter in up)):
-            self._give_orders(up)
+            self._give_orders([fighter for fighter in up if not fighter.manual])
             # Players who have only now been asked get their own time.
             if step.fight.moment != moment and any(not f.npc for f in game.up(step.fight)):
                 return
-        if by_post or not (command.plays and self.advance(lambda _: True)):
+        if by_post or not (command.plays and self.advance(lambda fighter: not fighter.manual)):
             self.move_on()
 
     def _at_the_deadline(self, *, plays: bool) -> str:

@@ -106,13 +106,16 @@ def after(
 ) -> Timer | None:
     """Return the timer that a step leaves. Without a command, only the rules have changed."""
     setting, number = fight.rules.turn_timer, game.round(fight) if fight.open else 0
-    if setting == "off" or not number or outcome(fight, fight.view()):
+    if setting == "off" or not number:
         return None
     period = durations.read(setting)
     timer, moved = fight.timer, fight.moment != before.moment
     if isinstance(command, Fix):
         timer = before.timer
         moved = (number, _up(game, fight)) != (game.round(before), _up(game, before))
+    if outcome(fight, fight.view()):
+        # The GM's pause holds for any reinforcements.
+        return timer if timer and timer.paused == "by the GM" else None
     timer = timer or Timer(period=period, attended=number - 1)
     if isinstance(command, Undo):
         # The turn gets its old deadline back, unless that would strike again at once.

@@ -138,6 +138,27 @@ def test_the_gm_pauses_it(t):
     assert deadline(t) in t.tracker
 
 
+def test_the_gms_pause_outlasts_a_wave_of_foes(t):
+    timed(t.duel())("gm: /init timer paused:true")
+    t("gm: /damage target:Tank amount:10")
+    t("gm: /init add name:Cop")
+    assert (t.later(99 * HOUR), "paused" in t.tracker) == ([], True)
+
+
+@pytest.mark.parametrize("system", ["genesys", "mutant"])
+def test_it_chooses_no_moves_for_a_manual_fighter_who_is_up_with_others(t, system):
+    t(f"gm: /init start system:{system}")
+    t("ann: /init join")
+    for name in ("Boss", "Foe"):
+        t(f"gm: /init add name:{name} stats:Guard")
+        t(f"gm: /init set who:{name} field:initiative value:{9 if system == 'genesys' else 40}")
+    t("gm: /init set who:Boss field:manual value:true")
+    timed(t, "auto")("gm: /init roll")
+    ammo = t.of("Boss")["ammo"]
+    [said] = t.later(12 * HOUR)
+    assert ("Boss takes the" in said.public, t.of("Boss")["ammo"]) == (False, ammo)
+
+
 @pytest.mark.parametrize("on_timeout", ["pass", "auto"])
 @pytest.mark.parametrize("system", [game.key for game in GAMES])
 def test_an_abandoned_fight_pauses_after_one_whole_round(t, system, on_timeout):
