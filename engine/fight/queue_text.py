@@ -84,7 +84,16 @@ def lines(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> tuple[str, ..
     if queue.repeats and game.turns_recur:
         when = f"Done on each turn of {'this' if queue.round else 'that'} {game.round_name}."
     orders = (f"`{n}` {_written(fight, view, o)}" for n, o in enumerate(queue.orders, start=1))
-    return (*orders, when)
+    return (*orders, *some_of(when, _holding_up(game, fight, fighter, queue)))
+
+
+def _holding_up(game: AnyGame, fight: AnyEncounter, fighter: Fighter, queue: Queue) -> str:
+    """Say why the orders of one who is up are not being played."""
+    if all(each.id != fighter.id for each in game.up(fight)):
+        return ""
+    if queue.not_at == fight.moment:
+        return "They are for the next turn. This one is still open, and `/pass` ends it."
+    return "They wait until the hit is answered: `/soak`." if fight.waiting_for(fighter.id) else ""
 
 
 def tell(game: AnyGame, step: AnyStep, fighters: Sequence[Fighter]) -> None:

@@ -159,7 +159,7 @@ def test_with_one_turn_to_a_round_repeat_leaves_nothing_behind(t):
 
 def test_after_attacking_they_are_for_the_next_turn_even_through_an_undo(t):
     t.duel()("ann: /attack target:Tank", MISS)
-    t("ann: /attack target:Tank queue:true")
+    assert "`/pass` ends it" in t("ann: /attack target:Tank queue:true").private
     t("ann: /pass")
     t("ann: /undo")
     t("ann: /action name:'drop prone'")
@@ -172,6 +172,7 @@ def test_they_wait_for_a_hit_to_be_answered(waiting):
     t("gm: /attack target:Razor", "4 1 1 1")
     to_razor(t)
     assert (t.current, rounds_left(t)) == ("Razor", 15)
+    assert "until the hit is answered" in t.ask("ann", "orders_form", None).private
     assert "Razor shoots Tank" in t("ann: /soak").public
 
 
