@@ -143,24 +143,33 @@ class Autopilot:
         """Answer what waits by default, and then pass the turn or play it."""
         game, step, moment = self._game, self._step, self._step.fight.moment
         by_post, hit = game.by_post(step.fight), any(d.fighter for d in step.fight.decisions)
-        what = "The bot plays the turn." if command.plays else "The turn passes."
-        if any(fighter.queue for fighter in game.up(step.fight)) and hit:
-            what = "The hits get their default answers."
+        what = self._at_the_deadline(plays=command.plays)
         step.emit(timers.TimedOut(awaited=timers.awaited(game, step.fight), what=what))
         step.played_on = True
         if hit:
             self._make(_SOAK.but(everyone=True), None)
+        for blast in step.fight.waiting_for(None):
+            self._make(_SOAK.but(ticket=blast.id), None)
         up = game.up(step.fight)
         if step.fight.moment != moment or outcome(step.fight) or any(map(self._has_orders, up)):
             return
         self._hidden_wait, self._idles = True, not command.plays
         if by_post and (command.plays or all(fighter.npc for fighter in up)):
-            self._give_orders(up)
+            self._give_orders([fighter for fighter in up if not fighter.manual])
             # Players who have only now been asked get their own time.
             if step.fight.moment != moment and any(not f.npc for f in game.up(step.fight)):
                 return
-        if by_post or not (command.plays and self.advance(lambda _: True)):
+        if by_post or not (command.plays and self.advance(lambda fighter: not fighter.manual)):
             self.move_on()
+
+    def _at_the_deadline(self, *, plays: bool) -> str:
+        game, fight = self._game, self._step.fight
+        up = game.up(fight)
+        if game.by_post(fight):
+            return f"Whoever has no orders {'gets them from the bot' if plays else 'takes cover'}."
+        if any(queued.is_due(game, fight.but(decisions=()), fighter) for fighter in up):
+            return "The hits get their default answers."
+        return "The bot plays the turn." if plays else "The turn passes."
 
     def _has_orders(self, fighter: Fighter) -> bool:
         return fighter.queue is not None and queued.is_due(self._game, self._step.fight, fighter)
@@ -204,11 +213,19 @@ class Autopilot:
         up = game.up(fight)
         able = [fighter for fighter in up if plays(fighter)]
         if game.by_post(fight):
+            if self._obeys and self._take_over_queues():
+                return True
             if able:
                 return self._give_orders(able)
             return game.actions_spent(fight) and self._make(_PASS, None)
         if ordered := [fighter for fighter in able if self._obeys and self._has_orders(fighter)]:
-            return self._take_turn(ordered[0], plays)
+            # Orders that no longer fit leave an open slot to the next who has some.
+            open_slot = game.current(fight) is None
+            return any(
+                self._take_turn(fighter, plays)
+                for fighter in ordered
+                if fighter is ordered[0] or (open_slot and game.current(self._step.fight) is None)
+            )
         # A slot that a player could take is left to them.
         if not able or any(not fighter.npc and not plays(fighter) for fighter in up):
             return False
@@ -219,6 +236,13 @@ class Autopilot:
         waiting = self._step.fight.waiting_for(None)
         if not (waiting and self._make(_SOAK.but(ticket=waiting[0].id), None)):
             self._make(_PASS, None)
+
+    def _take_over_queues(self) -> bool:
+        """Make orders for the report out of what was queued while the table played live."""
+        holders = list(filter(self._has_orders, self._game.up(self._step.fight)))
+        for fighter in holders:
+            self._take_part(fighter.id)
+        return bool(holders)
 
     def _give_orders(self, fighters: Sequence[Fighter]) -> bool:
         before = self.moves

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from engine.core.commands import Fix
+from engine.core.commands import Declare, Fix
 from engine.core.errors import RuleError
 from engine.systems import GAMES, game_of
 from tests.harness import USERS, Said
@@ -115,6 +115,16 @@ def test_two_orders_fill_the_action_and_it_passes(waiting):
     assert ("aim -1" in said.public, rounds_left(t), t.state["round"]) == (True, 14, 2)
 
 
+def test_nothing_is_queued_after_an_order_that_ends_the_turn(waiting):
+    waiting("ann: /action name:delay queue:true")
+    waiting.refused("ann: /attack target:Tank queue:true", "ends the turn")
+
+
+def test_a_queued_pass_is_told_as_a_pass(waiting):
+    waiting("ann: /pass queue:true")
+    assert "Razor passes on queued orders" in to_razor(waiting).public
+
+
 def test_repeated_orders_end_with_the_combat_turn(t):
     t.duel(tank="body 30, armor 20/20")("ann: /attack target:Tank repeat:true")
     assert (rounds_left(t), t.current) == (14, "Tank")
@@ -123,9 +133,33 @@ def test_repeated_orders_end_with_the_combat_turn(t):
     assert "Nothing is queued" in t.ask("ann", "orders_form", None).private
 
 
+def test_orders_that_have_no_turn_left_to_repeat_in_make_way_for_the_next_round(t):
+    t.duel(tank="body 30, armor 20/20")
+    for name, score in (("Razor", 10), ("Tank", 9)):
+        t(f"gm: /init set who:{name} field:'kept initiative' value:{score}")
+    t("gm: /pass to:turn")
+    t("ann: /attack target:Tank times:2 repeat:true")
+    assert (rounds_left(t), t.current) == (13, "Tank")
+    assert "`2`" not in t("ann: /attack target:Tank queue:true").private
+    t("gm: /pass")
+    assert (rounds_left(t), t.state["round"]) == (12, 3)
+
+
+def test_an_order_joins_those_that_have_a_turn_left(t):
+    t.duel(tank="body 30, armor 20/20")("ann: /attack target:Tank repeat:true")
+    assert "`2` Attack Tank" in t("ann: /attack target:Tank queue:true").private
+
+
+def test_with_one_turn_to_a_round_repeat_leaves_nothing_behind(t):
+    started(t, "genesys")
+    assert "each turn" not in t("ann: /attack target:Foe repeat:true").private
+    pass_until_played(t)
+    assert t.fight.called("Ann").queue is None
+
+
 def test_after_attacking_they_are_for_the_next_turn_even_through_an_undo(t):
     t.duel()("ann: /attack target:Tank", MISS)
-    t("ann: /attack target:Tank queue:true")
+    assert "`/pass` ends it" in t("ann: /attack target:Tank queue:true").private
     t("ann: /pass")
     t("ann: /undo")
     t("ann: /action name:'drop prone'")
@@ -138,6 +172,7 @@ def test_they_wait_for_a_hit_to_be_answered(waiting):
     t("gm: /attack target:Razor", "4 1 1 1")
     to_razor(t)
     assert (t.current, rounds_left(t)) == ("Razor", 15)
+    assert "until the hit is answered" in t.ask("ann", "orders_form", None).private
     assert "Razor shoots Tank" in t("ann: /soak").public
 
 
@@ -225,6 +260,64 @@ def test_mutant_orders_take_a_second_choice_and_a_line(t, given):
     report = t("gm: /pass").public
     assert ("Attack Other" in report, "For the Cardinal" in report) == (True, True)
     assert "Cardinal" not in t("gm: /pass").public
+
+
+@pytest.fixture
+def reporting(t):
+    t("gm: /init start system:mutant")
+    t("ann: /init join")
+    t("gm: /init add name:Foe stats:Guard")
+    t("gm: /init add name:Other stats:Guard")
+    t("gm: /init roll")
+    return t
+
+
+def test_mutant_orders_refuse_what_they_cannot_use(reporting):
+    reporting.refused("ann: /attack target:Foe repeat:true", "orders:same")
+    reporting.refused("ann: /attack target:Foe mods:finish otherwise:Other", "no second choice")
+    reporting.refused("ann: /declare orders:'spray Foe otherwise Other'", "no second choice")
+
+
+def test_a_mutant_target_is_not_their_own_second_choice(reporting):
+    assert "or else Other\n" in reporting("ann: /attack target:Foe otherwise:anyone").private
+
+
+def test_the_form_keeps_a_line(reporting):
+    reporting("ann: /action name:aim say:'For the Cardinal'")
+    reporting.run("ann", Declare(answers={"words": "attack Foe"}))
+    assert "For the Cardinal" in reporting("gm: /pass").public
+
+
+def test_in_genesys_orders_that_no_longer_fit_hold_up_nobody_elses(t):
+    t("gm: /init start system:genesys")
+    for who in ("ann", "bob"):
+        t(f"{who}: /init join")
+    t("gm: /init add name:Ogre")
+    t("gm: /init add name:Guard")
+    for name, score in (("Ann", 3), ("Bob", 2), ("Ogre", 1)):
+        t(f"gm: /init set who:{name} field:initiative value:{score}")
+    t("ann: /attack target:Guard queue:true")
+    t("bob: /action name:aim queue:true")
+    t("gm: /init remove who:Guard")
+    said = t("gm: /init roll").public
+    assert ("no longer fit" in said, "Bob takes the PC slot" in said) == (True, True)
+    assert t.current == "Ann"
+
+
+def test_a_queue_from_live_play_becomes_orders_for_the_report(t):
+    t("gm: /init start system:mutant")
+    t("gm: /campaign rules rule:resolve value:live")
+    t("ann: /init join")
+    for name, score in (("Foe", 40), ("Other", 1)):
+        t(f"gm: /init add name:{name} stats:Guard")
+        t(f"gm: /init set who:{name} field:initiative value:{score}")
+    t("gm: /init roll")
+    t("ann: /attack target:Other queue:true")
+    t("gm: /campaign rules rule:resolve value:report")
+    t("gm: /declare orders:wait")
+    ann = t.fight.called("Ann")
+    targets = [at.target for order in ann.stance.orders for at in order.at]
+    assert (targets, ann.queue) == ([t.fight.called("Other").id], None)
 
 
 def test_what_cannot_be_used_is_refused(waiting):

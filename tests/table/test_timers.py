@@ -37,6 +37,7 @@ def test_a_time_is_read_as_people_write_it(t, typed, stored):
         ("59s", "under a minute"),
         ("31d", "over 30 days"),
         ("12", "no length"),
+        ("1,000 minutes", "no length"),
         ("3 months", "no length"),
     ],
 )
@@ -78,6 +79,17 @@ def test_auto_answers_the_hit_and_plays_the_turn(t):
     timed(t.duel("body 20"), "auto")("gm: /attack as:Tank target:Razor", "4 1 1 1")
     [said] = t.later(12 * HOUR)
     assert (t.state["waiting"], "Razor shoots Tank" in said.public) == ([], True)
+
+
+@pytest.mark.parametrize("on_timeout", ["pass", "auto"])
+def test_a_grenade_goes_off_as_it_landed_and_the_turn_still_passes(t, on_timeout):
+    timed(t.duel(tank="body 30, armor 20/20"), on_timeout)
+    t("gm: /init add name:Bomber stats:'Guard, weapon Offensive Grenade'")
+    t("gm: /pass to:Bomber")
+    t("gm: /attack weapon:grenade target:Tank")
+    [blast] = t.fight.waiting_for(None)
+    t.later(12 * HOUR)
+    assert (blast in t.fight.decisions, t.current == "Bomber") == (False, False)
 
 
 def test_after_downtime_it_fires_once(t):
@@ -126,6 +138,27 @@ def test_the_gm_pauses_it(t):
     assert deadline(t) in t.tracker
 
 
+def test_the_gms_pause_outlasts_a_wave_of_foes(t):
+    timed(t.duel())("gm: /init timer paused:true")
+    t("gm: /damage target:Tank amount:10")
+    t("gm: /init add name:Cop")
+    assert (t.later(99 * HOUR), "paused" in t.tracker) == ([], True)
+
+
+@pytest.mark.parametrize("system", ["genesys", "mutant"])
+def test_it_chooses_no_moves_for_a_manual_fighter_who_is_up_with_others(t, system):
+    t(f"gm: /init start system:{system}")
+    t("ann: /init join")
+    for name in ("Boss", "Foe"):
+        t(f"gm: /init add name:{name} stats:Guard")
+        t(f"gm: /init set who:{name} field:initiative value:{9 if system == 'genesys' else 40}")
+    t("gm: /init set who:Boss field:manual value:true")
+    timed(t, "auto")("gm: /init roll")
+    ammo = t.of("Boss")["ammo"]
+    [said] = t.later(12 * HOUR)
+    assert ("Boss takes the" in said.public, t.of("Boss")["ammo"]) == (False, ammo)
+
+
 @pytest.mark.parametrize("on_timeout", ["pass", "auto"])
 @pytest.mark.parametrize("system", [game.key for game in GAMES])
 def test_an_abandoned_fight_pauses_after_one_whole_round(t, system, on_timeout):
@@ -150,6 +183,7 @@ def test_in_mutant_it_resolves_the_round(t):
     timed(t)("gm: /init roll")
     [said] = t.later(12 * HOUR)
     assert ("Combat report, round 1" in said.public, t.state["round"]) == (True, 2)
+    assert "Whoever has no orders takes cover." in said.public
 
 
 def test_a_timer_waits_for_what_has_not_been_seen(t):
@@ -189,6 +223,12 @@ class TestCatchingUp:
         assert (hit.reply.pings, hit.reply.because) == ((2,), "Razor is hurt")
         assert "Since your last turn\nRazor was hit by Tank, and is hurt.\n" in ping
         assert ("Zzyzx" in ping, "Tank is" in ping) == (False, False)
+
+    def test_those_who_only_joined_are_no_news(self, t):
+        t.duel()("ann: /pass")
+        t("gm: /init add name:Cop")
+        t.time += 2 * HOUR
+        assert "Since your last turn\nNobody has been hurt." in t("gm: /pass to:Razor").public
 
     def test_a_table_that_is_present_needs_none(self, t):
         assert "Since your last turn" not in self.hurt_while_away(t, 300)[1]
