@@ -15,8 +15,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import permissions
-from bot.delivery import defer, deliver, reset_menu, whisper
+from bot.delivery import defer, deliver, posted, reset_menu, whisper
 from bot.logins import Logins
+from bot.marks import Marks
 from bot.places import Places
 from bot.publisher import OLD_EDIT_PATIENCE, Publisher
 from bot.server import DiscordServer, ThreadMembers
@@ -62,7 +63,8 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
         """How old an interaction is that Discord made at that time."""
         self.logins = Logins(engine)
         self.publisher = Publisher(self, engine.trackers, tracker_delay)
-        self.timekeeper = Timekeeper(self, engine.timers, self.publisher)
+        self._marks = Marks(self, self.publisher.take_turn)
+        self.timekeeper = Timekeeper(self, engine.timers, self.publisher, self._marks)
         self._unanswered = 0
         self.publisher.busy = lambda: self._unanswered >= QUEUE
         self.tree.error(self._on_command_error)
@@ -160,6 +162,8 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
                 with suppress(StoreError):  # It is then posted a second time, which loses nothing.
                     await self.engine.timers.posted(reply.kept_as)
         finally:
+            if reply.step and interaction.channel_id:
+                self._marks.note(interaction.channel_id, reply.step, posted(interaction))
             await self._refresh_trackers(interaction, reply)
 
     async def _ask(self, question: Question, call: Call) -> Reply:
@@ -176,11 +180,11 @@ class Firefight(commands.Bot, discord.AutoShardedClient):
             if can_post:
                 self.publisher.refresh(encounter, repost=reply.repost)
             if can_post and reply.repost:
-                posted = not await self.publisher.was_refused(encounter)
+                shown = not await self.publisher.was_refused(encounter)
             else:
-                posted = can_post and not self.publisher.is_refused(encounter)
+                shown = can_post and not self.publisher.is_refused(encounter)
             unsaid = reply.repost or encounter not in self._warned
-            if posted:
+            if shown:
                 self._warned.discard(encounter)
                 await self._explain_no_pin(interaction, encounter, asked=reply.repost)
             elif unsaid:

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 NOT_DELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 _ALREADY_ANSWERED = 40060
 _MALFORMED, _UNSEEN, _DEFERRED = "malformed", "unseen", "deferred"
+_POSTED = "posted"
 _DONE = (
     "Discord would not show the answer, but the command was done, so do not repeat it. "
     "`/log show` has the result."
@@ -161,22 +162,32 @@ async def _announce(interaction: discord.Interaction, message: Message, *, apart
     post = [partial(_post, interaction, message)] if can_post(interaction) else []
     for way in post + answer if apart else answer + post:
         try:
-            return await way()
+            if sent := await way():
+                interaction.extras.setdefault(_POSTED, []).append(sent)
+            return
         except NOT_DELIVERED as error:
             _failed(interaction, "A public reply", error)
     interaction.extras[_UNSEEN] = True
-    return None
+    return
 
 
-async def _answer(interaction: discord.Interaction, message: Message, *, ephemeral: bool) -> None:
+async def _answer(
+    interaction: discord.Interaction, message: Message, *, ephemeral: bool
+) -> int | None:
+    """Send a message, and return its id."""
     if interaction.response.is_done():
-        await interaction.followup.send(**arguments(message), ephemeral=ephemeral)
-    else:
-        await interaction.response.send_message(**arguments(message), ephemeral=ephemeral)
+        sent = await interaction.followup.send(**arguments(message), ephemeral=ephemeral, wait=True)
+        return int(sent.id)
+    answer = await interaction.response.send_message(**arguments(message), ephemeral=ephemeral)
+    return answer.message_id or getattr(answer.resource, "id", None)
 
 
-async def _post(interaction: discord.Interaction, message: Message) -> None:
+async def _post(interaction: discord.Interaction, message: Message) -> int:
     assert interaction.channel_id is not None
-    await interaction.client.get_partial_messageable(interaction.channel_id).send(
-        **arguments(message)
-    )
+    channel = interaction.client.get_partial_messageable(interaction.channel_id)
+    return (await channel.send(**arguments(message))).id
+
+
+def posted(interaction: discord.Interaction) -> Sequence[int]:
+    """Return the ids of the messages that the table was sent."""
+    return tuple(interaction.extras.get(_POSTED, ()))

@@ -7,8 +7,10 @@ from contextlib import suppress
 import discord
 
 from bot.delivery import NOT_DELIVERED, arguments, public_messages
+from bot.marks import Marks
 from bot.publisher import Publisher
 from engine.core.errors import Stale, TooLate
+from engine.core.results import StepNote
 from engine.render.messages import notice
 from engine.services import StoreError
 from engine.services.encounter.timers import Post, Timers
@@ -25,10 +27,13 @@ _UNSHOWN = "The fight moved on by itself, but Discord would not show it. `/log s
 
 
 class Timekeeper:
-    def __init__(self, client: discord.Client, timers: Timers, publisher: Publisher) -> None:
+    def __init__(
+        self, client: discord.Client, timers: Timers, publisher: Publisher, marks: Marks
+    ) -> None:
         self._client = client
         self._timers = timers
         self._publisher = publisher
+        self._marks = marks
 
     async def run(self) -> None:
         await self._client.wait_until_ready()
@@ -76,13 +81,13 @@ class Timekeeper:
 
     async def _post(self, post: Post) -> None:
         channel, reply = self._client.get_partial_messageable(post.channel), post.reply
-        laid = public_messages(reply)
+        laid, sent = public_messages(reply), list[int]()
         for n, message in enumerate(laid[post.sent :], start=post.sent):
             # Discord drops a repeat of the nonce, which a kill just after sending would cause.
             nonce = f"{post.channel % 10**9}-{post.id}-{n}"
             try:
                 await self._publisher.take_turn()
-                await channel.send(**arguments(message), nonce=nonce)
+                sent.append((await channel.send(**arguments(message), nonce=nonce)).id)
             except NOT_DELIVERED as error:
                 log.warning("A post in channel %d did not arrive: %r", post.channel, error)
                 if (code := getattr(error, "code", 0)) == _BAD_FORM:
@@ -94,5 +99,6 @@ class Timekeeper:
                     break
                 await self._timers.not_posted(post, n)
                 return
+        self._marks.note(post.channel, StepNote(post.id), sent)
         await self._timers.posted(post.id, late_for=post.encounter)
         self._publisher.refresh(post.encounter)

@@ -20,6 +20,7 @@ from engine.core.errors import RuleError, Stale
 from engine.core.events import Event, Telling, tell
 from engine.core.fighters import View
 from engine.core.plays import Play
+from engine.core.results import StepNote
 from engine.store import encounters, log, outbox, places, snapshots
 from engine.store.compendium import Contents
 from engine.store.database import Database
@@ -84,6 +85,7 @@ class Outcome:
     news: tuple[str, ...] = ()
     """What whoever is now up has missed."""
     played_on: bool = False
+    undone: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,16 @@ class _Job(NamedTuple):
         if outcome.post_at is not None and outcome.after and reply.public:
             outbox.put(scene.sql, entry, outcome.after.id, outcome.post_at, reply)
             reply = replace(reply, kept_as=entry)
+        if outcome.undone or outcome.traced:
+            reply = replace(reply, step=_note(entry, outcome))
         return outcome, reply
+
+
+def _note(entry: int, outcome: Outcome) -> StepNote:
+    traced = outcome.traced or trace.Trace()
+    tests = (*traced.tests, *(n for _, each in traced.replayed for n in each.tests))
+    reworked = traced.rework.test if traced.rework else 0
+    return StepNote(entry, tests, outcome.undone, traced.fixed, reworked)
 
 
 class Shown(NamedTuple):

@@ -12,6 +12,7 @@ from typing import Literal
 from weakref import finalize
 
 from engine.core.model import Frozen
+from engine.core.results import StepNote
 
 BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
 ROLE, LINK, STRIKE = "\ue005", "\ue006", "\ue007"
@@ -249,5 +250,6 @@ class Reply:
     """What the pings are for, besides what the cards ask."""
     report: str = ""
     """The text of a file for the table, which goes with the first public message."""
+    step: StepNote | None = None
     kept_as: int = 0
     """Its id in the outbox, from which it is posted unless it is reported as delivered."""

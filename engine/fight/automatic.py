@@ -54,14 +54,15 @@ def targets(fight: AnyEncounter, fighter: Fighter) -> list[Fighter]:
         taken = Counter(i for f in friends if f.last_attack for i in f.last_attack.targets)
         hit = {decision.fighter for decision in fight.decisions}
         last = fighter.last_attack.targets if fighter.last_attack else ()
+        mid_turn = fighter.last_attack is not None and fighter.last_attack.number > fight.moment
         start = sum(friend.id < fighter.id for friend in friends) % len(foes)
         foes = sorted(
             foes[start:] + foes[:start],
             key=lambda f: (
                 f.id != fighter.preferred_target,
                 f.away,
+                f.id in hit and not (f.id in last and mid_turn),
                 f.id not in last,
-                f.id in hit,
                 taken[f.id],
             ),
         )
@@ -187,7 +188,7 @@ class Autopilot:
 
         def plays(fighter: Fighter) -> bool:
             by_tactics = npcs and not decided and fighter.npc and not fighter.manual
-            return by_tactics or self._has_orders(fighter)
+            return (by_tactics and not self._awaits_an_answer(fighter)) or self._has_orders(fighter)
 
         while not is_over() and self.advance(plays):
             up = game.up(step.fight)
@@ -202,6 +203,12 @@ class Autopilot:
                 why = f"Nobody has been hurt in {rounds} {game.round_name}s"
                 step.emit(Stopped(why=why if quiet else "That was a lot at once"))
                 return
+
+    def _awaits_an_answer(self, fighter: Fighter) -> bool:
+        """Tell whether an NPC's target has yet to answer a hit of an earlier turn."""
+        fight = self._step.fight
+        earlier = {d.fighter for d in fight.decisions if d.answerer and d.id < fight.moment}
+        return bool(earlier) and any(foe.id in earlier for foe in targets(fight, fighter)[:1])
 
     def _has_players(self) -> bool:
         fighters = self._step.fight.fighters.values()
@@ -278,6 +285,8 @@ class Autopilot:
     def _play(self, fighter_id: int) -> None:
         game, step = self._game, self._step
         for decision in step.fight.waiting_for(fighter_id):
+            if decision not in step.fight.decisions:  # A standing answer has met it since.
+                continue
             usual = game.usual_answer(fighter := step.fighter(fighter_id))
             spends = usual != SPEND_NOTHING and game.standing_answers
             answer = game.standing_answer(step.fight, decision, usual) if spends else _SOAK

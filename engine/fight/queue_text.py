@@ -56,6 +56,8 @@ def standing(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> Queue | No
 
 
 def _names(fight: AnyEncounter, view: View, ids: Sequence[int], joiner: str) -> str:
+    if attacks.ANYONE in ids:
+        return "any foe"
     there = (f for f in map(fight.fighters.get, ids) if f and view.sees(f))
     return listing((fighter.name for fighter in there), joiner, most=3) or "someone who is gone"
 

@@ -235,7 +235,8 @@ def _make(step: AnyStep, fighter_id: int, order: QueuedOrder, make: Make) -> Non
 def _target(fight: AnyEncounter, fighter: Fighter, order: QueuedOrder, first: int) -> str:
     """Name that target, or the second choice if they are down or out of sight."""
     view, hostile = fight.view(gm=fighter.npc), first in order.foes
-    for target in map(fight.fighters.get, (first, *(order.otherwise if hostile else ()))):
+    others = attacks.stand_ins(fight, fighter, order.otherwise) if hostile else []
+    for target in (fight.fighters.get(first), *others):
         fit = target and (not hostile or (target.status == "up" and target.side != fighter.side))
         if target and fit and view.sees(target):
             return target.name

@@ -75,7 +75,9 @@ class TimerSet(Event):
 def awaited(game: AnyGame, fight: AnyEncounter) -> tuple[Who, ...]:
     hit = (fight.fighters[d.fighter] for d in fight.decisions if d.fighter)
     fighters: dict[int, Fighter] = {f.id: f for f in (*game.up(fight), *hit)}
-    return tuple(fighter.who for fighter in fighters.values())
+    # A question for the GM, such as who is in a blast, counts as an NPC's.
+    asked = [Who(id=0, name="")] if fight.waiting_for(None) else []
+    return (*(fighter.who for fighter in fighters.values()), *asked)
 
 
 def set_timer(game: AnyGame, step: AnyStep, command: SetTimer) -> None:

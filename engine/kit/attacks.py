@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
-from engine.core.encounter import F, P, R, T
+from engine.core.encounter import Encounter, F, P, R, T
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter
 from engine.core.names import key
@@ -20,10 +20,13 @@ __all__ = [
     "one_or_two",
     "second_choices",
     "shares",
+    "stand_ins",
     "targets",
 ]
 
 V = TypeVar("V")
+ANYONE = 0
+"""Among second choices, it stands for every foe."""
 _ANYONE = ("anyone", "anybody", "any", "anyfoe")
 
 
@@ -34,13 +37,21 @@ def targets(step: Step[F, T, P, R], text: str | None, *, groups: bool = False) -
 
 
 def second_choices(step: Step[F, T, P, R], attacker: F, text: str | None) -> tuple[int, ...]:
-    """Read `otherwise`: fighters or groups, or `anyone` for every foe in sight."""
+    """Read `otherwise`: fighters or groups, or `anyone` for any foe who is in sight by then."""
     if key(text or "") in _ANYONE and not step.fight.exactly(text or "", step.view):
-        return tuple(foe.id for foe in step.fight.foes(attacker.side, step.fight.view()))
+        return (ANYONE,)
     found = targets(step, text, groups=True)
     for target in found:
         check_target(attacker, target)
     return tuple(dict.fromkeys(target.id for target in found))
+
+
+def stand_ins(fight: Encounter[F, T, P, R], attacker: F, choices: Sequence[int]) -> list[F]:
+    """Return those of the second choices who can be attacked now, best first."""
+    if ANYONE in choices:
+        return fight.foes(attacker.side, fight.view())
+    there, view = map(fight.fighters.get, choices), fight.view(gm=attacker.npc)
+    return [each for each in there if each and each.status == "up" and view.sees(each)]
 
 
 def no_target(step: Step[F, T, P, R], attacker: F) -> RuleError:

@@ -2,7 +2,7 @@
 
 from engine.core.cards import Button, Card
 from engine.core.events import Event, RollEvent
-from engine.core.fighters import View
+from engine.core.fighters import View, Who
 from engine.core.text import dotted, plural, some_of
 
 
@@ -27,7 +27,9 @@ class Undone(Event):
     by: str
     table: tuple[str, ...]
     gm: tuple[str, ...]
-    """The titles of the undone steps, as each audience had them."""
+    """The titles of the undone results, as each audience had them."""
+    steps: tuple[int, int] | None = None
+    """How many steps those were: for the table, and for a GM."""
 
     def tell(self, view: View) -> Card | None:
         titles = self.gm if view.gm else self.table
@@ -35,12 +37,27 @@ class Undone(Event):
             return None
         more = len(titles) - 10
         return Card(
-            title=f"{plural(len(titles), 'step')} undone",
+            title=f"{plural(self.steps[view.gm] if self.steps else len(titles), 'step')} undone",
             lines=some_of(
                 *(f"↩️ {title}" for title in titles[:10]),
                 more > 0 and f"and {more} more",
                 f"by {self.by}",
             ),
+        )
+
+
+class OrdersUndone(Event):
+    """Tells a player that someone else has taken back what they queued."""
+
+    who: Who
+
+    def calls(self) -> list[int | None]:
+        return [self.who.owner]
+
+    def tell(self, view: View) -> Card:
+        lines = ("`/declare` shows what is queued now.",)
+        return Card(
+            title=f"{view.name(self.who)}'s last orders are undone", lines=lines, tone="waiting"
         )
 
 

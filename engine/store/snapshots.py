@@ -1,5 +1,6 @@
 """What each step replaced, so that undo can put it back."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -56,6 +57,15 @@ class Snapshot(Frozen):
             CharacterChange(read(i, before) if before else None, read(i, after))
             for i, (before, after) in self.characters.items()
         ]
+
+
+def merged(newest_first: Sequence[Snapshot]) -> Snapshot:
+    """Return one snapshot that restores the fight as all of these would, one after another."""
+    fighters, pools = dict[int, Document | None](), Counter[str]()
+    for snapshot in newest_first:
+        fighters |= snapshot.fighters
+        pools.update(snapshot.pools)
+    return newest_first[-1].but(fighters=fighters, pools=dict(pools), characters={})
 
 
 def push(

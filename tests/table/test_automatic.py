@@ -189,3 +189,15 @@ class TestTheForecast:
         t.duel().engine.forecasts.seconds = 0.5
         reply = t.wait(t.engine.forecasts.make(t.call("gm"), Forecast(fights=100_000)))
         assert "Time ran out before all 100,000" in Said(reply).private
+
+
+def test_npcs_wait_rather_than_pile_hits_on_a_player(t):
+    t("gm: /init start system:sr2")
+    t(AUTO)
+    t("ann: /init join stats:'reaction 1, body 90, armor 20/20, combat pool 9'")
+    t("gm: /init add name:Foe count:4 stats:'Guard, firearms 20'")
+    t("gm: /init set who:Ann field:'kept initiative' value:1")
+    t("gm: /init roll")
+    assert (t.state["waiting"], t.state["round"]) == (["Ann", "Ann"], 1)
+    t("ann: /soak")
+    assert "shoots Ann" in t("ann: /soak").public

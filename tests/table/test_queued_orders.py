@@ -279,7 +279,7 @@ def test_mutant_orders_refuse_what_they_cannot_use(reporting):
 
 
 def test_a_mutant_target_is_not_their_own_second_choice(reporting):
-    assert "or else Other\n" in reporting("ann: /attack target:Foe otherwise:anyone").private
+    assert "or else any foe\n" in reporting("ann: /attack target:Foe otherwise:anyone").private
 
 
 def test_the_form_keeps_a_line(reporting):
@@ -354,3 +354,18 @@ def test_a_round_takes_one_look_from_each_player(t, system, ahead, monkeypatch):
         looks[players[up[0]], number] += 1
         t(f"{players[up[0]]}: {order}")
     assert (len(looks), max(looks.values())) == (12, 1)
+
+
+def test_anyone_includes_a_foe_who_comes_later(waiting):
+    t = waiting
+    t("ann: /attack target:Cop queue:true otherwise:anyone")
+    t("gm: /init add name:Thug stats:Guard")
+    t("gm: /init remove who:Cop")
+    t("gm: /damage target:Tank amount:10")
+    assert "Razor shoots Thug" in pass_until_played(t).public
+
+
+def test_a_player_is_told_when_a_gm_undoes_their_orders(waiting):
+    waiting("ann: /attack target:Cop queue:true")
+    said = waiting("gm: /undo")
+    assert (said.reply.pings, "Razor's" in said.public, "Cop" in said.public) == ((2,), True, False)

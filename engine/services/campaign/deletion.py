@@ -25,6 +25,7 @@ _GOES = (
 _STAYS = (
     "Your characters' names, even one that is your own, and the results that they were part of",
     "The text of notes, yours too: `/log delete` removes one, and only a GM can afterwards",
+    "The lines that you gave your characters with `say`",
     "A sheet as someone else wrote it, before the character was handed to you",
     "Messages in Discord, files that were exported, and the host's backups until they expire",
 )

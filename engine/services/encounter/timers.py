@@ -27,7 +27,6 @@ REPLY_PATIENCE = 60
 _PAGE = 50
 _FIRST_RETRY, _LONGEST_RETRY = 5, 3600
 _AFTER_A_FAULT = 600
-_THEN = {"remind": "", "pass": ", and then the turn passes", "auto": ", and then the bot plays"}
 
 
 class Timers:
@@ -130,7 +129,7 @@ class Timers:
         event = timers.Reminded(
             awaited=timers.awaited(game_of(fight.system), fight),
             deadline=0 if over else timer.deadline,
-            then="" if _only_reminds(fight) else _THEN[fight.rules.on_timeout],
+            then=_what_follows(fight),
         )
         after = fight.but(timer=timer.but(stage="expired" if over else "reminded"))
         table = fight.view().open_table
@@ -173,6 +172,15 @@ class Timers:
                     self._store(sql, fight, timer.but(since=self.now, stage="running"))
                     self._table.changed_elsewhere()
         self._alarm.set()
+
+
+def _what_follows(fight: AnyEncounter) -> str:
+    if _only_reminds(fight):
+        return ""
+    if fight.rules.on_timeout == "auto":
+        return ", and then the bot plays"
+    by_post = game_of(fight.system).by_post(fight)
+    return f", and then {'whoever has no orders takes cover' if by_post else 'the turn passes'}"
 
 
 def _only_reminds(fight: AnyEncounter) -> bool:

@@ -16,7 +16,7 @@ from engine.core.text import number, plural
 from engine.fight import selection
 from engine.services import access
 from engine.services.campaign import settings
-from engine.services.events import Undone
+from engine.services.events import OrdersUndone, Undone
 from engine.services.library import characters, lookup
 from engine.store import characters as stored_characters
 from engine.store import log, snapshots
@@ -43,18 +43,31 @@ async def undo(scene: CommandContext, command: Undo) -> Outcome:
         _check_players_own(scene, entries[0])
 
     await _restore_characters(scene, game_of(now.system), found.values())
-    restored = now
-    for snapshot in found.values():
-        restored = snapshot.restore(restored)
+    restored = snapshots.merged(list(found.values())).restore(now)
     await _check_old_names(scene, now, restored)
     await snapshots.drop(scene.sql, now.id, min(found))
     await log.mark_undone(scene.sql, found, scene.call.user_name)
+    table, gm = View(), View(gm=True)
     event = Undone(
-        by=scene.call.user_name, table=_titles(entries, View()), gm=_titles(entries, View(gm=True))
+        by=scene.call.user_name,
+        table=_titles(entries, table),
+        gm=_titles(entries, gm),
+        steps=(sum(bool(entry.cards(table)) for entry in entries), len(entries)),
     )
+    unseen = {e.user for e in entries if not e.cards(table)} - {scene.call.user}
+    events = [
+        event,
+        *(
+            OrdersUndone(who=f.who)
+            for i, f in now.fighters.items()
+            if f.owner in unseen and f.queue != restored.fighters.get(i, f).queue
+        ),
+    ]
     after = with_fresh_buttons(restored, now)
     others = await settings.keep_pools(scene, now, after)
-    return Outcome(scene.campaign, [event], now, after, undoable=False, trackers=others)
+    return Outcome(
+        scene.campaign, events, now, after, undoable=False, trackers=others, undone=tuple(found)
+    )
 
 
 async def _check_nothing_newer(scene: CommandContext, newest_step: int) -> None:
@@ -91,7 +104,14 @@ def _check_players_own(scene: CommandContext, entry: log.Entry) -> None:
 
 
 def _titles(entries: Iterable[log.Entry], view: View) -> tuple[str, ...]:
-    return tuple(cards[0].title for entry in entries if (cards := entry.cards(view)))
+    """List each step's first card, and those of its others that tell of harm or of a roll."""
+    told = (entry.cards(view) for entry in entries)
+    return tuple(
+        card.title
+        for cards in told
+        for n, card in enumerate(cards)
+        if n == 0 or card.tag or card.tone == "harm"
+    )
 
 
 async def _restore_characters(

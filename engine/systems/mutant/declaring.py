@@ -163,6 +163,7 @@ def _plan(step: Step, fighter: Fighter, *, new: bool) -> Plan:
         actions=fighter.actions,
         open=initiative.in_the_open(step.fight, fighter),
         new=new and bool(given),
+        line=fighter.line,
     )
 
 

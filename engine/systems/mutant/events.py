@@ -55,6 +55,7 @@ class Plan(Frozen):
     actions: int
     open: bool
     new: bool
+    line: str = ""
 
 
 class Declared(Event):
@@ -82,6 +83,7 @@ class Declared(Event):
             over = ": the GM's call" if plan.used > plan.actions else ""
             if plan.orders and plan.orders[-1].text == "aim":
                 lines.append("⚠️ The aim is wasted unless an attack follows.")
+            lines += some_of(plan.line and f"💬 {plan.line}")
             lines.append(f"{plan.used} of {plural(plan.actions, 'action')}{over}")
         spared = [who.name for who in self.spared if view.sees(who)]
         if spared and all(view.controls(plan.who) for plan in self.plans):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from engine.core.model import remembered
 from engine.systems.mutant.events import InitiativeRolled, Place
 from engine.systems.mutant.state import Fight, Fighter, Step
 
@@ -23,7 +24,12 @@ def units(fighters: Iterable[Fighter]) -> list[Unit]:
 
 
 def order(fight: Fight) -> list[Fighter]:
-    return sorted(fight.fighters.values(), key=lambda f: [-n for n in f.stance.initiative])
+    return sorted(fight.fighters.values(), key=_rank)
+
+
+@remembered
+def _rank(fighter: Fighter) -> list[int]:
+    return [-n for n in fighter.stance.initiative]
 
 
 def _give(step: Step, unit: Unit, initiative: tuple[int, ...]) -> None:
@@ -79,7 +85,8 @@ def in_sight(fight: Fight, fighters: Iterable[Fighter]) -> list[Fighter]:
 
 def opponents_first(fight: Fight) -> bool:
     """Tell whether a player character leads those in sight, so the opponents declare openly."""
-    first = next((f for f in in_sight(fight, order(fight)) if f.status == "up"), None)
+    standing = (f for f in fight.visible(fight.view()) if f.status == "up")
+    first = min(standing, key=_rank, default=None)
     return bool(fight.turn.number) and first is not None and not first.npc
 
 
@@ -94,7 +101,8 @@ def awaited(fight: Fight) -> list[Fighter]:
         for f in order(fight)
         if can_act(f) and not f.stance.orders and f.id not in fight.turn.acted
     ]
-    opponents = [fighter for fighter in silent if in_the_open(fight, fighter)]
+    foes = [fighter for fighter in silent if fighter.npc and fighter.side == "enemy"]
+    opponents = foes if foes and opponents_first(fight) else []
     asked = opponents if in_sight(fight, opponents) else silent
     seen = in_sight(fight, asked)
     # A call on the GM for the hidden alone would tell that they are there.

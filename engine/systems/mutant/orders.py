@@ -6,6 +6,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Who
 from engine.core.model import Frozen
 from engine.core.text import listing, plural, some_of
+from engine.kit import attacks
 from engine.systems.mutant.body import ARMS
 from engine.systems.mutant.sheet import Mode, Weapon
 from engine.systems.mutant.state import Aimed, Fight, Fighter, Order, Style
@@ -60,8 +61,7 @@ def redirected(fight: Fight, fighter: Fighter, order: Order) -> Order:
     def stands(i: int) -> bool:
         return i in fight.fighters and fight.fighters[i].status == "up"
 
-    seen = (i for i in order.otherwise if stands(i))
-    second = next((i for i in seen if fighter.npc or fight.view().sees(fight.fighters[i])), None)
+    second = next((each.id for each in attacks.stand_ins(fight, fighter, order.otherwise)), None)
     if second is None or order.finish or order.mode == "spray":
         return order
     melee, known = fighter.weapon(order.weapon).melee, fighter.stance.ranges
@@ -207,6 +207,7 @@ def write(fight: Fight, order: Order) -> Written:
         text = f"reload the {order.weapon}"
     else:
         text = _PLAIN.get(order.kind) or order.words or "special action"
+    text += ", or else any foe" if attacks.ANYONE in order.otherwise else ""
     others = (i for i in order.otherwise if {at.target for at in order.at} != {i})
     second = tuple(fight.fighters[i].who for i in others if i in fight.fighters)
     return Written(text=text, targets=tuple(dict.fromkeys(known)), otherwise=second)
