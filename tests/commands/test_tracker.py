@@ -18,7 +18,7 @@ async def test_the_tracker_is_pinned_and_stays_current(duel):
     assert pinned.id == only_tracker(duel).id
     for words in (
         "Combat Turn 1, phase 1",
-        "▶️ ` 4` **Tank** · hurt",
+        "▶️ ` 4` **Tank** 🟧 hurt",
         "Waiting for Razor",
         "` 9` Razor",
     ):

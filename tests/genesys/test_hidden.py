@@ -115,7 +115,7 @@ def test_a_hidden_fighters_slot_shows_no_number_and_names_nobody(ambush):
 def test_the_gm_can_give_a_hidden_fighters_slot_to_another(ambush):
     ambush("gm: /init roll")
     ambush("gm: /action name:aim as:Thug")
-    assert "▶️ `1✓ 0▲` NPC Thug\n▫️ `2✓ 0▲` PC\nStory" in ambush.tracker
+    assert "▶️ NPC slot: Thug\nThen PC\n▫️ Kara" in ambush.tracker
     order = []
     while ambush.state["round"] == 1:
         order.append(ambush.current)

@@ -44,7 +44,7 @@ def test_anyone_on_the_side_takes_the_slot_by_acting_and_only_once(t):
     assert t("gm: /pass").reply.pings == (2,)
     assert t.current == "Kara"
     t.refused("bob: /action name:aim", "has had a turn")
-    assert "Brand · ✔ acted" in t.tracker
+    assert "☑️ Brand" in t.tracker
 
 
 def test_the_order_stays_and_is_open_again_in_the_next_round(t):
@@ -161,7 +161,7 @@ def test_an_away_player_is_passed_over(t):
 def test_a_hidden_fighter_and_its_slot_are_not_on_the_tracker(t):
     t.duel()("gm: /init add name:Lurker stats:rival hidden:true", "4 4")
     t.next_round()
-    assert ("Lurker" in t.tracker, t.tracker.count("▲` NPC")) == (False, 1)
+    assert ("Lurker" in t.tracker, t.tracker.split("\nNPCs")[0].count("NPC")) == (False, 1)
 
 
 def test_auto_pass_waits_for_the_action_and_the_free_manoeuvre(t):

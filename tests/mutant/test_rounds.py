@@ -23,7 +23,7 @@ def test_the_tied_roll_off_until_they_are_apart(t):
 def test_initiative_stands_until_the_gm_rolls_it_again(t):
     t.duel().round("move", "")
     t("gm: /init roll", "1 9")
-    assert (t.state["round"], t.tracker.index("`9` Thug") < t.tracker.index("`1` Kara")) == (
+    assert (t.state["round"], t.tracker.index("` 9` Thug") < t.tracker.index("` 1` Kara")) == (
         2,
         True,
     )
@@ -175,7 +175,7 @@ def test_the_report_shows_every_die_and_none_of_an_npcs_numbers(t):
 def test_the_tracker_shows_who_has_declared_and_nudges_the_rest(t):
     t.duel()("bob: /init join character:Bob stats:Gunner", "3")
     t("ann: /declare orders:move")
-    assert ("✔ `9` Kara" in t.tracker, "⏳ `4` Bob" in t.tracker) == (True, True)
+    assert ("☑️ ` 9` Kara" in t.tracker, "⏳ ` 4` Bob" in t.tracker) == (True, True)
     assert t.ask("ann", "nudge").reply.pings == (3,)
     assert t("bob: /declare orders:wait").reply.pings == (1,)
 

@@ -135,7 +135,7 @@ def test_days_heal_every_part_at_once_and_between_fights(t):
     t("gm: /init end")
     t('ann: /heal target:Kara method:"medical care" time:"2 days"')
     shown = t.ask("ann", "status", None).private
-    assert "Chest     BP  6/7  AV 2" in shown
+    assert "Chest      6/7  AV 2" in shown
     assert "Left leg  BP  2/7" in shown
 
 

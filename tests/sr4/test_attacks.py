@@ -116,7 +116,7 @@ def test_a_barrier_stops_what_does_not_beat_it_and_can_be_holed(t):
     t.duel()(f'{SHOOT} mods:"through heavy"', hits(1, 6) + hits(0, 3))
     t('gm: /init add name:Door stats:"barrier average"', "")
     t("gm: /attack target:Door", hits(1, 6) + hits(2, 8))
-    assert (t.boxes("Guard"), "Door · holed" in t.tracker) == ((0, 0), True)
+    assert (t.boxes("Guard"), "Door 💥 holed" in t.tracker) == ((0, 0), True)
 
 
 @pytest.mark.parametrize(

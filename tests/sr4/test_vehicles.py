@@ -48,7 +48,7 @@ def test_a_vehicle_takes_12p_whatever_its_armor_and_its_occupants(road, amount, 
 def test_a_vehicle_with_a_player_aboard_is_no_foe(road, line):
     road(line)
     road.begin(Alice=9, Guard=5)
-    assert "Car · ally" in road.tracker
+    assert "Car 🟩 intact · ally" in road.tracker
     assert "Attack Guard" in road("gm: /pass to:turn").labels
     assert "Car" not in road.refused("ann: /attack", "Guard")
     road("gm: /damage target:Guard amount:10")

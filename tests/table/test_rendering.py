@@ -57,7 +57,7 @@ def test_a_huge_fight_fits_and_shows_who_is_up(t, name):
         fits(t.ask("gm", method, *args))
     tracker = single(t.wait(t.engine.trackers.get(t.fight.id)).card)
     check_message(tracker)
-    assert f"**{markdown(name)} 139**" in tracker.embeds[0].description
+    assert f"▶️ ` 4` **{markdown(name[:35])}… 139**" in tracker.embeds[0].description
     assert "more" in tracker.embeds[0].description.splitlines()[-1]
     assert "Physical" in tracker.embeds[0].fields[0].value
     fits(t("gm: /init end"))

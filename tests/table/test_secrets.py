@@ -112,7 +112,7 @@ def test_reveal(t):
     with pytest.raises(UnknownName):
         t.ask("ann", "status", "Zzyzx")
     assert "Zzyzx is revealed" in t("gm: /init reveal who:Zzyzx").public
-    assert "Zzyzx · unhurt" in t.tracker
+    assert "Zzyzx 🟩 unhurt" in t.tracker
 
 
 def test_open_table_shows_what_follows_but_not_what_came_before(t):

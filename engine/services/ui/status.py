@@ -1,5 +1,7 @@
 """Looking at things: the tracker, a condition monitor, the state."""
 
+from collections import Counter
+
 from pydantic import JsonValue
 
 from engine.core.cards import Card, Section, bold
@@ -8,10 +10,13 @@ from engine.core.errors import RuleError
 from engine.core.fighters import Fighter, View
 from engine.core.text import dotted, listing, shorten, some_of
 from engine.fight import counters, effects, queue_text, selection, timers
+from engine.kit.tracker import folded, health_mark
 from engine.services.library import characters
 from engine.services.ui import controls
 from engine.systems import game_of, presets
 from engine.table import CommandContext
+
+_HOW_TO_BEGIN = ("Press Join to enter.", "GM: `/init add`, then `/init roll`.")
 
 
 def tracker(fight: AnyEncounter, view: View) -> Card:
@@ -31,8 +36,7 @@ def overview(fight: AnyEncounter, view: View) -> Card:
         _waiting(fight, view),
         *effects.lines(fight, view),
         *card.lines,
-        not (game.round(fight) or view.gm)
-        and "Press Join to enter · GM: `/init add`, `/init roll`",
+        *(() if game.round(fight) or view.gm else _HOW_TO_BEGIN),
     )
     return card.but(
         title=f"⚔️ {fight.name}", lines=lines, footer=dotted(system, "/help"), tone="turn"
@@ -42,9 +46,10 @@ def overview(fight: AnyEncounter, view: View) -> Card:
 def _waiting(fight: AnyEncounter, view: View) -> str:
     if not fight.decisions:
         return ""
-    counts = {f.name: len(fight.waiting_for(f.id)) for f in fight.visible(view)}
-    names = [shorten(name, 40) + (f" ({n})" if n > 1 else "") for name, n in counts.items() if n]
-    names += ["the GM"] if fight.waiting_for(None) else []
+    counts = Counter(decision.fighter for decision in fight.decisions)
+    hit = ((f.name, counts[f.id]) for f in fight.visible(view) if f.id in counts)
+    names = [shorten(name, 40) + (f" ({n})" if n > 1 else "") for name, n in hit]
+    names += ["the GM"] if None in counts else []
     return f"⏳ Waiting for {listing(names)}: `/soak`" if names else ""
 
 
@@ -66,7 +71,7 @@ async def status(scene: CommandContext, who: str | None) -> list[Card]:
 
 
 def status_of(fight: AnyEncounter, fighter: Fighter, view: View, *, alone: bool) -> Card:
-    title = f"{fighter.name} is {fighter.health}"
+    title = f"{fighter.name} is {fighter.health} {health_mark(fighter)}"
     if not view.knows(fighter):
         return Card(title=title)
     game = game_of(fight.system)
@@ -74,7 +79,7 @@ def status_of(fight: AnyEncounter, fighter: Fighter, view: View, *, alone: bool)
     return Card(
         title=title,
         lines=some_of(
-            *game.monitor(fighter),
+            *folded(game.monitor(fighter)),
             *effects.lines(fight, view, fighter),
             *_belongings(fight, fighter, view),
             waiting > 0 and f"⏳ Hits waiting: {waiting}",

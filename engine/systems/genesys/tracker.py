@@ -1,15 +1,30 @@
 """The cards that show how things stand: the tracker, whose turn it is, and a monitor."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Iterator
 
-from engine.core.cards import Button, Card, Menu, Option, Section, bold
+from engine.core.cards import Button, Card, Menu, Option, bold
 from engine.core.fighters import SOMEONE, View
-from engine.core.text import dotted, listing, plural, some_of
-from engine.kit.tracker import nobody_up, row, short, up_card
-from engine.systems.genesys import budget, slots, story, working
-from engine.systems.genesys.events import SIDES, score, story_line
+from engine.core.model import remembered
+from engine.core.text import dotted, listing, some_of
+from engine.kit.tracker import (
+    DONE,
+    TO_COME,
+    UP,
+    Look,
+    headed,
+    is_hurt,
+    look,
+    nobody_up,
+    sections,
+    short,
+    up_card,
+)
+from engine.systems.genesys import budget, distance, slots, story, working
+from engine.systems.genesys.events import SIDES, story_line
 from engine.systems.genesys.slots import Unit
 from engine.systems.genesys.state import Fight, Fighter
+
+_MOST_SLOTS = 8
 
 
 def monitor(fighter: Fighter) -> tuple[str, ...]:
@@ -41,58 +56,101 @@ def _seen(units: list[Unit], view: View) -> list[Unit]:
     return [seen for unit in units if (seen := [f for f in unit if view.sees(f)])]
 
 
+def _boxes(fighter: Fighter) -> tuple[str, ...]:
+    condition = fighter.condition
+    tracks = working.tracks(fighter)
+    return some_of(
+        *(tracks[: -1 if fighter.has_strain else None] if condition.wounds else ()),
+        fighter.has_strain and condition.strain > 0 and tracks[-1],
+        dotted(f"Soak {fighter.soak}", *(w.name for w in fighter.in_hand), *_gear_used(fighter)),
+        *map(working.injury_line, condition.injuries),
+    )
+
+
+def _gear_used(fighter: Fighter) -> list[str]:
+    return working.gear_notes(fighter) if fighter.condition.ammo or fighter.condition.wear else []
+
+
+@remembered
+def _look(fighter: Fighter, known: bool) -> Look:
+    return look(
+        fighter,
+        *working.posture(fighter),
+        *(f"🩸 {injury.name}" for injury in fighter.condition.injuries if fighter.npc),
+        *(() if fighter.npc or is_hurt(fighter) else _gear_used(fighter)),
+        known=known,
+        numbers=working.totals,
+        boxes=_boxes,
+    )
+
+
 def tracker(fight: Fight, view: View) -> Card:
-    order = fight.turn
-    acting = {fighter.id for fighter in _seems_active(fight, view)}
-    players = [fighter for fighter in fight.fighters.values() if not fighter.npc]
-    players.sort(key=lambda fighter: fighter.id not in order.active)
-    sections = [Section(title=_heading(fight, f, acting), lines=monitor(f)) for f in players]
-    npcs = sorted((f for f in fight.visible(view) if f.npc), key=lambda f: f.status != "up")
-    rows = [_npc_row(fight, fighter, view, acting) for fighter in npcs]
+    order, seen = fight.turn, fight.visible(view)
     points = story_line(*story.points(fight))
+    monitors = sections(_look(f, True) for f in seen if not f.npc)
     if not order.round:
-        return Card(title="Before initiative", lines=(points, *rows), sections=tuple(sections))
-    lines = [*_slot_rows(fight, view), points, *([bold("NPCs"), *rows] if rows else [])]
-    card = Card(title=f"Round {order.round}", lines=tuple(lines), sections=tuple(sections))
-    return _with_claims(card, fight, view)
+        rows = _rows(fight, view, seen, [])
+        return Card(title="Before initiative", lines=(points, *rows), sections=monitors)
+    units = _up(fight)
+    lines = (
+        *_slot_lines(fight, view, units),
+        *_rows(fight, view, seen, _seems_active(units, view)),
+        points,
+    )
+    card = Card(title=f"Round {order.round}", lines=lines, sections=monitors)
+    return card if order.active else _with_claims(card, fight, view, units)
 
 
-def _seems_active(fight: Fight, view: View) -> list[Fighter]:
+def _up(fight: Fight) -> list[Unit]:
+    """Return those who are acting, or else all for whom the open slot is kept."""
+    return [slots.active(fight)] if fight.turn.active else slots.candidates(fight)
+
+
+def _seems_active(up: list[Unit], view: View) -> list[Fighter]:
     """Return those whom the reader sees acting, or about to in a slot that only they can take."""
-    units = [slots.active(fight)] if fight.turn.active else slots.candidates(fight)
-    seen = _seen(units, view)
+    seen = _seen(up, view)
     return seen[0] if len(seen) == 1 else []
 
 
-def _only_hidden_up(fight: Fight, view: View) -> bool:
-    up = slots.up(fight)
-    return bool(up) and not any(map(view.sees, up))
+def _rows(fight: Fight, view: View, seen: list[Fighter], active: list[Fighter]) -> list[str]:
+    """List those who take PC slots, those who take NPC slots, the engaged, and the fallen."""
+    order, acting = fight.turn, {fighter.id for fighter in active}
+    acted = set(order.acted)
+    sides: dict[str, list[str]] = {side: [] for side in SIDES}
+    down: list[str] = []
+    for fighter in seen:
+        each, up = _look(fighter, view.knows(fighter)), fighter.id in acting
+        if fighter.status != "up":
+            down += each.lines(UP if up else "", up=up)
+            continue
+        mark = UP if up else DONE if fighter.id in acted else TO_COME
+        more = "from next round" if mark == TO_COME and fighter.id in order.late else ""
+        sides[fighter.side] += each.lines(mark if order.round else "", more, up=up)
+    melees = (listing(map(short, names), most=6) for names in _melees(fight, view, seen))
+    return [
+        *sides["ally"],
+        *headed("NPCs", sides["enemy"]),
+        *(f"⚔️ Engaged: {names}" for names in melees),
+        *headed("Down", down),
+    ]
 
 
-def _progress_mark(fight: Fight, fighter: Fighter, acting: Container[int]) -> str:
-    if fighter.id in acting:
-        return "acting"
-    if fighter.away or fighter.status != "up":
-        return "away" if fighter.away else ""
-    if fighter.id in fight.turn.acted:
-        return "✔ acted"
-    return "from next round" if fighter.id in fight.turn.late else ""
-
-
-def _heading(fight: Fight, fighter: Fighter, acting: Container[int]) -> str:
-    return dotted(fighter.name, _progress_mark(fight, fighter, acting))
-
-
-def _npc_row(fight: Fight, fighter: Fighter, view: View, acting: Container[int]) -> str:
-    standing = fighter.status == "up"
-    return row(
-        fighter,
-        short(fighter.name),
-        view.knows(fighter) and working.totals(fighter),
-        *(working.posture(fighter) if standing else ()),
-        *(f"🩸 {injury.name}" for injury in fighter.condition.injuries if standing),
-        (mark := _progress_mark(fight, fighter, acting)) != "away" and mark,
-    )
+def _melees(fight: Fight, view: View, seen: list[Fighter]) -> Iterator[list[str]]:
+    """Yield the names in each knot of standing fighters whom the reader sees engaged."""
+    placed: set[int] = set()
+    for first in seen:
+        if not first.stance.distances or first.id in placed or first.status != "up":
+            continue
+        placed.add(first.id)
+        melee = [first]
+        for fighter in melee:
+            joining = [
+                f for f in distance.in_melee_with(fight, fighter, view) if f.id not in placed
+            ]
+            placed.update(f.id for f in joining)
+            melee.extend(joining)
+        if len(melee) > 1:
+            yield [fighter.name for fighter in melee]
 
 
 def _to_come(fight: Fight, view: View) -> list[int]:
@@ -102,54 +160,32 @@ def _to_come(fight: Fight, view: View) -> list[int]:
     return [n for n, hidden in coming if n != at_hand and (view.gm or not hidden)]
 
 
-def _slot_rows(fight: Fight, view: View) -> list[str]:
-    """List the slots that were taken, the one at hand, and those to come."""
-    order, secret = fight.turn, _only_hidden_up(fight, view)
-    at_hand = not order.slotless and bool(order.active or slots.open_slot(fight))
-    takers = {
-        n: taker
-        for n, i in sorted(order.taken.items())
-        if (taker := fight.fighters.get(i or 0)) and view.sees(taker)
-    }
-    now = [order.at] if at_hand and not secret else []
-    coming = _to_come(fight, view)
-    labels = _labels(fight, view, sorted({*takers, *now, *coming}))
-    past = [f"✔ {labels[n]} {_name([taker])}" for n, taker in takers.items() if n not in now]
-    if len(past) > 6:
-        past = [f"✔ {plural(len(past), 'slot')} taken"]
-    acting = listing(dict.fromkeys(f.group or f.name for f in slots.active(fight) if view.sees(f)))
-    rows = []
-    if secret:
-        rows.append(f"▶️ {bold(SOMEONE)}")
-    elif order.active and order.slotless:
-        rows.append(f"▶️ {bold(acting)}, by the GM's call")
-    elif now:
-        rows.append(f"▶️ {labels[order.at]} {bold(acting or _open_to(fight, view))}")
-    rows += (f"▫️ {labels[n]}" for n in coming)
-    return [*past, *(rows or [f"▶️ {bold('Nobody can act')}"])]
+def _slot_lines(fight: Fight, view: View, up: list[Unit]) -> tuple[str, ...]:
+    """Say whose slot is at hand, and which sides have the slots to come."""
+    order, seen = fight.turn, _seen(up, view)
+    if up and not seen:
+        now = bold(SOMEONE)
+    elif order.active:
+        names = bold(listing(dict.fromkeys(short(f.group or f.name) for f in seen[0])))
+        side = "" if order.slotless else SIDES[order.slots[order.at].side]
+        now = f"{side} slot: {names}" if side else f"{names}, by the GM's call"
+    elif slot := slots.open_slot(fight):
+        names = f"any of {len(seen)}" if len(seen) > 2 else _open_to(seen)
+        now = f"{SIDES[slot.side]} slot: {bold(names)}"
+    else:
+        now = bold("Nobody can act")
+    coming = [SIDES[order.slots[n].side] for n in _to_come(fight, view)]
+    if len(coming) > _MOST_SLOTS:
+        coming[_MOST_SLOTS - 2 :] = [f"{len(coming) - _MOST_SLOTS + 2} more"]
+    return some_of(f"{UP} {now}", bool(coming) and f"Then {', '.join(coming)}")
 
 
-def _labels(fight: Fight, view: View, shown: Sequence[int]) -> dict[int, str]:
-    """Label each slot. One that a hidden fighter rolled reads as the slot that it stands in for."""
-    every = fight.turn.slots
-    unseen = set() if view.gm else slots.hidden_rollers(fight)
-    spare = [slot for n, slot in enumerate(every) if n not in shown and slot.roller not in unseen]
-    labels = {}
-    for n in shown:
-        slot = every[n]
-        if slot.roller in unseen and (others := [s for s in spare if s.side == slot.side]):
-            spare.remove(slot := others[0])
-        rolled = "" if slot.roller in unseen else f"{score(slot.successes, slot.advantages)} "
-        labels[n] = rolled + SIDES[slot.side]
-    return labels
+def _open_to(seen: list[Unit]) -> str:
+    return listing(map(_name, seen), "or", most=5) or "nobody"
 
 
-def _open_to(fight: Fight, view: View) -> str:
-    return listing(map(_name, _seen(slots.candidates(fight), view)), "or", most=5) or "nobody"
-
-
-def _with_claims(card: Card, fight: Fight, view: View) -> Card:
-    units = slots.claimants(fight) if view.gm else _seen(slots.candidates(fight), view)
+def _with_claims(card: Card, fight: Fight, view: View, candidates: list[Unit]) -> Card:
+    units = slots.claimants(fight) if view.gm else _seen(candidates, view)
     if not units[1:]:
         return card
     buttons, menus = [], []
@@ -177,23 +213,24 @@ def _with_claims(card: Card, fight: Fight, view: View) -> Card:
 
 
 def turn_card(fight: Fight, view: View) -> Card:
-    order, active = fight.turn, _seems_active(fight, view)
-    if not slots.up(fight):
+    order, up = fight.turn, _up(fight)
+    seen, active = _seen(up, view), _seems_active(up, view)
+    if not up:
         return nobody_up("round")
     following = next((order.slots[n].side for n in _to_come(fight, view)), None)
     clock = dotted(
         f"Round {order.round}",
         f"next: {f'{SIDES[following]} slot' if following else 'a new round'}",
     )
-    if _only_hidden_up(fight, view):
+    if not seen:
         return Card(title=f"{SOMEONE} is up", lines=(clock,), tone="turn")
     if not active and (slot := slots.open_slot(fight)):
         card = Card(
-            title=f"{SIDES[slot.side]} slot: {_open_to(fight, view)}",
+            title=f"{SIDES[slot.side]} slot: {_open_to(seen)}",
             lines=(clock, "Whoever acts first takes it."),
             tone="turn",
         )
-        return _with_claims(card, fight, view)
+        return _with_claims(card, fight, view, up)
     first, alone = active[0], len(active) == 1
     totals = alone and view.knows(first) and working.totals(first)
     return up_card(active, view, clock, totals, alone and dotted(*working.posture(first)))

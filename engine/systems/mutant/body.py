@@ -1,5 +1,6 @@
-"""The seven body parts, and where a hit lands."""
+"""The seven body parts, where a hit lands, and how a body is drawn."""
 
+from collections.abc import Mapping
 from typing import Literal, get_args
 
 from engine.core.names import Names
@@ -22,6 +23,19 @@ _LOCATIONS: dict[Part, tuple[int, int]] = {
     "head": (20, 20),
 }
 
+# Each row of the figure, by the part that is named beside it. Its left is the reader's left.
+_FIGURE: dict[Part, str] = {
+    "head": "..H..",
+    "chest": "LLCRR",
+    "left arm": "L.C.R",
+    "right arm": "L.S.R",
+    "stomach": "..S..",
+    "left leg": ".l.r.",
+    "right leg": ".l.r.",
+}
+_DRAWN_AS = dict(zip("HCSLRlr", PARTS, strict=True))
+_BLANK = "▪️"
+
 PART_NAMES: Names[Part] = Names("body part")
 PART_SETS: Names[tuple[Part, ...]] = Names("body part")
 for _part in PARTS:
@@ -37,3 +51,11 @@ PART_SETS.add("all", PARTS, [""])
 
 def location(roll: int, *, melee: bool) -> Part:
     return next((part for part, tops in _LOCATIONS.items() if roll <= tops[not melee]), "head")
+
+
+def figure(squares: Mapping[Part, str]) -> dict[Part, str]:
+    """Draw a body from each part's square. Return its rows, by the part to name beside each."""
+    return {
+        part: "".join(squares[_DRAWN_AS[cell]] if cell in _DRAWN_AS else _BLANK for cell in row)
+        for part, row in _FIGURE.items()
+    }

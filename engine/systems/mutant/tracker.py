@@ -1,13 +1,33 @@
 """The cards that show how things stand: the tracker, the call for orders, and a monitor."""
 
-from engine.core.cards import Button, Card, Section, bold
-from engine.core.fighters import View
+from collections import Counter
+from collections.abc import Container, Mapping
+from functools import lru_cache
+from itertools import groupby
+
+from engine.core.cards import Button, Card, bold
+from engine.core.fighters import SOMEONE, View
+from engine.core.model import remembered
 from engine.core.text import dotted, listing, plural, some_of
-from engine.kit.tracker import nobody_up, row, short, up_card
+from engine.kit.tracker import (
+    DONE,
+    TO_COME,
+    UP,
+    Look,
+    headed,
+    is_hurt,
+    look,
+    nobody_up,
+    sections,
+    short,
+    up_card,
+)
 from engine.systems.mutant import initiative, orders
-from engine.systems.mutant.body import ARMS, PARTS, VITAL, Part
+from engine.systems.mutant.body import ARMS, PARTS, VITAL, Part, figure
 from engine.systems.mutant.events import order_text, score
 from engine.systems.mutant.state import Fight, Fighter
+
+_AWAITED = "⏳"
 
 
 def _state_of(fighter: Fighter, part: Part) -> str:
@@ -25,12 +45,20 @@ def _state_of(fighter: Fighter, part: Part) -> str:
     return "½ speed" if bp == 1 else "¼ speed"
 
 
-def _part_line(fighter: Fighter, part: Part) -> str:
+def _square(fighter: Fighter, part: Part) -> str:
+    bp = fighter.bp(part)
+    if part in fighter.condition.lost or bp < 0:
+        return "❌"
+    return "🟩" if bp >= fighter.sheet.bp[part] else "🟨" if bp > 1 else "🟥"
+
+
+def _cells(fighter: Fighter, part: Part, unit: str = " BP") -> str:
     bp, most = fighter.bp(part), fighter.sheet.bp[part]
-    square = "🟩" if bp >= most else "🟨" if bp > 1 else "🟥" if bp >= 0 else "⬛"
-    square = "⬛" if part in fighter.condition.lost else square
-    cells = f"`{part.capitalize():<9} BP{bp:>3}/{most:<2} AV{fighter.av(part):>2}`"
-    return f"{square} {cells} {_state_of(fighter, part)}".strip()
+    return f"`{part.capitalize():<9}{unit}{bp:>3}/{most:<2} AV{fighter.av(part):>2}`"
+
+
+def _part_line(fighter: Fighter, part: Part) -> str:
+    return f"{_square(fighter, part)} {_cells(fighter, part)} {_state_of(fighter, part)}".strip()
 
 
 def _resources(fighter: Fighter) -> str:
@@ -42,13 +70,24 @@ def _resources(fighter: Fighter) -> str:
 
 
 def monitor(fighter: Fighter) -> tuple[str, ...]:
-    return (*(_part_line(fighter, part) for part in PARTS), _resources(fighter))
+    """Draw the body beside each part's numbers, and say what the wounds do."""
+    drawn = figure({part: _square(fighter, part) for part in PARTS})
+    return (
+        *(f"{squares} {_cells(fighter, part, unit='')}" for part, squares in drawn.items()),
+        *(
+            f"{_square(fighter, part)} {part.capitalize()}: {state}"
+            for part in drawn
+            if (state := _state_of(fighter, part))
+        ),
+        _resources(fighter),
+    )
 
 
 def _orders(fight: Fight, fighter: Fighter, view: View) -> str:
-    return "; ".join(
-        order_text(orders.write(fight, order), view) for order in fighter.stance.orders
-    )
+    """Write a fighter's orders, with a count in place of any that repeat."""
+    texts = (order_text(orders.write(fight, order), view) for order in fighter.stance.orders)
+    runs = ((text, len(list(run))) for text, run in groupby(texts))
+    return "; ".join(f"{text} x{count}" if count > 1 else text for text, count in runs)
 
 
 def confidences(fight: Fight, fighter: Fighter, view: View) -> tuple[str, ...]:
@@ -65,32 +104,77 @@ def _hurt_parts(fighter: Fighter) -> list[Part]:
     ]
 
 
-def _mark(fight: Fight, fighter: Fighter, up: set[int]) -> str:
-    if fighter.status != "up":
-        return "💀" if fighter.status == "dead" else "💤"
-    if not fight.turn.number:
-        return ""
-    if fight.rules.resolve == "live":
-        return "▶️" if fighter.id in up else "✔" if fighter.id in fight.turn.acted else "▫️"
-    if fighter.stance.orders or fighter.id in fight.turn.acted:
-        return "✔"
-    return "▫️" if fighter.away else "⏳"
+def _boxes(fighter: Fighter) -> tuple[str, ...]:
+    parts = (_part_line(fighter, part) for part in _hurt_parts(fighter))
+    return some_of(*parts, fighter.status == "up" and _resources(fighter))
 
 
-def _rows(fight: Fight, fighter: Fighter, view: View, up: set[int]) -> tuple[str, ...]:
-    stance, standing = fighter.stance, fighter.status == "up"
-    rolled = stance.initiative and fight.turn.number
-    place = f"`{score(initiative.shown(fight, fighter))}` " if rolled else ""
-    numbers = fighter.npc and view.knows(fighter)
-    line = row(
-        fighter,
-        f"{_mark(fight, fighter, up)} {place}{short(fighter.name)}".strip(),
-        *(f"{part} {fighter.bp(part)}" for part in _hurt_parts(fighter) if numbers),
-        standing and stance.covered and "in cover",
-        standing and stance.surprised and "surprised",
+def _numbers(fighter: Fighter) -> str:
+    return dotted(*(f"{part} {fighter.bp(part)}" for part in _hurt_parts(fighter)))
+
+
+def _gear_used(fighter: Fighter) -> tuple[str, ...]:
+    left = fighter.loaded(weapon := fighter.weapon())
+    return some_of(
+        left != weapon.ammo and f"ammo {left}/{weapon.ammo}",
+        any(fighter.condition.wear.values()) and "armor worn",
     )
-    known = standing and (view.gm or initiative.in_the_open(fight, fighter))
-    return some_of(line, known and bool(stance.orders) and f"↳ {_orders(fight, fighter, view)}")
+
+
+@remembered
+def _look(fighter: Fighter, known: bool) -> Look:
+    return look(
+        fighter,
+        fighter.stance.covered and "in cover",
+        fighter.stance.surprised and "surprised",
+        *(() if fighter.npc or is_hurt(fighter) else _gear_used(fighter)),
+        known=known,
+        numbers=_numbers,
+        boxes=_boxes,
+    )
+
+
+def _mark(fight: Fight, fighter: Fighter, up: Container[int]) -> str:
+    if fight.rules.resolve == "live":
+        return UP if fighter.id in up else DONE if fighter.id in fight.turn.acted else TO_COME
+    if fighter.stance.orders or fighter.id in fight.turn.acted:
+        return DONE
+    return _AWAITED if fighter.id in up else TO_COME
+
+
+Initiative = tuple[int, ...]
+
+
+@lru_cache(maxsize=256)
+def _scores(every: frozenset[Initiative], seen: frozenset[Initiative]) -> Mapping[Initiative, str]:
+    """Write each initiative as `initiative.shown` cuts it, for a whole fight at once."""
+    sharing = Counter(each[:n] for each in seen for n in range(1, len(each) + 1))
+    scores = {}
+    for own in filter(None, every):
+        telling = (n for n in range(1, len(own)) if sharing[own[:n]] == (own in seen))
+        scores[own] = f" `{score(own[: next(telling, len(own))]):>2}`"
+    return scores
+
+
+def _rows(fight: Fight, view: View, listed: list[Fighter], up: Container[int]) -> list[str]:
+    """List those who stand, with the orders that the reader may know, and then those down."""
+    scores = _scores(
+        frozenset([f.stance.initiative for f in listed]),
+        frozenset([f.stance.initiative for f in fight.visible(fight.view())]),
+    )
+    open_orders = any(f.stance.orders for f in listed) and initiative.opponents_first(fight)
+    lines: list[str] = []
+    down: list[str] = []
+    for fighter in listed:
+        each, stance = _look(fighter, view.knows(fighter)), fighter.stance
+        if fighter.status != "up":
+            down += each.lines()
+            continue
+        mark = _mark(fight, fighter, up) if fight.turn.number else ""
+        lines += each.lines(mark and mark + scores.get(stance.initiative, ""), up=mark == UP)
+        if stance.orders and (view.gm or (open_orders and fighter.npc and fighter.side == "enemy")):
+            lines.append(f"↳ {_orders(fight, fighter, view)}")
+    return [*lines, *headed("Down", down)]
 
 
 def _buttons(fight: Fight) -> tuple[Button, ...]:
@@ -100,27 +184,20 @@ def _buttons(fight: Fight) -> tuple[Button, ...]:
 
 
 def tracker(fight: Fight, view: View) -> Card:
-    up = {fighter.id for fighter in initiative.up(fight)}
+    up = initiative.up(fight)
+    seen_up = {fighter.id for fighter in up if view.sees(fighter)}
     listed = [fighter for fighter in initiative.order(fight) if view.sees(fighter)]
-    lines = [line for fighter in listed for line in _rows(fight, fighter, view, up)]
-    sections = tuple(
-        Section(
-            title=f.name, lines=(*(_part_line(f, part) for part in _hurt_parts(f)), _resources(f))
-        )
-        for f in listed
-        if not f.npc
-    )
-    if not fight.turn.number:
-        return Card(title="Before initiative", lines=tuple(lines), sections=sections)
-    if fight.rules.resolve == "live":
-        lines.insert(0, f"Up now: {_names(initiative.up(fight), view) or 'nobody'}")
-    else:
-        waiting = _names([fighter for fighter in initiative.up(fight) if view.sees(fighter)], view)
-        lines.insert(
-            0, f"No orders yet from {waiting}" if waiting else "Waiting for the GM's report"
-        )
+    lines = _rows(fight, view, listed, seen_up)
     title = f"Round {fight.turn.number}"
-    return Card(title=title, lines=tuple(lines), sections=sections, buttons=_buttons(fight))
+    if not fight.turn.number:
+        title = "Before initiative"
+    elif fight.rules.resolve != "live":
+        waiting = f"{_AWAITED} {len(seen_up)} to declare"
+        title = dotted(title, waiting if seen_up else "waiting for the GM's report")
+    elif not seen_up:
+        lines.insert(0, f"{UP} {bold(SOMEONE if up else 'Nobody is up')}")
+    monitors = sections(_look(f, True) for f in listed if not f.npc)
+    return Card(title=title, lines=tuple(lines), sections=monitors, buttons=_buttons(fight))
 
 
 def _names(fighters: list[Fighter], view: View) -> str:

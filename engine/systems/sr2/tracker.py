@@ -1,12 +1,24 @@
 """The cards that show how things stand: the tracker, and whose turn it is."""
 
-from itertools import groupby
+from collections.abc import Mapping
 
 from engine.core.cards import Card, bold
 from engine.core.fighters import View
+from engine.core.model import remembered
 from engine.core.text import dotted, listing, some_of
 from engine.kit import turns
-from engine.kit.tracker import monitors, nobody_up, row, short, shown, up_card
+from engine.kit.tracker import (
+    DONE,
+    TO_COME,
+    UP,
+    Look,
+    headed,
+    look,
+    nobody_up,
+    sections,
+    shown,
+    up_card,
+)
 from engine.systems.sr2 import budget, initiative, pool, working
 from engine.systems.sr2.exchange import team_karma
 from engine.systems.sr2.state import Fight, Fighter
@@ -21,47 +33,114 @@ def monitor(fighter: Fighter) -> tuple[str, ...]:
     return (*tracks, *filter(None, [wounds]), _resources(fighter))
 
 
-def _resources(fighter: Fighter) -> str:
-    stance, gun = fighter.stance, fighter.held
+def _magic(fighter: Fighter) -> tuple[str, ...]:
+    dice = fighter.stance.spell_defence
+    return some_of(
+        bool(dice) and f"spell defence {dice}",
+        bool(fighter.sustained) and f"sustains {listing(fighter.sustained)}",
+    )
+
+
+def _supplies(fighter: Fighter) -> str:
+    gun, recoil = fighter.held, fighter.stance.recoil
     return dotted(
         f"Pool {fighter.pool}/{fighter.pool_size}",
         bool(fighter.karma_pool) and f"Karma {fighter.karma}",
         f"{gun.name} {fighter.mode(gun)} {fighter.loaded(gun)}/{gun.ammo}"
         if gun.ammo
         else gun.name,
-        bool(stance.spell_defence) and f"spell defence {stance.spell_defence}",
-        bool(fighter.sustained) and f"sustains {listing(fighter.sustained)}",
-        f"recoil {stance.recoil}" if stance.recoil else None,
+        *_magic(fighter),
+        f"recoil {recoil}" if recoil else None,
+    )
+
+
+def _resources(fighter: Fighter) -> str:
+    stance = fighter.stance
+    return dotted(
+        _supplies(fighter),
         f"aim -{stance.aim}" if stance.aim else None,
         "called shot" if stance.called_shot else None,
         "prone" if stance.prone else None,
     )
 
 
+def _pool_left(fight: Fight, fighter: Fighter, name: pool.Name) -> str:
+    size = pool.size(fighter, name, fight.rules)
+    return f"{name.title()} Pool {pool.left(fighter, name, fight.rules)}/{size}" if size else ""
+
+
 def _other_pools(fight: Fight, fighter: Fighter) -> tuple[str, ...]:
-    sizes = ((name, pool.size(fighter, name, fight.rules)) for name in pool.NAMES[1:])
-    pools = (
-        f"{name.title()} Pool {pool.left(fighter, name, fight.rules)}/{n}" for name, n in sizes if n
-    )
-    return some_of(dotted(*pools))
+    return some_of(dotted(*(_pool_left(fight, fighter, name) for name in pool.NAMES[1:])))
 
 
 def confidences(fight: Fight, fighter: Fighter, view: View) -> tuple[str, ...]:
     return _other_pools(fight, fighter)
 
 
-def tracker(fight: Fight, view: View) -> Card:
-    order = fight.turn
-    players = monitors(
-        fight.fighters.values(), order.up, lambda f: (*monitor(f), *_other_pools(fight, f))
+def _boxes(fighter: Fighter) -> tuple[str, ...]:
+    boxes = fighter.monitor
+    physical, stun = working.tracks(boxes)
+    return some_of(
+        boxes.physical > 0 and physical,
+        boxes.stun > 0 and stun,
+        working.wound_summary(boxes, fighter.wound_modifier),
+        fighter.status == "up" and _supplies(fighter),
     )
-    if not order.number:
-        rows = [_row(fighter, view) for fighter in fight.visible(view)]
-        return Card(title="Before initiative", lines=tuple(rows), sections=players)
+
+
+def _numbers(fighter: Fighter) -> str:
+    boxes = fighter.monitor
+    return dotted(
+        boxes.physical > 0 and f"Physical {boxes.physical}", boxes.stun > 0 and f"Stun {boxes.stun}"
+    )
+
+
+def _spent(fighter: Fighter) -> str:
+    gun = fighter.held
+    return dotted(
+        fighter.pool < fighter.pool_size and f"Pool {fighter.pool}/{fighter.pool_size}",
+        fighter.karma < fighter.karma_pool and f"Karma {fighter.karma}",
+        fighter.loaded(gun) < gun.ammo and f"ammo {fighter.loaded(gun)}/{gun.ammo}",
+        *_magic(fighter),
+    )
+
+
+@remembered
+def _look(fighter: Fighter, known: bool, pools: str) -> Look:
+    stance = fighter.stance
+    gun = fighter.in_hand if known and fighter.npc else None
+    return look(
+        fighter,
+        stance.prone and "prone",
+        stance.holding and "holds an action",
+        not fighter.npc and bool(stance.aim) and "aiming",
+        not fighter.npc and stance.called_shot and "called shot",
+        gun is not None and fighter.loaded(gun) < gun.ammo and f"ammo {fighter.loaded(gun)}",
+        known=known,
+        numbers=_numbers,
+        boxes=lambda f: (*_boxes(f), pools),
+        spent=lambda f: dotted(_spent(f), pools),
+    )
+
+
+def _drawn_on(fight: Fight, fighter: Fighter) -> str:
+    """Show what is left of each further pool that a player character has drawn on."""
+    if fighter.npc or not (spent := fighter.stance.others_spent):
+        return ""
+    return dotted(*(_pool_left(fight, fighter, name) for name in pool.NAMES if spent.get(name)))
+
+
+def tracker(fight: Fight, view: View) -> Card:
+    seen = fight.visible(view)
+    looks = {f.id: _look(f, view.knows(f), _drawn_on(fight, f)) for f in seen}
+    if not fight.turn.number:
+        lines = tuple(line for each in looks.values() for line in each.lines())
+        return Card(title="Before initiative", lines=lines, sections=sections(looks.values()))
+    karma = any(not fighter.npc for fighter in seen) and f"Team Karma {team_karma(fight)}"
     return Card(
         title=_clock(fight),
-        lines=(*_order(fight, view), *([f"Team Karma {team_karma(fight)}"] if players else [])),
-        sections=players,
+        lines=(*_order(fight, view, looks), *some_of(karma)),
+        sections=sections(looks.values()),
     )
 
 
@@ -70,60 +149,42 @@ def _clock(fight: Fight) -> str:
     return f"Combat Turn {fight.turn.number}" + (f", phase {fight.turn.phase}" if in_phases else "")
 
 
-def _order(fight: Fight, view: View) -> list[str]:
-    """One row a fighter, in the order in which they next act."""
-    order = fight.turn
-    up = turns.up(fight)
-    lines = [
-        f"▶️ {_score(order.score)} {_row(f, view, up=True)}{_later(fight, f, 0)}"
-        for f in up
-        if view.sees(f)
-    ] or [f"▶️ {bold(view.name(up[0]) if up else 'Nobody is up')}"]
-    rest = {f.id: f for f in fight.visible(view) if f.id not in order.up}
-    coming = [
-        rest.pop(i) for i in initiative.queue(fight) if i in rest and initiative.can_act(rest[i])
-    ]
-    for heading, fighters in groupby(coming, lambda fighter: _heading(fight, fighter)):
-        lines.append(bold(heading))
-        lines += (
-            f"{_score(order.entries[f.id].score)} {_row(f, view)}{_later(fight, f, 1)}"
-            for f in fighters
-        )
-    for heading, standing in (("No action left", True), ("Down", False)):
-        if rows := [_row(f, view) for f in rest.values() if (f.status == "up") == standing]:
-            lines += [bold(heading), *rows]
-    return lines
-
-
-def _heading(fight: Fight, fighter: Fighter) -> str:
-    phase = fight.turn.entries[fighter.id].gone + 1
-    later = fight.rules.turn_order == "phases" and phase > fight.turn.phase
-    return f"Phase {phase}" if later else "Next"
+def _order(fight: Fight, view: View, looks: Mapping[int, Look]) -> list[str]:
+    """List the fighters in the order in which they next act."""
+    order, up = fight.turn, turns.up(fight)
+    lines: list[str] = []
+    for fighter in filter(view.sees, up):
+        entry = order.entries.get(fighter.id)
+        later = _later(entry.score) if entry else ""
+        lines += looks[fighter.id].lines(f"{UP} {_score(order.score)}", later, up=True)
+    lines = lines or [f"{UP} {bold(view.name(up[0]) if up else 'Nobody is up')}"]
+    rest = {i: each for i, each in looks.items() if i not in order.up}
+    phase, in_phases = order.phase, fight.rules.turn_order == "phases"
+    for i in initiative.queue(fight):
+        if i in rest and initiative.can_act(fight.fighters[i]):
+            entry = order.entries[i]
+            if in_phases and entry.gone >= phase:
+                phase = entry.gone + 1
+                lines.append(bold(f"Phase {phase}"))
+            score = entry.score
+            lines += rest.pop(i).lines(f"{TO_COME} {_score(score)}", _later(score - 10))
+    done: list[str] = []
+    down: list[str] = []
+    for i, each in rest.items():
+        if fight.fighters[i].status == "up":
+            done += each.lines(DONE)
+        else:
+            down += each.lines()
+    return [*lines, *headed("No action left", done), *headed("Down", down)]
 
 
 def _score(score: int) -> str:
     return f"`{score or '+':>2}`"
 
 
-def _later(fight: Fight, fighter: Fighter, taken: int) -> str:
-    entry = fight.turn.entries.get(fighter.id)
-    scores = range(entry.score - 10 * taken, 0, -10) if entry else ()
-    return f" · then {', '.join(map(str, scores))}" if scores else ""
-
-
-def _row(fighter: Fighter, view: View, *, up: bool = False) -> str:
-    boxes, stance = fighter.monitor, fighter.stance
-    numbers = fighter.npc and view.knows(fighter)
-    gun = fighter.in_hand if numbers else None
-    return row(
-        fighter,
-        bold(fighter.name) if up else short(fighter.name),
-        numbers and boxes.physical > 0 and f"Physical {boxes.physical}",
-        numbers and boxes.stun > 0 and f"Stun {boxes.stun}",
-        gun is not None and f"ammo {fighter.loaded(gun)}",
-        stance.prone and fighter.status == "up" and "prone",
-        stance.holding and fighter.status == "up" and "holds an action",
-    )
+def _later(score: int) -> str:
+    """List the numbers of a fighter's further actions, from this one down."""
+    return f"then {', '.join(map(str, range(score, 0, -10)))}" if score > 0 else ""
 
 
 def turn_card(fight: Fight, view: View) -> Card:

@@ -11,7 +11,7 @@ from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.notes import Did
 from engine.core.text import items, number
-from engine.systems.sr4 import budget, modifiers, pools
+from engine.systems.sr4 import budget, modifiers, pools, vehicles
 from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.events import Rolled, Side
 from engine.systems.sr4.pools import Rolls
@@ -39,6 +39,13 @@ _ENDINGS: dict[ContestKind, tuple[str, str]] = {
     "race": ("wins the race", "wins the race"),
     "grapple": ("has the hold", "has the hold"),
 }
+# The ends of a track: where the second side wins, and where the first does.
+_TRACK_ENDS: dict[ContestKind, tuple[str, str]] = {
+    "foot chase": ("caught", "away"),
+    "vehicle chase": ("caught", "away"),
+    "ram": ("fended off", "crash"),
+}
+_TRACK_STEPS = 6
 
 
 def contest(step: Step, actor: Fighter | None, command: commands.Contest) -> None:
@@ -201,16 +208,62 @@ def lead(contest: Contest) -> tuple[int, int]:
     return ahead, max(first, second) if contest.what == "race" else abs(first - second)
 
 
+def _toward(hits: int, threshold: int | None) -> str:
+    if threshold is None:
+        return str(hits)
+    return f"{hits} of {threshold}" if hits < threshold else f"{hits} ({threshold} needed)"
+
+
 def standing(fight: Fight, contest: Contest, view: View) -> str:
+    """Say who is ahead, and how near that is to the threshold."""
     names = [view.name(fight.fighters[i]) for i in contest.sides]
-    goal = f" of {contest.threshold}" if contest.threshold else ""
     ahead, net = lead(contest)
     if contest.what in ("race", "run"):
-        return ", ".join(f"{name} {n}{goal}" for name, n in zip(names, contest.hits, strict=True))
+        tallies = zip(names, contest.hits, strict=True)
+        return ", ".join(f"{name} {_toward(n, contest.threshold)}" for name, n in tallies)
     if not net:
         return f"{names[0]} and {names[1]} are level"
-    verb = "holds" if contest.what == "grapple" else "leads"
-    return f"{names[ahead]} {verb} {names[1 - ahead]} by {net}{goal}"
+    verb = "holds" if contest.what == "grapple" else "beats" if winner(contest) else "leads"
+    return f"{names[ahead]} {verb} {names[1 - ahead]} by {_toward(net, contest.threshold)}"
+
+
+def _steps(hits: int, threshold: int) -> int:
+    """Scale hits to a track. Any hit leaves the start, and only the threshold reaches the end."""
+    length = min(threshold, _TRACK_STEPS)
+    return length if hits >= threshold else min(length - 1, -(-hits * length // threshold))
+
+
+def _with_marker(cells: str, place: int) -> str:
+    return f"`{cells[:place]}●{cells[place + 1 :]}`"
+
+
+def picture(fight: Fight, contest: Contest, view: View) -> tuple[str, ...]:
+    """Draw how a contest stands: a lane for each runner, or one track for the lead of a chase."""
+    threshold = contest.threshold
+    if threshold is None or contest.what == "grapple":
+        return (standing(fight, contest, view),)
+    length = min(threshold, _TRACK_STEPS)
+    if contest.what not in _TRACK_ENDS:
+        return tuple(
+            f"{_with_marker('·' * length + '|', _steps(hits, threshold))} "
+            f"{view.name(fight.fighters[i])} {_toward(hits, threshold)}"
+            for i, hits in zip(contest.sides, contest.hits, strict=True)
+        )
+    (ahead, net), (left, right) = lead(contest), _TRACK_ENDS[contest.what]
+    steps = _steps(net, threshold)
+    track = _with_marker(f"{'·' * length}|{'·' * length}", length + (-steps if ahead else steps))
+    return f"{left} {track} {right}", standing(fight, contest, view)
+
+
+def _crash_lines(fight: Fight, contest: Contest) -> list[str]:
+    """Tell the GM how to deal a crash, and who in the vehicles is belted."""
+    view = fight.view()
+    crews = vehicles.crews(fight.visible(view))
+    lines = ["GM: `/damage` the vehicles with `amount:crash`."]
+    for i in dict.fromkeys(fight.fighters[side].stance.riding for side in contest.sides):
+        if i in crews and i in fight.fighters and view.sees(vehicle := fight.fighters[i]):
+            lines += [f"🚗 {vehicle.name}", *vehicles.crew_lines(crews[i])]
+    return [*lines, "The belted take Stun, the unbelted Physical."]
 
 
 def with_hits(contest: Contest, rolls: Mapping[str, Roll]) -> Contest:
@@ -234,7 +287,7 @@ def tally(step: Step, before: Contest, rolls: Rolls) -> None:
     others = [each for each in step.turn.contests if each.sides != before.sides]
     step.set_turn(step.turn.but(contests=(*others, *([] if over else [after]))))
     fighters = step.fight.fighters
-    line = standing(step.fight, after, step.fight.view())
+    lines = picture(step.fight, after, step.fight.view())
     crash = over and after.what == "ram" and not ahead
     step.emit(
         Rolled(
@@ -245,7 +298,7 @@ def tally(step: Step, before: Contest, rolls: Rolls) -> None:
                 for r in rolls.made.values()
                 if r.by in fighters
             ),
-            lines=(line, *(["GM: `/damage` the vehicles with `amount:crash`."] if crash else [])),
+            lines=(*lines, *(_crash_lines(step.fight, after) if crash else ())),
         )
     )
     rolls.remember(before, *before.sides)

@@ -90,6 +90,7 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
     progress = staticmethod(tracker.progress)
     decision_card = staticmethod(answers.decision_card)
     offer_card = staticmethod(edge.offer_card)
+    confidences = staticmethod(tracker.confidences)
     monitor = staticmethod(tracker.monitor)
     tracker = staticmethod(tracker.tracker)
     attack_odds = staticmethod(odds.attack)

@@ -2,10 +2,22 @@
 
 from engine.core.cards import Card, bold
 from engine.core.fighters import View
+from engine.core.model import remembered
 from engine.core.text import dotted, listing, plural, some_of
 from engine.kit import turns
-from engine.kit.tracker import monitors, nobody_up, row, short, shown, up_card
-from engine.systems.sr4 import areas, contests, initiative
+from engine.kit.tracker import (
+    DONE,
+    TO_COME,
+    UP,
+    Look,
+    headed,
+    look,
+    nobody_up,
+    sections,
+    shown,
+    up_card,
+)
+from engine.systems.sr4 import areas, contests, initiative, vehicles
 from engine.systems.sr4.events import CAUGHT, totals
 from engine.systems.sr4.state import Fight, Fighter
 
@@ -25,35 +37,42 @@ def _track(name: str, filled: int, boxes: int, square: str) -> tuple[str, ...]:
 
 def _posture(fighter: Fighter) -> tuple[str, ...]:
     stance = fighter.stance
-    return (
-        some_of(
-            stance.full_defence and "full defence",
-            stance.prone and "prone",
-            stance.cover and "in cover",
-            bool(stance.aim) and "aiming",
-            fighter.boxes.shocked and "shocked",
-            stance.belted and "belted",
-            stance.free_action == "unnoticed" and "unnoticed",
-        )
-        if fighter.status == "up"
-        else ()
+    if fighter.status != "up":
+        return ()
+    return some_of(
+        stance.full_defence and "full defence",
+        stance.prone and "prone",
+        stance.cover and "in cover",
+        bool(stance.aim) and "aiming",
+        fighter.boxes.shocked and "shocked",
+        stance.belted and stance.riding is None and "belted",
+        stance.free_action == "unnoticed" and "unnoticed",
     )
 
 
-def _resources(fighter: Fighter) -> str:
+def _magic(fighter: Fighter) -> tuple[str, ...]:
+    return some_of(
+        bool(fighter.sustained) and f"sustains {listing(fighter.sustained)}",
+        fighter.stance.counterspells and "counterspells",
+    )
+
+
+def _supplies(fighter: Fighter) -> str:
     weapon = fighter.weapon()
     return dotted(
         bold(fighter.health)
         if fighter.status != "up"
         else bool(fighter.wounds) and f"wounds {fighter.wounds}",
         fighter.person and f"Edge {fighter.edge}/{fighter.sheet.attribute('edge')}",
-        bool(fighter.sustained) and f"sustains {listing(fighter.sustained)}",
-        fighter.stance.counterspells and "counterspells",
+        *_magic(fighter),
         weapon.name + (f" {fighter.loaded(weapon)}/{weapon.ammo}" if weapon.ammo else ""),
         fighter.sheet.encumbered and "encumbered",
         fighter.condition.armor_ruined and "armor ruined",
-        *_posture(fighter),
     )
+
+
+def _resources(fighter: Fighter) -> str:
+    return dotted(_supplies(fighter), *_posture(fighter))
 
 
 def monitor(fighter: Fighter) -> tuple[str, ...]:
@@ -71,29 +90,54 @@ def _clock(fight: Fight) -> str:
     return f"Combat Turn {fight.turn.number}, pass {fight.turn.initiative_pass}"
 
 
-def _row(fight: Fight, fighter: Fighter, view: View) -> str:
-    vehicle = fight.fighters.get(fighter.stance.riding or 0)
-    scored = fighter.stance.rolled is not None and fighter.status == "up" and fight.turn.number
-    name = short(fighter.name)
-    return row(
-        fighter,
-        (f"`{fighter.score:>2}` " if scored else "")
-        + (bold(name) if fighter.id in fight.turn.up else name),
-        fighter.npc and view.knows(fighter) and totals(fighter),
-        *(_posture(fighter) if fighter.npc else ()),
-        vehicle is not None
-        and view.sees(vehicle)
-        and f"{'drives' if fighter.stance.driving else 'in'} {view.name(vehicle)}",
+def confidences(fight: Fight, fighter: Fighter, view: View) -> tuple[str, ...]:
+    return some_of(vehicles.seat(fight, fighter, view))
+
+
+def _boxes(fighter: Fighter) -> tuple[str, ...]:
+    sheet, boxes = fighter.sheet, fighter.boxes
+    return some_of(
+        *(_track("Physical", boxes.physical, sheet.physical_boxes, "🟥") if boxes.physical else ()),
+        *(_track("Stun", boxes.stun, sheet.stun_boxes, "🟨") if boxes.stun else ()),
+        fighter.acts and _supplies(fighter),
     )
+
+
+def _spent(fighter: Fighter) -> str:
+    weapon, edge = fighter.weapon(), fighter.sheet.attribute("edge")
+    return dotted(
+        fighter.person and fighter.edge < edge and f"Edge {fighter.edge}/{edge}",
+        fighter.loaded(weapon) < weapon.ammo and f"ammo {fighter.loaded(weapon)}/{weapon.ammo}",
+        *_magic(fighter),
+        fighter.condition.armor_ruined and "armor ruined",
+    )
+
+
+@remembered
+def _look(fighter: Fighter, known: bool) -> Look:
+    return look(
+        fighter, *_posture(fighter), known=known, numbers=totals, boxes=_boxes, spent=_spent
+    )
+
+
+_rank = remembered(initiative.rank)
+
+
+@remembered
+def _lines(fighter: Fighter, known: bool, mark: str, aboard: int) -> tuple[str, ...]:
+    scored = mark in (UP, TO_COME, DONE) and fighter.stance.rolled is not None
+    lead = f"{mark} `{fighter.score:>2}`" if scored and fighter.status == "up" else mark
+    return _look(fighter, known).lines(lead, f"{aboard} aboard" if aboard else "", up=mark == UP)
 
 
 def _scene(fight: Fight, view: View) -> list[str]:
     turn = fight.turn
     return [
         *(
-            f"🏁 {c.what.capitalize()}: {contests.standing(fight, c, view)}"
+            line
             for c in turn.contests
             if any(view.sees(fight.fighters[i]) for i in c.sides)
+            for line in (f"🏁 {bold(c.what.capitalize())}", *contests.picture(fight, c, view))
         ),
         *(
             f"🔥 {view.name(fight.fighters[z.shooter.id])} is suppressing: threshold {z.hits}"
@@ -108,33 +152,45 @@ def _scene(fight: Fight, view: View) -> list[str]:
 
 
 def tracker(fight: Fight, view: View) -> Card:
-    turn = fight.turn
-    card = Card(
+    turn, seen = fight.turn, fight.visible(view)
+    return Card(
         title=_clock(fight) if turn.number else "Before initiative",
-        sections=monitors(fight.fighters.values(), turn.up, monitor),
+        lines=(*_scene(fight, view), *_order(fight, view, seen)),
+        sections=sections(_look(f, True) for f in seen if not f.npc),
         buttons=(CAUGHT,) if areas.live_zones(fight) else (),
     )
-    rest = sorted((f for f in fight.visible(view) if f.id not in turn.up), key=initiative.rank)
-    if not turn.number:
-        return card.but(lines=(*_scene(fight, view), *(_row(fight, f, view) for f in rest)))
+
+
+def _order(fight: Fight, view: View, seen: list[Fighter]) -> list[str]:
+    """List who is up, who is to come in this pass, who is done, the things, and who is down."""
+    turn, crews = fight.turn, vehicles.crews(seen)
+
+    def lines(fighter: Fighter, mark: str) -> tuple[str, ...]:
+        crew = crews.get(fighter.id, ())
+        own = _lines(fighter, view.knows(fighter), mark, len(crew))
+        return own + vehicles.crew_lines(crew) if crew else own
+
     up = turns.up(fight)
-    lines = [f"▶️ {_row(fight, f, view)}" for f in up if view.sees(f)]
-    lines = [*(lines or [f"▶️ {bold('Someone' if up else 'Nobody is up')}"]), *_scene(fight, view)]
-    coming = {fighter.id for fighter in initiative.due(fight)}
-    groups: dict[str, list[str]] = {"Next": [], "Done in this pass": [], "Down": [], "Things": []}
-    for fighter in rest:
-        where = (
-            "Next"
-            if fighter.id in coming
-            else "Done in this pass"
-            if fighter.status == "up"
-            else "Down"
-        )
-        groups[where if fighter.acts and not fighter.operator else "Things"].append(
-            _row(fight, fighter, view)
-        )
-    lines += (line for heading, rows in groups.items() if rows for line in (bold(heading), *rows))
-    return card.but(lines=tuple(lines))
+    now = [line for fighter in up if view.sees(fighter) for line in lines(fighter, UP)]
+    if turn.number and not now:
+        now = [f"{UP} {bold('Someone' if up else 'Nobody is up')}"]
+    due = {fighter.id for fighter in initiative.due(fight)}
+    coming: list[str] = []
+    done: list[str] = []
+    things: list[str] = []
+    down: list[str] = []
+    for fighter in sorted((f for f in seen if f.id not in turn.up), key=_rank):
+        if not fighter.acts or fighter.operator:
+            things += lines(fighter, "🧱" if fighter.sheet.kind == "barrier" else "🚗")
+        elif fighter.status != "up":
+            down += lines(fighter, "")
+        elif not turn.number:
+            coming += lines(fighter, "")
+        elif fighter.id in due:
+            coming += lines(fighter, TO_COME)
+        else:
+            done += lines(fighter, DONE)
+    return [*now, *coming, *headed("Done in this pass", done), *things, *headed("Down", down)]
 
 
 def advice(fight: Fight, view: View) -> str | None:

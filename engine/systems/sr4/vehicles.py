@@ -1,14 +1,48 @@
 """Who is aboard a vehicle, and whose side that puts it on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from engine.core.fighters import View
+from engine.core.text import dotted
+from engine.kit.tracker import folded, short
 from engine.systems.sr4.state import Fight, Fighter, Step
 
-__all__ = ["aboard", "left", "reseat"]
+__all__ = ["aboard", "crew_lines", "crews", "left", "reseat", "seat"]
 
 
 def aboard(fight: Fight, vehicle_id: int) -> list[Fighter]:
     return [f for f in fight.fighters.values() if f.stance.riding == vehicle_id]
+
+
+def crews(fighters: Iterable[Fighter]) -> dict[int, list[Fighter]]:
+    """Group those of the fighters who are aboard a vehicle by its id."""
+    found: dict[int, list[Fighter]] = {}
+    for fighter in fighters:
+        if (vehicle := fighter.stance.riding) is not None:
+            found.setdefault(vehicle, []).append(fighter)
+    return found
+
+
+def _belt(fighter: Fighter) -> str:
+    return "belted" if fighter.stance.belted else "unbelted"
+
+
+def crew_lines(crew: Sequence[Fighter]) -> tuple[str, ...]:
+    """Name a vehicle's driver, then its belted and its unbelted passengers."""
+    lines = [f"↳ {short(f.name)} drives, {_belt(f)}" for f in crew if f.stance.driving]
+    for belt in ("belted", "unbelted"):
+        names = (short(f.name) for f in crew if not f.stance.driving and _belt(f) == belt)
+        lines += folded([dotted(*names)], f"↳ {belt}: ")
+    return tuple(lines)
+
+
+def seat(fight: Fight, fighter: Fighter, view: View) -> str:
+    """Say which vehicle a fighter is in and whether they are belted, if the reader sees it."""
+    vehicle = fight.fighters.get(fighter.stance.riding or 0)
+    if vehicle is None or not view.sees(vehicle):
+        return ""
+    how = "Drives" if fighter.stance.driving else "Aboard"
+    return f"🚗 {how} {short(vehicle.name)}, {_belt(fighter)}"
 
 
 def reseat(step: Step, fighter_id: int, vehicle_id: int | None, *, driving: bool = False) -> None:
