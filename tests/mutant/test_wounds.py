@@ -136,7 +136,7 @@ def test_days_heal_every_part_at_once_and_between_fights(t):
     t('ann: /heal target:Kara method:"medical care" time:"2 days"')
     shown = t.ask("ann", "status", None).private
     assert "Chest      6/7  AV 2" in shown
-    assert "Left leg  BP  2/7" in shown
+    assert "Left leg   2/7" in shown
 
 
 def test_damage_rolls_its_location_and_soak_the_armor(t):

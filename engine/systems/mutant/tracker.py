@@ -83,16 +83,19 @@ def monitor(fighter: Fighter) -> tuple[str, ...]:
     )
 
 
+def _each_order(fight: Fight, fighter: Fighter, view: View) -> list[str]:
+    return [order_text(orders.write(fight, order), view) for order in fighter.stance.orders]
+
+
 def _orders(fight: Fight, fighter: Fighter, view: View) -> str:
     """Write a fighter's orders, with a count in place of any that repeat."""
-    texts = (order_text(orders.write(fight, order), view) for order in fighter.stance.orders)
-    runs = ((text, len(list(run))) for text, run in groupby(texts))
+    runs = ((text, len(list(run))) for text, run in groupby(_each_order(fight, fighter, view)))
     return "; ".join(f"{text} x{count}" if count > 1 else text for text, count in runs)
 
 
 def confidences(fight: Fight, fighter: Fighter, view: View) -> tuple[str, ...]:
     return some_of(
-        bool(fighter.stance.orders) and f"Orders: {_orders(fight, fighter, view)}",
+        bool(fighter.stance.orders) and f"Orders: {'; '.join(_each_order(fight, fighter, view))}",
         fighter.line and f"💬 {fighter.line}",
     )
 
