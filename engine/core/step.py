@@ -175,7 +175,7 @@ class Step(Generic[F, T, P, R]):
         return self.fight.counter
 
     def put(self, fighter: F) -> None:
-        effort.spend(1)
+        effort.spend(1 + len(self.fight.fighters) // 40)
         self.fight = self.fight.but(fighters={**self.fight.fighters, fighter.id: fighter})
 
     def take_out(self, fighter: F) -> None:

@@ -72,6 +72,8 @@ def damage(step: Step, victim: Fighter, command: Damage) -> None:
         if kind == "crash" and each.sheet.kind == "vehicle":
             note = "" if harm.code == f"{CRASH}P" else f"; {harm.code} is for those aboard{rolled}"
             harm = harm.but(dv=CRASH, stun=False, stays_physical=True)
+        elif kind == "crash" and each.person:
+            note += ", belted" if belted else ", unbelted"
         setting = f"{harm.code} {kind or 'damage'}{note}"
         _deal(step, each, harm, setting, (kind or "").capitalize(), soaked=soaked)
         _lingers(step, each.id, kind, harm)
