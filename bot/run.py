@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,8 +28,6 @@ async def run(settings: Settings) -> None:
     # A command makes thousands of short-lived objects, and the modules' own never die.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
-    # A large step runs in a thread, and each time it should hand the loop back quickly.
-    sys.setswitchinterval(0.0005)
     with only_bot(settings.database):
         _name_the_database(settings.database)
         engine = await open_engine(settings)

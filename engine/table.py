@@ -1,6 +1,7 @@
 """One command, one transaction: lock, load, apply, commit."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
 from engine.core.events import Event, Telling, tell
 from engine.core.fighters import View
+from engine.core.model import Copyable
 from engine.core.plays import Play
 from engine.core.results import StepNote
 from engine.store import encounters, log, outbox, places, snapshots
@@ -35,6 +37,7 @@ HEAD_START = 0.2
 SMALL = 400
 """The most `effort` that a command may take under the write lock: some 20 ms."""
 _DRAFTS = 2
+_QUICK_SWITCH, _USUAL_SWITCH = 0.0005, sys.getswitchinterval()
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class CommandContext:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Copyable):
     """What a command did. The table stores the encounter, its snapshot and the log entry."""
 
     campaign: Campaign | None
@@ -118,7 +121,7 @@ class _Job(NamedTuple):
             outbox.put(scene.sql, entry, outcome.after.id, outcome.post_at, reply)
             reply = replace(reply, kept_as=entry)
         if outcome.undone or outcome.traced:
-            reply = replace(reply, step=_note(entry, outcome))
+            reply = reply.but(step=_note(entry, outcome))
         return outcome, reply
 
 
@@ -228,6 +231,8 @@ class Table:
         async with self.database.transaction() as sql:
             place = await self._place(call, sql)
             self._reserved.add(entry := place.next_entry)
+        # The thread must hand the loop back quickly, each time that another table needs it.
+        sys.setswitchinterval(_QUICK_SWITCH)
         try:
             if (place.campaign, place.latest and place.latest.id) != (
                 seen.campaign,
@@ -246,6 +251,7 @@ class Table:
                 self._remember(call, place, outcome, plain=False)
         finally:
             self._reserved.remove(entry)
+            sys.setswitchinterval(_QUICK_SWITCH if self._reserved else _USUAL_SWITCH)
         self._committed(call, place, outcome, reply)
         return reply
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from typing import Literal
 from weakref import finalize
 
-from engine.core.model import Frozen
+from engine.core.model import Copyable, Frozen
 from engine.core.results import StepNote
 
 BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
@@ -228,7 +228,7 @@ class SpooledFile:
 
 
 @dataclass(frozen=True)
-class Reply:
+class Reply(Copyable):
     public: tuple[Card, ...] = ()
     private: tuple[Card, ...] = ()
     pings: tuple[int, ...] = ()

@@ -7,7 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from engine.core.content import PACKAGED, Content
 from engine.core.fighters import SOMEONE, Fighter, Side, View
-from engine.core.model import Frozen
+from engine.core.model import Copyable, Frozen
 from engine.core.names import Names, called, key, stem
 from engine.core.switches import Rules
 from engine.core.text import items
@@ -58,7 +58,7 @@ class Decision(Frozen, Generic[P]):
 
 
 @dataclass(frozen=True)
-class Encounter(Generic[F, T, P, R]):
+class Encounter(Copyable, Generic[F, T, P, R]):
     """Generic in a game's fighter, turn state, decision payload and switches."""
 
     id: int
@@ -84,12 +84,6 @@ class Encounter(Generic[F, T, P, R]):
     timer: Timer | None = None
     last_turns: Mapping[int, LastTurn] = field(default_factory=dict)
     """By a player's fighter."""
-
-    def but(self, **changes: object) -> Self:
-        """As `dataclasses.replace`, without running `__init__`: every `put` makes a copy."""
-        copy = object.__new__(type(self))
-        object.__setattr__(copy, "__dict__", self.__dict__ | changes)
-        return copy
 
     def view(self, user: int | None = None, *, gm: bool = False) -> View:
         return _view(user, gm, self.rules.open_table == "on")

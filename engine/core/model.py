@@ -10,6 +10,16 @@ M = TypeVar("M", bound=Callable[..., object])
 _set = object.__setattr__
 
 
+class Copyable:
+    """For a frozen dataclass that every command copies several times."""
+
+    def but(self, **changes: object) -> Self:
+        """Do as `dataclasses.replace`, without running `__init__`."""
+        copy = object.__new__(type(self))
+        _set(copy, "__dict__", self.__dict__ | changes)
+        return copy
+
+
 class Frozen(BaseModel):
     """Immutable, and strict about field names so that stored data is never dropped unseen."""
 

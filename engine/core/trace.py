@@ -66,7 +66,7 @@ def of(before: AnyEncounter | None, after: AnyEncounter | None, events: Sequence
     marks = []
     for i, fighter in after.fighters.items() if before and after else ():
         old = before.fighters.get(i) if before else None
-        if old is not fighter and (old is None or _looks(old) != _looks(fighter)):
+        if old is not fighter and (old is None or _looks_changed(old, fighter)):
             marks.append(_mark(old or fighter, fighter, [b for b in blows if b.on == fighter.id]))
     # Only players' rolls are ranked, since an NPC's would give its numbers away.
     feats = (feat for event in events for feat in event.feats() if not feat.who.npc)
@@ -86,6 +86,11 @@ def of_step(before: AnyEncounter, step: AnyStep) -> Trace:
     )
     rework = Rework(test=test, feats=tuple(feats), marks=tuple(marks), by=by)
     return of(restored, step.fight, step.events).but(tests=tuple(step.tests), rework=rework)
+
+
+def _looks_changed(old: Fighter, new: Fighter) -> bool:
+    same = old.condition is new.condition and old.sheet is new.sheet and old.who is new.who
+    return not same and _looks(old) != _looks(new)
 
 
 def _looks(fighter: Fighter) -> tuple[object, ...]:

@@ -1,7 +1,7 @@
 """What follows by itself from any step: spells lapse, riggers drop out, and spirits serve."""
 
 from engine.core import effects
-from engine.core.commands import Attack, Command
+from engine.core.commands import Attack, Command, Pass
 from engine.core.fighters import SERVICES
 from engine.core.game import AnyGame
 from engine.core.notes import Did, Then
@@ -20,7 +20,7 @@ def after(step: AnyStep, command: Command) -> None:
             step.put(vehicle.but(operator=None))
             if rigger and rigger.status == "up":
                 step.emit(Did(who=rigger.who, how="is thrown out of {}", other=vehicle.who))
-    if step.fight.effects or not step.automatic:
+    if step.fight.effects or not (step.automatic or isinstance(command, Attack | Pass)):
         effects.drop_lapsed_spells(step)
         effects.count(step)
 

@@ -4,6 +4,7 @@ The rows give the names and their checks, the autocomplete, and the list that a 
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from engine.core.commands import Act
@@ -64,4 +65,9 @@ def find(actions: Table[A], step: Step[F, T, P, R], command: Act) -> A:
 
 def available(actions: Table[A], able: Mapping[str, object]) -> list[AvailableAction]:
     """List, in the table's order, the actions that `able` allows."""
-    return [AvailableAction(a.name, a.hint, asks=a.asks) for a in actions if able.get(a.name)]
+    return [each for each in _offers(actions) if able.get(each.name)]
+
+
+@lru_cache(maxsize=64)
+def _offers(actions: Table[A]) -> list[AvailableAction]:
+    return [AvailableAction(a.name, a.hint, asks=a.asks) for a in actions]

@@ -64,7 +64,8 @@ def _drugs(fight: Fight, fighter: Fighter, view: View) -> dict[str, Any]:
 
 
 def _spirits(fight: Fight, fighter: Fighter, view: View) -> dict[str, Fighter]:
-    return {f.name: f for f in fight.companions_of(fighter) if f.summoned and view.sees(f)}
+    spirits = (f for f in fight.fighters.values() if f.summoned and f.master == fighter.name)
+    return {spirit.name: spirit for spirit in spirits if view.sees(spirit)}
 
 
 def _drones(fight: Fight, fighter: Fighter, view: View) -> dict[str, Fighter]:

@@ -12,6 +12,7 @@ from pydantic import Field
 from engine.core import effort
 from engine.core.campaign import Settings
 from engine.core.encounter import AnyEncounter, Decision, Effect, Encounter, P, T
+from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
 from engine.core.model import Frozen
 from engine.core.waiting import LastTurn, Timer, due_of
@@ -70,13 +71,8 @@ def _read(row: Row) -> AnyEncounter:
     system = row["system"]
     docs = row["fighters"].split("\n") if row["fighters"] else []
     fighters = [documents.load(game_of(system).fighter_type, doc) for doc in docs]
-    sheets: list[Frozen] = []
-    for n, fighter in enumerate(fighters):
-        # A squad's members have one sheet, which is most of a fighter's memory.
-        if fighter.sheet in sheets[-1:]:
-            fighters[n] = fighter.but(sheet=sheets[-1])
-        else:
-            sheets.append(fighter.sheet)
+    for n in range(1, len(fighters)):
+        fighters[n] = _sharing(fighters[n], fighters[n - 1])
     settings = documents.load(Settings, row["settings"])
     return Encounter(
         id=row["id"],
@@ -87,6 +83,12 @@ def _read(row: Row) -> AnyEncounter:
         counter=row["counter"],
         **dict(documents.load(header_type(system), row["doc"])),
     )
+
+
+def _sharing(fighter: Fighter, other: Fighter) -> Fighter:
+    """Use the other's parts where they are equal. A squad's sheet is most of its memory."""
+    own, theirs = vars(fighter), vars(other)
+    return other.but(**{name: value for name, value in own.items() if value != theirs[name]})
 
 
 async def _loaded(row: Row) -> AnyEncounter:

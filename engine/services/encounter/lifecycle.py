@@ -74,8 +74,9 @@ async def take_step(scene: CommandContext, dice: Dice, command: Command) -> Outc
     if isinstance(command, commands.Add):
         move = replace(move, saved=await rosters.saved_npcs(scene, game, command))
     result = apply(before, move, dice)
-    result = replace(result, fight=await characters.enrolled(scene, before, result.fight))
-    outcome = replace(between.outcome_of(scene, result), plays=result.plays, traced=result.trace)
+    if (enrolled := await characters.enrolled(scene, before, result.fight)) is not result.fight:
+        result = replace(result, fight=enrolled)
+    outcome = between.outcome_of(scene, result).but(plays=result.plays, traced=result.trace)
     if isinstance(command, commands.End):
         traces = (*await log.traces(scene.sql, before.id), result.trace)
         counted = counters.lines(result.fight)
@@ -86,7 +87,7 @@ async def take_step(scene: CommandContext, dice: Dice, command: Command) -> Outc
         return replace(outcome, after=before)
     changes = await characters.follow(scene, before, result.fight)
     others = await keep_pools(scene, before, result.fight)
-    return replace(outcome, before=before, after=result.fight, characters=changes, trackers=others)
+    return outcome.but(before=before, after=result.fight, characters=changes, trackers=others)
 
 
 def _move(scene: CommandContext, command: Command) -> Move:

@@ -56,7 +56,7 @@ class Timers:
         after = after.but(timer=timer, last_turns=last_turns)
         wait = 0 if isinstance(command, TimeUp) else REPLY_PATIENCE
         post_at = now + wait if outcome.played_on else None
-        outcome = replace(outcome, after=after, post_at=post_at)
+        outcome = outcome.but(after=after, post_at=post_at)
         news = await catching_up.news(scene, outcome, entry, now)
         return replace(outcome, news=news) if news else outcome
 

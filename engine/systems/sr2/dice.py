@@ -18,7 +18,7 @@ class Term(Frozen):
 
 
 def target_number(terms: Iterable[Term]) -> int:
-    return max(LOWEST_TN, sum(term.value for term in terms))
+    return max(LOWEST_TN, sum([term.value for term in terms]))
 
 
 class Test(Frozen):

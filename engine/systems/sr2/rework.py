@@ -38,7 +38,12 @@ def can_improve(fight: Fight, exchange: Exchange, fighter_id: int, role: str) ->
     """Say whether any number of further successes on this test could change what came of it."""
     if not exchange.hits or (role == "spell" and all(map(_is_the_gms, exchange.hits))):
         return True  # The successes are the whole result.
+    victim, hit = fight.fighters.get(exchange.hits[0][0]), exchange.hits[0][1]
+    lone_shot = role == "attack" and len(exchange.hits) == 1 and hit.kind == "shot"
+    if lone_shot and victim and victim.sheet.person and victim.status == "up":
+        return True  # Enough successes would drop them.
     trial = Step(fight, Dice(_Ones()), 0, gm=True)
+    trial.watched = False
     tests, test = Tests(trial, exchange), exchange.tests[f"{fighter_id} {role}"]
     sure = max(test.tn, test.hardest)
     best = test.but(own=(sure,), pool=(sure,) * len(test.pool), bought=test.bought + 4 * MAX_DICE)
