@@ -58,6 +58,11 @@ def _count(database: Path, channel: Channel, word: str) -> int:
     return int(count)
 
 
+def _timeouts(database: Path, channel: Channel) -> int:
+    by_the_timer = _TOLD.format(channel.id, "user = 0 AND log_search MATCH 'for_table:up'")
+    return int(stored.query(database, by_the_timer)[0])
+
+
 async def _check(database: Path, channels: list[Channel], sent: list[Interaction]) -> int:
     """Raise if anything was lost or done twice. Returns how many results were told twice."""
     assert {each.id for each in sent if each.public} <= stored.applied(database), (
@@ -71,8 +76,8 @@ async def _check(database: Path, channels: list[Channel], sent: list[Interaction
             fired = ROUNDS - state["fighters"]["Razor"]["ammo"]["Popgun"]
             assert fired == _count(database, channel, "shoots"), "a shot was lost or doubled"
             texts = [text_of(message) for message in channel.messages.values()]
-            timeouts = sum("The turn passes" in text for text in texts)
-            assert timeouts == _count(database, channel, "Time AND for_table:up"), "a timeout"
+            timeouts = sum("Time is up" in text for text in texts)
+            assert timeouts == _timeouts(database, channel), "a timeout was not posted once"
             texts += (each.public for each in sent if each.channel is channel)
             shown, played = (
                 sum("on queued orders" in t for t in texts),
@@ -117,7 +122,7 @@ async def run(folder: Path, kills: int) -> None:
                 assert "Traceback" not in bot.output, bot.output
             await asyncio.to_thread(_age, database, backups)
     twice = await _check(database, channels, sent)
-    timeouts = sum(_count(database, channel, "Time AND for_table:up") for channel in channels)
+    timeouts = sum(_timeouts(database, channel) for channel in channels)
     queued = sum(_count(database, channel, "queued") for channel in channels)
     print(f"{kills} kills, {len(sent)} commands, {queued} queued turns and {timeouts} timeouts.")
     print(f"Nothing was lost or done twice. {twice} results were posted a second time.")
