@@ -7,7 +7,7 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
-from bot import logs
+from bot import emojis, logs
 from bot.client import Firefight
 from bot.connecting import CUT_OFF, GET_A_TOKEN, check_token, explain
 from bot.lock import only_bot
@@ -57,7 +57,7 @@ async def _serve(bot: Firefight, upkeep: Upkeep, token: str) -> None:
     bot.arrival = stalls.arrival
     bot.age = Transit(bot.engine.clock).age
     async with bot:
-        jobs = (_connect(bot, token), stalls.watch(), bot.timekeeper.run())
+        jobs = (_connect(bot, token), stalls.watch(), bot.timekeeper.run(), emojis.upload(bot))
         tasks = [asyncio.create_task(job) for job in jobs]
         tasks[0].add_done_callback(lambda _: stop.set())
         with upkeep.running():

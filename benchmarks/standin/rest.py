@@ -1,16 +1,21 @@
 """The HTTP routes that the bot uses."""
 
+import json
+import re
 import time
+from base64 import b64decode
 
 from aiohttp import web
 
 from benchmarks.standin import payloads
 from benchmarks.standin.gateway import Gateway
 from benchmarks.standin.responses import error, ok
-from benchmarks.standin.world import APPLICATION, EPHEMERAL, Channel, Interaction, Json
+from benchmarks.standin.world import APPLICATION, Channel, Interaction, Json, snowflake
 
 _MESSAGE, _CHOICES = 4, 8
 _PIN_NOTICE = 6
+_MOST_EMOJIS, _LARGEST_EMOJI = 2000, 256 * 1024
+_PAYLOAD = re.compile(rb'name="payload_json".*?\r\n\r\n([^\r]*)', re.DOTALL)
 
 
 class Rest:
@@ -20,6 +25,7 @@ class Rest:
         self.interactions: dict[str, Interaction] = {}
         """By token."""
         self.commands: list[Json] = []
+        self.emojis: list[Json] = []
         self._nonces: dict[str | None, Json] = {}
 
     def routes(self) -> list[web.RouteDef]:
@@ -30,6 +36,8 @@ class Rest:
             web.get("/gateway/bot", self.shards),
             web.get("/applications/{application}/commands", self.registered),
             web.put("/applications/{application}/commands", self.register),
+            web.get("/applications/{application}/emojis", self.list_emojis),
+            web.post("/applications/{application}/emojis", self.create_emoji),
             web.post("/interactions/{id}/{token}/callback", self.answer),
             web.post("/webhooks/{application}/{token}", self.follow_up),
             web.patch("/webhooks/{application}/{token}/messages/@original", self.edit_answer),
@@ -63,8 +71,26 @@ class Rest:
         ]
         return ok(self.commands)
 
+    async def list_emojis(self, _: web.Request) -> web.Response:
+        return ok({"items": self.emojis})
+
+    async def create_emoji(self, request: web.Request) -> web.Response:
+        sent = await request.json()
+        name, (kind, _, image) = sent["name"], sent["image"].partition(";base64,")
+        if len(self.emojis) >= _MOST_EMOJIS:
+            return error(400, 30008, "Maximum number of emojis reached")
+        if (
+            not re.fullmatch("[A-Za-z0-9_]{2,32}", name)
+            or any(emoji["name"] == name for emoji in self.emojis)
+            or not kind.startswith("data:image/")
+            or len(b64decode(image)) > _LARGEST_EMOJI
+        ):
+            return error(400, 50035, "Invalid Form Body")
+        self.emojis.append({"id": str(snowflake()), "name": name})
+        return ok(self.emojis[-1], 201)
+
     async def answer(self, request: web.Request) -> web.Response:
-        interaction, sent = self.interactions[request.match_info["token"]], await request.json()
+        interaction, sent = self.interactions[request.match_info["token"]], await _sent(request)
         interaction.attempts += 1
         interaction.attempted.set()
         if interaction.latency is not None:
@@ -85,17 +111,15 @@ class Rest:
         interaction = self.interactions[request.match_info["token"]]
         if interaction.latency is None:
             return error(404, 10015, "Unknown Webhook")
-        sent: Json = {"flags": EPHEMERAL}
-        if request.content_type == "application/json":
-            sent = await request.json()
-        else:
+        sent = await _sent(request)
+        if request.content_type != "application/json":
             interaction.uploads.append(len(await request.read()))
         interaction.messages.append(payloads.message(interaction.channel, sent))
         return ok(interaction.messages[-1])
 
     async def edit_answer(self, request: web.Request) -> web.Response:
         interaction = self.interactions[request.match_info["token"]]
-        return ok(payloads.message(interaction.channel, await request.json()))
+        return ok(payloads.message(interaction.channel, await _sent(request)))
 
     async def history(self, request: web.Request) -> web.Response:
         channel = self.channels[int(request.match_info["channel"])]
@@ -106,8 +130,10 @@ class Rest:
         granted = channel.permissions
         if not (granted.send_messages_in_threads if channel.parent else granted.send_messages):
             return error(403, 50013, "Missing Permissions")
+        sent = await _sent(request)
+        if sent.get("attachments") and not granted.attach_files:
+            return error(403, 50013, "Missing Permissions")
         channel.archived = False
-        sent = await request.json()
         if sent.get("enforce_nonce") and sent["nonce"] in self._nonces:
             return ok(self._nonces[sent["nonce"]])
         message = self._nonces[sent.get("nonce")] = payloads.message(channel, sent)
@@ -143,6 +169,14 @@ class Rest:
 
     def _place(self, request: web.Request) -> tuple[Channel, int]:
         return self.channels[int(request.match_info["channel"])], int(request.match_info["message"])
+
+
+async def _sent(request: web.Request) -> Json:
+    """Read a request's JSON, which is the first part of a form if files come with it."""
+    body = await request.read()
+    form = request.content_type != "application/json" and _PAYLOAD.search(body)
+    sent: Json = json.loads(form[1] if form else body)
+    return sent
 
 
 def _untouchable(channel: Channel, message: int) -> web.Response | None:

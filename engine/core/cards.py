@@ -14,7 +14,7 @@ from weakref import finalize
 from engine.core.model import Frozen
 
 BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
-ROLE, LINK, STRIKE = "\ue005", "\ue006", "\ue007"
+ROLE, LINK, STRIKE, ICON = "\ue005", "\ue006", "\ue007", "\ue008"
 HINT = " ⋯ "
 """Sets a choice's hint off from its value."""
 
@@ -81,6 +81,11 @@ def bold(text: str) -> str:
 
 def struck(text: str) -> str:
     return f"{STRIKE}{text}{STRIKE}" if text else ""
+
+
+def icon(text: str) -> str:
+    """Mark Unicode that Discord may show as one of the bot's emojis. Elsewhere it stays as it is."""
+    return f"{ICON}{text}{ICON}"
 
 
 def user_link(user: int) -> str:

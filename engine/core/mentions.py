@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from engine.core.cards import BOLD, CHANNEL, END, LINK, ROLE, STRIKE, TIME, USER
+from engine.core.cards import BOLD, CHANNEL, END, ICON, LINK, ROLE, TIME, USER
 
 MARK = re.compile(
     f"(?P<kind>[{USER}{ROLE}{CHANNEL}{TIME}{LINK}])(?P<to>[^ {END}]*+) ?(?P<name>[^{END}]*){END}"
 )
 """What is pointed to, such as an id or an address, and then its name if that is known."""
-ANY_MARK = re.compile(f"[{BOLD}-{STRIKE}]")
+ANY_MARK = re.compile(f"[{BOLD}-{ICON}]")
 
 _TYPED = re.compile(
     r"<(?P<sign>@&|@!?|#)(?P<id>[0-9]{1,19})>"
@@ -22,8 +22,8 @@ _TYPED = re.compile(
     r"(?<=[\w/=#)]))>?"
 )
 _SOUND = re.compile(
-    f"{BOLD}|[{USER}{ROLE}{CHANNEL}][0-9]{{1,19}}(?: [^{BOLD}-{STRIKE}]{{0,200}})?{END}"
-    f'|{TIME}[0-9]{{1,10}}{END}|{LINK}https?://[^\\s<>"\\\\{BOLD}-{STRIKE}]*{END}'
+    f"{BOLD}|{ICON}|[{USER}{ROLE}{CHANNEL}][0-9]{{1,19}}(?: [^{BOLD}-{ICON}]{{0,200}})?{END}"
+    f'|{TIME}[0-9]{{1,10}}{END}|{LINK}https?://[^\\s<>"\\\\{BOLD}-{ICON}]*{END}'
 )
 _KINDS = {"@": USER, "@!": USER, "@&": ROLE, "#": CHANNEL}
 _NAMELESS = {USER: "@someone", ROLE: "@a role", CHANNEL: "#a channel"}
@@ -51,7 +51,7 @@ def marked(text: str, name_of: Callable[[int], str | None] = lambda _: None) -> 
 
 
 def without_sound_marks(text: str) -> str:
-    """Remove bold, and each mark that `marked` or a card's own links could have made."""
+    """Remove bold, icons, and each mark that `marked` or a card's own links could have made."""
     return _SOUND.sub("", text)
 
 
@@ -70,5 +70,6 @@ def spelled(mark: re.Match[str]) -> str:
 
 
 def as_words(text: str) -> str:
-    """Spell out every mention, time and link. Bold marks stay."""
+    """Spell out every mention, time and link, and leave icons as Unicode. Bold marks stay."""
+    text = text.replace(ICON, "")
     return MARK.sub(spelled, text) if END in text else text

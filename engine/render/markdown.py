@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from engine.core.cards import BOLD, CHANNEL, END, LINK, ROLE, STRIKE, TIME, USER
-from engine.core.mentions import ANY_MARK, MARK, spelled
+from engine.core.cards import BOLD, CHANNEL, END, ICON, LINK, ROLE, STRIKE, TIME, USER
+from engine.core.mentions import MARK, spelled
 
 _SPECIAL = re.compile(r"[\\*_~|\[\]<`]|:(?=//)")
 _STARTS_A_BLOCK = re.compile(r"^(?:(?=[>#]|-#|- )|([0-9]+)(?=\. ))")
 _LIVE = {USER: "<@{}>", ROLE: "<@&{}>", CHANNEL: "<#{}>", TIME: "<t:{}:f>", LINK: "<{}>"}
+_LEFT_OVER = re.compile(f"[{BOLD}-{STRIKE}]")
 _NOT_ESCAPED = re.compile(f"(`[^`]+`|[{''.join(_LIVE)}][^{END}]*{END})")
 _WORD = re.compile(f"[{''.join(_LIVE)}][^{END}]*{END} *|[^ {''.join(_LIVE)}]{{1,100}} *| +")
 
@@ -27,6 +28,11 @@ def _short(text: str) -> str:
 
 
 def markdown(text: str) -> str:
+    """Write a card's text as Markdown, with its icons as Unicode."""
+    return _with_icons(text.replace(ICON, ""))
+
+
+def _with_icons(text: str) -> str:
     """A tracker repeats most of its lines at every step, so short ones are remembered."""
     return _short(text) if len(text) <= 100 else _escaped(text)
 
@@ -36,7 +42,7 @@ def _escaped(text: str) -> str:
     parts[::2] = map(_literal, parts[::2])
     text = _STARTS_A_BLOCK.sub(lambda found: f"{found[1] or ''}\\", "".join(parts))
     text = re.sub("@(everyone|here)", "@\u200b\\1", MARK.sub(_live, text))
-    return ANY_MARK.sub("", text.replace(BOLD, "**").replace(STRIKE, "~~"))
+    return _LEFT_OVER.sub("", text.replace(BOLD, "**").replace(STRIKE, "~~"))
 
 
 def _literal(text: str) -> str:
@@ -52,9 +58,13 @@ def _live(mark: re.Match[str]) -> str:
     return _LIVE[mark["kind"]].format(mark["to"])
 
 
-def wrapped(text: str, limit: int) -> Iterator[str]:
-    """Yield a line as Markdown. One that is too long is broken between words, and loses none."""
-    if length(whole := markdown(text)) <= limit:
+def wrapped(text: str, limit: int, *, icons: bool = False) -> Iterator[str]:
+    """Yield a line as Markdown. One that is too long is broken between words, and loses none.
+
+    With `icons`, their marks stay in it, for the caller to turn into emojis or remove.
+    """
+    text = text if icons else text.replace(ICON, "")
+    if length(whole := _with_icons(text)) <= limit:
         yield whole
         return
     piece, used, bold = "", 0, False

@@ -6,14 +6,16 @@ from math import ceil
 
 import discord
 
-from engine.core.cards import Button, Card, File, Menu, Section, Tone
-from engine.render import buttons
+from engine.core.cards import ICON, Button, Card, File, Menu, Section, Tone
+from engine.render import buttons, emojis
 from engine.render.commands import linked
 from engine.render.markdown import clip, length, markdown, wrapped
 
 CONTENT, TITLE, DESCRIPTION, FIELDS, FIELD, TOTAL, EMBEDS = 2000, 256, 4096, 25, 1024, 6000, 10
 _FOOTER = 200
 _PHONE_ROW = 3
+# Discord stops drawing the markup of a message that has a great deal of it.
+_MOST_EMOJIS = 100
 _ROOM_FOR_MORE = 40
 # Of a card that must fit one message, the sections may take this much from the lines.
 _SECTIONS_SHARE = 2400
@@ -83,6 +85,8 @@ def messages(cards: Iterable[Card], pings: Sequence[int] = (), because: str = ""
             laid[-1].embeds.append(embed)
             laid[-1].menus += menus
             laid[-1].add_rows(rows)
+    for message in laid:
+        _show_icons(message.embeds)
     if laid and pings:
         laid[0].pings = pings[:50]
         called = " ".join(f"<@{user}>" for user in laid[0].pings)
@@ -115,7 +119,34 @@ def single(card: Card) -> Message:
             )
             break
         embed.add_field(name=name, value=value, inline=False)
+    _show_icons([embed])
     return Message(embeds=[embed], rows=_rows(card), menus=list(card.menus))
+
+
+def _show_icons(embeds: Sequence[discord.Embed]) -> None:
+    """Give emojis to each of a message's embeds that has room for them, and Unicode to the rest.
+
+    This comes last, so emojis never change how a reply is divided into messages.
+    """
+    left = _MOST_EMOJIS
+    for embed in embeds:
+        texts = [embed.description or "", *(part.value or "" for part in embed.fields)]
+        if not any(ICON in text for text in texts):
+            continue
+        shown, count = list(map(emojis.with_emojis, texts)), sum(map(emojis.count, texts))
+        growth = sum(map(length, shown)) - sum(map(length, texts))
+        if (
+            count <= left
+            and length(shown[0]) <= DESCRIPTION
+            and all(length(value) <= FIELD for value in shown[1:])
+            and sum(map(_size, embeds)) + growth <= TOTAL
+        ):
+            left -= count
+        else:
+            shown = list(map(emojis.without_emojis, texts))
+        embed.description = shown[0] or None
+        for n, (part, value) in enumerate(zip(embed.fields, shown[1:], strict=True)):
+            embed.set_field_at(n, name=part.name, value=value, inline=False)
 
 
 def _rows(card: Card) -> list[Sequence[Button]]:
@@ -157,7 +188,7 @@ def _chunks(lines: Iterable[str], limit: int, links: bool = False) -> Iterator[l
     """The lines as Markdown, in runs that each fit the limit."""
     chunk: list[str] = []
     used = 0
-    pieces = (piece for whole in lines for piece in wrapped(whole, limit))
+    pieces = (piece for whole in lines for piece in wrapped(whole, limit, icons=True))
     for line in (clip(linked(piece) if links else piece, limit) for piece in pieces):
         if chunk and used + length(line) > limit:
             yield chunk

@@ -76,13 +76,13 @@ def test_the_pool_follows_both_sheets(t, kara, thug, pool):
 def test_the_card_says_where_each_die_came_from(t):
     said = t.duel(thug="adversary 1, defence 1")(f"{SHOOT} mods:aim", "4 2 5 1 1 1").public
     for line in (
-        "🟨🟩🟩 Agility 3, Ranged Light 1",
-        "🟪 short range",
-        "🟦 aim",
-        "⬛ ranged defence",
+        "Agility 3, Ranged Light 1",
+        "short range +1 purple",
+        "aim +1 blue",
+        "ranged defence +1 black",
     ):
         assert line in said
-    assert "🟪→🟥 Adversary" in said
+    assert "Adversary purple→red" in said
     assert "Kara hits Thug: 9 damage" in said
 
 

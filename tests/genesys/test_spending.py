@@ -314,7 +314,7 @@ def test_guided_attacks_again_when_the_round_ends(t):
     t.duel(gun("guided 3")).shoot("3 advantage", 0)
     t("ann: /spend what:guided")
     t("ann: /pass", "")
-    assert "3 green, 2 purple" in t("gm: /pass", "4 1 1 1 1").public
+    assert "🟩✓✓ 🟩- 🟩- 🟪- 🟪-" in t("gm: /pass", "4 1 1 1 1").public
     assert t.harm("Thug") == (6, 0)
 
 

@@ -8,7 +8,7 @@ from engine.systems import game_of, presets
 WORDS = {
     "sr2": ("body", "+2", "cursed +2", "9M"),
     "sr4": ("body", "-2", "cursed -2", "9P"),
-    "genesys": ("cool", "2 setback", "⬛⬛ cursed", "9"),
+    "genesys": ("cool", "2 setback", "cursed +2 black", "9"),
     "mutant": ("mst", "-2", "cursed -2", "9 left leg"),
 }
 

@@ -5,7 +5,18 @@ from bisect import bisect
 from collections.abc import Mapping, Sequence
 
 from engine.core import mentions, timeline
-from engine.core.cards import BOLD, Button, Card, Menu, Option, Section, bold, struck, timestamp
+from engine.core.cards import (
+    BOLD,
+    ICON,
+    Button,
+    Card,
+    Menu,
+    Option,
+    Section,
+    bold,
+    struck,
+    timestamp,
+)
 from engine.core.chronicle import Fate
 from engine.core.commands import Note
 from engine.core.errors import RuleError, Stale
@@ -165,6 +176,7 @@ def _section(
     cards = notes.cards(entry, view) or (Card(title=f"/{entry.record.command}"),)
     cards = tuple(map(_as_it_stands, cards, fates_of(entry, cards, replacing)))
     lines = [line for card in cards for line in (bold(card.title), *lines_of(card))][1:]
+    lines = [line.replace(ICON, "") for line in lines]  # The log shows dice as Unicode.
     starts = tuple(filter(None, map(key, words)))
     if left_out := max(0, len(lines) - PAGE_LINES):
         wanted = sorted(range(len(lines)), key=lambda n: not _has_a_word(lines[n], starts))

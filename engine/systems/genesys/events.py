@@ -3,10 +3,11 @@
 Pools are public. An NPC's soak, wounds, strain and thresholds are not.
 """
 
-from engine.core.cards import Button, Card, bold
+from engine.core.cards import Button, Card, bold, icon
 from engine.core.events import Event, Feat, RollEvent, Wounding
 from engine.core.fighters import Side, View, Who
 from engine.core.limits import MAX_NUMBER
+from engine.core.mentions import as_words
 from engine.core.model import Frozen
 from engine.core.text import dotted, some_of
 from engine.systems.genesys import working
@@ -21,7 +22,9 @@ DOWN_MARK = "💀"
 def _feat(who: Who, check: Check) -> Feat:
     result = check.result
     score = result.successes + result.triumphs - result.despairs + result.advantages / 2
-    return Feat(who, score, working.result_line(result), "passed" if result.passed else "failed")
+    # The words identify a roll in stored fights, so they hold no marks of icons.
+    words = as_words(working.result_line(result))
+    return Feat(who, score, words, "passed" if result.passed else "failed")
 
 
 class Spent(Event):
@@ -117,7 +120,7 @@ class Attacked(Event):
             title=f"{who} hits {target}: {self.damage} {kind}",
             lines=(
                 *lines,
-                f"Damage {self.damage} = weapon {self.base}{because} + {result.successes} ✓",
+                f"Damage {self.damage} = weapon {self.base}{because} + {result.successes} {icon('✓')}",
             ),
             tone="harm",
         )

@@ -1,15 +1,15 @@
 """Pools, symbols and monitors in words and Unicode."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-from engine.core.cards import bold
+from engine.core.cards import bold, icon
 from engine.core.text import dotted, listing, plural, some_of
-from engine.systems.genesys.dice import Change, Check, Result, Symbol, Term
+from engine.systems.genesys.dice import Change, Check, Die, Result, Symbol, Term
 from engine.systems.genesys.gear import WEAR
 from engine.systems.genesys.pool_text import COLOURS, SQUARES
 from engine.systems.genesys.state import Fighter, Injury
 
-_MARKS = str.maketrans("SATFHDLK", "✓▲★✗▼⊗○●")
+MARKS = dict(zip("SATFHDLK", "✓▲★✗▼⊗○●", strict=True))
 _NAMES: dict[Symbol, tuple[str, str]] = {
     "advantage": ("advantage", "advantage"),
     "triumph": ("Triumph", "Triumphs"),
@@ -17,14 +17,14 @@ _NAMES: dict[Symbol, tuple[str, str]] = {
     "despair": ("Despair", "Despairs"),
 }
 _MARK_OF: dict[Symbol, str] = {"advantage": "▲", "triumph": "★", "threat": "▼", "despair": "⊗"}
-_SQUARE_OF: dict[Change, str] = dict(SQUARES.items())
+_COLOUR_OF: dict[Change, str] = dict(COLOURS.items())
 _SHIFTS: dict[Change, str] = {
-    "upgrade": "🟩→🟨",
-    "downgrade": "🟨→🟩",
-    "upgrade difficulty": "🟪→🟥",
-    "downgrade difficulty": "🟥→🟪",
+    "upgrade": "green→yellow",
+    "downgrade": "yellow→green",
+    "upgrade difficulty": "purple→red",
+    "downgrade difficulty": "red→purple",
 }
-_MOST_SQUARES = 6
+_MOST_DRAWN = 20
 _BAR = 10
 
 
@@ -42,8 +42,9 @@ def leftovers(result: Result) -> dict[Symbol, int]:
     return {symbol: n for symbol, n in found.items() if n > 0}
 
 
-def symbols(held: Mapping[Symbol, int]) -> str:
-    return dotted(*(f"{_MARK_OF[symbol]} {count(symbol, n)}" for symbol, n in held.items() if n))
+def symbols(held: Mapping[Symbol, int], drawn: Callable[[str], str] = str) -> str:
+    """Count symbols in Unicode and words. `drawn` may mark the Unicode as an icon."""
+    return dotted(*(f"{drawn(_MARK_OF[each])} {count(each, n)}" for each, n in held.items() if n))
 
 
 def price(cost: Mapping[Symbol, int]) -> str:
@@ -56,9 +57,11 @@ def verdict(result: Result) -> str:
     return ("success" if result.passed else "failure") + (f" with {price(rest)}" if rest else "")
 
 
-def _pips(check: Check) -> str:
+def _pips(check: Check, drawn: Callable[[str], str] = str) -> str:
     light, dark = check.pips
-    return dotted(light > 0 and f"○ {light} light", dark > 0 and f"● {dark} dark")
+    return dotted(
+        light > 0 and f"{drawn('○')} {light} light", dark > 0 and f"{drawn('●')} {dark} dark"
+    )
 
 
 def outcome(check: Check) -> str:
@@ -70,42 +73,53 @@ def outcome(check: Check) -> str:
 def result_line(result: Result) -> str:
     net = result.successes
     if net > 0:
-        first = f"✓ {plural(net, 'success', 'successes')}"
+        first = f"{icon('✓')} {plural(net, 'success', 'successes')}"
     else:
-        first = f"✗ {plural(-net, 'failure')}" if net else "no success"
-    return bold(dotted(first, symbols(leftovers(result))))
+        first = f"{icon('✗')} {plural(-net, 'failure')}" if net else "no success"
+    return bold(dotted(first, symbols(leftovers(result), icon)))
 
 
 def _change(change: Change, n: int) -> str:
-    if change in _SQUARE_OF:
-        square = _SQUARE_OF[change]
-        return square * n if 0 < n <= _MOST_SQUARES else f"{n:+} {square}"
     if change in _SHIFTS:
         return _SHIFTS[change] + (f" x{n}" if n > 1 else "")
-    return f"{change} x{n}" if change.startswith("remove") else f"+{n} {change}"
+    if change.startswith("remove"):
+        return f"{change} x{n}"
+    return f"{n:+} {_COLOUR_OF.get(change, change)}"
 
 
 def sources(terms: Iterable[Term], *, known: bool) -> list[str]:
-    """A line for each source of dice."""
-    lines = []
-    for term in terms:
-        dice = "".join(_change(change, n) for change, n in term.dice.items() if n)
+    """Say in words where the dice came from. The skill that starts a pool is only named."""
+    found = []
+    for place, term in enumerate(terms):
+        changes = ", ".join(_change(change, n) for change, n in term.dice.items() if n)
+        is_skill = place == 0 and term.dice.keys() <= {"proficiency", "ability"}
         if label := term.label if known or term.veiled is None else term.veiled:
-            lines.append(f"{dice} {label}".strip())
-    return lines
+            found.append(label if is_skill else f"{label} {changes}".strip())
+    return found
 
 
 def pool_lines(check: Check, *, known: bool) -> tuple[str, ...]:
-    """The pool is named in words, so that nothing rests on colour."""
+    """Show a pool that has yet to be rolled. It is named too, so that nothing rests on colour."""
     dice = check.pool.dice
+    drawn = "".join(icon(SQUARES[die]) for die in dice) if len(dice) <= _MOST_DRAWN else ""
     named = ", ".join(f"{dice.count(die)} {COLOURS[die]}" for die in dict.fromkeys(dice))
-    return some_of(*sources(check.terms, known=known), f"Pool: {named or 'no dice'}")
+    pool = f"{drawn} {named}".strip() or "No dice"
+    return some_of(pool, dotted(*sources(check.terms, known=known)))
+
+
+def face_text(die: Die, face: str) -> str:
+    """Write a rolled die in Unicode: its colour, and then its symbols or a dash."""
+    return SQUARES[die] + ("".join(MARKS[letter] for letter in face) or "-")
 
 
 def check_lines(check: Check, *, known: bool) -> tuple[str, ...]:
-    faces = (f"{SQUARES[die]}{shown.translate(_MARKS) or '-'}" for die, shown in check.shown)
-    result = set(check.pool.dice) != {"force"} and result_line(check.result)
-    return some_of(*pool_lines(check, known=known), " ".join(faces), result, bold(_pips(check)))
+    """Show a roll: its result, the dice as they fell, and where they came from."""
+    return some_of(
+        set(check.pool.dice) != {"force"} and result_line(check.result),
+        bold(_pips(check, icon)),
+        " ".join(icon(face_text(die, face)) for die, face in check.shown) or "No dice",
+        dotted(*sources(check.terms, known=known)),
+    )
 
 
 def _bar(taken: int, threshold: int, square: str) -> str:
