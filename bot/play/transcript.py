@@ -35,6 +35,9 @@ def _parts(message: dict[str, Any]) -> Iterator[str | None]:
         for field in embed.get("fields", ()):
             yield from (field["name"], field["value"])
         yield embed.get("footer", {}).get("text")
+    for attachment in message.get("attachments") or ():
+        if words := attachment.get("description"):
+            yield f"[Picture: {words}]"
     for row in message.get("components") or ():
         yield " ".join(map(_control, row["components"]))
 

@@ -11,6 +11,9 @@ from tempfile import TemporaryFile
 from typing import Literal
 from weakref import finalize
 
+from pydantic import Field
+
+from engine.core.charts import Chart
 from engine.core.model import Frozen
 
 BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
@@ -84,7 +87,7 @@ def struck(text: str) -> str:
 
 
 def icon(text: str) -> str:
-    """Mark Unicode that Discord may show as one of the bot's emojis. Elsewhere it stays as it is."""
+    """Mark Unicode that Discord may show as an emoji of ours. Elsewhere it stays as it is."""
     return f"{ICON}{text}{ICON}"
 
 
@@ -188,6 +191,8 @@ class Card(Frozen):
     tag: Tag | None = None
     links_commands: bool = False
     """Each command that stands alone in a code span is shown as a mention that can be tapped."""
+    chart: Chart | None = Field(default=None, exclude_if=lambda chart: chart is None)
+    """Drawn as a picture when the card is laid out."""
 
 
 @dataclass(frozen=True)
@@ -207,6 +212,8 @@ class Choice:
 class File:
     name: str
     data: bytes
+    description: str = ""
+    """A picture's alt text."""
 
     def stream(self) -> BufferedIOBase:
         return BytesIO(self.data)

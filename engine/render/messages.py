@@ -8,6 +8,7 @@ import discord
 
 from engine.core.cards import ICON, Button, Card, File, Menu, Section, Tone
 from engine.render import buttons, emojis
+from engine.render.charts import illustrated
 from engine.render.commands import linked
 from engine.render.markdown import clip, length, markdown, wrapped
 
@@ -39,7 +40,10 @@ class Message:
     files: list[File] = field(default_factory=list)
 
     def attachments(self) -> list[discord.File]:
-        return [discord.File(file.stream(), filename=file.name) for file in self.files]
+        return [
+            discord.File(file.stream(), file.name, description=file.description or None)
+            for file in self.files
+        ]
 
     def view(self) -> discord.ui.View:
         return buttons.view(self.menus, self.rows)
@@ -76,7 +80,8 @@ def messages(cards: Iterable[Card], pings: Sequence[int] = (), because: str = ""
     """Everything on the cards, over as many messages as it takes."""
     cards = list(cards)
     laid: list[Message] = []
-    for card in cards:
+    for number, given in enumerate(cards, start=1):
+        card, picture = illustrated(given, f"health-{number}.png")
         embeds = list(_embeds(card))
         for embed in embeds:
             rows, menus = (_rows(card), card.menus) if embed is embeds[-1] else ([], ())
@@ -85,6 +90,9 @@ def messages(cards: Iterable[Card], pings: Sequence[int] = (), because: str = ""
             laid[-1].embeds.append(embed)
             laid[-1].menus += menus
             laid[-1].add_rows(rows)
+        if picture:
+            embeds[-1].set_image(url=f"attachment://{picture.name}")
+            laid[-1].files.append(picture)
     for message in laid:
         _show_icons(message.embeds)
     if laid and pings:

@@ -1,81 +1,83 @@
-"""The log as one HTML page that needs nothing else, and runs nothing."""
+"""The log as one HTML page that needs nothing else, and runs nothing.
+
+The markup is in `data/log/page.html.jinja`, which escapes every value that it is given.
+"""
 
 import re
 from collections.abc import Sequence
 from functools import cache
-from html import escape
 from importlib.resources import files
+from typing import Any, NamedTuple
 
-from engine.core.cards import BOLD, END, LINK, Card
-from engine.core.chronicle import Chapter, Fate, Lifeline, Passage
-from engine.render.exports import FATES, lines_of, plain, when
+from engine.core.cards import BOLD, END, LINK
+from engine.core.chronicle import Chapter, Lifeline, Passage
+from engine.render.exports import FATES, plain, when
 from engine.render.parts import Layout
 
 _WIDTH, _HEIGHT = 300, 30
+_SPECIAL = re.compile(f"{LINK}(?P<link>https?://[^{END}]*){END}|`(?P<code>[^`]+)`")
 
 
-def _text(text: str) -> str:
-    marked = re.sub(f"{BOLD}([^{BOLD}]*){BOLD}", r"<b>\1</b>", escape(text))
-    marked = re.sub(f"{LINK}([^{END}]*){END}", r'<a href="\1" rel="noreferrer">\1</a>', marked)
-    return plain(re.sub("`([^`<]+)`", r"<code>\1</code>", marked))
+class _Span(NamedTuple):
+    """A stretch of a line that is all of one kind: `text`, `code` or `link`."""
+
+    text: str
+    kind: str
+    bold: bool
 
 
-def _card(card: Card, fate: Fate = "stands") -> str:
-    lines = "".join(f"<p>{_text(line)}</p>" for line in lines_of(card))
-    style = f"{card.tone} replaced" if fate == "replaced" else card.tone
-    note = f"<small>{FATES[fate]}</small>" if fate in FATES else ""
-    return f'<div class="card {style}"><h3>{_text(card.title)}</h3>{lines}{note}</div>'
+class _Plot(NamedTuple):
+    """A lifeline in the units of its picture."""
+
+    joined: float
+    path: str
 
 
-def _lifeline(line: Lifeline, passages: int) -> str:
-    steps = "".join(
-        f"H{n * _WIDTH / passages:.1f}V{(1 - left) * _HEIGHT:.1f}" for n, left in line.points
-    )
-    start = line.points[0][0] * _WIDTH / passages
-    return (
-        f'<div class="life {"npc" if line.npc else "pc"}"><span><b>{escape(line.name)}</b>'
-        f'<small>{escape(line.health)}</small></span><svg viewBox="0 0 {_WIDTH} {_HEIGHT}" '
-        f'preserveAspectRatio="none" role="img" aria-label="Health over the fight">'
-        f'<path d="M{start:.1f} {_HEIGHT}{steps}H{_WIDTH}V{_HEIGHT}Z"/></svg></div>'
-    )
+def _spans(line: str) -> list[_Span]:
+    spans = []
+    for n, part in enumerate(line.split(BOLD)):
+        # The pattern's two groups make every second and third piece a link and a code span.
+        for place, piece in enumerate(_SPECIAL.split(part)):
+            if piece:
+                spans.append(_Span(plain(piece), ("text", "link", "code")[place % 3], n % 2 == 1))
+    return spans
 
 
-def _opening(number: int, chapter: Chapter) -> str:
-    parts = [f'<section id="c{number}"><h2>{escape(chapter.title)}</h2>']
-    if chapter.recap:
-        parts.append(_card(chapter.recap))
-    if lines := chapter.lifelines:
-        length = max(chapter.length, len(chapter.passages), *(c.points[-1][0] + 1 for c in lines))
-        parts += [
-            "<figure><figcaption>Health, from the start of the fight to its end</figcaption>",
-            *(_lifeline(line, length) for line in lines),
-            "</figure>",
-        ]
-    return "\n".join(parts) + "\n"
-
-
-def _passage(passage: Passage) -> str:
-    stamp = f"{when(passage.at)} · {escape(passage.by)}{' · undone' * passage.undone}"
-    cards = "".join(_card(*each) for each in passage.judged())
-    style = "undone" if passage.undone else ""
-    return f'<article class="{style}"><small>{stamp}</small>{cards}</article>\n'
+def _plot(line: Lifeline, passages: int) -> _Plot:
+    points = [(n * _WIDTH / passages, (1 - left) * _HEIGHT) for n, left in line.points]
+    steps, joined = "".join(f"H{x:.1f}V{y:.1f}" for x, y in points), round(points[0][0], 1)
+    return _Plot(joined, f"M{joined} {_HEIGHT}{steps}H{_WIDTH}V{_HEIGHT}Z")
 
 
 @cache
-def _style() -> str:
-    return (files("data") / "log" / "page.css").read_text(encoding="utf-8")
+def _macros() -> Any:
+    """Load Jinja2 and the template, which a bot that exports no log never needs."""
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FunctionLoader(lambda name: (files("data") / "log" / name).read_text("utf-8")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(spans=_spans, plot=_plot, when=when)
+    environment.globals.update(FATES=FATES, WIDTH=_WIDTH, HEIGHT=_HEIGHT)
+    return environment.get_template("page.html.jinja").module
 
 
 def _head(title: str, chapters: Sequence[str]) -> str:
-    links = (f'<li><a href="#c{n}">{escape(each)}</a></li>' for n, each in enumerate(chapters))
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        '<meta http-equiv="Content-Security-Policy" '
-        "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-        f"<title>{escape(title)}</title><style>{_style()}</style>\n"
-        f"<h1>{escape(title)}</h1><nav><ul>{''.join(links)}</ul></nav>\n"
-    )
+    return str(_macros().head(title, chapters))
+
+
+def _opening(number: int, chapter: Chapter) -> str:
+    ends = (line.points[-1][0] + 1 for line in chapter.lifelines)
+    length = max(chapter.length, len(chapter.passages), *ends)
+    return str(_macros().opening(number, chapter, length))
+
+
+def _passage(passage: Passage) -> str:
+    return str(_macros().passage(passage))
 
 
 HTML = Layout("html", _head, _opening, _passage, closing="</section>\n", foot="</html>")

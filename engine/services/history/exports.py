@@ -6,15 +6,17 @@ from functools import partial
 from sqlite3 import Row
 
 from engine.core.cards import Card, Reply
-from engine.core.chronicle import Chapter, Lifeline, Passage
+from engine.core.chronicle import Chapter, Passage
 from engine.core.fighters import View
 from engine.core.names import Names
 from engine.core.timeline import Settling
-from engine.core.trace import Mark, Trace
+from engine.core.trace import Trace
 from engine.render import exports, page
 from engine.render.parts import Layout, LogParts
 from engine.services import access
 from engine.services.history import notes, readers, recap
+from engine.services.history.abridging import abridged
+from engine.services.history.lifelines import Lifelines
 from engine.services.history.log import fates_of, fight_names
 from engine.store import encounters, log
 from engine.systems import game_of
@@ -24,16 +26,7 @@ FORMATS: Names[Layout] = Names("format")
 FORMATS.add("html", page.HTML)
 FORMATS.add("markdown", exports.MARKDOWN, ["md"])
 FORMATS.add("json", exports.JSON)
-# All that a player's chart can say of an NPC is its word.
-_BY_WORD = {"unhurt": 1.0, "intact": 1.0, "lightly hurt": 0.75, "badly hurt": 0.25}
-_MOST_POINTS = 600
 _BETWEEN = "Between fights"
-
-
-def _vigour(mark: Mark, view: View) -> float:
-    if view.knows(mark.who) or mark.status != "up":
-        return mark.vigour
-    return 1.0 if mark.health.endswith("strong") else _BY_WORD.get(mark.health, 0.5)
 
 
 class _Overview:
@@ -43,7 +36,7 @@ class _Overview:
         self._reader = reader
         self._settling = Settling()
         self._tally = recap.Tally(reader)
-        self._lines: dict[int, Lifeline] = {}
+        self._lifelines = Lifelines()
         self._passages = 0
         self._places: dict[int, int] = {}
         """By entry that has not settled: how many passages come before it."""
@@ -59,26 +52,26 @@ class _Overview:
         for entry, trace in traces.items():
             self._tally.add(trace)
             place = self._places.pop(entry, self._passages)
-            for mark, view in recap.seen_marks(trace, self._reader):
-                line = self._lines.setdefault(mark.who.id, Lifeline(mark.who.name, mark.who.npc))
-                line.name, line.health = mark.who.name, mark.health
-                if len(line.points) == _MOST_POINTS:
-                    del line.points[1:-1:2]
-                if not line.points or line.points[-1][1] != _vigour(mark, view):
-                    line.points.append((place, _vigour(mark, view)))
+            self._lifelines.add(recap.seen_marks(trace, self._reader), place)
 
     def chapter(self, name: str, landed: str) -> Chapter:
         self._count(self._settling.rest())
-        lines = tuple(sorted(self._lines.values(), key=lambda line: line.npc))
+        lines = self._lifelines.lines()
         return Chapter(name, (), lines, self._tally.card(name, landed), self._passages)
 
 
 def _write(
-    parts: LogParts, rows: Sequence[Row], replacing: Sequence[tuple[int, Trace]], view: View
+    parts: LogParts,
+    rows: Sequence[Row],
+    replacing: Sequence[tuple[int, Trace]],
+    view: View,
+    *,
+    abridge: bool,
 ) -> None:
     for entry in map(log.read, rows):
-        if cards := notes.cards(entry, view):
-            record, undone = entry.record, entry.undone_by is not None
+        record, undone = entry.record, entry.undone_by is not None
+        cards = notes.cards(entry, view)
+        if cards := abridged(record, cards) if abridge else cards:
             fates = fates_of(entry, cards, replacing)
             parts.add(Passage(entry.at, record.by, record.command, undone, cards, fates))
 
@@ -86,7 +79,9 @@ def _write(
 async def of_log(scene: CommandContext, kind: str) -> Reply:
     """Export the log, with each fight in one piece whatever else went on meanwhile."""
     campaign, sql = access.campaign_of(scene), scene.sql
-    parts = LogParts(FORMATS.find(kind), campaign.name, exports.MAX_BYTES)
+    layout = FORMATS.find(kind)
+    # The first page loads its template, which would hold the loop up.
+    parts = await asyncio.to_thread(LogParts, layout, campaign.name, exports.MAX_BYTES)
     reader = await readers.reader(scene)
     names, systems = await fight_names(scene, reader), await encounters.systems(sql, campaign.id)
     parts.begin(Chapter(_BETWEEN, ()))
@@ -101,7 +96,9 @@ async def of_log(scene: CommandContext, kind: str) -> Reply:
         async for rows in pages():
             reach = log.PAGE + log.REPLACEMENTS
             replacing = await log.replacements(sql, stretch.encounter, rows[0]["id"], reach)
-            await asyncio.to_thread(_write, parts, rows, replacing, reader.view)
+            await asyncio.to_thread(
+                _write, parts, rows, replacing, reader.view, abridge=layout is page.HTML
+            )
         if fight in names:
             parts.begin(Chapter(_BETWEEN, ()))
     whose = "It holds the GM's secrets." if scene.gm else "It holds what you have seen."

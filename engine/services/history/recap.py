@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from pydantic import Field
 
 from engine.core.cards import Card, bold
+from engine.core.charts import Chart
 from engine.core.events import Event, Feat
-from engine.core.fighters import View, Who
+from engine.core.fighters import View
 from engine.core.text import dotted, listing, plural, some_of
 from engine.core.trace import Mark, Trace
+from engine.services.history.lifelines import Identities, Lifelines
 
 _ROWS = 12
 
@@ -23,8 +25,11 @@ class Recapped(Event):
     counters: tuple[str, ...] = ()
 
     def tell(self, view: View) -> Card | None:
-        lines = (*Tally(view, self.traces).lines(self.landed, standings=False), *self.counters)
-        return Card(title=f"Recap: {self.name}", lines=lines) if lines else None
+        tally = Tally(view, self.traces)
+        lines = (*tally.lines(self.landed, standings=False), *self.counters)
+        return (
+            Card(title=f"Recap: {self.name}", lines=lines, chart=tally.chart()) if lines else None
+        )
 
 
 def card(
@@ -60,14 +65,21 @@ class Tally:
         self._suffered: dict[object, _Suffered] = {}
         self._fallen: dict[int, tuple[str, str]] = {}
         """By fighter: their name, and the words for who felled them."""
-        self._known_as: dict[int | str, object] = {}
+        self._same = Identities().of
+        self._lifelines = Lifelines()
+        self._moments = 0
+        """The chart's time: the steps with a roll or a change that the reader saw, so that no
+        secret step shows as a gap."""
         self._best: Feat | None = None
         self._worst: Feat | None = None
         for trace in traces:
             self.add(trace)
 
     def add(self, trace: Trace) -> None:
-        for mark, view in seen_marks(trace, self._reader):
+        marks = seen_marks(trace, self._reader)
+        self._moments += bool(trace.feats) or self._lifelines.changed_by(marks)
+        self._lifelines.add(marks, self._moments)
+        for mark, view in marks:
             self._add_mark(mark, view)
         for feat in trace.feats:
             if feat.passed and (self._best is None or _rank(feat) >= _rank(self._best)):
@@ -75,14 +87,6 @@ class Tally:
             poorer = self._worst is None or _rank(feat) < _rank(self._worst)
             if poorer and feat.grade != "perfect":
                 self._worst = feat
-
-    def _same(self, who: Who) -> object:
-        """Identify a character who is renamed, or who gets a new id by joining again."""
-        if who.npc:
-            return who.id
-        known = self._known_as.setdefault(who.id, self._known_as.get(who.name, who.id))
-        self._known_as[who.name] = known
-        return known
 
     def _add_mark(self, mark: Mark, view: View) -> None:
         if mark.fell:
@@ -101,7 +105,13 @@ class Tally:
 
     def card(self, name: str, landed: str, *, standings: bool = True) -> Card:
         lines = self.lines(landed, standings=standings)
-        return Card(title=f"Recap: {name}", lines=lines or ("Nothing has happened yet.",))
+        lines = lines or ("Nothing has happened yet.",)
+        return Card(title=f"Recap: {name}", lines=lines, chart=self.chart())
+
+    def chart(self) -> Chart | None:
+        """Chart everyone's health, unless nobody was hurt."""
+        # The last moment is drawn out, so that how the fight ended can be seen.
+        return self._lifelines.chart(self._moments + 1 + self._moments // 12)
 
     def lines(self, landed: str, *, standings: bool) -> tuple[str, ...]:
         return (*self._falls(), *self._tallies(landed, standings=standings), *self._rolls())

@@ -114,14 +114,12 @@ class Attacked(Event):
         )
         if self.damage is None:
             return Card(title=f"{who} misses {target}", lines=lines)
+        successes = f"{result.successes} {icon('✓')}"
         kind = "stun damage" if self.stun else "damage"
         because = f" ({self.because})" if self.because and view.knows(self.who) else ""
         return Card(
             title=f"{who} hits {target}: {self.damage} {kind}",
-            lines=(
-                *lines,
-                f"Damage {self.damage} = weapon {self.base}{because} + {result.successes} {icon('✓')}",
-            ),
+            lines=(*lines, f"Damage {self.damage} = weapon {self.base}{because} + {successes}"),
             tone="harm",
         )
 
