@@ -75,6 +75,6 @@ def check_request(request):
         mentions = body.get("data", body).get("allowed_mentions") or {}
         if "users" in mentions:
             mentions["users"] = [str(user) for user in mentions["users"]]
-        for attachment in body.get("attachments") or ():
+        for attachment in body.get("data", body).get("attachments") or ():
             attachment["id"] = str(attachment["id"])
     _validator(templates[0], method).validate(body)

@@ -15,11 +15,11 @@ from engine.render.lettering import can_spell, label
 
 __all__ = ["png", "stand_ins"]
 
-_WIDTH, _MARGIN, _HEAD, _ROW, _FOOT = 600, 14, 46, 58, 40
-_COLUMN, _TRACK = 6, 46
+_WIDTH, _MARGIN, _HEAD, _ROW, _FOOT = 530, 14, 48, 60, 40
+_COLUMN, _TRACK = 5, 48
 _LEFT = _WIDTH - _MARGIN - COLUMNS * _COLUMN
 _NAME_WIDTH = _LEFT - _MARGIN - 12
-_LARGE, _SMALL = 26, 21
+_LARGE, _SMALL = 26, 23
 
 # One byte a pixel is several times quicker to compress. The first shades run from the page to the
 # ink, so that pasting a letter's mask smooths it.
@@ -38,14 +38,14 @@ def png(chart: Chart) -> bytes:
     bottom = _HEAD + len(chart.rows) * _ROW
     image = Image.new("L", (_WIDTH, bottom + _FOOT), _PAGE)
     _write(image, "Health", _MARGIN, 8, _LARGE)
-    _write(image, "start", _LEFT, 13, _SMALL, _FAINT)
+    _write(image, "start", _LEFT, 11, _SMALL, _FAINT)
     end = label("end", _SMALL, _WIDTH)
-    image.paste(_FAINT, (_WIDTH - _MARGIN - end.width + 3, 13), end)
+    image.paste(_FAINT, (_WIDTH - _MARGIN - end.width + 3, 11), end)
     labels = stand_ins(chart)
     for n, row in enumerate(chart.rows):
         top = _HEAD + n * _ROW
         _write(image, labels.get(n, row.name), _MARGIN, top - 5, _LARGE)
-        _write(image, row.health, _MARGIN, top + 23, _SMALL, _FAINT)
+        _write(image, row.health, _MARGIN, top + 22, _SMALL, _FAINT)
         _track(image, row, top + 2)
     if chart.more:
         _write(image, f"and {chart.more} more", _MARGIN, bottom + 2, _SMALL, _FAINT)
@@ -97,8 +97,8 @@ def _cross(draw: ImageDraw.ImageDraw, x: int, y: int) -> None:
 
 
 def _key(image: Image.Image, top: int) -> None:
-    for x, words, npc in ((_LEFT, "player", False), (_LEFT + 130, "NPC", True)):
+    for x, words, npc in ((_LEFT, "player", False), (_LEFT + 120, "NPC", True)):
         image.paste(_fill(npc).crop((0, 0, 28, 20)), (x, top + 4))
         _write(image, words, x + 34, top, _SMALL, _FAINT)
-    _cross(ImageDraw.Draw(image), _LEFT + 258, top + 14)
-    _write(image, "down", _LEFT + 274, top, _SMALL, _FAINT)
+    _cross(ImageDraw.Draw(image), _LEFT + 226, top + 14)
+    _write(image, "down", _LEFT + 239, top, _SMALL, _FAINT)

@@ -1,6 +1,7 @@
 """The dice as pictures: what is drawn, where it is shown, and where Unicode stays."""
 
 import json
+from contextlib import closing
 from io import BytesIO
 
 import pytest
@@ -14,6 +15,8 @@ from engine.systems.genesys.dice import FACES
 from engine.systems.genesys.icons import icons
 from engine.systems.genesys.working import face_text
 from tests.discord_limits import check_message
+from tests.harness import Table
+from tests.table.test_campaign_import import parts, restore
 
 ID = 1234567890123456789
 ROLL = ("ann: /roll what:ygp", "12 4 8")
@@ -79,6 +82,18 @@ def test_the_log_and_its_exports_keep_the_unicode(t):
         assert "🟨★ 🟩✓✓ 🟪✗▼" in text
         assert ICON not in text
         assert "<:" not in text
+
+
+@pytest.mark.stored
+def test_a_campaign_with_dice_and_a_chart_can_be_imported(t, tmp_path):
+    t.duel()(*ROLL)
+    t("gm: /damage target:Thug amount:4")
+    t("gm: /damage target:Kara amount:4")
+    [chart] = [card.chart for card in t("gm: /init end").reply.public if card.chart]
+    with closing(Table(tmp_path / "other.db")) as other:
+        assert "is restored" in restore(other, parts(t)).public
+        assert "🟨★ 🟩✓✓ 🟪✗▼" in other.ask("ann", "search", "triumph").private
+        assert other.ask("ann", "recap").reply.private[0].chart == chart
 
 
 @pytest.mark.stored

@@ -105,7 +105,7 @@ def test_a_long_fight_of_200_keeps_the_players_and_the_worst_hurt():
     assert [each.name for each in drawn.rows] == ["F199", *(f"F{n}" for n in range(190, 199))]
     assert drawn.more == 190
     assert len(drawn.model_dump_json()) < 6000
-    assert Image.open(BytesIO(chart_picture.png(drawn))).size == (600, 666)
+    assert Image.open(BytesIO(chart_picture.png(drawn))).size == (530, 688)
 
 
 def test_height_is_health_and_an_npc_is_striped():
@@ -117,7 +117,7 @@ def test_height_is_health_and_an_npc_is_striped():
 
     full, lost, left = (image.getpixel(at) for at in ((250, 55), (500, 55), (500, 85)))
     assert full == left > lost + 100
-    assert (shades(250, 55), shades(250, 55 + 58)) == (1, 2)
+    assert (shades(250, 55), shades(250, 55 + 60)) == (1, 2)
 
 
 @pytest.mark.parametrize(

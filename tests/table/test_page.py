@@ -54,7 +54,7 @@ def test_a_fight_has_one_recap_and_no_advice(t):
 
 
 def test_the_counters_of_a_dropped_recap_stay(t):
-    t.duel()("ann: /count what:nuyen amount:500")
+    t.duel()("ann: /counter name:nuyen change:500")
     t("gm: /init end")
     assert re.search("Counters at the end</h3><p>🧮 Razor: [^<]*500", exported(t))
 
