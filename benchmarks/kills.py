@@ -43,9 +43,14 @@ async def _play(stand_in: StandIn, channel: Channel, sent: list[Interaction]) ->
         (GM, "attack", {"target": "Tank", "as": "Razor"})
     ]
     if channel.id % 2 == 0:
-        steps = [(ANN, "attack", {"target": "Tank", "queue": True}), (GM, "pass", {})]
+        queue: tuple[int, str, dict[str, object]] = (
+            ANN,
+            "attack",
+            {"target": "Tank", "queue": True},
+        )
+        steps = [(ANN, "declare", {"orders": "none"}), queue, (GM, "pass", {})]
     while True:
-        for user, name, options in steps[: 1 if channel.id % 4 == 0 else None]:
+        for user, name, options in steps[: 2 if channel.id % 4 == 0 else None]:
             sent.append(asked := await stand_in.slash(channel, name, options, user=user))
             await asked.answer()
             await asyncio.sleep(random.uniform(0, 0.2))

@@ -11,11 +11,14 @@ from tempfile import TemporaryFile
 from typing import Literal
 from weakref import finalize
 
+from pydantic import Field
+
+from engine.core.charts import Chart
 from engine.core.model import Copyable, Frozen
 from engine.core.results import StepNote
 
 BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
-ROLE, LINK, STRIKE = "\ue005", "\ue006", "\ue007"
+ROLE, LINK, STRIKE, ICON = "\ue005", "\ue006", "\ue007", "\ue008"
 HINT = " ⋯ "
 """Sets a choice's hint off from its value."""
 
@@ -82,6 +85,11 @@ def bold(text: str) -> str:
 
 def struck(text: str) -> str:
     return f"{STRIKE}{text}{STRIKE}" if text else ""
+
+
+def icon(text: str) -> str:
+    """Mark Unicode that Discord may show as an emoji of ours. Elsewhere it stays as it is."""
+    return f"{ICON}{text}{ICON}"
 
 
 def user_link(user: int) -> str:
@@ -184,6 +192,8 @@ class Card(Frozen):
     tag: Tag | None = None
     links_commands: bool = False
     """Each command that stands alone in a code span is shown as a mention that can be tapped."""
+    chart: Chart | None = Field(default=None, exclude_if=lambda chart: chart is None)
+    """Drawn as a picture when the card is laid out."""
 
 
 @dataclass(frozen=True)
@@ -203,6 +213,8 @@ class Choice:
 class File:
     name: str
     data: bytes
+    description: str = ""
+    """A picture's alt text."""
 
     def stream(self) -> BufferedIOBase:
         return BytesIO(self.data)
