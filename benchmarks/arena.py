@@ -15,11 +15,14 @@ from benchmarks.standin.limits import Limits
 from benchmarks.standin.process import FIREFIGHT, Process
 from benchmarks.standin.server import StandIn
 from benchmarks.standin.world import Channel
+from engine.systems.genesys.icons import icons
 
 CHANNELS = 100
 FLOOR = "benchmarks.floor"
 # Each run starts the bot anew, and would begin with the backup that a host sees once a day.
 _NO_BACKUPS = {"FIREFIGHT_BACKUPS": "off"}
+# As on any start but the very first.
+_EMOJIS = [{"id": str(n), "name": icon.name} for n, icon in enumerate(icons(), start=1)]
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ async def unpaced(database: Path) -> AsyncIterator[tuple[StandIn, Process]]:
         StandIn.running(Limits(a_second=10**6, bucket=10**6)) as stand_in,
         Process.running(stand_in, database, FIREFIGHT_TRACKER_DELAY="0", **_NO_BACKUPS) as process,
     ):
+        stand_in.rest.emojis += _EMOJIS
         await process.ready()
         yield stand_in, process
 
@@ -71,6 +75,7 @@ class Arena:
                 StandIn.running() as stand_in,
                 Process.running(stand_in, database, module=module, **_NO_BACKUPS) as process,
             ):
+                stand_in.rest.emojis += _EMOJIS
                 channels = copy.deepcopy(self.channels)
                 stand_in.rest.channels.update({channel.id: channel for channel in channels})
                 await process.ready()

@@ -20,6 +20,8 @@ from benchmarks.standin.world import Channel, Interaction, text_of
 from engine.services import Engine
 
 ANN, ROUNDS = 2, 999
+# Seconds from the login to the kill. Timers begin once discord.py is ready, after two.
+_SOON, _WITH_TIMERS = (0.02, 0.5), (1.95, 2.25)
 RAZOR = f"firearms 1, weapon Popgun (2L, SA, heavy pistol, ammo {ROUNDS})"
 _SET_UP: list[tuple[int, str, dict[str, object]]] = [
     (GM, "init start", {"system": "sr2"}),
@@ -53,7 +55,7 @@ async def _play(stand_in: StandIn, channel: Channel, sent: list[Interaction]) ->
         for user, name, options in steps[: 2 if channel.id % 4 == 0 else None]:
             sent.append(asked := await stand_in.slash(channel, name, options, user=user))
             await asked.answer()
-            await asyncio.sleep(random.uniform(0, 0.2))
+            await asyncio.sleep(random.uniform(0, 0.4))
 
 
 def _count(database: Path, channel: Channel, word: str) -> int:
@@ -120,7 +122,7 @@ async def run(folder: Path, kills: int) -> None:
                     await stored.trackers_caught_up(stand_in, database)
                     break
                 players = [asyncio.create_task(_play(stand_in, c, sent)) for c in channels]
-                await asyncio.sleep(random.uniform(0.02, 0.6))
+                await asyncio.sleep(random.uniform(*(_WITH_TIMERS if kill % 4 == 0 else _SOON)))
                 await bot.stop(signal.SIGKILL)
                 for player in players:
                     player.cancel()

@@ -85,6 +85,8 @@ class Timekeeper:
         for n, message in enumerate(laid[post.sent :], start=post.sent):
             # Discord drops a repeat of the nonce, which a kill just after sending would cause.
             nonce = f"{post.channel % 10**9}-{post.id}-{n}"
+            if post.tries > 1:
+                message.files.clear()  # The bot may lack Attach Files.
             try:
                 await self._publisher.take_turn()
                 sent.append((await channel.send(**arguments(message), nonce=nonce)).id)
