@@ -59,7 +59,9 @@ class Pressed(discord.ui.DynamicItem[discord.ui.Item[Any]], template=CUSTOM_ID):
         }
         if question := slow.get(self._match["verb"]):
             await ask_slowly(interaction, question)
-        elif self._match["verb"] == "compendium" and kind in ("save", "export"):
+        elif (verb := self._match["verb"]) == "odds" or (
+            verb == "compendium" and kind in ("save", "export")
+        ):
             await ask_slowly(interaction, self._question)
         else:
             await ask(interaction, self._question)
@@ -138,8 +140,13 @@ def _tap(
         "orders": lambda: taps.orders(call, ticket, f"{argument} {picked}".strip()),
         "timer": lambda: taps.from_the_screen(call, SetTimer(paused=bool(argument))),
         "again": lambda: taps.again(call, ticket),
-        "actions": lambda: taps.actions(call),
-        "do": lambda: taps.do(call, ticket, picked),
+        "actions": lambda: taps.actions(call, argument),
+        "do": lambda: taps.do(call, ticket, picked or argument),
+        "help": lambda: engine.help(call, picked),
+        "aid": lambda: taps.aid(call, ticket, argument, picked),
+        "roll": lambda: taps.roll(call, ticket, None),
+        "contest": lambda: taps.contest(call, ticket, argument, picked),
+        "odds": lambda: taps.all_odds(call, ticket, argument),
         "ways": lambda: taps.ways(call, ticket or None),
         "answer": lambda: taps.run(
             call, Soak(ticket=ticket, pool=pool or None, choice=choice or None)
@@ -150,7 +157,7 @@ def _tap(
         "screen": lambda: taps.screen(call, ticket),
         "add": lambda: taps.from_the_screen(call, Add(name=picked)),
         "reveal": lambda: taps.from_the_screen(call, Reveal(who=picked)),
-        "mine": lambda: taps.mine(call, ticket),
+        "mine": lambda: taps.mine(call, int(picked or ticket)),
         "loot": lambda: taps.loot(call, ticket, picked),
         "give": lambda: taps.give(call, ticket, picked),
         "count": lambda: taps.count(call, ticket, {}),
@@ -200,6 +207,8 @@ class Forms(Cog):
             await run(interaction, Fix(entry=ticket, answers=given))
         elif match["verb"] == "count":
             await ask(interaction, lambda engine, call: engine.taps.count(call, ticket, given))
+        elif match["verb"] == "roll":
+            await ask(interaction, lambda engine, call: engine.taps.roll(call, ticket, given))
         elif match["verb"] == "say":
             await ask(interaction, lambda engine, call: engine.taps.say(call, ticket, given))
         elif match["verb"] == "edit":

@@ -50,7 +50,7 @@ async def _welcome(simulator: Simulator) -> None:
     fight = await simulator.bot.engine.fight_in(simulator.onlooker)
     assert fight is not None
     [hero] = (fighter.name for fighter in fight.fighters.values() if not fighter.npc)
-    how = "Press Attack, then Fire, and then Pass. When you are hit, press Soak."
+    how = "The blue button is always the next step: Attack, then Fire, and then Pass."
     if game_of(fight.system).by_post(fight):
         how = "Press Attack and add an order for each of your three actions. Then the round plays."
     lines = (

@@ -15,7 +15,7 @@ import simcord
 from discord import app_commands
 
 from bot.client import Firefight
-from bot.play import transcript
+from bot.play import labels, transcript
 from bot.play.dice import ScriptedDice
 from bot.play.script import Click, Faces, Line, Malformed, Pick, Slash, Thread, Wait
 from engine.core.commands import Call
@@ -225,10 +225,20 @@ class Simulator:
             rows = (row for row in message.components if isinstance(row, discord.ActionRow))
             yield from ((message, child) for row in rows for child in row.children)
 
-    async def _click(self, line: Click) -> simcord.InteractionResult:
+    async def _click(self, line: Click, *, unfold: bool = True) -> simcord.InteractionResult:
         for message, button in self._controls(line.member):
-            if isinstance(button, discord.Button) and _bare(button.label) == _bare(line.label):
-                return await self.member(line.member).click(message, custom_id=button.custom_id)
+            if isinstance(button, discord.Button):
+                if labels.is_called(line.label, button.label, button.custom_id):
+                    return await self.member(line.member).click(message, custom_id=button.custom_id)
+                if unfold and labels.holds(line.label, button.label, button.custom_id):
+                    await self.member(line.member).click(message, custom_id=button.custom_id)
+                    return await self._click(line, unfold=False)
+            elif (
+                isinstance(button, discord.SelectMenu)
+                and labels.stands_for_buttons(button.custom_id)
+                and _option(button, line.label)
+            ):
+                return await self._pick(Pick(line.member, line.label))
         raise _BadOption(f"{line.member} can see no button labelled {line.label!r}.")
 
     async def _pick(self, line: Pick) -> simcord.InteractionResult:
@@ -259,11 +269,6 @@ class Simulator:
             yield preview
 
 
-def _bare(label: str | None) -> list[str]:
-    """A label's words, without case or emoji."""
-    return re.findall(r"\w+", (label or "").casefold())
-
-
 def _option(menu: discord.SelectMenu, label: str) -> discord.SelectOption | None:
     """Find an option by its label, or by the part after the colon in `Range: long`."""
     whole = [(option.label, option) for option in menu.options]
@@ -272,7 +277,7 @@ def _option(menu: discord.SelectMenu, label: str) -> discord.SelectOption | None
 
 
 def _signed(label: str) -> list[str]:
-    """A label's words as `_bare` gives them, except that +1 and -1 differ."""
+    """Return a label's words without case or emoji, keeping +1 and -1 apart."""
     return re.findall(r"[+-](?=[0-9])|\w+", label.casefold()) or [label]
 
 

@@ -27,6 +27,8 @@ class Odds:
     """How many of what is `counted` the roll may give."""
     outcomes: Chances = field(default_factory=dict)
     """What it does to its target. They exclude each other."""
+    leading: Sequence[str] = ()
+    """The other `chances` that matter more than the count does."""
 
 
 class Way(NamedTuple):

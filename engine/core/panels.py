@@ -61,3 +61,8 @@ ATTACK, CAST, SUMMON = map(AvailableAction, ("attack", "cast", "summon"))
 def soak_all(fight: Encounter[F, T, P, R], waiting: Sequence[Decision[P]]) -> Button:
     newest = str(fight.decisions[-1].id)
     return Button(label="Soak all", verb="soakall", ticket=waiting[-1].id, argument=newest)
+
+
+def word_for(*, melee: bool, thrown: bool = False) -> str:
+    """Return the label of the button that attacks with such a weapon."""
+    return "Strike" if melee else "Throw" if thrown else "Fire"

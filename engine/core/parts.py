@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from pydantic import JsonValue
 
-from engine.core.cards import Card, Form
+from engine.core.cards import Button, Card, Form
 from engine.core.commands import (
     Act,
     Attack,
@@ -180,6 +180,10 @@ class Checks(Generic[F, T, P, R]):
         """Healing by a `method` or over `time`, for a game whose `options` name them."""
         raise NotImplementedError
 
+    def aid_methods(self, patient: F, /) -> Sequence[str]:
+        """Name the `method`s of `/heal` with which this patient can be helped during a fight."""
+        return ()
+
 
 class Chances(Generic[F, T, P, R]):
     """Exact odds. The step is thrown away afterwards, and its view is the asker's."""
@@ -217,6 +221,14 @@ class Tapping(Generic[F, T, P, R]):
     def in_hand(self, fighter: F, /) -> str:
         """What an attack would use if it named nothing."""
         return ""
+
+    def attack_word(self, fight: Encounter[F, T, P, R], fighter: F, command: Attack, /) -> str:
+        """Return the label of the button that makes this attack: Fire, Strike or Throw."""
+        return "Fire"
+
+    def turn_buttons(self, fight: Encounter[F, T, P, R], fighter: F, /) -> Sequence[Button]:
+        """Return the game's own buttons for one who is up. A blue one comes before attacking."""
+        return ()
 
 
 class Tactics(Generic[F, T, P, R]):

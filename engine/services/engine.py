@@ -308,8 +308,9 @@ class Engine:
     async def nudge(self, call: Call) -> Reply:
         return orders_form.nudge(await self._table.look(call))
 
-    async def help(self, call: Call) -> Reply:
-        return Reply(private=(help.help_card(await self._table.look(call)),))
+    async def help(self, call: Call, topic: str = "") -> Reply:
+        card = help.help_card(await self._table.look(call), topic)
+        return Reply(private=(card,), in_place=bool(topic))
 
     async def suggest(
         self, call: Call, command: str, option: str, text: str, filled: Mapping[str, str]

@@ -26,6 +26,13 @@ def command_of(panel: Panel) -> Attack | Cast | Summon:
     return Attack.model_validate(panel.options)
 
 
+def asked_of(fight: AnyEncounter, view: View, panel: Panel) -> Attack | Cast | Summon:
+    """Return the command whose odds a panel shows: an attack's are for its first target."""
+    if not isinstance(command := command_of(panel), Attack):
+        return command
+    return command.but(target=fight.names_in(command.target or "", view)[0])
+
+
 def _actors(fight: AnyEncounter, view: View, name: str | None) -> list[Fighter]:
     return selection.actors(game_of(fight.system), steps.dry_run(fight, view), name)
 
@@ -234,6 +241,13 @@ def _is_early(
     return steps.is_queued(command) or bool(refusal(fight, view, command, strictly=True))
 
 
+def _word(fight: AnyEncounter, actor: Fighter, command: Attack) -> str:
+    try:
+        return game_of(fight.system).attack_word(fight, actor, command)
+    except RuleError:  # The weapon has left the sheet, which the panel's warning says.
+        return "Fire"
+
+
 def say_form(ticket: int, panel: Panel) -> Form:
     about = "It goes on the card and into the log"
     box = Input(name="say", label="Your line", about=about, text=panel.options.get("say", ""))
@@ -262,9 +276,12 @@ def card(
             found = odds.of_magic(fight, view, command) if with_odds else ()
             lines += (line for each in found for line in (bold(each.title), *odds.lines(each)))
     else:
-        label, verb = "Add the order" if game.by_post(fight) else "Fire", "attacks"
+        label, verb = (
+            "Add the order" if game.by_post(fight) else _word(fight, actors[0], command),
+            "attacks",
+        )
         twice = not command.times and not refusal(fight, view, meant.but(times=2), strictly=True)
-        lines = ["These odds take too long for the panel. `/odds` gives them."]
+        lines = ["These odds take too long for the panel. All the odds gives them."]
         if with_odds:
             lines, footer = _odds(fight, view, command, twice=twice)
     spent = next((f" + {d.now}" for d in dials if d.name == "pool" and d.now != "none"), "")
@@ -277,6 +294,8 @@ def card(
         later = Button(label="When my turn comes", verb="queue", ticket=ticket, primary=True)
         again = later.but(label="Twice when my turn comes", argument="2", primary=False)
         buttons = [later, *([again] if twice else []), fire.but(primary=False)]
+    if lines:
+        buttons.append(odds.ALL.but(ticket=ticket))
     if not isinstance(command, Summon):
         buttons.append(Button(label="Say…", verb="say", ticket=ticket))
         lines += some_of(command.say and f"💬 {command.say}")

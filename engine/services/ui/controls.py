@@ -9,7 +9,8 @@ from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
 from engine.core.panels import ATTACK, CAST, SUMMON, AvailableAction
 from engine.core.text import dotted, listing, shorten
-from engine.fight import last_attack
+from engine.fight import last_attack, outcome
+from engine.services.ui import folding, next_step
 
 ATTACK_BUTTON = Button(label="Attack", verb="panel", ticket=0, argument="attack")
 CAST_BUTTON = Button(label="Cast", verb="panel", ticket=0, argument="cast")
@@ -25,6 +26,10 @@ SCREEN = Button(label="GM screen", verb="screen", ticket=0)
 
 def pass_button(fight: AnyEncounter) -> Button:
     return Button(label="Pass", verb="pass", ticket=fight.moment)
+
+
+def end_button(fight: AnyEncounter) -> Button:
+    return Button(label="End the fight", verb="end", ticket=fight.id, primary=True)
 
 
 def auto_button(fight: AnyEncounter, label: str = "Auto") -> Button:
@@ -72,18 +77,16 @@ def stock_menu(game: AnyGame, own: Sequence[Option] = ()) -> Menu:
     return Menu(prompt="Join as…", verb="join", ticket=0, argument="as", options=options)
 
 
-def _quick(game: AnyGame, fight: AnyEncounter, able: Sequence[Fighter]) -> tuple[Button, ...]:
+def _quick(fight: AnyEncounter, ready: Sequence[Fighter]) -> tuple[Button, ...]:
     """Make the button for the attack that takes one tap, if there is one."""
     table = fight.view()
-    if game.by_post(fight) or not all(map(table.sees, able)):
-        return ()
-    if any(last_attack.last_targets(fight, fighter, table) for fighter in able):
+    if any(last_attack.last_targets(fight, fighter, table) for fighter in ready):
         label = "Attack again"
-    elif only := last_attack.at_hand(fight, able[0], table):
+    elif ready and (only := last_attack.at_hand(fight, ready[0], table)):
         label = f"Attack {shorten(only[0].name, 24)}"
     else:
         return ()
-    return (Button(label=label, verb="again", ticket=fight.counter, primary=True),)
+    return (Button(label=label, verb="again", ticket=fight.counter),)
 
 
 def _seen_up(game: AnyGame, fight: AnyEncounter) -> list[Fighter]:
@@ -92,24 +95,67 @@ def _seen_up(game: AnyGame, fight: AnyEncounter) -> list[Fighter]:
     return [fighter for fighter in up if table.sees(fighter)] or up
 
 
+def asks_a_player(game: AnyGame, fight: AnyEncounter) -> bool:
+    """Tell whether the turn's buttons are a player's, rather than the GM's."""
+    return any(not fighter.npc for fighter in _seen_up(game, fight))
+
+
+def _first_things(game: AnyGame, fight: AnyEncounter, up: Sequence[Fighter]) -> list[Button]:
+    """Make the buttons for what comes before attacking: a waiting hit, a chase, an empty gun."""
+    seen, found = [fighter for fighter in up if fight.view().sees(fighter)], []
+    if seen == list(up) and not asks_a_player(game, fight) and outcome(fight, fight.view()):
+        found.append(end_button(fight))
+    if len(seen) != 1:
+        return found
+    [fighter] = seen
+    if game.standing_answers and (hits := fight.waiting_for(fighter.id)):
+        return [Button(label="Answer the hit", verb="ways", ticket=hits[0].id, primary=True)]
+    found += game.turn_buttons(fight, fighter)
+    empty = not fighter.npc and next_step.is_out_of_ammunition(game, fighter)
+    if empty and any(each.name == "reload" for each in game.doable(fight, fighter)):
+        reload = Button(label="Reload", verb="do", ticket=fight.counter, argument="reload>")
+        found.append(reload.but(primary=True))
+    return found
+
+
 def in_a_turn(game: AnyGame, fight: AnyEncounter, *, menu: bool) -> Card:
-    """Make the controls for whoever is up. With `menu`, a player's other actions are listed."""
-    up = _seen_up(game, fight)
+    """Make the controls for whoever is up. With `menu`, a player's other actions are listed.
+
+    At most one button is blue. If none is, the next step is to pass.
+    """
+    up, table, by_post = _seen_up(game, fight), fight.view(), game.by_post(fight)
     doable = {fighter.id: game.doable(fight, fighter) for fighter in up}
     able = [fighter for fighter in up if ATTACK in doable[fighter.id]]
     own = doable[up[0].id] if len(up) == 1 and not up[0].npc else None
-    others = action_menu(fight, own or ())
-    quick = _quick(game, fight, able) if able else ()
+    # The buttons of the hidden and of secret orders must not tell what those would do.
+    tried = [] if by_post else [fighter for fighter in able if table.sees(fighter)]
+    tried.sort(key=lambda fighter: not last_attack.last_targets(fight, fighter, table))
+    ready = next(([f] for f in tried if next_step.can_go_on_attacking(game, fight, f)), [])
+    # A GM may go past the limits, so an NPC keeps the button, though not as the blue one.
+    quick = _quick(fight, ready or [fighter for fighter in tried if fighter.npc])
+    quick = tuple(button.but(primary=bool(ready)) for button in quick)
+    spent = bool(tried) and not ready and all(next_step.has_attacked(fight, f) for f in tried)
+    attacks = not by_post and not spent and any(fight.foes(f.side, table) for f in able)
     players = [each for fighter in up if not fighter.npc for each in doable[fighter.id]]
-    more = (bool(others) and not menu) if own is not None else any(doable.values())
     buttons = (
+        *([] if by_post else _first_things(game, fight, up)),
         *quick,
-        *([ATTACK_BUTTON.but(primary=not quick and not game.by_post(fight))] if able else []),
+        *([ATTACK_BUTTON.but(primary=attacks)] if able else []),
         *(PANELS[magic] for magic in (CAST, SUMMON) if magic in players),
-        *([ACTIONS_BUTTON] if more else []),
     )
-    lines = (_again_line(game, fight, up[0]),) if own and quick and up[0].last_attack else ()
-    return Card(title="", lines=lines, buttons=buttons, menus=others if menu else ())
+    return Card(
+        title="",
+        lines=(_again_line(game, fight, up[0]),) if own and quick and up[0].last_attack else (),
+        buttons=folding.with_blue(buttons, next((b for b in buttons if b.primary), None)),
+        menus=action_menu(fight, own or ()) if menu else (),
+    )
+
+
+def ending_in_pass(fight: AnyEncounter, buttons: Sequence[Button]) -> tuple[Button, ...]:
+    """Add Pass and More to a turn's buttons. Pass is blue if no other button is."""
+    done = pass_button(fight)
+    blue = next((button for button in buttons if button.primary), done)
+    return (*folding.with_blue((*buttons, done), blue), folding.MORE)
 
 
 def _again_line(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> str:
@@ -135,16 +181,7 @@ def on_the_tracker(game: AnyGame, fight: AnyEncounter, card: Card) -> Card:
     table = fight.view()
     seen = (fight.fighters.get(decision.fighter or 0) for decision in fight.decisions)
     hit = any(fighter and table.sees(fighter) for fighter in seen)
-    answer = [Button(label="Answer a hit", verb="ways", ticket=0)] if hit else []
-    return card.but(
-        buttons=(
-            *card.buttons,
-            *answer,
-            ATTACK_BUTTON,
-            pass_button(fight),
-            NUDGE,
-            JOIN,
-            MINE,
-            SCREEN,
-        )
-    )
+    answer = [Button(label="Answer a hit", verb="ways", ticket=0, primary=True)] if hit else []
+    usual = (ATTACK_BUTTON, pass_button(fight), NUDGE, JOIN, MINE, SCREEN)
+    card = card.but(buttons=(*card.buttons, *answer, *usual))
+    return folding.fitted(card, first=("Join", "Attack") if game.by_post(fight) else ())

@@ -22,7 +22,7 @@ from engine.core.encounter import AnyEncounter
 from engine.core.fighters import Fighter, View
 from engine.core.text import some_of
 from engine.fight import last_attack, outcome, steps, timers
-from engine.services.ui import controls
+from engine.services.ui import controls, folding, questions
 from engine.systems import game_of
 
 _WON = "No foe in sight is standing. GM: `/init end` closes the fight."
@@ -42,10 +42,14 @@ def follow(
     after: AnyEncounter,
     caller: View,
     news: Sequence[str] = (),
+    asked: Sequence[Card] = (),
 ) -> list[int | None]:
-    """Add follow-up cards to the results, and return whom to call. None stands for the GMs."""
+    """Add follow-up cards to the results, and return whom to call. None stands for the GMs.
+
+    `asked` are the questions that the step itself put, which go after everything else.
+    """
     game, table, called = game_of(after.system), after.view(), list[int | None]()
-    up = game.up(after)
+    up, with_the_turn = game.up(after), None
     moved = after.moment != before.moment and game.round(after) > 0
     add_offers(public, private, before, after, caller)
     if game.round(after) and (ending := _decided(before, after)):
@@ -54,11 +58,21 @@ def follow(
     elif moved:
         public.append(_turn_card(after, news))
         called += [fighter.owner for fighter in up] or [None]
+        with_the_turn = public
     elif up and all(fighter.status != "up" for fighter in up) and public:
-        extend(public, [controls.pass_button(after)], game.progress(after, table))
+        extend(public, controls.ending_in_pass(after, ()), game.progress(after, table))
+        with_the_turn = public
     elif isinstance(command, IN_A_TURN) and (public or not _is_about_a_queue(command, after)):
-        _go_on(private if game.by_post(after) else public or private, before, after, caller)
-    return called + _ask(public, private if caller.gm else [], before, after, moved=moved)
+        cards = private if game.by_post(after) else public or private
+        with_the_turn = cards if _go_on(cards, before, after, caller) else None
+    hits, secret, waited_for = questions.waiting(before, after, [f.id for f in up if moved])
+    players = controls.asks_a_player(game, after)
+    for cards, following in ((public, [*asked, *hits]), (private, secret if caller.gm else [])):
+        folding.gather(
+            cards, for_a_player=players and cards is with_the_turn, apart=bool(following)
+        )
+        cards += following
+    return called + waited_for
 
 
 def _is_about_a_queue(command: Command, fight: AnyEncounter) -> bool:
@@ -71,7 +85,7 @@ def _decided(before: AnyEncounter, after: AnyEncounter) -> Card | None:
     if (now := outcome(after, after.view())) is None or outcome(before, before.view()):
         return None
     title, tone = _ENDINGS[now]
-    end = Button(label="End the fight", verb="end", ticket=after.id, primary=True)
+    end = controls.end_button(after)
     lines = ("The GM ends the fight, or plays on.",)
     return Card(title=title, lines=lines, tone=tone, buttons=(end, controls.pass_button(after)))
 
@@ -94,52 +108,27 @@ def _turn_card(fight: AnyEncounter, news: Sequence[str]) -> Card:
     won = outcome(fight, fight.view()) in ("won", "drawn")
     return card.but(
         lines=(*card.lines, *turn.lines, *some_of(won and _WON, timers.line(fight)), *news),
-        buttons=(*buttons, controls.pass_button(fight).but(primary=not buttons)),
+        buttons=controls.ending_in_pass(fight, buttons),
         menus=(*card.menus, *turn.menus),
     )
 
 
-def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller: View) -> None:
-    """Add to the result what is left of the caller's turn."""
+def _go_on(cards: list[Card], before: AnyEncounter, after: AnyEncounter, caller: View) -> bool:
+    """Add to the result what is left of the caller's turn, and tell whether there is any."""
     game, up = game_of(after.system), game_of(after.system).up(after)
     if game.current(after) and (caller.gm or game.may_pass(after, caller.user or 0)):
         acted = after.turn != before.turn or any(f != before.fighters.get(f.id) for f in up)
-        own = acted or any(fighter.owner == caller.user for fighter in up)
-        turn = controls.in_a_turn(game, after, menu=False) if own else Card(title="")
-        buttons = turn.buttons
+        turn = controls.in_a_turn(game, after, menu=False)
         if cards and any(map(last_attack.left_out, up)):
             cards[-1] = cards[-1].but(lines=(*cards[-1].lines, *turn.lines))
-        done = controls.pass_button(after).but(
-            primary=not (after.decisions or any(b.primary for b in buttons))
-        )
-        extend(cards, [*buttons, done], game.progress(after, after.view()) if acted else "")
-    elif game.by_post(after) and not caller.gm:
+        footer = game.progress(after, after.view()) if acted else ""
+        extend(cards, controls.ending_in_pass(after, turn.buttons), footer)
+        return True
+    if game.by_post(after) and not caller.gm:
         own = [d for f in after.owned_by(caller.user or 0) for d in game.doable(after, f)]
-        extend(cards, [controls.ATTACK_BUTTON, controls.ACTIONS_BUTTON] if own else [])
-
-
-def _ask(
-    public: list[Card],
-    gms_own: list[Card],
-    before: AnyEncounter,
-    after: AnyEncounter,
-    *,
-    moved: bool,
-) -> list[int | None]:
-    """Add a card for each who has something to answer. Returns whom that calls."""
-    game, table, called, victims = game_of(after.system), after.view(), [], 0
-    for fighter in _to_ask(before, after, [f.id for f in game.up(after) if moved]):
-        waiting = after.waiting_for(fighter)
-        seen = fighter is None or table.sees(after.fighters[fighter])
-        card = game.decision_card(after, waiting, table if seen else after.view(gm=True))
-        if fighter and game.standing_answers:
-            more = Button(label="Odds and more", verb="ways", ticket=waiting[0].id)
-            victims += seen
-            everyone = controls.resolve_all(after) if victims == 2 and seen else ()
-            card = card.but(buttons=(*card.buttons, more, *everyone))
-        (public if seen else gms_own).append(card)
-        called += [decision.answerer for decision in waiting if decision.id > before.counter]
-    return called
+        extend(cards, [controls.ATTACK_BUTTON.but(primary=True), folding.MORE] if own else [])
+        return bool(own)
+    return False
 
 
 def extend(cards: list[Card], buttons: Sequence[Button], footer: str = "") -> None:
@@ -162,15 +151,3 @@ def _offer(cards: list[Card], offer: Card) -> None:
     elif cards and len(cards[-1].menus) < 3:
         last = cards[-1]
         cards[-1] = last.but(menus=last.menus + offer.menus, buttons=last.buttons + offer.buttons)
-
-
-def _to_ask(
-    before: AnyEncounter, after: AnyEncounter, called_up: Sequence[int]
-) -> list[int | None]:
-    """Return whom to ask for an answer: those whose questions changed, or whose turn has come."""
-
-    def tickets(fight: AnyEncounter, fighter: int | None) -> list[int]:
-        return [decision.id for decision in fight.waiting_for(fighter)]
-
-    waiting = dict.fromkeys(decision.fighter for decision in after.decisions)
-    return [i for i in waiting if i in called_up or tickets(before, i) != tickets(after, i)]

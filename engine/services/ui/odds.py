@@ -1,23 +1,28 @@
 """`/odds`, and the odds on panels. Nothing here changes the fight, or needs the event loop."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
-from engine.core.cards import Button, Card, Menu, Option, Section, bold
+from engine.core.cards import Button, Card, Menu, Option, Section
 from engine.core.commands import Attack, Cast, Roll, Summon
 from engine.core.encounter import AnyEncounter, Decision
 from engine.core.errors import NotAllowed, RuleError, Stale
 from engine.core.fighters import View
 from engine.core.model import Frozen
-from engine.core.odds import Chances, Odds, Way, at_least, percent, total
+from engine.core.odds import Odds, Way, total
 from engine.core.step import AnyStep
-from engine.core.text import dotted, some_of
+from engine.core.text import dotted
 from engine.fight import decisions, moves, selection
 from engine.fight.steps import dry_run
-from engine.services.ui import controls
+from engine.services.ui import controls, odds_bars
 from engine.systems import game_of
 
-_MOST_COUNTS = 6
+Question = Attack | Roll | Cast | Summon
+ALL = Button(label="All the odds", verb="odds", ticket=0)
+OF_A_HIT = "hit"
+"""The argument of `ALL` when its ticket is a waiting hit's."""
+
+_LONGEST_QUESTION = 88
+_FEW_OUTCOMES = 2
 _LARGEST_SUM = 600
 _NOTHING_SPENT = "If the target spends nothing"
 
@@ -59,59 +64,52 @@ def of_magic(fight: AnyEncounter, view: View, command: Cast | Summon) -> Sequenc
     return game.magic_odds(_out_of_turn(step), actor, command)
 
 
-def _listed(chances: Chances) -> str:
-    """Join the chances so that a line breaks between them, and never inside one."""
-    return dotted(
-        *(f"{name} {percent(n)}".replace(" ", "\N{NO-BREAK SPACE}") for name, n in chances.items())
-    )
+def lines(odds: Odds, *, full: bool = False) -> tuple[str, ...]:
+    """Draw the few chances that matter as bars, or with `full` all of them, over the working."""
+    return (*(odds_bars.every(odds) if full else odds_bars.few(odds)), *filter(None, odds.working))
 
 
-def _counts(odds: Odds) -> str:
-    """Describe the likely range of results, in a few steps."""
-    if (die := odds.count) is None:
-        return ""
-    chances = {n: at_least(die, n) for n in die.outcomes() if n > 0}
-    likely = [n for n, chance in chances.items() if chance >= Fraction(1, 100)]
-    sure = sum(chances[n] > Fraction(99, 100) for n in likely)
-    likely = likely[max(0, sure - 1) :]
-    shown = likely[:: (len(likely) - 1) // _MOST_COUNTS + 1 or 1]
-    counts = _listed({f"{n}+": chances[n] for n in shown})
-    return counts and f"{odds.counted}: {counts}"
+def _asking_again(command: Question) -> Button | None:
+    """Make the button for all the odds, which carries the question, if that fits its id."""
+    given = command.model_dump(exclude_defaults=True)
+    words = [command.slash, *(f"{name}={value}" for name, value in given.items())]
+    question = "|".join(words)
+    fits = len(question.encode()) <= _LONGEST_QUESTION and question.split("|") == words
+    return ALL.but(argument=question) if fits else None
 
 
-def _likely(outcomes: Chances) -> Chances:
-    """Leave out the outcomes that would round to nothing."""
-    return {name: chance for name, chance in outcomes.items() if chance >= Fraction(1, 200)}
+def question_in(argument: str) -> Question:
+    """Read the question that a button for all the odds carries."""
+    slash, *given = argument.split("|")
+    kinds: dict[str, type[Question]] = {k.slash: k for k in (Attack, Roll, Cast, Summon)}
+    return kinds[slash].model_validate(dict(each.split("=", 1) for each in given))
 
 
-def lines(odds: Odds) -> tuple[str, ...]:
-    first, *rest = [f"{name} {percent(chance)}" for name, chance in odds.chances.items()] or [""]
-    return some_of(
-        dotted(bold(first), *rest),
-        *odds.working,
-        _counts(odds),
-        bool(odds.outcomes) and f"🩸 {_listed(_likely(odds.outcomes))}",
-    )
-
-
-def card(fight: AnyEncounter, view: View, command: Attack | Roll | Cast | Summon) -> Card:
+def card(fight: AnyEncounter, view: View, command: Question, *, full: bool = False) -> Card:
+    """Show the odds that matter, with a button for the rest; or with `full`, all of them."""
+    again = None if full else _asking_again(command)
+    full = again is None
     if isinstance(command, Cast | Summon):
         found = of_magic(fight, view, command)
-        parts = tuple(Section(title=each.title, lines=lines(each)) for each in found)
-        return Card(title="Odds", sections=parts, footer="If nobody spends anything to resist")
-    if isinstance(command, Roll):
-        [odds] = of_roll(fight, view, command)
-        return Card(title=f"Odds: {odds.title}", lines=lines(odds))
-    found = of_attack(fight, view, command)
-    sections = (
-        Section(title=dotted(len(found) > 1 and f"Shot {n}", odds.title), lines=lines(odds))
-        for n, odds in enumerate(found, start=1)
-    )
-    return Card(
-        title=f"Odds against {fight.find(command.target or '', view).name}",
-        sections=tuple(sections),
-        footer=footer(fight, found),
-    )
+        parts = tuple(Section(title=each.title, lines=lines(each, full=full)) for each in found)
+        shown = Card(title="Odds", sections=parts, footer="If nobody spends anything to resist")
+    elif isinstance(command, Roll):
+        found = of_roll(fight, view, command)
+        shown = Card(title=f"Odds: {found[0].title}", lines=lines(found[0], full=full))
+    else:
+        found = of_attack(fight, view, command)
+        sections = (
+            Section(
+                title=dotted(len(found) > 1 and f"Shot {n}", odds.title),
+                lines=lines(odds, full=full),
+            )
+            for n, odds in enumerate(found, start=1)
+        )
+        title = f"Odds against {fight.find(command.target or '', view).name}"
+        shown = Card(title=title, sections=tuple(sections), footer=footer(fight, found))
+    if again and any(odds_bars.every(each) != odds_bars.few(each) for each in found):
+        return shown.but(buttons=(again,))
+    return shown
 
 
 def footer(fight: AnyEncounter, found: Sequence[Odds]) -> str:
@@ -126,7 +124,7 @@ def oldest_hit(fight: AnyEncounter, view: View, ticket: int | None) -> Decision[
         return own[0]
     if ticket is None:
         raise RuleError("No hit is waiting for you.")
-    if any(decision.answerer == view.user for decision in fight.decisions):
+    if any(d.fighter and (view.gm or d.answerer == view.user) for d in fight.decisions):
         return oldest_hit(fight, view, None)
     if waiting:
         raise NotAllowed("That hit waits for someone else, so it is not yours to answer.")
@@ -137,13 +135,15 @@ def _value(way: Way) -> str:
     return f"{way.soak.pool or ''}|{way.soak.choice or ''}"
 
 
-def ways_card(fight: AnyEncounter, view: View, decision: Decision[Frozen]) -> Card:
+def ways_card(
+    fight: AnyEncounter, view: View, decision: Decision[Frozen], *, full: bool = False
+) -> Card:
     """Show what each answer to a hit buys, with a menu to give one."""
     game, victim = game_of(fight.system), fight.fighters[decision.fighter or 0]
     ways = game.ways(fight, decision, view)
     asking = game.decision_card(fight, fight.waiting_for(victim.id), view)
     options = (
-        Option(label=way.label, value=_value(way), about=_listed(_likely(way.outcomes)))
+        Option(label=way.label, value=_value(way), about=odds_bars.in_words(way.outcomes))
         for way in ways
     )
     menu = Menu(
@@ -153,12 +153,17 @@ def ways_card(fight: AnyEncounter, view: View, decision: Decision[Frozen]) -> Ca
         argument="with",
         options=tuple(options),
     )
-    soak = Button(label="Soak", verb="answer", ticket=decision.id, primary=True)
+    soak = Button(label=asking.buttons[0].label, verb="answer", ticket=decision.id, primary=True)
+    rest = () if full else (ALL.but(ticket=decision.id, argument=OF_A_HIT),)
+    shown = ways if full else [ways[n] for n in sorted({0, len(ways) // 2, len(ways) - 1})]
+    most = None if full else _FEW_OUTCOMES
     return Card(
         title=asking.title,
         lines=asking.lines[:1],
-        sections=tuple(Section(title=w.label, lines=(_listed(_likely(w.outcomes)),)) for w in ways),
+        sections=tuple(
+            Section(title=w.label, lines=odds_bars.outcomes(w.outcomes, most)) for w in shown
+        ),
         tone="waiting",
         menus=(menu, *controls.standing_menu(game, victim)),
-        buttons=(soak,),
+        buttons=(soak, *rest, *(controls.resolve_all(fight) if view.gm else ())),
     )

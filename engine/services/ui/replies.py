@@ -27,7 +27,7 @@ from engine.core.encounter import AnyEncounter
 from engine.core.events import Summed
 from engine.core.fighters import Fighter, View
 from engine.core.text import dotted, listing
-from engine.services.ui import follow_ups, queue_card
+from engine.services.ui import follow_ups, questions, queue_card
 from engine.systems import game_of
 from engine.table import Receipt
 
@@ -41,6 +41,7 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     public, private = _results(receipt, gm=call.user in gms)
     called, because = list[int | None](), ""
     before, after = outcome.before, outcome.after
+    asked = questions.take_from(public) if before and after and after.open else []
     if before and after and len(public) > 1 and not _is_a_report(receipt):
         title = _together(command, after, outcome.actors, len(public))
         public = [_as_one(title, public)] if title else public
@@ -48,7 +49,9 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         follow_ups.extend(public or private, _for_the_gm(command, receipt))
     if before and after and after.open:
         caller = after.view(call.user, gm=call.user in gms)
-        called = follow_ups.follow(public, private, command, before, after, caller, outcome.news)
+        called = follow_ups.follow(
+            public, private, command, before, after, caller, outcome.news, asked
+        )
         queue_card.add_controls(private, after, outcome.events)
         hurt = [] if isinstance(command, Undo) else _hurt(before, after, call.user)
         called += (user for event in outcome.events for user in event.calls())

@@ -9,7 +9,7 @@ from engine.fight import counters, effects
 from engine.services import access
 from engine.services.compendium import showing
 from engine.services.library import characters, lookup
-from engine.services.ui import controls, queue_card, status, things
+from engine.services.ui import checks, controls, folding, queue_card, status, things
 from engine.systems import game_of
 from engine.table import CommandContext
 
@@ -37,7 +37,7 @@ async def screen(scene: CommandContext, page: int) -> Card:
         Button(label="Refresh", verb="screen", ticket=page, argument="again"),
         *([Button(label="More fighters", verb="screen", ticket=page + 1)] if pages > 1 else []),
         *controls.resolve_all(fight),
-        *([] if game.round(fight) else [controls.BEGIN]),
+        *([] if game.round(fight) else [controls.BEGIN.but(primary=True)]),
         Button(label="Forecast", verb="forecast", ticket=0, argument="0 1000"),
         *_timer_button(fight),
         showing.BUTTON,
@@ -109,21 +109,26 @@ def own_fighter(scene: CommandContext, wanted: int = 0) -> Card:
         argument=f"away {not fighter.away}",
     )
     card = status.status_of(fight, fighter, view, alone=True)
+    buttons = [
+        controls.ACTIONS_BUTTON,
+        *([controls.auto_button(fight, "Play my turn")] if fighter in game.up(fight) else []),
+        *([queue_card.button(fighter)] if status.queued_lines(fight, fighter) else []),
+        away,
+        things.counter_button(fighter),
+    ]
+    menus = [*controls.standing_menu(game, fighter), *things.give_menu(fight, fighter)]
+    others = [other for other in own if other != fighter]
+    if len(buttons) + len(others) <= folding.MOST:
+        buttons += (controls.MINE.but(label=shorten(f.name, 40), ticket=f.id) for f in others)
+    else:
+        options = tuple(Option(label=f.name, value=str(f.id), about=f.health) for f in others)
+        menus.append(Menu(prompt="Your other fighters", verb="mine", ticket=0, options=options))
+    if len(buttons) < folding.MOST:
+        buttons.insert(1, checks.ROLL.but(ticket=fighter.id))
     return card.but(
         lines=some_of(*card.lines, fighter.away and bold("Away: the fight does not wait for you")),
-        menus=(*controls.standing_menu(game, fighter), *things.give_menu(fight, fighter)),
-        buttons=(
-            controls.ACTIONS_BUTTON,
-            *([controls.auto_button(fight, "Play my turn")] if fighter in game.up(fight) else []),
-            *([queue_card.button(fighter)] if status.queued_lines(fight, fighter) else []),
-            away,
-            things.counter_button(fighter),
-            *(
-                controls.MINE.but(label=shorten(f.name, 40), ticket=f.id)
-                for f in own[:9]
-                if f != fighter
-            ),
-        ),
+        menus=tuple(menus),
+        buttons=tuple(buttons),
     )
 
 

@@ -15,6 +15,7 @@ from engine.core.commands import (
     Declare,
     End,
     Give,
+    Heal,
     Join,
     Roll,
     SetField,
@@ -27,7 +28,7 @@ from engine.fight import last_attack, selection, steps
 from engine.services import access
 from engine.services.encounter import between, fix
 from engine.services.library import lookup
-from engine.services.ui import action_list, attack_panel, odds, orders_form, screens, things
+from engine.services.ui import action_list, attack_panel, checks, odds, orders_form, screens, things
 from engine.store import panels as stored
 from engine.store.panels import Panel
 from engine.systems import game_of
@@ -157,9 +158,7 @@ class Taps:
             reply = await self.run(call, command, _still(repeated, command))
         except RuleError as refusal:
             if type(refusal) is RuleError:
-                raise RuleError(
-                    f"{refusal} Attack and Actions show what else can be done."
-                ) from None
+                raise RuleError(f"{refusal} Attack and More show what else can be done.") from None
             raise
         if mods := last_attack.left_out(_acting(*_seen(scene), ticket)[1][0]):
             lines = ("Attack opens a panel to choose them, and the GM's Fix adds them afterwards.",)
@@ -169,8 +168,12 @@ class Taps:
 
     # Other actions
 
-    async def actions(self, call: Call) -> Reply:
-        return _shown(action_list.actions_card(*_seen(await self._table.look(call))))
+    async def actions(self, call: Call, folded: str = "") -> Reply:
+        """List what the caller can do. `folded` names the buttons that a More holds."""
+        scene = await self._table.look(call)
+        fight = scene.fight if folded else access.fight_of(scene)
+        view = fight.view(call.user, gm=scene.gm) if fight else View(user=call.user, gm=scene.gm)
+        return Reply(private=action_list.more_cards(fight, view, folded), in_place=not folded)
 
     async def do(self, call: Call, ticket: int, picked: str) -> Reply:
         """Take the action `name>target`, where `?` asks whom. `ticket` is as for `again`."""
@@ -180,9 +183,7 @@ class Taps:
             fight, view = _seen(scene)
             actor, members = _acting(fight, view, ticket)
             if any(f.last_action[0] > ticket and f.last_action[1] == name for f in members):
-                raise Stale(
-                    "That has been done. To do it once more, press Actions under its result."
-                )
+                raise Stale("That has been done. To do it once more, press More under its result.")
             return actor
 
         actor = doer(scene := await self._table.look(call))
@@ -192,9 +193,47 @@ class Taps:
             call, Act(name=name, target=target or None, actor=actor), _still(doer, actor)
         )
 
+    async def aid(self, call: Call, healer: int, counter: str, picked: str) -> Reply:
+        """Ask whom to give first aid, or give it to `patient>method`."""
+        fight, view = _seen(await self._table.look(call))
+        found = things.present(fight, view, healer)
+        if not picked:
+            return _shown(checks.aid_card(fight, view, found))
+        patient, _, method = picked.partition(">")
+        target = things.present(fight, view, int(patient)).name
+        unmoved = _still(lambda scene: str(access.fight_of(scene).counter), counter)
+        return await self.run(call, Heal(target=target, method=method, actor=found.name), unmoved)
+
+    async def roll(self, call: Call, fighter: int, given: Mapping[str, str] | None) -> Reply:
+        """Show the form for a free roll, or make the roll that it was given."""
+        scene = await self._table.look(call)
+        found = things.present(*_seen(scene), fighter) if fighter else None
+        if given is None:
+            return Reply(form=await checks.roll_form(scene, found))
+        return await self._run(call, checks.roll_command(found, given), None)
+
+    async def contest(self, call: Call, moment: int, argument: str, pursuer: str) -> Reply:
+        """Roll an exchange for `roll ID`, or begin a chase for `flee ID`."""
+        what, _, fighter = argument.partition(" ")
+
+        def contestant(scene: CommandContext) -> Fighter:
+            fight, view = _seen(scene)
+            found = things.present(fight, view, int(fighter))
+            checks.check_contest_is_offered(fight, found, moment, argument)
+            selection.check_control(steps.dry_run(fight, view), [found])
+            return found
+
+        found = contestant(scene := await self._table.look(call))
+        if what == "flee" and not pursuer:
+            return _shown(checks.pursuer_card(*_seen(scene), found, argument))
+        command = checks.contest_command(found, pursuer)
+        return await self.run(call, command, _still(contestant, found))
+
     # Odds
 
-    async def odds(self, call: Call, command: Attack | Roll | Cast | Summon) -> Reply:
+    async def odds(
+        self, call: Call, command: Attack | Roll | Cast | Summon, *, full: bool = False
+    ) -> Reply:
         command.check_length()
         scene = await self._table.look(call)
         if isinstance(command, Attack):
@@ -206,12 +245,24 @@ class Taps:
             if any(view.gm or d.answerer == call.user for d in fight.decisions if d.fighter):
                 return await self.ways(call, None)
             raise RuleError("Name a `target` for an attack's odds, or `what` for a roll's.")
-        return _shown(await asyncio.to_thread(odds.card, fight, view, command))
+        return _shown(await asyncio.to_thread(odds.card, fight, view, command, full=full))
 
-    async def ways(self, call: Call, ticket: int | None) -> Reply:
+    async def all_odds(self, call: Call, ticket: int, question: str) -> Reply:
+        """Show in full, in a new message, the odds of a hit, a panel, or a question to `/odds`."""
+        if question == odds.OF_A_HIT:
+            reply = await self.ways(call, ticket, full=True)
+        elif ticket:
+            scene = await self._table.look(call)
+            command = attack_panel.asked_of(*_seen(scene), await _panel(scene, ticket))
+            reply = await self.odds(call, command, full=True)
+        else:
+            reply = await self.odds(call, odds.question_in(question), full=True)
+        return replace(reply, in_place=False)
+
+    async def ways(self, call: Call, ticket: int | None, *, full: bool = False) -> Reply:
         fight, view = _seen(await self._table.look(call))
         decision = odds.oldest_hit(fight, view, ticket)
-        return _shown(await asyncio.to_thread(odds.ways_card, fight, view, decision))
+        return _shown(await asyncio.to_thread(odds.ways_card, fight, view, decision, full=full))
 
     # Screens
 

@@ -98,6 +98,8 @@ class Genesys(DeclaredGame[Fighter, Order, WhichLimb, Rules]):
     dials = staticmethod(panel.dials)
     doable = staticmethod(panel.doable)
     in_hand = staticmethod(panel.in_hand)
+    attack_word = staticmethod(panel.attack_word)
+    aid_methods = staticmethod(panel.aid_methods)
     moves = staticmethod(tactics.moves)
     can_harm = staticmethod(tactics.can_harm)
     usual_answer = staticmethod(tactics.usual_answer)

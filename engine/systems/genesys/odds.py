@@ -63,9 +63,8 @@ def chances(pool: Pool, passing: str = "Success") -> Chances:
 
 def _odds(title: str, check: Check, passing: str, outcomes: Chances) -> Odds:
     shown = working.pool_lines(check, known=True)
-    return Odds(
-        title, shown, chances(check.pool, passing), "Successes", successes(check.pool), outcomes
-    )
+    found, count = chances(check.pool, passing), successes(check.pool)
+    return Odds(title, shown, found, "Successes", count, outcomes, ("Advantage", "Triumph"))
 
 
 def attack(step: Step, attacker: Fighter, target: Fighter, command: Attack) -> list[Odds]:

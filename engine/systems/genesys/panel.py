@@ -1,7 +1,7 @@
 """Play by tapping: the panel's settings, and the actions at hand."""
 
 from engine.core.commands import Attack
-from engine.core.panels import ATTACK, AvailableAction, PanelField, dial, point_dial
+from engine.core.panels import ATTACK, AvailableAction, PanelField, dial, point_dial, word_for
 from engine.kit import common_actions
 from engine.kit.actions import available
 from engine.systems.genesys import actions, attack, budget, choices, distance, story, talents
@@ -82,3 +82,11 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
             and fighter.usable(weapon)
         ),
     ]
+
+
+def attack_word(fight: Fight, fighter: Fighter, command: Attack) -> str:
+    return word_for(melee=attack.weapons_named(fighter, command.weapon)[0].melee)
+
+
+def aid_methods(patient: Fighter) -> tuple[str, ...]:
+    return ("medicine",) if patient.condition.wounds else ()

@@ -30,7 +30,7 @@ class ParryOffered(Event):
             return None
         argument = f"parry {self.who.id} {self.round} {self.ordinal}"
         label = self.talent.title() + (f" hit {self.ordinal}" if self.ordinal > 1 else "")
-        button = Button(label=label, verb="act", ticket=0, argument=argument)
+        button = Button(label=label, verb="act", ticket=0, argument=argument, primary=True)
         price = (
             f"{COST} strain takes {self.saves} off the damage."
             if view.knows(self.who)

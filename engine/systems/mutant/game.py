@@ -87,6 +87,7 @@ class MutantChronicles(DeclaredGame[Fighter, Round, Nothing, Rules]):
     dials = staticmethod(panel.dials)
     doable = staticmethod(panel.doable)
     in_hand = staticmethod(panel.in_hand)
+    attack_word = staticmethod(panel.attack_word)
     moves = staticmethod(tactics.moves)
     can_harm = staticmethod(tactics.can_harm)
 

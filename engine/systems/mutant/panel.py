@@ -1,7 +1,7 @@
 """Play by tapping: the panel's settings, and the orders at hand."""
 
 from engine.core.commands import Attack
-from engine.core.panels import ATTACK, AvailableAction, PanelField, Pick, dial
+from engine.core.panels import ATTACK, AvailableAction, PanelField, Pick, dial, word_for
 from engine.kit.actions import available
 from engine.systems.mutant import choices, orders
 from engine.systems.mutant.state import Fight, Fighter
@@ -57,3 +57,7 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
         "wait": True,
     }
     return [ATTACK, *available(choices.ACTIONS, able)]
+
+
+def attack_word(fight: Fight, fighter: Fighter, command: Attack) -> str:
+    return word_for(melee=fighter.weapon(command.weapon).melee)

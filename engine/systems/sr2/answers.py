@@ -65,13 +65,13 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
     lines = [_hit_line(fight, victim, each.payload, view) for each in waiting[:_HITS_LISTED]]
     if len(waiting) > _HITS_LISTED:
         lines.append(f"and {len(waiting) - _HITS_LISTED} more")
-    buttons = [Button(label="Soak", verb="soak", ticket=oldest.id, primary=True)]
+    buttons = [Button(label=_word(hit), verb="soak", ticket=oldest.id, primary=True)]
     if view.knows(victim):
         line, more = _pool_choices(fight, victim, oldest)
         lines.append(line)
         buttons += more
     if len(waiting) > 1:
-        lines.append("Soak takes the first hit. Soak all spends no pool.")
+        lines.append(f"{_word(hit)} takes the first hit. Soak all spends no pool.")
         buttons.append(soak_all(fight, waiting))
     one = {"melee": "meet a melee attack", "spell": "resist a spell", "drain": "resist drain"}
     what = f"resist {len(waiting)} hits" if waiting[1:] else one.get(hit.kind, "resist a hit")
@@ -81,6 +81,10 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
         tone="waiting",
         buttons=tuple(buttons),
     )
+
+
+def _word(hit: Hit) -> str:
+    return "Defend" if hit.kind == "melee" else "Soak"
 
 
 def _grenade(fight: Fight, hit: Hit, view: View) -> str:
@@ -104,7 +108,9 @@ def _pool_choices(fight: Fight, victim: Fighter, oldest: Decision) -> tuple[str,
         rating = melee.guard_rating(victim)
         name, own = rating.name.title(), rating.dice
     buttons = [
-        Button(label=f"Soak + {dice} pool", verb="soak", ticket=oldest.id, argument=str(dice))
+        Button(
+            label=f"{_word(hit)} + {dice} pool", verb="soak", ticket=oldest.id, argument=str(dice)
+        )
         for dice in sorted({(most + 1) // 2, most} - {0})
     ]
     if hit.kind == "melee" and left:

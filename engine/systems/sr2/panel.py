@@ -12,6 +12,7 @@ from engine.core.panels import (
     Pick,
     dial,
     pool_dial,
+    word_for,
 )
 from engine.core.text import dotted
 from engine.kit import common_actions
@@ -189,3 +190,12 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
             if simple and weapon != fighter.held and weapon.name not in fighter.dropped
         ),
     ]
+
+
+def attack_word(fight: Fight, fighter: Fighter, command: Attack) -> str:
+    weapon = fighter.weapon(command.weapon)
+    return word_for(melee=weapon.melee, thrown=weapon.skill == "throwing weapons")
+
+
+def aid_methods(patient: Fighter) -> tuple[str, ...]:
+    return ("first aid",) if patient.sheet.person and not patient.sheet.force else ()

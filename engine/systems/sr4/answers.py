@@ -86,7 +86,8 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
         )
         for b in coming[:_LISTED]
     ]
-    buttons = [Button(label="Soak", verb="soak", ticket=oldest.id, primary=True)]
+    word = "Defend" if defends and blast.melee else "Soak"
+    buttons = [Button(label=word, verb="soak", ticket=oldest.id, primary=True)]
     if known:
         defence = size(blows.defence_terms(fight, victim, blast))
         soak = size(blows.soak_terms(victim, blast))
@@ -98,7 +99,7 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
             )
         )
     if blows.can_dodge(fight, victim, blast) and not victim.stance.full_defence:
-        lines.append("Soak defends as usual. Full defence adds Dodge, and costs an action.")
+        lines.append(f"{word} is your usual answer. Full defence adds Dodge, and costs an action.")
         buttons.append(
             Button(label="Full defence", verb="choose", ticket=oldest.id, argument="full defence")
         )

@@ -50,7 +50,7 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
         "A pass holds one action, at one target. There is no delaying.",
         "`/attack target`; add `rounds:3`, `range:medium` or `mods:cover, +2`.",
         "`pool:1` spends Edge before a roll; the menu or `/spend` does so after it.",
-        "When you are attacked, press Soak, or Full defence.",
+        "When you are attacked, press Soak (in melee, Defend) or Full defence.",
         "`/cast` casts a spell, and `/summon` calls a spirit. The drain is rolled for you.",
         "`/action` aims, reloads and more. `/contest` runs chases and grapples.",
     )
@@ -97,6 +97,9 @@ class Shadowrun4(TurnTakingGame[Fighter, Turn, Question, Rules]):
     dials = staticmethod(panel.dials)
     doable = staticmethod(panel.doable)
     in_hand = staticmethod(panel.in_hand)
+    attack_word = staticmethod(panel.attack_word)
+    aid_methods = staticmethod(panel.aid_methods)
+    turn_buttons = staticmethod(panel.turn_buttons)
     moves = staticmethod(tactics.moves)
     can_harm = staticmethod(tactics.can_harm)
     ways = staticmethod(odds.ways)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engine.core.cards import Choice
+from engine.core.cards import Button, Choice
 from engine.core.commands import Attack, Cast, Soak, Summon
 from engine.core.panels import (
     ATTACK,
@@ -14,6 +14,7 @@ from engine.core.panels import (
     Pick,
     dial,
     point_dial,
+    word_for,
 )
 from engine.core.text import dotted, plural, some_of
 from engine.kit import common_actions
@@ -166,3 +167,30 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
         *available(actions.ACTIONS, able),
         *common_actions.available(actions.ACTIONS, fight, fighter, lambda _: acts),
     ]
+
+
+def attack_word(fight: Fight, fighter: Fighter, command: Attack) -> str:
+    weapon = attack.weapons_named(fight, fighter, command.weapon)[0]
+    return word_for(melee=weapon.melee, thrown=weapon.skill == "throwing weapons")
+
+
+def aid_methods(patient: Fighter) -> tuple[str, ...]:
+    if not patient.person or patient.sheet.force:
+        return ()
+    return ("first aid",) if patient.status == "up" else ("stabilise", "first aid")
+
+
+def turn_buttons(fight: Fight, fighter: Fighter) -> list[Button]:
+    """Offer this pass's exchange of a contest, or to a driver who is in none, a chase."""
+    stance, turn = fighter.stance, fight.turn
+    if fighter.id not in turn.up or (stance.acted and not stance.free_action):
+        return []
+    button = Button(label="Start a chase", verb="contest", ticket=fight.moment)
+    contest = next((each for each in turn.contests if fighter.id in each.sides), None)
+    if contest is None:
+        followed = any(foe.stance.driving for foe in fight.foes(fighter.side, fight.view()))
+        return [button.but(argument=f"flee {fighter.id}")] if stance.driving and followed else []
+    if contest.rolled_in == (turn.number, turn.initiative_pass):
+        return []
+    label = f"Roll the {contest.what.split()[-1]}"
+    return [button.but(label=label, argument=f"roll {fighter.id}", primary=True)]

@@ -1,0 +1,37 @@
+"""What a fighter who is up would do next, which decides a card's blue button."""
+
+from engine.core.commands import Attack
+from engine.core.encounter import AnyEncounter
+from engine.core.errors import RuleError
+from engine.core.fighters import Fighter
+from engine.core.game import AnyGame
+from engine.fight import last_attack, selection, steps
+
+__all__ = ["can_go_on_attacking", "has_attacked", "is_out_of_ammunition"]
+
+
+def can_go_on_attacking(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> bool:
+    """Tell whether the rules allow the last attack once more, or a first one, on a foe in sight."""
+    table, step = fight.view(), steps.dry_run(fight, fight.view(gm=True))
+    step.overrules = False
+    try:
+        if last_attack.at_hand(fight, fighter, table):
+            command = last_attack.again(game, fight, fighter, table)
+        elif foes := fight.foes(fighter.side, table):
+            command = Attack(actor=fighter.name, target=foes[0].name)
+        else:
+            return False
+        game.attack(step, selection.actors(game, step, fighter.name), command)
+    except RuleError:
+        return False
+    return True
+
+
+def has_attacked(fight: AnyEncounter, fighter: Fighter) -> bool:
+    """Tell whether the fighter has made an attack in the turn under way."""
+    return fighter.last_attack is not None and fighter.last_attack.number > fight.moment
+
+
+def is_out_of_ammunition(game: AnyGame, fighter: Fighter) -> bool:
+    ammo = game.summary(fighter).get("ammo")
+    return isinstance(ammo, dict) and ammo.get(game.in_hand(fighter)) == 0
