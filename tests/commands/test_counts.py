@@ -84,7 +84,8 @@ async def test_an_sr4_squad_makes_one_card(server):
 async def test_a_wrong_modifier_is_corrected_with_a_button_and_its_form(duel):
     await duel("dice: 5 5 1 1 1 1\nann: /attack target:Tank mods:cover")
     gm = duel.member("gm")
-    form = await gm.click(duel.channel.history()[-1], label="Fix")
+    await gm.click(duel.channel.history()[-1], label="More…")
+    form = await gm.click(duel.channel.history(viewer=gm)[-1], label="Fix")
     await duel("dice: 1 1 1 1 1")
     result = await duel.watch(gm.submit_modal(form, {"other": "+1"}))
     assert "**5 5** 1 1 1 1 → 2 successes" in result.public

@@ -49,7 +49,7 @@ async def test_the_gm_is_pinged_when_a_player_passes_to_an_npc(duel):
         ("bob: /pass", "not your turn"),
         ("bob: click Pass", "not your turn"),
         ("ann: /init end", "Only a GM"),
-        ("ann: click Details", "Only a GM"),
+        ("ann: click Details", "no button"),
         (f"ann: /roll what:{'9' * 5000}", "at most 4000"),
     ],
     ids=lambda value: value[:30],
@@ -81,7 +81,7 @@ async def test_buttons_survive_a_restart(duel):
 @pytest.mark.parametrize("label", ["Pass", "Soak"])
 async def test_a_second_press_has_no_effect(duel, label):
     await duel(HIT)
-    message = duel.channel.last_message
+    message = duel.channel.history()[-2 if label == "Pass" else -1]
     assert (await duel.press("ann", message, label)).ok
     state = await duel.state()
     again = await duel.press("gm", message, label)

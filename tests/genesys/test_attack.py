@@ -1,5 +1,7 @@
 import pytest
 
+from tests.more import reach
+
 SHOOT = "ann: /attack target:Thug"
 
 
@@ -201,4 +203,4 @@ def test_players_learn_no_soak_wounds_or_threshold_of_an_npc(t):
     seen = said.public + said.private + t.tracker + t.ask("ann", "log", None).private
     seen += t.ask("ann", "status", "Thug").private + t("gm: /pass").public
     assert [n for n in ("37", "83", "79", "24") if n in seen] == []
-    assert "61 - soak 37 = 24 wounds" in t.press("gm", said.button("Details")).private
+    assert "61 - soak 37 = 24 wounds" in t.press("gm", reach(said, "Details")).private

@@ -6,6 +6,7 @@ from engine.core.commands import Attack
 from engine.core.errors import RuleError
 from engine.services.ui import odds
 from engine.systems.mutant.body import location
+from tests.more import reach
 from tests.mutant.conftest import RIFLE
 
 SWORD = "weapon Sword"
@@ -201,7 +202,7 @@ def test_a_blow_does_not_take_the_range_of_a_shot(t):
 def test_a_hit_is_headed_by_what_got_through(t, armor, table, gm):
     said = t.duel(thug="av chest 3").round("attack Thug", f"2 19 15 3 {armor}")
     assert table in said.public
-    assert gm in t.press("gm", said.button("Details")).private
+    assert gm in t.press("gm", reach(said, "Details")).private
 
 
 @pytest.mark.parametrize("name", ["Kara", "Thug"])

@@ -4,6 +4,7 @@ from engine.render.messages import messages
 from engine.systems.mutant import weapon_text
 from engine.systems.mutant.sheet_text import STOCK, read
 from tests.discord_limits import check_message
+from tests.more import reach
 from tests.mutant.conftest import RIFLE
 
 
@@ -168,7 +169,7 @@ def test_the_report_shows_every_die_and_none_of_an_npcs_numbers(t):
     for shown in ("Guns 2 vs 12", "Avoid 19", "location 15", "1d6: 4", "armor 7", "Guns 20"):
         assert shown in said.public
     assert [n for n in ("77", "83", "82", "91") if n in said.public + t.tracker] == []
-    assert "AV 83" in t.press("gm", said.button("Details")).private
+    assert "AV 83" in t.press("gm", reach(said, "Details")).private
 
 
 @pytest.mark.stored

@@ -11,6 +11,7 @@ from bot.lock import only_bot
 from engine.core.errors import Stale
 from tests.formats.write import FOLDER
 from tests.harness import Table
+from tests.more import reach
 
 
 def test_it_replaces_a_crashed_database_and_retires_what_came_after(firefight, t, tmp_path):
@@ -30,7 +31,7 @@ def test_it_replaces_a_crashed_database_and_retires_what_came_after(firefight, t
         restored("gm: /attack as:Tank target:Razor", "6 6 6 6")
         for label in ("Soak", "Fix"):
             with pytest.raises(Stale):
-                restored.tap("gm", discarded, label)
+                restored.press("gm", reach(discarded, label))
 
 
 @pytest.mark.parametrize("content", [None, b"", b"no database at all, whatever its name says"])

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from engine.systems.sr2.dice import Test as SuccessTest
+from tests.more import reach
 
 AID = "ann: /heal target:Tank method:'first aid'"
 
@@ -72,7 +73,7 @@ def test_natural_healing_is_a_body_test_each_interval_and_a_level_a_success(t):
 def test_first_aid_goes_by_the_patients_natural_body(t, patient, tn):
     t.duel("biotech 1", patient)("gm: /damage target:Tank amount:M")
     said = t(AID, "2")
-    assert f"TN {tn} =" in t.press("gm", said.button("Details")).private
+    assert f"TN {tn} =" in t.press("gm", reach(said, "Details")).private
     assert "Body" not in said.public
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.systems.sr2.dice import Test as SuccessTest
+from tests.more import reach
 from tests.sr2.test_shooting import AK
 
 SHOOT = "ann: /attack target:Tank"
@@ -41,7 +42,7 @@ def test_ammunition(t, load, armor, tn, boxes, how):
         t("gm: /pass to:Razor")
     said = t(SHOOT + f" mods:{load}" * (how == "mods"), "4 1 1 1 1 1   1 2 2 2 2")
     assert t.boxes("Tank") == boxes
-    assert f"resists at TN {tn}" in t.press("gm", said.button("Details")).private
+    assert f"resists at TN {tn}" in t.press("gm", reach(said, "Details")).private
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_a_bow_reaches_by_strength_and_faces_impact(t):
     t.refused(f"{SHOOT} range:241", "240 m")
     said = t(f"{SHOOT} range:40", "5 4   1 2 2 2 2")
     assert ("TN 5 = medium (40 m) 5\n" in said.public, t.boxes("Tank")) == (True, (3, 0))
-    assert "resists at TN 4" in t.press("gm", said.button("Details")).private
+    assert "resists at TN 4" in t.press("gm", reach(said, "Details")).private
 
 
 @pytest.mark.parametrize(

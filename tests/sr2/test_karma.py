@@ -1,5 +1,7 @@
 import pytest
 
+from tests.more import reach
+
 SHOOT = "ann: /attack target:Tank"
 
 
@@ -106,7 +108,7 @@ def sleep_on_a_mixed_crowd(t, dice):
 def test_an_area_spell_counts_its_successes_against_each_target(t):
     said = sleep_on_a_mixed_crowd(t, "4 4 3   1 2 2   2 2")
     assert "Against Tank: 3 successes\nAgainst Cop: 0 successes\n" in said.public
-    assert "Cop: 0 successes · TN 5 = Willpower 5" in t.press("gm", said.button("Details")).private
+    assert "Cop: 0 successes · TN 5 = Willpower 5" in t.press("gm", reach(said, "Details")).private
     assert "reroll spell" not in said.offered
     t.refused("ann: /spend what:reroll", "succeeded against any target")
     assert t.boxes("Tank") == (0, 10)

@@ -3,6 +3,7 @@ import pytest
 from engine.core.fighters import View
 from engine.systems.sr2 import odds
 from engine.systems.sr2.switches import Rules
+from tests.more import reach
 
 MAGE = "willpower 4, magic 6, sorcery 3, spell Power Dart 4, spell Manaball 8, spell Heal 4"
 
@@ -18,7 +19,7 @@ def test_a_power_dart(t):
     said = cast(
         t, "spell:'Power Dart' target:Tank pool:6", "1 3 4 5 5 6 6 6 6 6   2 2 3 5 6   6 6 1 1"
     )
-    details = t.press("gm", said.button("Details")).private
+    details = t.press("gm", reach(said, "Details")).private
     assert ("TN 6" in details, "5 successes" in details, "resists at TN 4" in details) == (
         True,
     ) * 3

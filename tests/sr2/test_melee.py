@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.more import reach
+
 STRIKE = "ann: /attack target:Tank"
 
 
@@ -69,7 +71,7 @@ def test_each_further_target_is_two_harder_in_one_complex_action(t):
 @pytest.mark.stored
 def test_impact_armor_counts_and_half_of_it_against_shock(t, weapon, tn):
     said = brawl(t, f"weapon {weapon}", "armor 9/5")(STRIKE, "5 1 1 1   1 1 2   1 2 2 2 2")
-    assert f"resists at TN {tn}" in t.press("gm", said.button("Details")).private
+    assert f"resists at TN {tn}" in t.press("gm", reach(said, "Details")).private
 
 
 @pytest.mark.stored

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.core.commands import Soak
+from tests.more import reach
 
 
 def hit_razor(t, successes=3):
@@ -15,7 +16,7 @@ def test_9m_against_body_5_and_ballistic_4_is_resisted_at_5(t):
     said = t("ann: /attack target:Tank", "4 4 4 4 1 1  5 5 4 4 4")
     assert "Serious wound" in said.public
     assert (
-        "TN 5 = Power 9, armor -4" in t.ask("gm", "details", said.button("Details").ticket).private
+        "TN 5 = Power 9, armor -4" in t.ask("gm", "details", reach(said, "Details").ticket).private
     )
     assert t.boxes("Tank") == (6, 0)
 

@@ -6,6 +6,7 @@ from engine.core.commands import Fix, Forecast
 from engine.core.errors import RuleError
 from engine.systems import GAMES
 from tests.harness import Said
+from tests.more import reach
 from tests.table.test_properties import without_ids
 
 EVERY_GAME = pytest.mark.parametrize("system", [game.key for game in GAMES])
@@ -135,7 +136,7 @@ def test_fix_changes_an_automatic_attack_with_the_same_dice(t):
     t.dice.queue.extend([4] * 8)
     said = t("gm: /auto")
     assert t.state["waiting"] == ["Razor"]
-    t.run("gm", Fix(entry=said.button("Fix").ticket, answers={"who": "Tank", "other": "+1"}))
+    t.run("gm", Fix(entry=reach(said, "Fix").ticket, answers={"who": "Tank", "other": "+1"}))
     assert t.state["waiting"] == []
 
 

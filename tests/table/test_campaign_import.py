@@ -15,6 +15,7 @@ from engine.render import exports
 from engine.store.restoring import Builder
 from engine.systems import presets
 from tests.harness import Said, Table
+from tests.more import every_button, reach
 from tests.table.random_play import Play
 
 RELEASED = Path(__file__).parents[1] / "formats" / "campaign-export-1.jsonl.gz"
@@ -68,8 +69,8 @@ def test_all_comes_back_on_another_bot(t, other, system):
     for _ in range(80):
         with contextlib.suppress(RuleError):
             said = t.run(*play.next())
-            if "Fix" in said.labels:
-                t.run("gm", commands.Fix(entry=said.button("Fix").ticket, answers={"other": "+1"}))
+            if "Fix" in every_button(said):
+                t.run("gm", commands.Fix(entry=reach(said, "Fix").ticket, answers={"other": "+1"}))
     untouched = rows_of_the_bystander(other)
     assert "is restored" in restore(other, parts(t)).public
     other.restart()

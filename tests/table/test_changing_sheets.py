@@ -4,6 +4,7 @@ import pytest
 
 from engine.core.errors import RuleError
 from engine.systems import game_of
+from tests.more import reach
 
 WORSE = {"sr2": "+3", "sr4": "-3", "genesys": "(3 setback)"}
 
@@ -22,7 +23,7 @@ def test_fix_does_not_play_an_old_step_by_a_newer_compendium(t):
     shot = t("ann: /attack target:Tank")
     t('gm: /compendium add entry:"modifier cover +9"')
     with pytest.raises(RuleError, match="past a change to the compendium"):
-        t.press("gm", shot.button("Fix"))
+        t.press("gm", reach(shot, "Fix"))
 
 
 def test_a_second_entry_shares_the_kind_of_the_first(t):

@@ -9,6 +9,7 @@ from engine.core.errors import RuleError
 from engine.core.fighters import View
 from engine.systems import game_of
 from tests.harness import Said
+from tests.more import reach
 
 GAMES = ("sr2", "sr4", "genesys", "mutant")
 WEAPON = {
@@ -185,7 +186,7 @@ def test_orders_by_post_take_a_named_modifier(t):
 def test_fix_takes_a_named_modifier(t):
     fight(t, "sr4", "modifier gale -3")
     said = t("gm: /attack as:Foe target:Ann")
-    form = t.press("gm", said.button("Fix")).reply.form
+    form = t.press("gm", reach(said, "Fix")).reply.form
     fixed = t.run("gm", Fix(entry=form.ticket, answers={"mods": "gale"}))
     assert "gale" in fixed.public
 

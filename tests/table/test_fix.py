@@ -4,13 +4,14 @@ import pytest
 
 from engine.core.commands import Fix
 from engine.core.errors import NotAllowed, RuleError, Stale
+from tests.more import reach
 
 SHOT = "6 5 5 4 4 1"
 
 
 def fix(t, said, dice="", **answers):
     """Just these new faces may be rolled."""
-    form = t.tap("gm", said, "Fix").reply.form
+    form = t.press("gm", reach(said, "Fix")).reply.form
     assert answers.keys() <= {each.name for each in form.inputs}
     t.dice.queue.extend([*map(int, dice.split()), 1])
     fixed = t.run("gm", Fix(entry=form.ticket, answers=answers))
@@ -23,7 +24,9 @@ def test_the_same_faces_meet_a_new_target_number(t):
     """TN 6 gives one success and a Moderate wound; TN 4 gives five, and Deadly."""
     t.duel()("gm: /init add name:Cop")
     said = t("ann: /attack target:Tank mods:'target running'", f"{SHOT} 2 2 2 2 2")
-    [chosen] = [o for o in t.tap("gm", said, "Fix").reply.form.inputs[0].options if o.chosen]
+    [chosen] = [
+        o for o in t.press("gm", reach(said, "Fix")).reply.form.inputs[0].options if o.chosen
+    ]
     assert (chosen.value, t.boxes("Tank")) == ("target running", (3, 0))
     fixed = fix(t, said)
     assert "6 5 5 4 4 1 → 5 successes" in fixed.public
@@ -125,15 +128,15 @@ def test_a_plain_roll(t):
 
 def test_details_give_the_options_and_every_face(t):
     said = t.duel()("ann: /attack target:Tank mods:+2", f"{SHOT} 2 3 2 2 2")
-    told = t.tap("gm", said, "Details").private
+    told = t.press("gm", reach(said, "Details")).private
     assert all(words in told for words in ("mods: +2", f"d6: {SHOT}", "d6: 2 3 2 2 2"))
 
 
 def test_refusals(t):
     said = t.duel()("ann: /attack target:Tank mods:+2", "1 1 1 1 1 2")
-    ticket = said.button("Fix").ticket
+    ticket = reach(said, "Fix").ticket
     with pytest.raises(NotAllowed):
-        t.tap("ann", said, "Fix")
+        t.press("ann", reach(said, "Fix"))
     with pytest.raises(NotAllowed):
         t.run("ann", Fix(entry=ticket, answers={}))
     for other, words in (("+2", "nothing was changed"), ("nonsense", "no modifier")):
@@ -141,10 +144,10 @@ def test_refusals(t):
             t.run("gm", Fix(entry=ticket, answers={"other": other}))
     t("bob: /init join")
     with pytest.raises(RuleError, match="past `/init join`"):
-        t.tap("gm", said, "Fix")
+        t.press("gm", reach(said, "Fix"))
     t("gm: /undo steps:2")
     with pytest.raises(Stale, match="undone"):
-        t.tap("gm", said, "Fix")
+        t.press("gm", reach(said, "Fix"))
 
 
 def test_an_old_result_is_out_of_reach(t):
@@ -152,7 +155,7 @@ def test_an_old_result_is_out_of_reach(t):
     for _ in range(12):
         t("gm: /pass")
     with pytest.raises(Stale, match="steps old"):
-        t.tap("gm", said, "Fix")
+        t.press("gm", reach(said, "Fix"))
 
 
 def test_an_answer_stays_with_its_hit_when_an_earlier_shot_now_lands(t):
@@ -164,7 +167,7 @@ def test_an_answer_stays_with_its_hit_when_an_earlier_shot_now_lands(t):
     assert (t.boxes("Razor"), t.of("Razor")["combat_pool"]) == ((0, 0), 4)
     assert [decision.payload.successes for decision in t.fight.decisions] == [4]
     assert "Soak" in fixed.labels
-    assert "since been fixed" in t.tap("gm", first, "Details").private
+    assert "since been fixed" in t.press("gm", reach(first, "Details")).private
 
 
 @pytest.mark.parametrize("together", [False, True])

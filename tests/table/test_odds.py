@@ -113,7 +113,8 @@ def test_what_each_pool_die_buys_by_hand(t):
     t("gm: /attack as:B target:A", "4")
     ways = game_of("sr2").ways(t.fight, t.fight.decisions[0], view(t, "ann"))
     assert [way.outcomes.get("No damage", 0) for way in ways] == [0, 0, F(1, 36)]
-    assert "2 pool dice\nNo\xa0damage\xa03%" in asked(t, "ann", Attack()).private
+    every = t.tap("ann", asked(t, "ann", Attack()), "All the odds").private
+    assert "2 pool dice\n`▎" + "\xa0" * 7 + "` No damage 3%" in every
 
 
 def played(fight, command, trials=TRIALS):
@@ -306,4 +307,6 @@ def test_the_largest_pool_holds_no_other_channel_up(t, monkeypatch):
         return Said(await asking)
 
     monkeypatch.setattr(odds, "of_roll", waiting)
-    assert "Win 48% · Tie 4%" in t.wait(both()).private, "a tie is C(400, 200) / 2^400"
+    said = t.wait(both())
+    assert "Win 48%" in said.private
+    assert "Tie 4%" in t.tap("gm", said, "All the odds").private, "a tie is C(400, 200) / 2^400"

@@ -2,16 +2,17 @@
 
 import pytest
 
+from engine.core.commands import Attack
 from engine.core.errors import RuleError
 from engine.fight import outcome
 from engine.render.messages import messages
 from engine.systems import game_of
-from tests.harness import Table
+from tests.harness import Said, Table
 from tests.table.random_play import SEEDS, Play
 
 STEPS = 150
+MISS = "2 2 2 2 2 2"
 GMS = {"Details", "Fix", "Auto", "Resolve all", "End the fight"}
-ANSWERS = {"soak", "soakall", "choose", "ways"}
 NAMES = {2: "ann", 3: "bob"}
 
 
@@ -45,13 +46,14 @@ def check(t, said):
     game = game_of(fight.system)
     up = [f for f in game.up(fight) if f.status == "up" and not f.hidden]
     for card in (*said.reply.public, *said.reply.private, *t.pinned.reply.public):
-        assert len(card.buttons) <= 6 and len(blue(card)) <= 1, card
+        assert len(card.buttons) <= 6, card
+        assert len(blue(card)) <= 1, card
     for message in messages(said.reply.public):
         buttons = [button for row in message.rows for button in row]
         labels, first = [b.label for b in buttons], [b for b in buttons if b.primary]
         assert len(buttons) <= 6, labels
         if any(map(is_an_answer, buttons)):
-            assert len(first) == 1 and is_an_answer(first[0]), labels
+            assert [is_an_answer(b) for b in first] == [True], labels
             assert all(is_an_answer(b) or b.label == "More…" for b in buttons), labels
         elif "Pass" in labels:
             assert len(first) == 1, labels
@@ -84,3 +86,76 @@ def test_in_random_play(t, system, seed):
             if n % 3 == 0:
                 press_the_blue_button(t, said)
     assert checked > 10
+
+
+def test_a_hit_arrives_in_a_message_of_its_own(t):
+    t.duel("combat pool 6")("ann: /pass")
+    said = t("gm: /attack as:Tank target:Razor", "6 6 1 1")
+    assert laid(said)[-1] == ["Soak", "Soak + 3 pool", "Soak + 6 pool", "More…"]
+
+
+def test_the_gm_finds_details_and_fix_under_a_players_more(t):
+    said = t.duel()("ann: /attack target:Tank", MISS)
+    assert laid(said) == [["Attack again", "Attack", "Pass", "More…"]]
+    assert t.tap("ann", said, "More…").labels == ["Attack", "Roll…"]
+    more = t.tap("gm", said, "More…")
+    assert more.labels == ["Attack", "Roll…", "Details", "Fix"]
+    t("gm: /init end")
+    assert "Razor shoots Tank" in t.tap("gm", t.tap("gm", said, "More…"), "Details").private
+
+
+def test_a_single_shot_gun_that_has_fired_leaves_pass(t):
+    said = t.duel("weapon Ruger Super Warhawk")("ann: /attack target:Tank", MISS)
+    assert (said.labels, blue(said.reply.public[-1])) == (["Attack", "Pass", "More…"], ["Pass"])
+
+
+def test_an_empty_gun_leaves_reload(t):
+    said = t.duel("weapon Zip (6L, SA, light pistol, ammo 1)")("ann: /attack target:Tank", MISS)
+    assert blue(said.reply.public[-1]) == ["Reload"]
+    t.tap("ann", said, "Reload")
+    assert t.of("Razor")["ammo"] == {"Zip": 1}
+
+
+def test_nobody_is_told_to_attack_when_no_foe_stands(t):
+    t.duel()("gm: /damage target:Tank amount:10")
+    assert blue(t("ann: /pass").reply.public[-1]) == ["Pass"]
+
+
+def test_an_npc_who_has_yet_to_act_is_not_told_to_pass(t):
+    t.duel()("ann: /pass")
+    t("ann: /pass")
+    t("gm: /pass to:Tank")
+    t("gm: /damage target:Razor amount:6L resist:true")
+    assert blue(t("gm: /soak").reply.public[-1]) == ["Attack Razor"]
+
+
+@pytest.mark.parametrize(
+    ("system", "weapon", "label"),
+    [
+        ("sr2", "Katana", "Strike"),
+        ("sr2", "Throwing knife", "Throw"),
+        ("sr4", "Katana", "Strike"),
+        ("sr4", "Ares Predator IV", "Fire"),
+        ("genesys", "Sword", "Strike"),
+        ("mutant", "Blade (1d6, melee)", "Strike"),
+    ],
+)
+def test_the_panels_button_fits_the_weapon(t, system, weapon, label):
+    t(f"gm: /init start system:{system}")
+    if system == "mutant":
+        t("gm: /campaign rules rule:resolve value:live")
+    t(f"gm: /init add name:Duellist stats:'weapon {weapon}' side:ally")
+    t(f"gm: /init add name:Foe stats:'weapon {weapon}'")
+    t("gm: /init roll")
+    panel = Said(t.wait(t.engine.taps.attack(t.call("gm"), Attack(actor="Duellist"))))
+    assert blue(panel.reply.private[0]) == [label]
+
+
+def test_a_parry_is_asked_apart_from_the_attackers_buttons(t):
+    t("gm: /init start system:genesys")
+    t("ann: /init join character:Kara stats:'Parry 2, wounds 30, weapon Sword'")
+    t("gm: /init add name:Thug stats:'rival, brawn 5, melee 5, weapon Sword'")
+    t("gm: /init roll")
+    said = t("gm: /attack as:Thug target:Kara", "4 4 4 4 4 1 1 1")
+    assert laid(said)[-1] == ["Parry", "More…"]
+    assert "When hit from now on" in t.press("ann", said.reply.public[-1].buttons[-1]).private

@@ -9,6 +9,7 @@ from engine.core.commands import Attack, Fix
 from engine.core.errors import RuleError, Stale
 from engine.systems import game_of
 from tests.harness import USERS
+from tests.more import reach
 
 GAMES = ("sr2", "sr4", "genesys", "mutant")
 SHADOWRUNS = ("sr2", "sr4")
@@ -99,7 +100,7 @@ def test_fix_plays_a_buff_and_a_gift_again(t):
     shot = t("ann: /attack target:Tank", "1 2 2 2 2 2")
     t("ann: /effect add name:Ward modifier:'body +2'")
     t("ann: /give what:Relic to:Tank")
-    t.run("gm", Fix(entry=shot.button("Fix").ticket, answers={"other": "+1"}))
+    t.run("gm", Fix(entry=reach(shot, "Fix").ticket, answers={"other": "+1"}))
     assert (named(t, "Razor").sheet.body, weapons(t, "Tank")[-1]) == (5, "Relic")
 
 

@@ -18,6 +18,7 @@ from engine.services.ui import replies
 from engine.systems import presets
 from tests.discord_limits import check_message
 from tests.harness import Said, Table, text
+from tests.more import every_button, reach
 from tests.table.random_play import SECRET, SEEDS, Play
 
 STEPS = 300
@@ -181,11 +182,11 @@ def test_a_fix_and_its_reverse_leave_the_fight_as_it_was(t, system, seed):
             break
         who = play.random.sample([f.name for f in t.fight.fighters.values()], 2)
         reply = attempt(t, "gm", commands.Attack(actor=who[0], target=who[1]))
-        if isinstance(reply, RuleError) or "Fix" not in Said(reply).labels:
+        if isinstance(reply, RuleError) or "Fix" not in every_button(Said(reply)):
             continue
         for _ in range(play.random.randrange(5)):
             attempt(t, *play.next())
-        state, entry = t.state, Said(reply).button("Fix").ticket
+        state, entry = t.state, reach(Said(reply), "Fix").ticket
         there = commands.Fix(entry=entry, answers={"other": play.random.choice(["+2", "-2"])})
         if not isinstance(attempt(t, "gm", there), RuleError):
             t.run("gm", commands.Fix(entry=entry, answers={}))

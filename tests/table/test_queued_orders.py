@@ -8,6 +8,7 @@ from engine.core.commands import Fix
 from engine.core.errors import RuleError
 from engine.systems import GAMES, game_of
 from tests.harness import USERS, Said
+from tests.more import reach
 from tests.table.test_properties import without_ids
 
 TURN_BY_TURN = pytest.mark.parametrize("system", ["sr2", "sr4", "genesys", "mutant"])
@@ -172,7 +173,7 @@ def test_fix_works_a_queued_attack_out_anew(waiting):
     t.dice.queue.extend([4] * 6 + [1] * 5)
     said = t("gm: /pass")
     assert t.boxes("Tank") == (10, 0)
-    t.run("gm", Fix(entry=said.button("Fix").ticket, answers={"who": "Razor", "other": "+1"}))
+    t.run("gm", Fix(entry=reach(said, "Fix").ticket, answers={"who": "Razor", "other": "+1"}))
     assert (t.boxes("Tank"), rounds_left(t)) == ((0, 0), 14)
 
 

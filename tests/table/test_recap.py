@@ -10,6 +10,7 @@ from engine.core.errors import RuleError
 from engine.store import log
 from engine.systems import presets
 from tests.harness import Table
+from tests.more import every_button, reach
 from tests.table.random_play import SEEDS, Play
 
 
@@ -28,7 +29,7 @@ def fates(t, who="ann"):
 
 
 def fix(t, said, **answers):
-    return t.run("gm", commands.Fix(entry=said.button("Fix").ticket, answers=answers))
+    return t.run("gm", commands.Fix(entry=reach(said, "Fix").ticket, answers=answers))
 
 
 @pytest.fixture
@@ -192,7 +193,7 @@ def test_the_recap_agrees_with_the_monitors(tmp_path, system, seed):
             said = t.run("gm", command := pick([*moves, commands.Undo()][: len(moves) + seed % 2]))
         except RuleError:
             continue
-        fixable += [said.button("Fix").ticket] if "Fix" in said.labels else []
+        fixable += [reach(said, "Fix").ticket] if "Fix" in every_button(said) else []
         reworked += isinstance(command, commands.Spend | commands.Fix)
         taken, last = Counter(), {}
         for trace in t.wait(log.traces(t.engine._database.reads, t.fight.id)):

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.core.errors import NotAllowed, UnknownName
+from tests.more import reach
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def test_a_player_learns_an_npcs_successes_and_health_but_no_numbers(t):
 
 
 def test_details_are_for_gms(t):
-    ticket = t("ann: /attack target:Tank", "5 1 1 1 1 1  2 2 1 1 1").button("Details").ticket
+    ticket = reach(t("ann: /attack target:Tank", "5 1 1 1 1 1  2 2 1 1 1"), "Details").ticket
     assert "2 2 1 1 1" in t.ask("gm", "details", ticket).private
     with pytest.raises(NotAllowed):
         t.ask("ann", "details", ticket)

@@ -226,7 +226,7 @@ class TestBeingHit:
         return t(f"gm: /attack as:Tank target:Razor times:{times}", "6 6 1 1 " * times)
 
     def test_any_number_of_pool_dice_is_a_pick(self, t):
-        shown = t.tap("ann", self.hit(t.duel("combat pool 6")), "Odds and more")
+        shown = t.tap("ann", self.hit(t.duel("combat pool 6")), "More…")
         assert shown.public == ""
         t.tap("ann", shown, "2 pool dice")
         assert (t.state["waiting"], t.of("Razor")["combat_pool"]) == ([], 4)
@@ -235,7 +235,7 @@ class TestBeingHit:
 
     def test_the_choices_are_not_for_others(self, t):
         with pytest.raises(NotAllowed):
-            t.tap("bob", self.hit(t.duel()), "Odds and more")
+            t.tap("bob", self.hit(t.duel()), "More…")
 
     @pytest.mark.parametrize(
         ("answer", "left"), [("0", 6), ("2", 2), ("4", 0), ("half", 1), ("all", 0)]
@@ -248,7 +248,7 @@ class TestBeingHit:
         assert (t.state["waiting"], t.of("Razor")["combat_pool"]) == ([], left)
 
     def test_it_answers_what_waits_lasts_past_the_fight_and_can_be_ended(self, t):
-        shown = t.tap("ann", self.hit(t.duel()), "Odds and more")
+        shown = t.tap("ann", self.hit(t.duel()), "More…")
         t.tap("ann", shown, "Spend nothing")
         assert t.state["waiting"] == []
         for line in ("gm: /init end", "gm: /init start system:sr2", "ann: /init join"):

@@ -34,9 +34,9 @@ def every(odds: Odds) -> tuple[str, ...]:
     """Draw every chance, the likely range of the count, and each outcome."""
     counts = list(_counts(odds).items())
     steps = dict(counts[:: (len(counts) - 1) // _MOST_COUNTS + 1 or 1])
-    harm = outcomes(odds.outcomes)
+    first, harm = dict(list(odds.chances.items())[:1]), outcomes(odds.outcomes)
     return (
-        *_rows({**odds.chances, **steps}, stress=bool(odds.chances)),
+        *_rows({**first, **steps, **odds.chances}, stress=bool(odds.chances)),
         *(("🩸 What comes of it:", *harm) if harm else ()),
     )
 

@@ -99,7 +99,7 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
             )
         )
     if blows.can_dodge(fight, victim, blast) and not victim.stance.full_defence:
-        lines.append(f"{word} is your usual answer. Full defence adds Dodge, and costs an action.")
+        lines.append(f"{word} uses your usual defence. Full defence adds Dodge for an action.")
         buttons.append(
             Button(label="Full defence", verb="choose", ticket=oldest.id, argument="full defence")
         )
