@@ -49,16 +49,14 @@ def test_the_chase_is_the_blue_button_on_each_drivers_ping(road):
 def test_first_aid_is_offered_while_a_friend_is_hurt(t, system, skill, method):
     t(f"gm: /init start system:{system}")
     t(f"ann: /init join character:Doc stats:'{skill}'")
-    t("bob: /init join character:Razor")
+    t("bob: /init join character:Razor stats:'willpower 3'")
     turn = t("gm: /init roll")
     if system != "genesys":
         t("gm: /pass to:Doc")
     assert "First aid…" not in t.tap("ann", turn, "More…").labels
     t("gm: /damage target:Razor amount:3")
     whom = t.tap("ann", t.tap("ann", turn, "More…"), "First aid…")
-    t.dice.queue.extend(
-        [4 if system == "genesys" else 5] * 5 + [1 if system == "genesys" else 5] * 9
-    )
+    t.dice.queue.extend([4] * 5 + [1] * 9 if system == "genesys" else [6] * 6 + [5] * 9)
     t.tap("ann", whom, f"{method}: Razor")
     assert sum(t.of("Razor")["damage"].values()) < 3
     with pytest.raises(RuleError):
@@ -99,5 +97,5 @@ def test_odds_are_three_bars_and_the_rest_is_a_tap_away(t):
 
 
 def test_a_question_too_long_for_a_button_gets_all_its_odds_at_once(t):
-    said = odds(t.duel(), Roll(what="6", tn="4", mods=", ".join(["+1", "-1"] * 12)))
+    said = odds(t.duel(), Roll(what="6", tn="4", mods=", ".join(["+1", "-1"] * 10)))
     assert ("6+ successes 2%" in said.private, said.labels) == (True, [])

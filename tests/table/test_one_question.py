@@ -111,8 +111,10 @@ def test_a_single_shot_gun_that_has_fired_leaves_pass(t):
 
 def test_an_empty_gun_leaves_reload(t):
     said = t.duel("weapon Zip (6L, SA, light pistol, ammo 1)")("ann: /attack target:Tank", MISS)
-    assert blue(said.reply.public[-1]) == ["Reload"]
-    t.tap("ann", said, "Reload")
+    assert blue(said.reply.public[-1]) == ["Pass"], "a new clip takes two Simple Actions"
+    turn = t("gm: /pass to:Razor")
+    assert blue(turn.reply.public[-1]) == ["Reload"]
+    t.tap("ann", turn, "Reload")
     assert t.of("Razor")["ammo"] == {"Zip": 1}
 
 
@@ -123,8 +125,6 @@ def test_nobody_is_told_to_attack_when_no_foe_stands(t):
 
 def test_an_npc_who_has_yet_to_act_is_not_told_to_pass(t):
     t.duel()("ann: /pass")
-    t("ann: /pass")
-    t("gm: /pass to:Tank")
     t("gm: /damage target:Razor amount:6L resist:true")
     assert blue(t("gm: /soak").reply.public[-1]) == ["Attack Razor"]
 

@@ -4,6 +4,7 @@ import pytest
 
 from engine.services.ui.controls import CAST_BUTTON
 from engine.systems import GAMES
+from tests.more import reach
 
 every_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
 
@@ -26,7 +27,9 @@ def pick(t, said, value):
 @every_game
 def test_a_chosen_range_outlasts_a_change_of_target(t, game):
     fight(t, game.key)
-    panel = pick(t, pick(t, t.tap("ann", t.pinned, "Attack"), "range=medium"), "target=Right")
+    panel = pick(
+        t, pick(t, t.press("ann", reach(t.pinned, "Attack")), "range=medium"), "target=Right"
+    )
     assert "attacks Right" in panel.private
     assert "Range: medium" in panel.private
 
@@ -36,17 +39,17 @@ def test_the_range_of_another_target_is_announced(t, system):
     fight(t, system)
     t("gm: /init set who:Left field:stats value:'body 30, soak 30'")
     t("gm: /attack as:Ann target:Left range:medium")
-    panel = pick(t, t.tap("ann", t.pinned, "Attack"), "target=Right")
+    panel = pick(t, t.press("ann", reach(t.pinned, "Attack")), "target=Right")
     assert "Range changed too: medium → short" in panel.private
 
 
 def test_another_weapon_keeps_what_fits_and_names_the_rest(t):
     fight(t, "sr2", "firearms 6, armed combat 6, weapon Ares Predator, weapon Katana")
-    panel = pick(t, t.tap("ann", t.pinned, "Attack"), "pool=2 pool")
+    panel = pick(t, t.press("ann", reach(t.pinned, "Attack")), "pool=2 pool")
     mods = next(menu for menu in panel.menus if menu.many)
     panel = pick(t, t.press("ann", mods, "partial cover\nmist"), "weapon=Katana")
     assert "Modifiers changed too: partial cover, mist → mist" in panel.private
-    assert "Fire + 2 pool" in panel.labels
+    assert "Strike + 2 pool" in panel.labels
 
 
 @pytest.mark.parametrize("first", ["Heal", "Mana Bolt"])

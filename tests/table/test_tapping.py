@@ -43,7 +43,7 @@ class TestThePanel:
     def test_it_can_fire_without_odds_that_come_too_late(self, t, monkeypatch):
         monkeypatch.setattr("engine.services.taps.ODDS_PATIENCE", 0)
         shown = panel(t.duel())
-        assert "`/odds` gives them" in shown.private
+        assert "All the odds gives them" in shown.private
         assert "Razor shoots Tank" in t.tap("ann", shown, "Fire").public
 
     def test_fire_works_once(self, t):
@@ -78,7 +78,7 @@ class TestThePanel:
     def test_a_blade_drops_what_was_set_for_a_gun(self, t):
         shown = panel(t.duel(SAMURAI), range="long", mods="target running")
         shown = t.tap("ann", shown, "Katana")
-        assert "Razor strikes at Tank" in t.tap("ann", shown, "Fire").public
+        assert "Razor strikes at Tank" in t.tap("ann", shown, "Strike").public
 
     def test_twice_is_offered_while_two_shots_are_left(self, t):
         t.duel()
@@ -163,7 +163,7 @@ class TestTheTurn:
         turn = t.duel()("gm: /pass to:Razor")
         assert {"aim>", "drop prone>"} <= set(turn.offered)
         assert not {"reload>", "stand up>"} & set(turn.offered)
-        listed = t.tap("ann", t.tap("ann", turn, "Drop prone"), "Actions")
+        listed = t.tap("ann", t.tap("ann", turn, "Drop prone"), "More…")
         assert "stand up>" in listed.offered
 
     def test_a_pick_works_once_and_leaves_the_others(self, t):
@@ -171,7 +171,7 @@ class TestTheTurn:
         aimed = t.tap("ann", turn, "Aim")
         with pytest.raises(Stale):
             t.tap("ann", turn, "Aim")
-        t.tap("ann", t.tap("ann", aimed, "Actions"), "Aim")
+        t.tap("ann", t.tap("ann", aimed, "More…"), "Aim")
         assert "prone" in t.tap("ann", turn, "Drop prone").public
 
     def test_a_turn_that_rests_on_the_fallen_says_so(self, t):
@@ -191,9 +191,9 @@ class TestTheTurn:
 
     def test_an_npcs_turn_shows_nothing_of_its_sheet(self, t):
         turn = t.duel(tank="magic 6, spell Mana Bolt 5, weapon Katana")("ann: /pass")
-        assert turn.labels == ["Attack Razor", "Attack", "Actions", "Auto", "Pass"]
+        assert turn.labels == ["Attack Razor", "Attack", "Auto", "Pass", "More…"]
         assert turn.menus == []
-        assert "Cast" in t.tap("gm", turn, "Actions").labels
+        assert "Cast" in t.tap("gm", turn, "More…").labels
 
     @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.key)
     def test_whatever_is_offered_is_accepted(self, t, game):
@@ -226,7 +226,7 @@ class TestBeingHit:
         return t(f"gm: /attack as:Tank target:Razor times:{times}", "6 6 1 1 " * times)
 
     def test_any_number_of_pool_dice_is_a_pick(self, t):
-        shown = t.tap("ann", self.hit(t.duel("combat pool 6")), "More…")
+        shown = t.press("ann", self.hit(t.duel("combat pool 6")).reply.public[-1].buttons[-1])
         assert shown.public == ""
         t.tap("ann", shown, "2 pool dice")
         assert (t.state["waiting"], t.of("Razor")["combat_pool"]) == ([], 4)
@@ -235,7 +235,7 @@ class TestBeingHit:
 
     def test_the_choices_are_not_for_others(self, t):
         with pytest.raises(NotAllowed):
-            t.tap("bob", self.hit(t.duel()), "More…")
+            t.press("bob", self.hit(t.duel()).reply.public[-1].buttons[-1])
 
     @pytest.mark.parametrize(
         ("answer", "left"), [("0", 6), ("2", 2), ("4", 0), ("half", 1), ("all", 0)]
@@ -248,7 +248,7 @@ class TestBeingHit:
         assert (t.state["waiting"], t.of("Razor")["combat_pool"]) == ([], left)
 
     def test_it_answers_what_waits_lasts_past_the_fight_and_can_be_ended(self, t):
-        shown = t.tap("ann", self.hit(t.duel()), "More…")
+        shown = t.press("ann", self.hit(t.duel()).reply.public[-1].buttons[-1])
         t.tap("ann", shown, "Spend nothing")
         assert t.state["waiting"] == []
         for line in ("gm: /init end", "gm: /init start system:sr2", "ann: /init join"):

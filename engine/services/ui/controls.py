@@ -111,8 +111,7 @@ def _first_things(game: AnyGame, fight: AnyEncounter, up: Sequence[Fighter]) -> 
     if game.standing_answers and (hits := fight.waiting_for(fighter.id)):
         return [Button(label="Answer the hit", verb="ways", ticket=hits[0].id, primary=True)]
     found += game.turn_buttons(fight, fighter)
-    empty = not fighter.npc and next_step.is_out_of_ammunition(game, fighter)
-    if empty and any(each.name == "reload" for each in game.doable(fight, fighter)):
+    if not fighter.npc and next_step.should_reload(game, fight, fighter):
         reload = Button(label="Reload", verb="do", ticket=fight.counter, argument="reload>")
         found.append(reload.but(primary=True))
     return found
@@ -184,4 +183,4 @@ def on_the_tracker(game: AnyGame, fight: AnyEncounter, card: Card) -> Card:
     answer = [Button(label="Answer a hit", verb="ways", ticket=0, primary=True)] if hit else []
     usual = (ATTACK_BUTTON, pass_button(fight), NUDGE, JOIN, MINE, SCREEN)
     card = card.but(buttons=(*card.buttons, *answer, *usual))
-    return folding.fitted(card, first=("Join", "Attack") if game.by_post(fight) else ())
+    return folding.fitted(card, first=("Nudge", "Attack"))

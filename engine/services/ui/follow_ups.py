@@ -15,6 +15,7 @@ from engine.core.commands import (
     RollContest,
     Soak,
     Spend,
+    StartContest,
     Summon,
     Undo,
 )
@@ -31,7 +32,21 @@ _ENDINGS: dict[str, tuple[str, Tone]] = {
     "lost": ("☠️ The players lose: none of their side is standing", "harm"),
     "drawn": ("Nobody is left standing", "harm"),
 }
-IN_A_TURN = (Act, Attack, Auto, Cast, Declare, Fix, Heal, RollContest, Soak, Spend, Summon, Undo)
+IN_A_TURN = (
+    Act,
+    Attack,
+    Auto,
+    Cast,
+    Declare,
+    Fix,
+    Heal,
+    RollContest,
+    Soak,
+    Spend,
+    StartContest,
+    Summon,
+    Undo,
+)
 
 
 def follow(

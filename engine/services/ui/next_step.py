@@ -1,19 +1,19 @@
 """What a fighter who is up would do next, which decides a card's blue button."""
 
-from engine.core.commands import Attack
+from engine.core.commands import Act, Attack
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
+from engine.core.step import AnyStep
 from engine.fight import last_attack, selection, steps
 
-__all__ = ["can_go_on_attacking", "has_attacked", "is_out_of_ammunition"]
+__all__ = ["can_go_on_attacking", "has_attacked", "should_reload"]
 
 
 def can_go_on_attacking(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> bool:
     """Tell whether the rules allow the last attack once more, or a first one, on a foe in sight."""
-    table, step = fight.view(), steps.dry_run(fight, fight.view(gm=True))
-    step.overrules = False
+    table, step = fight.view(), _within_the_limits(fight)
     try:
         if last_attack.at_hand(fight, fighter, table):
             command = last_attack.again(game, fight, fighter, table)
@@ -32,6 +32,19 @@ def has_attacked(fight: AnyEncounter, fighter: Fighter) -> bool:
     return fighter.last_attack is not None and fighter.last_attack.number > fight.moment
 
 
-def is_out_of_ammunition(game: AnyGame, fighter: Fighter) -> bool:
+def should_reload(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> bool:
+    """Tell whether the gun in hand is empty, and there is time to reload it."""
     ammo = game.summary(fighter).get("ammo")
-    return isinstance(ammo, dict) and ammo.get(game.in_hand(fighter)) == 0
+    if not isinstance(ammo, dict) or ammo.get(game.in_hand(fighter)) != 0:
+        return False
+    try:
+        game.act(_within_the_limits(fight), fighter, Act(name="reload"))
+    except RuleError:
+        return False
+    return True
+
+
+def _within_the_limits(fight: AnyEncounter) -> AnyStep:
+    step = steps.dry_run(fight, fight.view(gm=True))
+    step.overrules = False
+    return step

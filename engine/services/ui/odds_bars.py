@@ -1,5 +1,6 @@
 """Choosing which chances to show, and drawing them as bars."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from engine.core.bars import bar
@@ -24,7 +25,7 @@ def few(odds: Odds) -> tuple[str, ...]:
     leading = [(name, odds.chances[name]) for name in odds.leading if name in odds.chances]
     counts = [each for each in _counts(odds).items() if each[1] not in dict(first).values()]
     aims = (_LIKELY, _LUCKY) if first else (Fraction(9, 10), Fraction(1, 2), Fraction(1, 10))
-    near = [min(counts, key=lambda each: abs(each[1] - aim)) for aim in aims if counts]
+    near = _nearest(dict(counts), aims)
     others = [each for each in odds.chances.items() if not _drops(each[0])]
     shown = list(dict([*first, *leading, *near, *others]).items())[:_FEW]
     return _rows(dict(shown) | drops, stress=bool(first))
@@ -63,6 +64,14 @@ def _rows(chances: Chances, *, stress: bool = False) -> tuple[str, ...]:
             f"`{drawn.replace(' ', _NO_BREAK)}` {bold(words) if stress and not rows else words}"
         )
     return tuple(rows)
+
+
+def _nearest(counts: Chances, aims: Sequence[Fraction]) -> list[tuple[str, Fraction]]:
+    """Pick for each aim the count whose chance is closest to it, and no count twice."""
+    left = dict(counts)
+    for aim in aims[: len(left)]:
+        del left[min((abs(chance - aim), name) for name, chance in left.items())[1]]
+    return [(name, chance) for name, chance in counts.items() if name not in left]
 
 
 def _drops(name: str) -> bool:

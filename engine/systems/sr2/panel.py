@@ -194,7 +194,7 @@ def doable(fight: Fight, fighter: Fighter) -> list[AvailableAction]:
 
 def attack_word(fight: Fight, fighter: Fighter, command: Attack) -> str:
     weapon = fighter.weapon(command.weapon)
-    return word_for(melee=weapon.melee, thrown=weapon.skill == "throwing weapons")
+    return word_for(melee=weapon.melee, thrown=weapon.weapon_class.skill == "throwing weapons")
 
 
 def aid_methods(patient: Fighter) -> tuple[str, ...]:
