@@ -203,7 +203,7 @@ def test_players_are_told_nothing_of_a_surprise(t, system):
         ("compendium add", "entry"),
     ):
         seen += offered(t, "ann", command, option) + offered(t, "ann", command, option, "wy")
-    seen += t.press("ann", t.pinned.button("Attack")).offered
+    seen += t.press("ann", reach(t.pinned, "Attack")).offered
     for guess in ("Wyr", "Wyrn Breath", "Breath"):
         seen.append(
             t(f'ann: /character edit stats:"mst 3, body 3, brawn 3, weapon {guess}"').private

@@ -8,6 +8,7 @@ from engine.core import durations
 from engine.core.commands import Pass
 from engine.core.errors import RuleError
 from engine.systems import GAMES
+from tests.more import reach
 
 HOUR = 3600
 
@@ -199,4 +200,4 @@ def test_nudge_works_in_every_game(t, system):
     t(f"gm: /init start system:{system}")
     t("ann: /init join")
     t("gm: /init roll")
-    assert t.tap("gm", t.pinned, "Nudge").reply.pings == (2,)
+    assert t.press("gm", reach(t.pinned, "Nudge")).reply.pings == (2,)

@@ -212,21 +212,25 @@ def refusal(
 
 def _odds(
     fight: AnyEncounter, view: View, command: Attack, *, twice: bool
-) -> tuple[list[str], str]:
-    """Work out the odds, which for a group are its first member's at the first target."""
+) -> tuple[list[str], str, bool]:
+    """Work out the odds, which for a group are its first member's at the first target.
+
+    Returns their lines, their footer, and whether they leave anything out.
+    """
     first = fight.names_in(command.target or "", view)[0]
     try:
         found = odds.of_attack(
             fight, view, command.but(target=first, times=2 if twice else command.times)
         )
     except RuleError:
-        return [], ""
+        return [], "", False
     later = (
         f"Shot {n}: {name} {percent(chance)}"
         for n, each in enumerate(found[1:], start=2)
         for name, chance in list(each.chances.items())[:1]
     )
-    return [found[0].title, *odds.lines(found[0]), dotted(*later)], odds.footer(fight, found)
+    lines = [found[0].title, *odds.lines(found[0]), dotted(*later)]
+    return lines, odds.footer(fight, found), odds.has_more(found)
 
 
 def _is_early(
@@ -267,13 +271,14 @@ def card(
     meant = command.but(queue=True) if early else command
     why = refusal(fight, view, meant)
     label, verb, twice = "Cast", f"casts {panel.options.get('spell')} on", False
-    lines, footer = list[str](), ""
+    lines, footer, more = list[str](), "", not with_odds
     whom = command.spirit if isinstance(command, Summon) else listing(split(command.target or ""))
     if isinstance(command, Cast | Summon):
         label, verb = ("Summon", "summons") if isinstance(command, Summon) else (label, verb)
         lines = [f"Force {dial.now}" for dial in dials if dial.name == "force"]
         with suppress(RuleError):
             found = odds.of_magic(fight, view, command) if with_odds else ()
+            more |= odds.has_more(found)
             lines += (line for each in found for line in (bold(each.title), *odds.lines(each)))
     else:
         label, verb = (
@@ -283,7 +288,7 @@ def card(
         twice = not command.times and not refusal(fight, view, meant.but(times=2), strictly=True)
         lines = ["These odds take too long for the panel. All the odds gives them."]
         if with_odds:
-            lines, footer = _odds(fight, view, command, twice=twice)
+            lines, footer, more = _odds(fight, view, command, twice=twice)
     spent = next((f" + {d.now}" for d in dials if d.name == "pool" and d.now != "none"), "")
     fire = Button(label=label + spent, verb="fire", ticket=ticket, primary=True)
     both = Button(
@@ -294,7 +299,7 @@ def card(
         later = Button(label="When my turn comes", verb="queue", ticket=ticket, primary=True)
         again = later.but(label="Twice when my turn comes", argument="2", primary=False)
         buttons = [later, *([again] if twice else []), fire.but(primary=False)]
-    if lines:
+    if more:
         buttons.append(odds.ALL.but(ticket=ticket))
     if not isinstance(command, Summon):
         buttons.append(Button(label="Say…", verb="say", ticket=ticket))

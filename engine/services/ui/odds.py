@@ -69,6 +69,11 @@ def lines(odds: Odds, *, full: bool = False) -> tuple[str, ...]:
     return (*(odds_bars.every(odds) if full else odds_bars.few(odds)), *filter(None, odds.working))
 
 
+def has_more(found: Sequence[Odds]) -> bool:
+    """Tell whether the few bars leave anything out."""
+    return any(odds_bars.every(each) != odds_bars.few(each) for each in found)
+
+
 def _asking_again(command: Question) -> Button | None:
     """Make the button for all the odds, which carries the question, if that fits its id."""
     given = command.model_dump(exclude_defaults=True)
@@ -107,7 +112,7 @@ def card(fight: AnyEncounter, view: View, command: Question, *, full: bool = Fal
         )
         title = f"Odds against {fight.find(command.target or '', view).name}"
         shown = Card(title=title, sections=tuple(sections), footer=footer(fight, found))
-    if again and any(odds_bars.every(each) != odds_bars.few(each) for each in found):
+    if again and has_more(found):
         return shown.but(buttons=(again,))
     return shown
 
