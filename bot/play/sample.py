@@ -68,7 +68,7 @@ async def _stage(simulator: Simulator, line: str) -> None:
 
 async def _welcome(simulator: Simulator, fight: AnyEncounter) -> None:
     [hero] = (fighter.name for fighter in fight.fighters.values() if not fighter.npc)
-    how = "Press Attack, then Fire, and then Pass. When you are hit, press Soak."
+    how = "The blue button is always the next step: Attack, then Fire, and then Pass."
     if game_of(fight.system).by_post(fight):
         how = "Press Attack and add an order for each of your three actions. Then the round plays."
     lines = (

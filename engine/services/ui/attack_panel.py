@@ -26,6 +26,13 @@ def command_of(panel: Panel) -> Attack | Cast | Summon:
     return Attack.model_validate(panel.options)
 
 
+def asked_of(fight: AnyEncounter, view: View, panel: Panel) -> Attack | Cast | Summon:
+    """Return the command whose odds a panel shows: an attack's are for its first target."""
+    if not isinstance(command := command_of(panel), Attack):
+        return command
+    return command.but(target=fight.names_in(command.target or "", view)[0])
+
+
 def _actors(fight: AnyEncounter, view: View, name: str | None) -> list[Fighter]:
     return selection.actors(game_of(fight.system), steps.dry_run(fight, view), name)
 
@@ -205,21 +212,25 @@ def refusal(
 
 def _odds(
     fight: AnyEncounter, view: View, command: Attack, *, twice: bool
-) -> tuple[list[str], str]:
-    """Work out the odds, which for a group are its first member's at the first target."""
+) -> tuple[list[str], str, bool]:
+    """Work out the odds, which for a group are its first member's at the first target.
+
+    Returns their lines, their footer, and whether they leave anything out.
+    """
     first = fight.names_in(command.target or "", view)[0]
     try:
         found = odds.of_attack(
             fight, view, command.but(target=first, times=2 if twice else command.times)
         )
     except RuleError:
-        return [], ""
+        return [], "", False
     later = (
         f"Shot {n}: {name} {percent(chance)}"
         for n, each in enumerate(found[1:], start=2)
         for name, chance in list(each.chances.items())[:1]
     )
-    return [found[0].title, *odds.lines(found[0]), dotted(*later)], odds.footer(fight, found)
+    lines = [found[0].title, *odds.lines(found[0]), dotted(*later)]
+    return lines, odds.footer(fight, found), odds.has_more(found)
 
 
 def _is_early(
@@ -232,6 +243,13 @@ def _is_early(
     if queued.is_for_now(game, fight, fight.body_of(actor)):
         return False
     return steps.is_queued(command) or bool(refusal(fight, view, command, strictly=True))
+
+
+def _word(fight: AnyEncounter, actor: Fighter, command: Attack) -> str:
+    try:
+        return game_of(fight.system).attack_word(fight, actor, command)
+    except RuleError:  # The weapon has left the sheet, which the panel's warning says.
+        return "Fire"
 
 
 def say_form(ticket: int, panel: Panel) -> Form:
@@ -253,20 +271,24 @@ def card(
     meant = command.but(queue=True) if early else command
     why = refusal(fight, view, meant)
     label, verb, twice = "Cast", f"casts {panel.options.get('spell')} on", False
-    lines, footer = list[str](), ""
+    lines, footer, more = list[str](), "", not with_odds
     whom = command.spirit if isinstance(command, Summon) else listing(split(command.target or ""))
     if isinstance(command, Cast | Summon):
         label, verb = ("Summon", "summons") if isinstance(command, Summon) else (label, verb)
         lines = [f"Force {dial.now}" for dial in dials if dial.name == "force"]
         with suppress(RuleError):
             found = odds.of_magic(fight, view, command) if with_odds else ()
+            more |= odds.has_more(found)
             lines += (line for each in found for line in (bold(each.title), *odds.lines(each)))
     else:
-        label, verb = "Add the order" if game.by_post(fight) else "Fire", "attacks"
+        label, verb = (
+            "Add the order" if game.by_post(fight) else _word(fight, actors[0], command),
+            "attacks",
+        )
         twice = not command.times and not refusal(fight, view, meant.but(times=2), strictly=True)
-        lines = ["These odds take too long for the panel. `/odds` gives them."]
+        lines = ["These odds take too long for the panel. All the odds gives them."]
         if with_odds:
-            lines, footer = _odds(fight, view, command, twice=twice)
+            lines, footer, more = _odds(fight, view, command, twice=twice)
     spent = next((f" + {d.now}" for d in dials if d.name == "pool" and d.now != "none"), "")
     fire = Button(label=label + spent, verb="fire", ticket=ticket, primary=True)
     both = Button(
@@ -277,6 +299,8 @@ def card(
         later = Button(label="When my turn comes", verb="queue", ticket=ticket, primary=True)
         again = later.but(label="Twice when my turn comes", argument="2", primary=False)
         buttons = [later, *([again] if twice else []), fire.but(primary=False)]
+    if more:
+        buttons.append(odds.ALL.but(ticket=ticket))
     if not isinstance(command, Summon):
         buttons.append(Button(label="Say…", verb="say", ticket=ticket))
         lines += some_of(command.say and f"💬 {command.say}")
