@@ -69,7 +69,7 @@ class TestThePanel:
     def test_it_can_be_set_up_before_the_turn_and_survives_a_refusal(self, t):
         t.duel()("ann: /pass")
         shown = panel(t)
-        assert "It is not Razor's turn" in shown.private
+        assert shown.button("When my turn comes").primary
         with pytest.raises(NotAllowed):
             t.tap("ann", shown, "Fire")
         t("gm: /pass")

@@ -1,14 +1,24 @@
 """What a fighter who is up would do next, which decides a card's blue button."""
 
 from engine.core.commands import Act, Attack
+from engine.core.dice import Dice, FairSource
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.core.fighters import Fighter
 from engine.core.game import AnyGame
-from engine.core.step import AnyStep
-from engine.fight import last_attack, selection, steps
+from engine.core.step import AnyStep, Step
+from engine.fight import last_attack, selection
 
 __all__ = ["can_go_on_attacking", "has_attacked", "should_reload"]
+
+
+class _AboutToRoll(Exception):
+    """The rules have checked all that they check, since no refusal depends on the dice."""
+
+
+class _NoDice(Dice):
+    def next_attack(self, attacker: int) -> None:
+        raise _AboutToRoll
 
 
 def can_go_on_attacking(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> bool:
@@ -24,6 +34,8 @@ def can_go_on_attacking(game: AnyGame, fight: AnyEncounter, fighter: Fighter) ->
         game.attack(step, selection.actors(game, step, fighter.name), command)
     except RuleError:
         return False
+    except _AboutToRoll:
+        pass
     return True
 
 
@@ -45,6 +57,6 @@ def should_reload(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> bool:
 
 
 def _within_the_limits(fight: AnyEncounter) -> AnyStep:
-    step = steps.dry_run(fight, fight.view(gm=True))
-    step.overrules = False
+    step: AnyStep = Step(fight, _NoDice(FairSource()), 0, gm=True)
+    step.overrules = step.watched = False
     return step
