@@ -36,7 +36,7 @@ def test_json_gives_one_line_for_each_command_or_click(firefight):
     assert set(shot) == {"ok", "public", "private", "dice_left", "state"}
     assert (shot["dice_left"], shot["private"]) == (2, "")
     assert "Razor shoots Tank: Serious wound" in shot["public"]
-    assert "Tank · badly hurt" in shot["public"]
+    assert "Tank 🟥 badly hurt" in shot["public"]
     assert shot["state"] | {"fighters": None} == {
         "system": "sr2",
         "round": 1,
