@@ -209,11 +209,15 @@ class Builder:
         )
 
     async def finish(self, sql: Sql) -> None:
-        """Add the characters, as they stood at the export, and bring the campaign to its server."""
-        for old, (game, character) in self._characters.items():
+        """Add the characters, as they stood at the export, and bring the campaign to its server.
+
+        It changes nothing in the builder, since a large command is begun again.
+        """
+        numbered = enumerate(self._characters.items(), start=self._next["characters"])
+        for new, (old, (game, character)) in numbered:
             now = self._in_a_fight.get(old)
             fighter = now if isinstance(now, game.fighter_type) else character.fighter
-            new, fight = self._new_id("characters"), self._fights.get(character.encounter)
+            fight = self._fights.get(character.encounter)
             if fighter.departs:
                 continue
             lasting = fighter.as_character(new)

@@ -7,13 +7,15 @@ from dataclasses import replace
 import pytest
 
 from engine import table
-from engine.core import deadline
+from engine.core import deadline, effort
 from engine.core.commands import Damage, Pass, SetRule, Start
 from engine.core.errors import RuleError, Stale, TooLate
 from engine.services.ui import replies
+from engine.store.restoring import Builder
 from engine.systems import presets
 from tests.harness import Table
 from tests.table.random_play import Play
+from tests.table.test_campaign_import import parts, restore
 from tests.table.test_properties import attempt
 
 HURT = Damage(target="Tank", amount="1")
@@ -141,3 +143,18 @@ def test_a_long_report_is_a_summary_and_a_file(t):
     assert "Zzyzx" not in said.public + said.reply.report
     [file] = t.tap("gm", said, "Details").reply.files
     assert b"Zzyzx" in file.data
+
+
+def test_an_import_that_begins_again_keeps_to_the_ids_set_aside_for_it(t, monkeypatch):
+    t.duel()
+    files, real, tries = parts(t), Builder.finish, []
+
+    async def finish(builder, sql):
+        await real(builder, sql)
+        tries.append(sql)
+        effort.spend(effort.ALL)
+
+    monkeypatch.setattr(Builder, "finish", finish)
+    t("gm: /init end")
+    restore(t, files)
+    assert (len(tries) > 1, t.query("SELECT id FROM characters")) == (True, [(1,), (2,)])
