@@ -138,6 +138,8 @@ class Publisher:
         except NOT_DELIVERED as error:
             log.warning("The tracker in channel %d is behind: %r", tracker.channel, error)
             if _passing(error):
+                # The edit may have landed all the same, so the next one must not be skipped.
+                self._trackers.doubt(encounter)
                 return False
             code = getattr(error, "code", 0)
             if code == _ARCHIVED:

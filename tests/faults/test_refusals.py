@@ -8,6 +8,7 @@ import pytest
 from benchmarks.standin import payloads, stored
 from benchmarks.standin.process import until
 from benchmarks.standin.responses import error, too_many
+from benchmarks.standin.world import text_of
 
 
 def without(*flags):
@@ -174,3 +175,20 @@ async def test_a_403_that_was_not_foreseen_is_named_once_and_not_repeated(live):
     await live.tracker_shows(channel, "Physical 4")
     await live.bot.stop()
     assert (live.told("cannot be posted"), forbidden.hits) == (1, 1)
+
+
+async def test_an_edit_that_landed_though_it_seemed_to_fail_is_not_left_standing(live):
+    channel = await live.fight()
+    [tracker], held = channel.pinned, live.discord.hold("PATCH *")
+    before = text_of(tracker)
+
+    def lands_and_fails(_):
+        tracker["embeds"] = [{"title": "Physical 1"}]
+        return error(503)
+
+    await live.hurt(channel)
+    await until(lambda: held.hits)
+    await live.say(channel, "undo")
+    failed = live.discord.fail("PATCH *", lands_and_fails, times=1)
+    held.lift()
+    await until(lambda: failed.hits and text_of(channel.pinned[0]) == before)

@@ -62,6 +62,11 @@ class Trackers:
         if len(self._posted) > _MOST_KEPT:
             del self._posted[next(iter(self._posted))]
 
+    def doubt(self, encounter: int) -> None:
+        """Forget what the tracker shows. The store needs no telling: there it is behind."""
+        if posted := self._posted.get(encounter):
+            self._posted[encounter] = replace(posted, digest="")
+
     async def save(self) -> None:
         """Store how current the trackers are, all in one commit."""
         if self._unsaved:
