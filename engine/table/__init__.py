@@ -2,28 +2,20 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from engine.core import effort, trace
-from engine.core.campaign import Campaign, CharacterChange
+from engine.core import effort
 from engine.core.cards import Reply
 from engine.core.commands import Call, Command
-from engine.core.content import PACKAGED, Content
-from engine.core.deadline import PATIENCE as PATIENCE
-from engine.core.deadline import Deadline
-from engine.core.dice import Dice, Replay, Source
+from engine.core.deadline import PATIENCE, Deadline
+from engine.core.dice import Replay, Source
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError, Stale
-from engine.core.events import Event, Telling, tell
-from engine.core.fighters import View
-from engine.core.model import Copyable
-from engine.core.plays import Play
-from engine.core.results import StepNote
-from engine.store import encounters, log, outbox, places, snapshots
+from engine.store import log, places
 from engine.store.compendium import Contents
 from engine.store.database import Database
 from engine.store.drafts import Conflict, Draft
@@ -31,6 +23,21 @@ from engine.store.places import Place
 from engine.store.recent import MOST, Recent
 from engine.store.sql import Sql
 from engine.systems import game_of, is_loaded
+from engine.table.context import Answer, CommandContext, Outcome, Receipt, Work
+from engine.table.jobs import Job
+
+__all__ = [
+    "HEAD_START",
+    "PATIENCE",
+    "SMALL",
+    "Answer",
+    "CommandContext",
+    "Outcome",
+    "Receipt",
+    "Shown",
+    "Table",
+    "Work",
+]
 
 # Under overload, work that began with less time than this would only be rolled back.
 HEAD_START = 0.2
@@ -38,98 +45,6 @@ SMALL = 400
 """The most `effort` that a command may take under the write lock: some 20 ms."""
 _DRAFTS = 2
 _QUICK_SWITCH, _USUAL_SWITCH = 0.0005, sys.getswitchinterval()
-
-
-@dataclass(frozen=True)
-class CommandContext:
-    """How things stand where a command was given."""
-
-    call: Call
-    sql: Sql
-    campaign: Campaign | None
-    latest: AnyEncounter | None
-    """The channel's newest encounter, open or ended."""
-    content: Content = PACKAGED
-    """The campaign's tables, as far as the caller may be told of them."""
-
-    @property
-    def fight(self) -> AnyEncounter | None:
-        return self.latest if self.latest and self.latest.open else None
-
-    @property
-    def gm(self) -> bool:
-        return self.campaign is not None and self.call.user in self.campaign.settings.gms
-
-
-@dataclass(frozen=True)
-class Outcome(Copyable):
-    """What a command did. The table stores the encounter, its snapshot and the log entry."""
-
-    campaign: Campaign | None
-    events: Sequence[Event]
-    before: AnyEncounter | None = None
-    after: AnyEncounter | None = None
-    characters: Sequence[CharacterChange] = ()
-    undoable: bool = True
-    open_table: bool = False
-    discreet: bool = False
-    trackers: tuple[int, ...] = ()
-    """Trackers that it changed without a step."""
-    plays: tuple[Play, ...] = ()
-    actors: tuple[int, ...] = ()
-    traced: trace.Trace | None = None
-    """Its trace, if there is more to that than the difference between `before` and `after`."""
-    resting: tuple[AnyEncounter, AnyEncounter] | None = None
-    """Between fights: the characters before and after it."""
-    automatic: bool = False
-    """It holds attacks that the tactics chose, or that were queued."""
-    post_at: int | None = None
-    """If the bot played by itself: when to post that, unless a reply has told it by then."""
-    news: tuple[str, ...] = ()
-    """What whoever is now up has missed."""
-    played_on: bool = False
-    undone: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True)
-class Receipt:
-    outcome: Outcome
-    entry: int
-    tellings: Sequence[Telling]
-    rolled: bool = False
-
-
-Work = Callable[[CommandContext, Dice], Awaitable[Outcome]]
-Answer = Callable[[Call, Command, Receipt], Reply]
-
-
-class _Job(NamedTuple):
-    call: Call
-    command: Command
-    work: Work
-    answer: Answer
-    source: Replay
-
-    async def do(self, scene: CommandContext, entry: int) -> tuple[Outcome, Reply]:
-        """Do the work and note its writes. If the reply cannot be made, nothing is stored."""
-        dice = Dice(self.source.rewind(), entry=entry)
-        outcome = await self.work(scene, dice)
-        reply = self.answer(
-            self.call, self.command, _store(scene, entry, self.command, outcome, dice)
-        )
-        if outcome.post_at is not None and outcome.after and reply.public:
-            outbox.put(scene.sql, entry, outcome.after.id, outcome.post_at, reply)
-            reply = replace(reply, kept_as=entry)
-        if outcome.undone or outcome.traced:
-            reply = reply.but(step=_note(entry, outcome))
-        return outcome, reply
-
-
-def _note(entry: int, outcome: Outcome) -> StepNote:
-    traced = outcome.traced or trace.Trace()
-    tests = (*traced.tests, *(n for _, each in traced.replayed for n in each.tests))
-    reworked = traced.rework.test if traced.rework else 0
-    return StepNote(entry, tests, outcome.undone, traced.fixed, reworked)
 
 
 class Shown(NamedTuple):
@@ -186,7 +101,7 @@ class Table:
 
     async def run(self, call: Call, command: Command, work: Work, answer: Answer) -> Reply:
         """Do the work and commit. It may be begun again, and then gets the same dice."""
-        job, home = _Job(call, command, work, answer, Replay(self._source)), (call.guild, call.home)
+        job, home = Job(call, command, work, answer, Replay(self._source)), (call.guild, call.home)
         if home not in self._busy:
             with suppress(effort.TooMuch):
                 return await self._run_locked(job, Deadline(call, self.clock), SMALL)
@@ -208,7 +123,7 @@ class Table:
             return place._replace(next_entry=max(self._reserved) + 1)
         return place
 
-    async def _run_locked(self, job: _Job, deadline: Deadline, limit: int | None) -> Reply:
+    async def _run_locked(self, job: Job, deadline: Deadline, limit: int | None) -> Reply:
         call = job.call
         async with self.database.transaction() as sql:
             deadline.check(HEAD_START)
@@ -224,7 +139,7 @@ class Table:
         self._committed(call, place, outcome, reply)
         return reply
 
-    async def _run_drafted(self, job: _Job, deadline: Deadline) -> Reply:
+    async def _run_drafted(self, job: Job, deadline: Deadline) -> Reply:
         call = job.call
         deadline.check(HEAD_START)
         seen = await self.look(call)
@@ -255,7 +170,7 @@ class Table:
         self._committed(call, place, outcome, reply)
         return reply
 
-    def _draft(self, job: _Job, scene: CommandContext, entry: int) -> tuple[Draft, Outcome, Reply]:
+    def _draft(self, job: Job, scene: CommandContext, entry: int) -> tuple[Draft, Outcome, Reply]:
         with self.database.draft() as draft:
             try:
                 return draft, *asyncio.run(job.do(replace(scene, sql=draft), entry))
@@ -301,29 +216,3 @@ def _is_a_plain_step(place: Place, outcome: Outcome) -> bool:
     """Tell whether it moved the fight on by one revision, and changed nothing of the campaign."""
     before, after = outcome.before, outcome.after
     return bool(before and after and before is place.latest and before.pools == after.pools)
-
-
-def _store(
-    scene: CommandContext, entry: int, command: Command, outcome: Outcome, dice: Dice
-) -> Receipt:
-    sql, call = scene.sql, scene.call
-    views = (
-        View(open_table=outcome.open_table),
-        View(call.user, open_table=outcome.open_table),
-        View(gm=True),
-    )
-    tellings = tell(outcome.events, *views)
-    before, after = outcome.before, outcome.after
-    # An undo leaves no trace: those of the steps that it took back no longer count.
-    traced = outcome.traced or (
-        trace.of(before, after, outcome.events) if outcome.undoable else trace.Trace()
-    )
-    record = log.Record.of(call, command, dice.thrown, tellings, traced, outcome.plays)
-    campaign = outcome.campaign.id if outcome.campaign else None
-    log.append(sql, entry, call, campaign, after.id if after else None, record)
-    if before and after:
-        changed = encounters.changed_fighters(before, after)
-        if outcome.undoable:
-            snapshots.push(sql, entry, before, after, changed, outcome.characters)
-        encounters.save(sql, before, after, changed)
-    return Receipt(outcome, entry, tellings, bool(dice.thrown))
