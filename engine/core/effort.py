@@ -1,13 +1,16 @@
 """A count of a command's work, so that one that turns out large can start again off the loop."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-__all__ = ["ALL", "TooMuch", "limited_to", "spend"]
+__all__ = ["ALL", "TooMuch", "giving_way", "limited_to", "spend"]
 
 ALL = 10**9
 _left: ContextVar[list[int] | None] = ContextVar("effort", default=None)
+_QUICK_SWITCH, _USUAL_SWITCH = 0.0005, sys.getswitchinterval()
+_heavy: set[object] = set()
 
 
 class TooMuch(Exception):
@@ -29,3 +32,15 @@ def limited_to(points: int | None) -> Iterator[None]:
         yield
     finally:
         _left.reset(token)
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Make threads hand the loop back quickly, each time that another table needs it."""
+    _heavy.add(job := object())
+    sys.setswitchinterval(_QUICK_SWITCH)
+    try:
+        yield
+    finally:
+        _heavy.remove(job)
+        sys.setswitchinterval(_QUICK_SWITCH if _heavy else _USUAL_SWITCH)

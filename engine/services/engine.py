@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from engine.core import commands
+from engine.core import commands, effort
 from engine.core.cards import Card, Choice, Reply
 from engine.core.commands import Auto, Call, Command, End, typed
 from engine.core.dice import Dice, FairSource, Source
@@ -106,7 +106,7 @@ class Engine:
         if isinstance(command, End) and command.of:
             return await self._end_elsewhere(call, command.of)
         if isinstance(command, commands.Start):
-            with suppress(RuleError):
+            with suppress(RuleError), effort.giving_way():
                 await asyncio.to_thread(game_of, find_system(command.system))
         if isinstance(command, commands.AddEntry):
             return await self.compendium.add(call, command)
@@ -197,17 +197,17 @@ class Engine:
         self, call: Call, before: int | None = None, fight: int | str | None = None
     ) -> Reply:
         """Show a page of the log. `fight` is an encounter's id, or its name as typed."""
-        scene = await self._table.look(call)
         wanted = typed(fight) if isinstance(fight, str) else fight
-        return Reply(private=(await log.page(scene, before, wanted),))
+        return await self._read(call, lambda scene: log.page(scene, before, wanted))
 
     async def search(self, call: Call, text: str) -> Reply:
-        return Reply(private=(await log.search(await self._table.look(call), typed(text)),))
+        return await self._read(call, lambda scene: log.search(scene, typed(text)))
 
     async def recap(self, call: Call, fight: str | None = None) -> Reply:
-        return Reply(
-            private=(await log.recap_of(await self._table.look(call), typed(fight or "")),)
-        )
+        return await self._read(call, lambda scene: log.recap_of(scene, typed(fight or "")))
+
+    async def _read(self, call: Call, card: Callable[[CommandContext], Awaitable[Card]]) -> Reply:
+        return Reply(private=(await self._table.read(call, card),))
 
     async def export_log(self, call: Call, kind: str) -> Reply:
         async with self._exports.turn(call.user):
@@ -221,7 +221,7 @@ class Engine:
         return await lookup.show(await self._table.look(call), typed(name or ""))
 
     async def characters(self, call: Call) -> Reply:
-        return await lookup.listed(await self._table.look(call))
+        return await self._table.read(call, lookup.listed)
 
     async def export_character(self, call: Call, name: str | None = None) -> Reply:
         return await lookup.export(await self._table.look(call), typed(name or ""))
@@ -282,7 +282,7 @@ class Engine:
     async def ask_to_delete_note(self, call: Call, which: int | str = "") -> Reply:
         """Ask before deleting a note. `which` is the note's entry, or words of it."""
         wanted = typed(which) if isinstance(which, str) else which
-        return Reply(private=(await deletion.ask_note(await self._table.look(call), wanted),))
+        return await self._read(call, lambda scene: deletion.ask_note(scene, wanted))
 
     async def erase(
         self, call: Call, ticket: int, kind: str, progress: deletion.Progress | None = None
@@ -309,8 +309,10 @@ class Engine:
         await self._database.back_up(path)
 
     async def details(self, call: Call, entry: int) -> Reply:
-        cards = await log.details(await self._table.look(call), entry)
-        return await asyncio.to_thread(long_replies.in_private, cards)
+        async def told(scene: CommandContext) -> Reply:
+            return long_replies.in_private(await log.details(scene, entry))
+
+        return await self._table.read(call, told)
 
     async def orders_form(self, call: Call, actor: str | None) -> Reply:
         return orders_form.form(await self._table.look(call), typed(actor) if actor else None)

@@ -9,7 +9,7 @@ from engine.core.model import Frozen
 from engine.store.sql import StoreError, unzipped
 
 M = TypeVar("M", bound=Frozen)
-_BYTES_A_POINT = 500
+BYTES_A_POINT = 500
 Document = dict[str, Any]
 
 # The nth takes a model's type and its data from version n to version n + 1.
@@ -34,7 +34,7 @@ def unpack(model: type[M], document: Document) -> M:
 
 
 def dump(value: Frozen) -> str:
-    effort.spend(len(data := value.model_dump_json()) // _BYTES_A_POINT)
+    effort.spend(len(data := value.model_dump_json()) // BYTES_A_POINT)
     return wrap(data)
 
 
@@ -45,7 +45,7 @@ def wrap(data: str) -> str:
 def load(model: type[M], doc: str | bytes) -> M:
     """What is of this version goes straight to pydantic's own parser."""
     text, current = unzipped(doc), f'{{"v":{version()},"data":'
-    effort.spend(len(text) // _BYTES_A_POINT)
+    effort.spend(len(text) // BYTES_A_POINT)
     if text.startswith(current):
         return model.model_validate_json(text[len(current) : -1])
     return unpack(model, json.loads(text))

@@ -26,7 +26,10 @@ REPLACEMENTS = 30
 """How many of a fight's next rerolls and Fixes can still be about one result."""
 _TRACE = "json_extract(unzipped(doc), '$.data.trace')"
 _TRACES = f"SELECT id, {_TRACE} AS trace FROM log WHERE encounter = ? AND undone_by IS NULL"
-_COUNT_SOME = "SELECT count(*) FROM (SELECT 1 FROM log WHERE encounter = ? LIMIT 1000)"
+_EFFORT = (
+    "SELECT total(1 + size / 1000) "
+    "FROM (SELECT length(doc) AS size FROM log WHERE encounter = ? LIMIT 1000)"
+)
 # These take the reader as `_reader` gives them.
 _AS_GM = "(?1 AND NOT before_campaign)"
 _THERE = "(user = ?2 OR ?3 IS NULL OR place IN (SELECT value FROM json_each(?3)))"
@@ -230,13 +233,27 @@ async def page(
     encounter: int | None = None,
     places: Collection[int] | None = None,
 ) -> list[Entry]:
+    rows = await page_rows(sql, call, campaign, view, before, count, encounter, places)
+    return [read(row) for row in rows]
+
+
+async def page_rows(
+    sql: Sql,
+    call: Call,
+    campaign: int | None,
+    view: View,
+    before: int,
+    count: int,
+    encounter: int | None = None,
+    places: Collection[int] | None = None,
+) -> list[Row]:
     """Newest first. What the reader may not see in `places` is left out before counting."""
     where, keys = "campaign = ?", [campaign]
     if campaign is None:
         where, keys = "campaign IS NULL AND guild = ? AND home = ?", [call.guild, call.home]
     elif encounter:
         where, keys = "campaign = ? AND encounter = ?", [campaign, encounter]
-    rows = await sql.rows(
+    return await sql.rows(
         f"SELECT * FROM log WHERE ({_AS_GM} OR (for_table AND {_THERE}) "
         f"OR (for_user AND user = ?2)) AND {where} AND id < ? ORDER BY id DESC LIMIT ?",
         *_reader(view, places),
@@ -244,7 +261,6 @@ async def page(
         before,
         count,
     )
-    return [read(row) for row in rows]
 
 
 async def search(
@@ -255,6 +271,17 @@ async def search(
     count: int,
     places: Collection[int] | None = None,
 ) -> list[Entry]:
+    return [read(row) for row in await search_rows(sql, campaign, view, words, count, places)]
+
+
+async def search_rows(
+    sql: Sql,
+    campaign: int,
+    view: View,
+    words: Sequence[str],
+    count: int,
+    places: Collection[int] | None = None,
+) -> list[Row]:
     """Newest first. Each word must begin a word that this reader saw."""
     query = " ".join('"{}"*'.format(word.replace('"', '""')) for word in words)
     audiences = {"": _THERE, "for_user": "user = ?2"} | ({"for_gm": _AS_GM} if view.gm else {})
@@ -271,7 +298,7 @@ async def search(
             count,
         )
         found |= {row["id"]: row for row in rows}
-    return [read(found[i]) for i in sorted(found, reverse=True)[:count]]
+    return [found[i] for i in sorted(found, reverse=True)[:count]]
 
 
 async def everything(
@@ -287,8 +314,8 @@ async def everything(
 
 async def traces(sql: Sql, encounter: int) -> list[Trace]:
     """Return what stands of a fight's steps, in order."""
-    [[steps]] = await sql.unchecked.rows(_COUNT_SOME, encounter)
-    effort.spend(steps)
+    [[points]] = await sql.unchecked.rows(_EFFORT, encounter)
+    effort.spend(int(points))
     rows = await sql.unchecked.rows(f"{_TRACES} ORDER BY id", encounter)
     return list(timeline.standing(read_traces(rows)).values())
 
@@ -310,7 +337,9 @@ async def replacements(
 
 
 def read_traces(rows: Iterable[Row]) -> list[tuple[int, Trace]]:
-    return [(row["id"], Trace.model_validate_json(row["trace"])) for row in rows if row["trace"]]
+    texts = {row["id"]: row["trace"] for row in rows if row["trace"]}
+    effort.spend(sum(map(len, texts.values())) // documents.BYTES_A_POINT)
+    return [(entry, Trace.model_validate_json(text)) for entry, text in texts.items()]
 
 
 class Stretch(NamedTuple):

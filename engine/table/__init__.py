@@ -1,11 +1,10 @@
 """One command, one transaction: lock, load, apply, commit."""
 
 import asyncio
-import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from engine.core import effort
@@ -23,6 +22,7 @@ from engine.store.places import Place
 from engine.store.recent import MOST, Recent
 from engine.store.sql import Sql
 from engine.systems import game_of, is_loaded
+from engine.table import reading
 from engine.table.context import Answer, CommandContext, Outcome, Receipt, Work
 from engine.table.jobs import Job
 
@@ -44,7 +44,7 @@ HEAD_START = 0.2
 SMALL = 400
 """The most `effort` that a command may take under the write lock: some 20 ms."""
 _DRAFTS = 2
-_QUICK_SWITCH, _USUAL_SWITCH = 0.0005, sys.getswitchinterval()
+T = TypeVar("T")
 
 
 class Shown(NamedTuple):
@@ -88,6 +88,14 @@ class Table:
         """Return the context for reading only, without taking a lock."""
         sql = self.database.reads
         return await self._scene(call, sql, await places.of(sql, self.recent, call))
+
+    async def read(self, call: Call, question: Callable[[CommandContext], Awaitable[T]]) -> T:
+        """Answer a question that changes nothing. One that proves large begins again apart."""
+        scene = await self.look(call)
+        with suppress(effort.TooMuch), effort.limited_to(SMALL):
+            return await question(scene)
+        async with Deadline(call, self.clock).extended():
+            return await reading.apart(self.database, scene, question)
 
     @asynccontextmanager
     async def unlogged(self, call: Call) -> AsyncIterator[CommandContext]:
@@ -146,8 +154,6 @@ class Table:
         async with self.database.transaction() as sql:
             place = await self._place(call, sql)
             self._reserved.add(entry := place.next_entry)
-        # The thread must hand the loop back quickly, each time that another table needs it.
-        sys.setswitchinterval(_QUICK_SWITCH)
         try:
             if (place.campaign, place.latest and place.latest.id) != (
                 seen.campaign,
@@ -155,7 +161,8 @@ class Table:
             ):
                 raise Conflict
             scene = replace(seen, latest=place.latest and place.latest.but(content=seen.content))
-            draft, outcome, reply = await asyncio.to_thread(self._draft, job, scene, entry)
+            with effort.giving_way():
+                draft, outcome, reply = await asyncio.to_thread(self._draft, job, scene, entry)
             async with self.database.transaction() as sql:
                 now = await self._place(call, sql)
                 if (now.campaign, now.stamp) != (place.campaign, place.stamp):
@@ -166,7 +173,6 @@ class Table:
                 self._remember(call, place, outcome, plain=False)
         finally:
             self._reserved.remove(entry)
-            sys.setswitchinterval(_QUICK_SWITCH if self._reserved else _USUAL_SWITCH)
         self._committed(call, place, outcome, reply)
         return reply
 
@@ -193,7 +199,8 @@ class Table:
         campaign, latest = place.campaign, place.latest
         gm = campaign is not None and call.user in campaign.settings.gms
         if campaign and not is_loaded(system := campaign.settings.system):
-            await asyncio.to_thread(game_of, system)
+            with effort.giving_way():
+                await asyncio.to_thread(game_of, system)
         content = await self._contents.of(sql, campaign, gm=gm)
         if latest and latest.content is not content:
             latest = latest.but(content=content)

@@ -10,7 +10,10 @@ from engine import table
 from engine.core import deadline, effort
 from engine.core.commands import Damage, Pass, SetRule, Start
 from engine.core.errors import RuleError, Stale, TooLate
+from engine.core.server import Server
+from engine.services.history import recap
 from engine.services.ui import replies
+from engine.store import log
 from engine.store.restoring import Builder
 from engine.systems import presets
 from tests.harness import Table
@@ -158,3 +161,53 @@ def test_an_import_that_begins_again_keeps_to_the_ids_set_aside_for_it(t, monkey
     t("gm: /init end")
     restore(t, files)
     assert (len(tries) > 1, t.query("SELECT id FROM characters")) == (True, [(1,), (2,)])
+
+
+def test_a_large_read_comes_out_the_same_and_asks_discord_on_the_loop(t, monkeypatch):
+    threads = set()
+
+    class Watched(Server):
+        async def may_read(self, places):
+            threads.add(threading.current_thread())
+            return {}
+
+    def read():
+        ann, engine = replace(t.call("ann"), server=Watched()), t.engine
+        questions = (engine.log(ann), engine.search(ann, "Tank"), engine.recap(ann))
+        others = (engine.characters(ann), engine.details(t.call("gm"), entry))
+        return [t.wait(each) for each in (*questions, *others)]
+
+    t.duel()("ann: /attack target:Tank")
+    [(entry,)] = t.query("SELECT max(id) FROM log")
+    small = read()
+    monkeypatch.setattr(table, "SMALL", -1)
+    assert (read(), threads) == (small, {threading.main_thread()})
+
+
+@pytest.fixture
+def wide(t):
+    """A fight of a few steps, each of which changed 100 fighters."""
+    t("gm: /init start system:sr2")
+    t("gm: /init add name:Guard count:100 group:true")
+    for n in range(12):
+        t(f"gm: /init set who:Guard field:physical value:{1 + n % 2 * 3}")
+    return t
+
+
+def test_the_recap_of_a_few_wide_steps_is_made_off_the_loop(wide, monkeypatch):
+    threads, real = [], recap.card
+
+    def card(*args, **options):
+        threads.append(threading.current_thread())
+        return real(*args, **options)
+
+    monkeypatch.setattr(recap, "card", card)
+    wide.ask("gm", "recap")
+    assert [each is threading.main_thread() for each in threads] == [False]
+
+
+def test_a_page_of_the_log_reads_only_what_it_shows(wide, monkeypatch):
+    read, real = set(), log.read
+    monkeypatch.setattr(log, "read", lambda row: read.add(row["id"]) or real(row))
+    [page] = wide.ask("gm", "log").reply.private
+    assert len(read) == len(page.sections) < 14

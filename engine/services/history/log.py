@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Mapping, Sequence
+from sqlite3 import Row
 
 from engine.core import mentions, timeline
 from engine.core.cards import (
@@ -77,16 +78,18 @@ def fates_of(
 
 
 async def _fitting(
-    scene: CommandContext, found: Sequence[log.Entry], view: View, words: Sequence[str] = ()
-) -> list[Section]:
-    sections: list[Section] = []
-    for entry in found[:PAGE]:
+    scene: CommandContext, found: Sequence[Row], view: View, words: Sequence[str] = ()
+) -> tuple[list[log.Entry], list[Section]]:
+    """Read only the rows that fit on a page, since one can hold a round of 200 fighters."""
+    entries, sections = list[log.Entry](), list[Section]()
+    for row in found[:PAGE]:
         lines = [line for section in sections for line in section.lines]
         if len(lines) >= PAGE_LINES or sum(map(len, lines)) >= _PAGE_LETTERS:
             break
+        entries.append(entry := log.read(row))
         replacing = await log.replacements(scene.sql, entry.encounter, entry.id)
         sections.append(_section(entry, view, words, replacing))
-    return sections
+    return entries, sections
 
 
 async def page(scene: CommandContext, before: int | None, fight: int | str | None = None) -> Card:
@@ -96,11 +99,11 @@ async def page(scene: CommandContext, before: int | None, fight: int | str | Non
     if isinstance(fight, str):
         fight = find_fight(known, fight)
     campaign, view = scene.campaign.id if scene.campaign else None, reader.view
-    found = await log.page(
+    found = await log.page_rows(
         scene.sql, scene.call, campaign, view, before or log.NEWEST, PAGE + 1, fight, reader.places
     )
-    shown = len(sections := await _fitting(scene, found, view))
-    last = found[shown - 1].id if found[shown:] else 0
+    shown, sections = await _fitting(scene, found, view)
+    last = shown[-1].id if found[len(shown) :] else 0
     older = Button(label="Older", verb="log", ticket=last, argument=str(fight or ""))
     options = tuple(Option(label=label, value=str(i)) for i, label in known.items())
     menus = [Menu(prompt="Read one fight", verb="log", ticket=0, options=options)]
@@ -109,7 +112,7 @@ async def page(scene: CommandContext, before: int | None, fight: int | str | Non
         lines=some_of(not sections and "Nothing yet."),
         sections=tuple(reversed(sections)),
         buttons=(older,) if last else (),
-        menus=(*(menus if len(options) > 1 else ()), *notes.menu(scene, found[:shown])),
+        menus=(*(menus if len(options) > 1 else ()), *notes.menu(scene, shown)),
     )
 
 
@@ -123,14 +126,14 @@ def _words(text: str) -> list[str]:
 async def search(scene: CommandContext, text: str) -> Card:
     campaign, words = access.campaign_of(scene).id, _words(text)
     reader = await readers.reader(scene)
-    found = await log.search(scene.sql, campaign, reader.view, words, PAGE + 1, reader.places)
-    sections = await _fitting(scene, found, reader.view, words)
+    found = await log.search_rows(scene.sql, campaign, reader.view, words, PAGE + 1, reader.places)
+    shown, sections = await _fitting(scene, found, reader.view, words)
     more = bool(found[len(sections) :]) and "These are the newest. Add a word to find older ones."
     return Card(
         title=f"Search: {quote(text)}",
         lines=some_of(not found and "Nothing in the log has those words.", more),
         sections=tuple(sections),
-        menus=notes.menu(scene, found[: len(sections)]),
+        menus=notes.menu(scene, shown),
     )
 
 
