@@ -17,6 +17,7 @@ from engine.store.documents import Document
 from engine.store.sql import Sql
 from engine.systems import game_of
 
+_NEWEST = "SELECT entry, doc FROM snapshots WHERE encounter = ? ORDER BY entry DESC LIMIT ?"
 _PUSH = """
     INSERT INTO snapshots SELECT id, ?2, zipped(?4 || '"header":' || doc || ',"fighters":{' || (
         SELECT coalesce(group_concat('"' || value || '":' || coalesce(f.doc, 'null')), '')
@@ -101,12 +102,19 @@ def push(
 
 async def newest(sql: Sql, encounter: int, count: int) -> dict[int, Snapshot]:
     """By log entry, newest first."""
-    rows = await sql.rows(
-        "SELECT entry, doc FROM snapshots WHERE encounter = ? ORDER BY entry DESC LIMIT ?",
-        encounter,
-        count,
-    )
+    rows = await sql.rows(_NEWEST, encounter, count)
     return {row["entry"]: documents.load(Snapshot, row["doc"]) for row in rows}
+
+
+async def to_merge(sql: Sql, encounter: int, count: int) -> dict[int, Snapshot]:
+    """As `newest`, without what `merged` would drop, which can be millions of objects."""
+    found, seen = dict[int, Snapshot](), set[int]()
+    for entry, doc in reversed(await sql.rows(_NEWEST, encounter, count)):
+        snapshot = documents.load(Snapshot, doc)
+        fighters = {i: each for i, each in snapshot.fighters.items() if i not in seen}
+        found[entry] = snapshot.but(fighters=fighters, header={} if found else snapshot.header)
+        seen.update(fighters)
+    return dict(reversed(found.items()))
 
 
 async def drop(sql: Sql, encounter: int, from_entry: int = 0) -> None:

@@ -13,7 +13,7 @@ from engine.core.errors import RuleError, Stale, TooLate
 from engine.core.server import Server
 from engine.services.history import recap
 from engine.services.ui import replies
-from engine.store import log
+from engine.store import log, snapshots
 from engine.store.restoring import Builder
 from engine.systems import presets
 from tests.harness import Table
@@ -211,3 +211,10 @@ def test_a_page_of_the_log_reads_only_what_it_shows(wide, monkeypatch):
     monkeypatch.setattr(log, "read", lambda row: read.add(row["id"]) or real(row))
     [page] = wide.ask("gm", "log").reply.private
     assert len(read) == len(page.sections) < 14
+
+
+def test_undoing_many_steps_holds_each_fighter_once(wide):
+    sql, fight = wide.engine._database.reads, wide.fight.id
+    whole, thin = (wide.wait(f(sql, fight, 12)) for f in (snapshots.newest, snapshots.to_merge))
+    assert (list(thin), sum(len(each.fighters) for each in thin.values())) == (list(whole), 100)
+    assert snapshots.merged(list(thin.values())) == snapshots.merged(list(whole.values()))

@@ -13,6 +13,7 @@ from engine.core.game import AnyGame
 from engine.core.limits import UNDO_DEPTH
 from engine.core.names import key
 from engine.core.text import number, plural
+from engine.core.trace import Trace
 from engine.fight import selection
 from engine.services import access
 from engine.services.campaign import settings
@@ -31,14 +32,14 @@ async def undo(scene: CommandContext, command: Undo) -> Outcome:
     count = number(1 if command.steps is None else command.steps, "`steps`", 1, UNDO_DEPTH)
     if count > 1:
         access.check_gm(scene, "undo more than one step")
-    found = await snapshots.newest(scene.sql, now.id, count)
+    found = await snapshots.to_merge(scene.sql, now.id, count)
     if not found:
         raise RuleError("There is nothing to undo in this fight. `/init end` closes it.")
     if len(found) < count:
         raise RuleError(f"Only {plural(len(found), 'step')} can be undone. Give fewer `steps`.")
     if command.steps is None:
         await _check_nothing_newer(scene, max(found))
-    entries = [entry for i in found if (entry := await log.get(scene.sql, i))]
+    entries = [_lightened(entry) for i in found if (entry := await log.get(scene.sql, i))]
     if not scene.gm:
         _check_players_own(scene, entries[0])
 
@@ -68,6 +69,11 @@ async def undo(scene: CommandContext, command: Undo) -> Outcome:
     return Outcome(
         scene.campaign, events, now, after, undoable=False, trackers=others, undone=tuple(found)
     )
+
+
+def _lightened(entry: log.Entry) -> log.Entry:
+    """Drop what an undo does not read. Holding it for 200 steps makes for long collections."""
+    return replace(entry, record=entry.record.but(events=(), trace=Trace(), plays=()))
 
 
 async def _check_nothing_newer(scene: CommandContext, newest_step: int) -> None:
