@@ -128,6 +128,12 @@ async def count(sql: Sql, campaign: int) -> int:
     return int(row[0])
 
 
+async def count_with(sql: Sql, campaign: int, names: Iterable[tuple[str, str]]) -> int:
+    """Count the entries that there would be, once those of these games and names are saved."""
+    rows = await sql.rows("SELECT game, key FROM library WHERE campaign = ?", campaign)
+    return len({(row[0], row[1]) for row in rows} | {(game, key(name)) for game, name in names})
+
+
 async def delete(sql: Sql, shelved: int) -> None:
     await sql.run("DELETE FROM library WHERE id = ?", shelved)
 
@@ -151,6 +157,6 @@ async def held(sql: Sql, campaign: int, user: int, ticket: int) -> str | None:
 
 async def release(sql: Sql, campaign: int, user: int, ticket: int) -> bool:
     """Drop an import that waits, and tell whether there was one."""
+    found = await sql.row(f"SELECT 1 FROM imports {_HELD}", ticket, campaign, user)
     sql.later(f"DELETE FROM imports {_HELD}", ticket, campaign, user)
-    [[dropped]] = await sql.rows("SELECT changes()")
-    return bool(dropped)
+    return found is not None

@@ -14,6 +14,7 @@ from engine.core.server import Server
 from engine.services.history import recap
 from engine.services.ui import replies
 from engine.store import log, snapshots
+from engine.store.drafts import Conflict
 from engine.store.restoring import Builder
 from engine.systems import presets
 from tests.harness import Table
@@ -218,3 +219,25 @@ def test_undoing_many_steps_holds_each_fighter_once(wide):
     whole, thin = (wide.wait(f(sql, fight, 12)) for f in (snapshots.newest, snapshots.to_merge))
     assert (list(thin), sum(len(each.fighters) for each in thin.values())) == (list(whole), 100)
     assert snapshots.merged(list(thin.values())) == snapshots.merged(list(whole.values()))
+
+
+@pytest.fixture
+def conflicts(monkeypatch):
+    found = []
+    monkeypatch.setattr(Conflict, "__init__", lambda error: found.append(error))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("method", "rows"),
+    [
+        ("preview_list", b"name,damage\nPopgun,9M\nPeashooter,4L\n"),
+        ("preview_import", b"name,body,quickness\nBruiser,6,3\nRunner,3,6\n"),
+    ],
+)
+def test_saving_a_file_needs_no_second_try(t, conflicts, monkeypatch, method, rows):
+    preview = t.duel().ask("gm", method, rows)
+    monkeypatch.setattr(table, "SMALL", -1)
+    assert (t.tap("gm", preview, "Save").reply.stored, conflicts) == (True, [])
+    with pytest.raises(Stale, match="saved already"):
+        t.tap("gm", preview, "Save")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine import sheets
+from engine.core import effort
 from engine.core.campaign import Campaign
 from engine.core.cards import Reply
 from engine.core.commands import AddEntry, Call, Command, RemoveEntry, SaveEntries
@@ -29,6 +30,7 @@ from engine.table import CommandContext, Outcome, Table
 __all__ = ["Compendium", "remove"]
 
 _KIND = re.compile(rf"(?:hidden )?({'|'.join(KINDS)}|armour)s?\b:? ", re.IGNORECASE)
+_SLOTS_A_POINT = 2
 _SAVED = "That import is saved already, or a newer one has replaced it."
 
 
@@ -103,8 +105,11 @@ class Compendium:
             ticket = command.ticket if isinstance(command, SaveEntries) else None
             if ticket and not await library.release(scene.sql, campaign, scene.call.user, ticket):
                 raise Stale(_SAVED)
+            # Counted first, since a draft cannot read its own writes.
+            slots = await _existing(scene)
+            effort.spend((len(slots) + len(entries)) // _SLOTS_A_POINT)
+            _check_room(Counter(kind for _, kind, _ in slots | _slots(entries)))
             compendium.put(scene.sql, campaign, entries)
-            _check_room(await compendium.counts(scene.sql, campaign))
             names = await arming.store(scene, entries, armed)
             told = some_of(
                 *lines, bool(names) and f"Now armed: {listing(names)}.", showing.who_sees(entries)

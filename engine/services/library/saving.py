@@ -62,10 +62,12 @@ async def save_entries(
 ) -> Outcome:
     access.check_gm(scene, "keep NPCs")
     campaign = access.campaign_of(scene)
-    over = not edited and await replaced(scene, [(game, kept.name) for game, kept in entries])
-    await library.save(scene.sql, campaign.id, entries)
-    if await library.count(scene.sql, campaign.id) > MAX_LIBRARY:
+    names = [(game, kept.name) for game, kept in entries]
+    over = not edited and await replaced(scene, names)
+    # Counted first, since a draft cannot read its own writes.
+    if await library.count_with(scene.sql, campaign.id, names) > MAX_LIBRARY:
         raise RuleError(f"A campaign keeps at most {MAX_LIBRARY} NPCs and rosters. Delete some.")
+    await library.save(scene.sql, campaign.id, entries)
     lines = some_of(over, "`/init add` takes it by name. Players do not see it.")
     event = Announced(user=scene.call.user, private=True, title=title, lines=lines)
     return Outcome(campaign, [event], discreet=True)
