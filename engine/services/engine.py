@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import JsonValue
 
 from engine.core import commands, effort
-from engine.core.cards import Card, Choice, Reply
+from engine.core.cards import Card, Choice, File, Reply
 from engine.core.commands import Auto, Call, Command, End, typed
 from engine.core.dice import Dice, FairSource, Source
 from engine.core.encounter import AnyEncounter
@@ -55,6 +55,10 @@ SERVICES: dict[type[Command], Callable[[CommandContext, Any], Awaitable[Outcome]
     commands.SaveRoster: rosters.save_roster,
     commands.Note: write_note,
 }
+
+
+def _sets_the_timer(scene: CommandContext, command: commands.SetRule) -> bool:
+    return settings.switches(scene).find(command.rule).name == "turn_timer"
 
 
 class Engine:
@@ -135,7 +139,8 @@ class Engine:
             if guard:
                 await guard(scene)
             outcome = await carry_out(scene, dice)
-            if isinstance(command, commands.SetRule):
+            # Following reads each open fight under the lock, so only the one rule does it.
+            if isinstance(command, commands.SetRule) and _sets_the_timer(scene, command):
                 await self.timers.follow_rules(scene.sql, outcome.trackers)
             return await self.timers.keep(scene, command, outcome, dice.entry)
 
@@ -161,7 +166,9 @@ class Engine:
         if there.place in (call.place, call.home):
             return reply
         # The people here may not be those who could see that fight.
-        return replace(reply, public=(), private=(*reply.public, *reply.private))
+        report = (File("report.txt", reply.report.encode()),) if reply.report else ()
+        private, files = (*reply.public, *reply.private), (*report, *reply.files)
+        return replace(reply, public=(), report="", private=private, files=files)
 
     async def end_fights_in(self, channel: int, at: int) -> list[int]:
         """End the fights of a deleted channel and its threads. Returns trackers that changed."""

@@ -95,7 +95,8 @@ async def _loaded(row: Row) -> AnyEncounter:
     if len(row["fighters"] or "") < _LARGE and is_loaded(row["system"]):
         return _read(row)
     effort.spend(effort.ALL)
-    return await asyncio.to_thread(_read, row)
+    with effort.giving_way():
+        return await asyncio.to_thread(_read, row)
 
 
 async def latest(sql: Sql, channel: int) -> AnyEncounter | None:
@@ -158,6 +159,11 @@ def save(sql: Sql, before: AnyEncounter, after: AnyEncounter, changed: Iterable[
 
 def set_due(sql: Sql, encounter: int, at: int | None) -> None:
     sql.later("UPDATE encounters SET due = ? WHERE id = ?", at, encounter)
+
+
+async def is_due(sql: Sql, encounter: int, now: int) -> bool:
+    query = "SELECT 1 FROM encounters WHERE id = ? AND open AND due <= ?"
+    return await sql.row(query, encounter, now) is not None
 
 
 async def soonest(sql: Sql, count: int) -> list[tuple[int, int, int]]:

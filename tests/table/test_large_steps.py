@@ -6,14 +6,15 @@ from dataclasses import replace
 
 import pytest
 
+from bot.delivery import public_messages
 from engine import table
 from engine.core import deadline, effort
 from engine.core.commands import Damage, Pass, SetRule, Start
 from engine.core.errors import RuleError, Stale, TooLate
 from engine.core.server import Server
 from engine.services.history import recap
-from engine.services.ui import replies
-from engine.store import log, snapshots
+from engine.services.ui import long_replies, replies
+from engine.store import encounters, log, snapshots
 from engine.store.drafts import Conflict
 from engine.store.restoring import Builder
 from engine.systems import presets
@@ -241,3 +242,27 @@ def test_saving_a_file_needs_no_second_try(t, conflicts, monkeypatch, method, ro
     assert (t.tap("gm", preview, "Save").reply.stored, conflicts) == (True, [])
     with pytest.raises(Stale, match="saved already"):
         t.tap("gm", preview, "Save")
+
+
+def test_no_fight_is_read_for_a_rule_or_a_post_that_leaves_its_timer_alone(t, monkeypatch):
+    t.duel()("gm: /campaign rules rule:turn_timer value:1h")
+    fight, read, real = t.fight.id, [], encounters.stamped
+
+    async def stamped(sql, encounter):
+        read.append(sql is t.engine._database.reads)
+        return await real(sql, encounter)
+
+    t("gm: /pass")
+    monkeypatch.setattr(encounters, "stamped", stamped)
+    t.wait(t.engine.timers.posted(0, late_for=fight))
+    t("gm: /campaign rules rule:open_table value:on")
+    assert all(read), "only by a reader, outside the lock"
+
+
+def test_the_long_report_of_a_fight_ended_from_elsewhere_is_private(t, monkeypatch):
+    t("gm: /campaign create name:Docks")
+    t("gm: /campaign use name:Docks", **ELSEWHERE)
+    t.duel()
+    monkeypatch.setattr(long_replies, "MOST_TEXT", 0)
+    reply = t("gm: /init end of:Razor", **ELSEWHERE).reply
+    assert (public_messages(reply), reply.files[0].name) == ([], "report.txt")

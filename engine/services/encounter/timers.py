@@ -166,7 +166,7 @@ class Timers:
         """Forget what has been seen. A turn whose time ran out unseen gets that time anew."""
         async with self._database.transaction() as sql:
             outbox.remove(sql, entry)
-            if late_for and await encounters.venue(sql, late_for):
+            if late_for and await encounters.is_due(sql, late_for, self.now):
                 _, fight = await encounters.stamped(sql, late_for)
                 if (timer := fight.timer) and timer.due and timer.deadline <= self.now:
                     self._store(sql, fight, timer.but(since=self.now, stage="running"))
