@@ -6,14 +6,21 @@ from dataclasses import replace
 
 import pytest
 
+from bot.delivery import public_messages
 from engine import table
-from engine.core import deadline
+from engine.core import deadline, effort
 from engine.core.commands import Damage, Pass, SetRule, Start
 from engine.core.errors import RuleError, Stale, TooLate
-from engine.services.ui import replies
+from engine.core.server import Server
+from engine.services.history import recap
+from engine.services.ui import long_replies, replies
+from engine.store import encounters, log, snapshots
+from engine.store.drafts import Conflict
+from engine.store.restoring import Builder
 from engine.systems import presets
 from tests.harness import Table
 from tests.table.random_play import Play
+from tests.table.test_campaign_import import parts, restore
 from tests.table.test_properties import attempt
 
 HURT = Damage(target="Tank", amount="1")
@@ -141,3 +148,121 @@ def test_a_long_report_is_a_summary_and_a_file(t):
     assert "Zzyzx" not in said.public + said.reply.report
     [file] = t.tap("gm", said, "Details").reply.files
     assert b"Zzyzx" in file.data
+
+
+def test_an_import_that_begins_again_keeps_to_the_ids_set_aside_for_it(t, monkeypatch):
+    t.duel()
+    files, real, tries = parts(t), Builder.finish, []
+
+    async def finish(builder, sql):
+        await real(builder, sql)
+        tries.append(sql)
+        effort.spend(effort.ALL)
+
+    monkeypatch.setattr(Builder, "finish", finish)
+    t("gm: /init end")
+    restore(t, files)
+    assert (len(tries) > 1, t.query("SELECT id FROM characters")) == (True, [(1,), (2,)])
+
+
+def test_a_large_read_comes_out_the_same_and_asks_discord_on_the_loop(t, monkeypatch):
+    threads = set()
+
+    class Watched(Server):
+        async def may_read(self, places):
+            threads.add(threading.current_thread())
+            return {}
+
+    def read():
+        ann, engine = replace(t.call("ann"), server=Watched()), t.engine
+        questions = (engine.log(ann), engine.search(ann, "Tank"), engine.recap(ann))
+        others = (engine.characters(ann), engine.details(t.call("gm"), entry))
+        return [t.wait(each) for each in (*questions, *others)]
+
+    t.duel()("ann: /attack target:Tank")
+    [(entry,)] = t.query("SELECT max(id) FROM log")
+    small = read()
+    monkeypatch.setattr(table, "SMALL", -1)
+    assert (read(), threads) == (small, {threading.main_thread()})
+
+
+@pytest.fixture
+def wide(t):
+    """A fight of a few steps, each of which changed 100 fighters."""
+    t("gm: /init start system:sr2")
+    t("gm: /init add name:Guard count:100 group:true")
+    for n in range(12):
+        t(f"gm: /init set who:Guard field:physical value:{1 + n % 2 * 3}")
+    return t
+
+
+def test_the_recap_of_a_few_wide_steps_is_made_off_the_loop(wide, monkeypatch):
+    threads, real = [], recap.card
+
+    def card(*args, **options):
+        threads.append(threading.current_thread())
+        return real(*args, **options)
+
+    monkeypatch.setattr(recap, "card", card)
+    wide.ask("gm", "recap")
+    assert [each is threading.main_thread() for each in threads] == [False]
+
+
+def test_a_page_of_the_log_reads_only_what_it_shows(wide, monkeypatch):
+    read, real = set(), log.read
+    monkeypatch.setattr(log, "read", lambda row: read.add(row["id"]) or real(row))
+    [page] = wide.ask("gm", "log").reply.private
+    assert len(read) == len(page.sections) < 14
+
+
+def test_undoing_many_steps_holds_each_fighter_once(wide):
+    sql, fight = wide.engine._database.reads, wide.fight.id
+    whole, thin = (wide.wait(f(sql, fight, 12)) for f in (snapshots.newest, snapshots.to_merge))
+    assert (list(thin), sum(len(each.fighters) for each in thin.values())) == (list(whole), 100)
+    assert snapshots.merged(list(thin.values())) == snapshots.merged(list(whole.values()))
+
+
+@pytest.fixture
+def conflicts(monkeypatch):
+    found = []
+    monkeypatch.setattr(Conflict, "__init__", lambda error: found.append(error))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("method", "rows"),
+    [
+        ("preview_list", b"name,damage\nPopgun,9M\nPeashooter,4L\n"),
+        ("preview_import", b"name,body,quickness\nBruiser,6,3\nRunner,3,6\n"),
+    ],
+)
+def test_saving_a_file_needs_no_second_try(t, conflicts, monkeypatch, method, rows):
+    preview = t.duel().ask("gm", method, rows)
+    monkeypatch.setattr(table, "SMALL", -1)
+    assert (t.tap("gm", preview, "Save").reply.stored, conflicts) == (True, [])
+    with pytest.raises(Stale, match="saved already"):
+        t.tap("gm", preview, "Save")
+
+
+def test_no_fight_is_read_for_a_rule_or_a_post_that_leaves_its_timer_alone(t, monkeypatch):
+    t.duel()("gm: /campaign rules rule:turn_timer value:1h")
+    fight, read, real = t.fight.id, [], encounters.stamped
+
+    async def stamped(sql, encounter):
+        read.append(sql is t.engine._database.reads)
+        return await real(sql, encounter)
+
+    t("gm: /pass")
+    monkeypatch.setattr(encounters, "stamped", stamped)
+    t.wait(t.engine.timers.posted(0, late_for=fight))
+    t("gm: /campaign rules rule:open_table value:on")
+    assert all(read), "only by a reader, outside the lock"
+
+
+def test_the_long_report_of_a_fight_ended_from_elsewhere_is_private(t, monkeypatch):
+    t("gm: /campaign create name:Docks")
+    t("gm: /campaign use name:Docks", **ELSEWHERE)
+    t.duel()
+    monkeypatch.setattr(long_replies, "MOST_TEXT", 0)
+    reply = t("gm: /init end of:Razor", **ELSEWHERE).reply
+    assert (public_messages(reply), reply.files[0].name) == ([], "report.txt")
