@@ -159,8 +159,12 @@ class Publisher:
     async def _save_soon(self) -> None:
         await asyncio.sleep(SAVE_AFTER * self._delay)
         self._saving = None
-        with suppress(StoreError):  # They then count as behind at the next start.
+        try:
             await self._trackers.save()
+        except StoreError as error:
+            log.warning("How current the trackers are will be stored later: %s", error)
+            await asyncio.sleep(RETRY_PAUSES[1] * self._delay)
+            self._saving = self._saving or asyncio.create_task(self._save_soon())
 
     async def _edit(self, tracker: Tracker, body: Mapping[str, object]) -> bool:
         """False if there is no message that can be edited."""

@@ -53,7 +53,7 @@ class Timekeeper:
 
     async def tick(self) -> bool:
         """Do some of what is due, and tell whether there was anything."""
-        fired = [await self._fire(*each) for each in await self._timers.due()]
+        fired = await asyncio.gather(*(self._fire(*each) for each in await self._timers.due()))
         by_channel: dict[int, list[Post]] = {}
         for post in await self._timers.posts():
             by_channel.setdefault(post.channel, []).append(post)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from engine.core import effort
 from engine.core.errors import RuleError
 
 __all__ = ["STILL_READING", "Queue"]
@@ -32,6 +33,7 @@ class Queue:
         self._members.add(member)
         try:
             async with self._running:
-                yield
+                with effort.giving_way():
+                    yield
         finally:
             self._members.discard(member)

@@ -69,11 +69,12 @@ class Trackers:
 
     async def save(self) -> None:
         """Store how current the trackers are, all in one commit."""
-        if self._unsaved:
-            async with self._database.transaction() as sql:
-                unsaved, self._unsaved = self._unsaved, {}
-                for encounter, posted in unsaved.items():
-                    trackers.bring_up_to_date(sql, encounter, posted)
+        if not self._unsaved:
+            return
+        async with self._database.transaction() as sql:
+            for encounter, posted in (saving := dict(self._unsaved)).items():
+                trackers.bring_up_to_date(sql, encounter, posted)
+        self._unsaved = {i: p for i, p in self._unsaved.items() if saving.get(i) is not p}
 
     async def behind(self, channel: int | None = None) -> list[int]:
         return await trackers.behind(self._database.reads, channel)
