@@ -159,3 +159,11 @@ def test_a_parry_is_asked_apart_from_the_attackers_buttons(t):
     said = t("gm: /attack as:Thug target:Kara", "4 4 4 4 4 1 1 1")
     assert laid(said)[-1] == ["Parry", "More…"]
     assert "When hit from now on" in t.press("ann", said.reply.public[-1].buttons[-1]).private
+
+
+def test_an_npcs_buttons_do_not_tell_that_its_gun_is_empty(t):
+    t.duel()("gm: /init add name:Punk stats:'weapon Zip (6L, SA, light pistol, ammo 1)'")
+    t("gm: /pass to:Punk")
+    said = t("gm: /attack as:Punk target:Razor", MISS)
+    assert t.of("Punk")["ammo"] == {"Zip": 0}
+    assert blue(said.reply.public[-1]) == ["Attack again"]

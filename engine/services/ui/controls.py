@@ -169,7 +169,7 @@ def _again_line(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> str:
     return "🔁 " + dotted(
         listing(dict.fromkeys(target.name for target in targets), most=3),
         held if named.lower() in held.lower() else named,
-        "rounds" in options and f"{options['rounds']} rounds",
+        "rounds" in options and f"{options['rounds']} round{'s' * (options['rounds'] != '1')}",
         times != "1" and f"x{times}",
         last_attack.left_out(fighter) and f"without {last_attack.left_out(fighter)}",
     )

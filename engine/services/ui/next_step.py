@@ -11,6 +11,9 @@ from engine.fight import last_attack, selection
 
 __all__ = ["can_go_on_attacking", "has_attacked", "should_reload"]
 
+_AMMUNITION = ("fired", "ammo")
+"""The fields in which the games' conditions count shots, by weapon."""
+
 
 class _AboutToRoll(Exception):
     """The rules have checked all that they check, since no refusal depends on the dice."""
@@ -22,8 +25,15 @@ class _NoDice(Dice):
 
 
 def can_go_on_attacking(game: AnyGame, fight: AnyEncounter, fighter: Fighter) -> bool:
-    """Tell whether the rules allow the last attack once more, or a first one, on a foe in sight."""
+    """Tell whether the rules allow the last attack once more, or a first one, on a foe in sight.
+
+    The answer colours a public button, so it takes a gun for full if the table cannot count it.
+    """
     table, step = fight.view(), _within_the_limits(fight)
+    if not table.knows(fighter):
+        used = (name for name in _AMMUNITION if vars(fighter.condition).get(name))
+        if full := {name: dict[str, int]() for name in used}:
+            step.put(fighter.with_condition(**full))
     try:
         if last_attack.at_hand(fight, fighter, table):
             command = last_attack.again(game, fight, fighter, table)
