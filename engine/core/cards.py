@@ -194,6 +194,8 @@ class Card(Frozen):
     """Each command that stands alone in a code span is shown as a mention that can be tapped."""
     chart: Chart | None = Field(default=None, exclude_if=lambda chart: chart is None)
     """Drawn as a picture when the card is laid out."""
+    asks: tuple[int, ...] = Field(default=(), exclude_if=lambda users: not users)
+    """The users whom it asks. It shares no message with earlier controls, and takes their pings."""
 
 
 @dataclass(frozen=True)

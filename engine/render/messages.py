@@ -80,31 +80,49 @@ def messages(cards: Iterable[Card], pings: Sequence[int] = (), because: str = ""
     """Everything on the cards, over as many messages as it takes."""
     cards = list(cards)
     laid: list[Message] = []
+    held: list[list[Card]] = []
     for number, given in enumerate(cards, start=1):
         card, picture = illustrated(given, f"health-{number}.png")
         embeds = list(_embeds(card))
         for embed in embeds:
             rows, menus = (_rows(card), card.menus) if embed is embeds[-1] else ([], ())
-            if not laid or not laid[-1].takes(embed, rows, menus):
+            apart = card.asks and laid and (laid[-1].rows or laid[-1].menus)
+            if not laid or apart or not laid[-1].takes(embed, rows, menus):
                 laid.append(Message())
+                held.append([])
             laid[-1].embeds.append(embed)
             laid[-1].menus += menus
             laid[-1].add_rows(rows)
+        held[-1].append(card)
         if picture:
             embeds[-1].set_image(url=f"attachment://{picture.name}")
             laid[-1].files.append(picture)
     for message in laid:
         _show_icons(message.embeds)
     if laid and pings:
-        laid[0].pings = pings[:50]
-        called = " ".join(f"<@{user}>" for user in laid[0].pings)
-        laid[0].content = f"{called} {_reason(cards, because)}"
+        _ping(laid, held, pings[:50], because)
     return laid
+
+
+def _ping(
+    laid: Sequence[Message], held: Sequence[Sequence[Card]], pings: Sequence[int], because: str
+) -> None:
+    """Call each user once: on the last message that asks them something, or else on the first."""
+    places = {user: n for n, cards in enumerate(held) for card in cards for user in card.asks}
+    for n, message in enumerate(laid):
+        if users := [user for user in pings if places.get(user, 0) == n]:
+            others = [c for cards in held for c in cards if not c.asks or set(c.asks) & set(users)]
+            called = " ".join(f"<@{user}>" for user in users)
+            message.pings = users
+            message.content = f"{called} {_reason(held[n] if n else others, because)}".strip()
+            because = ""
 
 
 def _reason(cards: Sequence[Card], because: str) -> str:
     """Say what a ping is for, since a phone's notification shows no embeds."""
     asking = [card for card in cards if card.tone in ("turn", "waiting") and not card.tag]
+    # What a roll can still buy is a card of menus alone, and nobody waits for it.
+    asking = [card for card in asking if card.buttons or not card.menus] or asking
     titles = [title for title in (because, *(card.title for card in asking)) if title]
     titles = titles or [c.title for c in cards if c.title][-1:]
     return clip(" · ".join(map(markdown, titles)), TITLE)

@@ -167,3 +167,24 @@ def test_an_npcs_buttons_do_not_tell_that_its_gun_is_empty(t):
     said = t("gm: /attack as:Punk target:Razor", MISS)
     assert t.of("Punk")["ammo"] == {"Zip": 0}
     assert blue(said.reply.public[-1]) == ["Attack again"]
+
+
+def test_a_ping_goes_with_the_card_that_asks(t):
+    t.duel("combat pool 6")("ann: /pass")
+    reply = t("gm: /attack as:Tank target:Razor", "6 6 1 1").reply
+    result, hit = messages(reply.public, reply.pings, reply.because)
+    assert (result.content, hit.content) == (None, "<@2> Razor must resist a hit")
+
+
+def test_an_npcs_spending_stays_out_of_a_players_turn(t):
+    t("gm: /init start system:genesys")
+    t("ann: /init join character:Kara stats:'wounds 90, soak 20'")
+    t("gm: /init add name:Thug stats:'rival, brawn 1, weapon Sword'")
+    t("gm: /campaign rules rule:npc_turns value:auto")
+    t("gm: /init roll")
+    replies = [t("ann: /pass").reply for _ in range(8)]
+    split = [messages(r.public, r.pings) for r in replies if r.public[-1].asks]
+    assert split
+    for *_, turn in split:
+        assert turn.content == "<@2> Kara is up"
+        assert [menu for menu in turn.menus if menu.verb == "spend"] == []

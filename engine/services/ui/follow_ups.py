@@ -71,8 +71,12 @@ def follow(
         public.append(ending)
         called += [None] * (after.rules.npc_turns == "auto")
     elif moved:
-        public.append(_turn_card(after, news))
-        called += [fighter.owner for fighter in up] or [None]
+        owners = [fighter.owner for fighter in up]
+        # The menus that spend an NPC's roll stay out of the message with a player's turn.
+        npc_offers = any(f.npc and f.offer > before.counter for f in after.fighters.values())
+        asks = filter(None, owners) if npc_offers and any(c.menus for c in public) else ()
+        public.append(_turn_card(after, news).but(asks=tuple(asks)))
+        called += owners or [None]
         with_the_turn = public
     elif up and all(fighter.status != "up" for fighter in up) and public:
         extend(public, controls.ending_in_pass(after, ()), game.progress(after, table))

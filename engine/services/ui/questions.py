@@ -43,7 +43,8 @@ def waiting(
         card = game.decision_card(after, hits, table if seen else after.view(gm=True))
         ways = Button(label=folding.LABEL, verb="ways", ticket=hits[0].id)
         more = ways if fighter and game.standing_answers else folding.MORE
-        (public if seen else secret).append(_finished(card, more))
+        asks = tuple({decision.answerer for decision in hits if decision.answerer})
+        (public if seen else secret).append(_finished(card, more).but(asks=asks))
         called += [decision.answerer for decision in hits if decision.id > before.counter]
     return public, secret, called
 
