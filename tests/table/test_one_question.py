@@ -188,3 +188,18 @@ def test_an_npcs_spending_stays_out_of_a_players_turn(t):
     for *_, turn in split:
         assert turn.content == "<@2> Kara is up"
         assert [menu for menu in turn.menus if menu.verb == "spend"] == []
+
+
+def test_an_npc_who_waits_for_an_answer_says_so_and_leaves_the_gm_in_peace(t):
+    t("gm: /init start system:sr2")
+    t("gm: /campaign rules rule:npc_turns value:auto")
+    t("ann: /init join stats:'reaction 1, body 90, armor 20/20, combat pool 9'")
+    t("gm: /init add name:Foe count:4 stats:'Guard, firearms 20'")
+    t("gm: /init set who:Ann field:'kept initiative' value:1")
+    t("gm: /init roll")
+    t("ann: /soak")
+    said = t("ann: /soak")
+    assert "Waiting for Ann to answer" in said.public
+    assert (said.reply.pings, laid(said)[0]) == ((2,), ["More…"])
+    more = t.press("gm", said.reply.public[-2].buttons[-1])
+    assert {"Attack", "Auto", "Pass", "Details", "Fix"} <= set(more.labels)

@@ -30,7 +30,8 @@ def actions_card(fight: AnyEncounter, view: View) -> Card:
 
 def more_cards(fight: AnyEncounter | None, view: View, argument: str) -> tuple[Card, ...]:
     """Show what a More button holds for this reader, and what else their fighter can do."""
-    held = [b for b in folding.unfolded(argument) if view.gm or b.label not in folding.GM_ONLY]
+    barred = () if view.gm else (*folding.GM_ONLY, "Pass")
+    held = [button for button in folding.unfolded(argument) if button.label not in barred]
     if fight and view.gm:
         held += controls.resolve_all(fight)
     cards = []

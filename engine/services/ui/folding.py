@@ -9,12 +9,24 @@ from collections.abc import Collection, Sequence
 
 from engine.core.cards import Button, Card
 
-__all__ = ["GM_ONLY", "LABEL", "MORE", "MOST", "fitted", "gather", "unfolded", "with_blue"]
+__all__ = [
+    "GM_ONLY",
+    "LABEL",
+    "MORE",
+    "MOST",
+    "fitted",
+    "gather",
+    "holding",
+    "unfolded",
+    "with_blue",
+]
 
 MOST = 6
 LABEL = "More…"
 MORE = Button(label=LABEL, verb="actions", ticket=0)
 GM_ONLY = ("Details", "Fix", "Auto")
+_PASS = Button(label="Pass", verb="pass", ticket=0)
+"""It is under More only where a card puts it there, because just a GM may pass."""
 
 # In the order in which they give up their places.
 _FOLDABLE = (
@@ -34,9 +46,14 @@ def with_blue(buttons: Sequence[Button], blue: Button | None) -> tuple[Button, .
     return tuple(button.but(primary=button is blue) for button in buttons)
 
 
+def holding(buttons: Sequence[Button]) -> Button:
+    """Make a More button that holds these."""
+    return MORE.but(argument=" ".join(f"{b.label.lower()}:{b.ticket}" for b in buttons))
+
+
 def unfolded(argument: str) -> list[Button]:
     """Return the buttons that a More button with this argument holds."""
-    known = {button.label.lower(): button for button in _FOLDABLE}
+    known = {button.label.lower(): button for button in (*_FOLDABLE, _PASS)}
     held = (each.partition(":") for each in argument.split())
     return [known[name].but(ticket=int(ticket)) for name, _, ticket in held if name in known]
 
@@ -79,7 +96,8 @@ def _folded(cards: Sequence[Card], folded: Sequence[Button]) -> list[Card]:
     if not folded:
         return [_more_last(card) for card in cards]
     host = max(n for n, card in enumerate(cards) if card.buttons)
-    more = MORE.but(argument=" ".join(f"{b.label.lower()}:{b.ticket}" for b in folded))
+    earlier = (b.argument for card in cards for b in card.buttons if b.label == LABEL)
+    more = holding([*(b for argument in earlier for b in unfolded(argument)), *folded])
     kept = [[b for b in card.buttons if b not in folded and b.label != LABEL] for card in cards]
     kept[host].append(more)
     return [card.but(buttons=tuple(own)) for card, own in zip(cards, kept, strict=True)]

@@ -21,8 +21,8 @@ from engine.core.commands import (
 )
 from engine.core.encounter import AnyEncounter
 from engine.core.fighters import Fighter, View
-from engine.core.text import some_of
-from engine.fight import last_attack, outcome, steps, timers
+from engine.core.text import listing, some_of
+from engine.fight import automatic, last_attack, outcome, steps, timers
 from engine.services.ui import controls, folding, questions
 from engine.systems import game_of
 
@@ -66,10 +66,14 @@ def follow(
     game, table, called = game_of(after.system), after.view(), list[int | None]()
     up, with_the_turn = game.up(after), None
     moved = after.moment != before.moment and game.round(after) > 0
+    awaited: list[Fighter] = []
     add_offers(public, private, before, after, caller)
     if game.round(after) and (ending := _decided(before, after)):
         public.append(ending)
         called += [None] * (after.rules.npc_turns == "auto")
+    elif moved and (awaited := _holding_up(after, up)):
+        public.append(_held_up_card(after, awaited, news))
+        called += [fighter.owner for fighter in awaited]
     elif moved:
         owners = [fighter.owner for fighter in up]
         # The menus that spend an NPC's roll stay out of the message with a player's turn.
@@ -84,11 +88,14 @@ def follow(
     elif isinstance(command, IN_A_TURN) and (public or not _is_about_a_queue(command, after)):
         cards = private if game.by_post(after) else public or private
         with_the_turn = cards if _go_on(cards, before, after, caller) else None
-    hits, secret, waited_for = questions.waiting(before, after, [f.id for f in up if moved])
+    called_up = [fighter.id for fighter in (*up, *awaited) if moved]
+    hits, secret, waited_for = questions.waiting(before, after, called_up)
     players = controls.asks_a_player(game, after)
     for cards, following in ((public, [*asked, *hits]), (private, secret if caller.gm else [])):
         folding.gather(
-            cards, for_a_player=players and cards is with_the_turn, apart=bool(following)
+            cards,
+            for_a_player=bool(awaited and cards is public) or (players and cards is with_the_turn),
+            apart=bool(following),
         )
         cards += following
     return called + waited_for
@@ -116,6 +123,29 @@ def add_offers(
     for holder, card in _offers(before, after):
         if (seen := after.view().sees(holder)) or caller.gm:
             _offer(public if seen else private, card)
+
+
+def _holding_up(fight: AnyEncounter, up: Sequence[Fighter]) -> list[Fighter]:
+    """Return the players' fighters who have hits to answer, if NPCs wait for that to play on."""
+    if not fight.decisions or fight.rules.npc_turns != "auto":
+        return []
+    if any(not fighter.npc or fighter.manual for fighter in up):
+        return []
+    hit = dict.fromkeys(d.fighter for d in fight.decisions if d.answerer and d.id < fight.moment)
+    if not any(foe.id in hit for fighter in up for foe in automatic.targets(fight, fighter)[:1]):
+        return []
+    # All are named, since naming one would tell whom the NPC means to attack.
+    return [f for i in hit if i and fight.view().sees(f := fight.fighters[i])]
+
+
+def _held_up_card(fight: AnyEncounter, awaited: Sequence[Fighter], news: Sequence[str]) -> Card:
+    """Say what an NPC's turn waits for. The GM's ways to go on regardless are under More."""
+    turn = game_of(fight.system).turn_card(fight, fight.view())
+    names = listing((fighter.name for fighter in awaited), most=4)
+    waits = f"⏳ Waiting for {names} to answer. Then the NPCs play on by themselves."
+    held = (controls.ATTACK_BUTTON, controls.auto_button(fight), controls.pass_button(fight))
+    lines = (waits, *some_of(timers.line(fight)), *news)
+    return Card(title=turn.title, lines=lines, buttons=(folding.holding(held),))
 
 
 def _turn_card(fight: AnyEncounter, news: Sequence[str]) -> Card:
