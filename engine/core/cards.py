@@ -19,6 +19,8 @@ from engine.core.results import StepNote
 
 BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
 ROLE, LINK, STRIKE, ICON = "\ue005", "\ue006", "\ue007", "\ue008"
+MORE_LABEL = "More…"
+"""The label of the button that holds those for which a card has no room."""
 HINT = " ⋯ "
 """Sets a choice's hint off from its value."""
 

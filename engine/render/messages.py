@@ -6,7 +6,7 @@ from math import ceil
 
 import discord
 
-from engine.core.cards import ICON, Button, Card, File, Menu, Section, Tone
+from engine.core.cards import ICON, MORE_LABEL, Button, Card, File, Menu, Section, Tone
 from engine.render import buttons, emojis
 from engine.render.charts import illustrated
 from engine.render.commands import linked
@@ -65,9 +65,12 @@ class Message:
         )
 
     def add_rows(self, rows: Sequence[Sequence[Button]]) -> None:
-        """The last card's buttons go nearest to it, and a few buttons share one row."""
+        """The last card's buttons go nearest to it, a few share one row, and More comes last."""
         self.rows[:0] = rows
-        if 0 < len(every := [button for row in self.rows for button in row]) <= _PHONE_ROW:
+        every = [button for row in self.rows for button in row]
+        if any(button.label == MORE_LABEL for button in every[:-1]):
+            self.rows = _even(sorted(every, key=lambda button: button.label == MORE_LABEL))
+        elif 0 < len(every) <= _PHONE_ROW:
             self.rows = [every]
 
 
@@ -176,10 +179,14 @@ def _show_icons(embeds: Sequence[discord.Embed]) -> None:
 
 
 def _rows(card: Card) -> list[Sequence[Button]]:
-    """As even as they can be, since a phone wraps a full row."""
-    count = len(card.buttons)
+    return _even(card.buttons)
+
+
+def _even(every: Sequence[Button]) -> list[Sequence[Button]]:
+    """Make rows as even as they can be, since a phone wraps a full row."""
+    count = len(every)
     width = ceil(count / ceil(count / buttons.ROW)) if count else 1
-    return [card.buttons[i : i + width] for i in range(0, count, width)]
+    return [every[i : i + width] for i in range(0, count, width)]
 
 
 def _blank(card: Card, *, titled: bool = True) -> discord.Embed:

@@ -52,6 +52,7 @@ def check(t, said):
         buttons = [button for row in message.rows for button in row]
         labels, first = [b.label for b in buttons], [b for b in buttons if b.primary]
         assert len(buttons) <= 6, labels
+        assert "More…" not in labels[:-1], labels
         if any(map(is_an_answer, buttons)):
             assert [is_an_answer(b) for b in first] == [True], labels
             assert all(is_an_answer(b) or b.label == "More…" for b in buttons), labels
@@ -203,3 +204,28 @@ def test_an_npc_who_waits_for_an_answer_says_so_and_leaves_the_gm_in_peace(t):
     assert (said.reply.pings, laid(said)[0]) == ((2,), ["More…"])
     more = t.press("gm", said.reply.public[-2].buttons[-1])
     assert {"Attack", "Auto", "Pass", "Details", "Fix"} <= set(more.labels)
+
+
+def by_post(t):
+    t("gm: /init start system:mutant")
+    t("gm: /campaign rules rule:npc_turns value:auto")
+    t("ann: /init join character:McBride stats:Operative")
+    t("gm: /init add name:Guard count:2")
+    return t("gm: /init roll", "10 2")
+
+
+def test_a_call_for_players_orders_keeps_the_gms_pass_under_more(t):
+    said = by_post(t)
+    assert laid(said) == [["Declare", "Attack", "More…"]]
+    assert "Pass" not in t.tap("ann", said, "More…").labels
+    assert "Combat report" in t.tap("gm", t.tap("gm", said, "More…"), "Pass").public
+
+
+def test_suppressive_fire_is_asked_of_whoever_is_up_and_not_of_the_shooter(t):
+    t("gm: /init start system:sr4")
+    t("ann: /init join character:Razor stats:'Street Samurai'")
+    t("gm: /init add name:Gunner stats:'Heavy Gunner'")
+    t("gm: /init roll")
+    t("gm: /pass to:Gunner")
+    assert "Caught in the fire" not in t("gm: /attack target:Razor mode:suppress").labels
+    assert "Caught in the fire" in t("gm: /pass to:Razor").labels

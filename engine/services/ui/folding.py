@@ -7,7 +7,7 @@ arrives in a message of its own.
 
 from collections.abc import Collection, Sequence
 
-from engine.core.cards import Button, Card
+from engine.core.cards import MORE_LABEL, Button, Card
 
 __all__ = [
     "GM_ONLY",
@@ -22,7 +22,7 @@ __all__ = [
 ]
 
 MOST = 6
-LABEL = "More…"
+LABEL = MORE_LABEL
 MORE = Button(label=LABEL, verb="actions", ticket=0)
 GM_ONLY = ("Details", "Fix", "Auto")
 _PASS = Button(label="Pass", verb="pass", ticket=0)

@@ -155,9 +155,13 @@ def _turn_card(fight: AnyEncounter, news: Sequence[str]) -> Card:
     if any(fighter.npc for fighter in game.up(fight)):
         buttons += (controls.auto_button(fight),)
     won = outcome(fight, fight.view()) in ("won", "drawn")
+    buttons = controls.ending_in_pass(fight, buttons)
+    if game.by_post(fight) and controls.asks_a_player(game, fight):
+        # By post only a GM passes.
+        buttons = (*buttons[:-2], folding.holding(buttons[-2:-1]))
     return card.but(
         lines=(*card.lines, *turn.lines, *some_of(won and _WON, timers.line(fight)), *news),
-        buttons=controls.ending_in_pass(fight, buttons),
+        buttons=buttons,
         menus=(*card.menus, *turn.menus),
     )
 

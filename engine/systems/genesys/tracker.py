@@ -230,7 +230,10 @@ def turn_card(fight: Fight, view: View) -> Card:
             lines=(clock, "Whoever acts first takes it."),
             tone="turn",
         )
-        return _with_claims(card, fight, view, up)
+        card = _with_claims(card, fight, view, up)
+        # A GM who lets the NPCs play themselves still has the menu on the tracker.
+        left_to_players = card.buttons and fight.rules.npc_turns == "auto"
+        return card.but(menus=()) if left_to_players else card
     first, alone = active[0], len(active) == 1
     totals = alone and view.knows(first) and working.totals(first)
     return up_card(active, view, clock, totals, alone and dotted(*working.posture(first)))

@@ -229,9 +229,10 @@ def turn_card(fight: Fight, view: View) -> Card:
         )
         lines = [f"{bold(f.name)}: {_orders(fight, f, view)}" for f in told if f.stance.orders]
         lines = lines or ["The opponents' orders are not shown: declare blind."]
+    where = "" if all(fighter.npc for fighter in seen) else ", under More,"
     lines += [
         f"Waiting for {_names(seen, view)}",
-        "GM: Pass resolves the round; the silent take cover.",
+        f"GM: Pass{where} resolves the round; the silent take cover.",
     ]
     same = Button(label="Same orders", verb="same", ticket=fight.turn.ticket)
     buttons = (_buttons(fight)[0], *[same] * (fight.turn.number > 1))

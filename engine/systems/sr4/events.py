@@ -203,9 +203,8 @@ class Rolled(RollEvent):
         for side in self.sides:
             label = side.label or (view.name(side.who) if side.who and self.sides[1:] else "Pool")
             lines += roll_lines(label, side.roll, known=side.who is None or view.knows(side.who))
-        return Card(
-            title=title, lines=(*lines, *self.lines), buttons=(CAUGHT,) if self.zone else ()
-        )
+        how = ("Caught in the fire, on the tracker, makes that roll.",) if self.zone else ()
+        return Card(title=title, lines=(*lines, *self.lines, *how))
 
 
 CAUGHT = Button(label="Caught in the fire", verb="act", ticket=0, argument="caught")
