@@ -229,3 +229,7 @@ def test_suppressive_fire_is_asked_of_whoever_is_up_and_not_of_the_shooter(t):
     t("gm: /pass to:Gunner")
     assert "Caught in the fire" not in t("gm: /attack target:Razor mode:suppress").labels
     assert "Caught in the fire" in t("gm: /pass to:Razor").labels
+
+
+def test_open_orders_are_told_once(t):
+    assert by_post(t).public.count("attack McBride") == 2

@@ -79,7 +79,12 @@ def follow(
         # The menus that spend an NPC's roll stay out of the message with a player's turn.
         npc_offers = any(f.npc and f.offer > before.counter for f in after.fighters.values())
         asks = filter(None, owners) if npc_offers and any(c.menus for c in public) else ()
-        public.append(_turn_card(after, news).but(asks=tuple(asks)))
+        turn = _turn_card(after, news).but(asks=tuple(asks))
+        if game.by_post(after):
+            said = [card for card in public if _repeats(turn, card)]
+            public[:] = [card for card in public if card not in said]
+            turn = turn.but(buttons=(*turn.buttons, *(b for card in said for b in card.buttons)))
+        public.append(turn)
         called += owners or [None]
         with_the_turn = public
     elif up and all(fighter.status != "up" for fighter in up) and public:
@@ -123,6 +128,12 @@ def add_offers(
     for holder, card in _offers(before, after):
         if (seen := after.view().sees(holder)) or caller.gm:
             _offer(public if seen else private, card)
+
+
+def _repeats(turn: Card, card: Card) -> bool:
+    """Tell whether the call for orders says all that a card does, as it does of open orders."""
+    bare = not (card.menus or card.sections)
+    return bare and bool(card.lines) and set(card.lines) <= set(turn.lines)
 
 
 def _holding_up(fight: AnyEncounter, up: Sequence[Fighter]) -> list[Fighter]:

@@ -3,6 +3,9 @@
 Every die is shown. An NPC's skills, AV and BP are not.
 """
 
+from collections.abc import Iterable
+from itertools import groupby
+
 from engine.core.cards import Card, bold
 from engine.core.dice import Sum
 from engine.core.events import Event, Feat, Grade, RollEvent, Wounding
@@ -23,6 +26,12 @@ def order_text(order: Written, view: View) -> str:
     names = listing(view.names(order.targets)) or "someone who has left"
     second = listing((who.name for who in order.otherwise if view.sees(who)), "or", most=3)
     return order.text.replace("{}", names, 1) + (second and f", or else {second}")
+
+
+def in_a_line(orders: Iterable[str]) -> str:
+    """Join the texts of orders, with a count in place of any that repeat."""
+    runs = ((text, len(list(run))) for text, run in groupby(orders))
+    return "; ".join(f"{text} x{count}" if count > 1 else text for text, count in runs)
 
 
 def test_line(test: Test, words: tuple[str, str], *, known: bool) -> str:
@@ -72,8 +81,8 @@ class Declared(Event):
             new = [plan.who.name for plan in seen if plan.new and not plan.who.npc]
             return Card(title=f"Orders are in for {listing(new)}") if new else None
         names = listing((plan.who.name for plan in shown), most=4)
-        if len(shown) > 1:
-            texts = ("; ".join(order_text(o, view) for o in plan.orders) for plan in shown)
+        if len(shown) > 1 or not view.controls(shown[0].who):
+            texts = (in_a_line(order_text(o, view) for o in plan.orders) for plan in shown)
             pairs = zip(shown, texts, strict=True)
             lines = [f"{bold(plan.who.name)}: {text or 'none'}" for plan, text in pairs]
         else:

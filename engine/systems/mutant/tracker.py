@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Container, Mapping
 from functools import lru_cache
-from itertools import groupby
 
 from engine.core.cards import Button, Card, bold
 from engine.core.fighters import SOMEONE, View
@@ -24,7 +23,7 @@ from engine.kit.tracker import (
 )
 from engine.systems.mutant import initiative, orders
 from engine.systems.mutant.body import ARMS, PARTS, VITAL, Part, figure
-from engine.systems.mutant.events import order_text, score
+from engine.systems.mutant.events import in_a_line, order_text, score
 from engine.systems.mutant.state import Fight, Fighter
 
 _AWAITED = "⏳"
@@ -88,9 +87,7 @@ def _each_order(fight: Fight, fighter: Fighter, view: View) -> list[str]:
 
 
 def _orders(fight: Fight, fighter: Fighter, view: View) -> str:
-    """Write a fighter's orders, with a count in place of any that repeat."""
-    runs = ((text, len(list(run))) for text, run in groupby(_each_order(fight, fighter, view)))
-    return "; ".join(f"{text} x{count}" if count > 1 else text for text, count in runs)
+    return in_a_line(_each_order(fight, fighter, view))
 
 
 def confidences(fight: Fight, fighter: Fighter, view: View) -> tuple[str, ...]:
