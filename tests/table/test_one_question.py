@@ -165,7 +165,7 @@ def test_a_parry_is_asked_apart_from_the_attackers_buttons(t):
 def test_an_npcs_buttons_do_not_tell_that_its_gun_is_empty(t):
     t.duel()("gm: /init add name:Punk stats:'weapon Zip (6L, SA, light pistol, ammo 1)'")
     t("gm: /pass to:Punk")
-    said = t("gm: /attack as:Punk target:Razor", MISS)
+    said = t("gm: /attack as:Punk target:Razor", "2 2 2")
     assert t.of("Punk")["ammo"] == {"Zip": 0}
     assert blue(said.reply.public[-1]) == ["Attack again"]
 
@@ -183,12 +183,12 @@ def test_an_npcs_spending_stays_out_of_a_players_turn(t):
     t("gm: /init add name:Thug stats:'rival, brawn 1, weapon Sword'")
     t("gm: /campaign rules rule:npc_turns value:auto")
     t("gm: /init roll")
-    replies = [t("ann: /pass").reply for _ in range(8)]
-    split = [messages(r.public, r.pings) for r in replies if r.public[-1].asks]
-    assert split
-    for *_, turn in split:
-        assert turn.content == "<@2> Kara is up"
-        assert [menu for menu in turn.menus if menu.verb == "spend"] == []
+    t.dice.queue.extend([4] * 3)
+    reply = t("ann: /pass").reply
+    result, turn = messages(reply.public, reply.pings)
+    assert {menu.verb for menu in result.menus} == {"spend"}
+    assert turn.content == "<@2> Kara is up"
+    assert "spend" not in {menu.verb for menu in turn.menus}
 
 
 def test_an_npc_who_waits_for_an_answer_says_so_and_leaves_the_gm_in_peace(t):
@@ -211,7 +211,7 @@ def by_post(t):
     t("gm: /campaign rules rule:npc_turns value:auto")
     t("ann: /init join character:McBride stats:Operative")
     t("gm: /init add name:Guard count:2")
-    return t("gm: /init roll", "10 2")
+    return t("gm: /init roll", "10 3 2")
 
 
 def test_a_call_for_players_orders_keeps_the_gms_pass_under_more(t):
