@@ -25,7 +25,8 @@ _SHIFTS: dict[Change, str] = {
     "downgrade difficulty": "red→purple",
 }
 _MOST_DRAWN = 20
-_BAR = 10
+_BAR = 8
+"""With more squares, `Wounds 11/13` would not fit beside them on a phone."""
 
 
 def count(symbol: Symbol, n: int) -> str:
@@ -123,7 +124,7 @@ def check_lines(check: Check, *, known: bool) -> tuple[str, ...]:
 
 
 def _bar(taken: int, threshold: int, square: str) -> str:
-    """In tenths. Only a track that has reached its threshold looks full."""
+    """In eighths. Only a track that has reached its threshold looks full."""
     threshold = max(1, threshold)
     filled = _BAR if taken >= threshold else min(_BAR - 1, -(-taken * _BAR // threshold))
     return square * filled + "⬜" * (_BAR - filled)

@@ -12,6 +12,7 @@ from engine.kit.tracker import (
     TO_COME,
     UP,
     Look,
+    folded,
     headed,
     look,
     nobody_up,
@@ -197,13 +198,8 @@ def turn_card(fight: Fight, view: View) -> Card:
     following = next((f for f in coming if initiative.can_act(f) and view.sees(f)), None)
     lines = [dotted(_clock(fight), score if view.sees(first) else None)]
     if len(up) == 1 and view.knows(first):
-        lines.append(
-            dotted(
-                working.wound_summary(first.monitor, first.wound_modifier),
-                _resources(first),
-                *_other_pools(fight, first),
-            )
-        )
+        wounds = working.wound_summary(first.monitor, first.wound_modifier)
+        lines += folded([dotted(wounds, _resources(first), *_other_pools(fight, first))])
     again = " again" if following in up else ""
     lines.append(f"Next: {following.name + again if following else 'a new Combat Turn'}")
     return up_card(up, view, *lines)

@@ -94,7 +94,7 @@ def decision_card(fight: Fight, waiting: Sequence[Decision], view: View) -> Card
         lines.append(
             dotted(
                 defends and f"Defence {plural(defence, 'die', 'dice')}",
-                not blast.direct and f"soak {soak}",
+                not blast.direct and f"Soak {plural(soak, 'die', 'dice')}",
                 f"Edge {victim.edge}",
             )
         )
