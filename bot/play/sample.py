@@ -15,6 +15,7 @@ from engine.core.cards import Card
 from engine.core.encounter import AnyEncounter
 from engine.core.errors import RuleError
 from engine.fight import outcome
+from engine.render import commands
 from engine.render.messages import single
 from engine.systems import GAMES, game_of, presets
 
@@ -47,6 +48,8 @@ def _button(
 async def set_up(simulator: Simulator, game: str) -> None:
     """Open a game's sample, with a card that says what to press beside the player's turn."""
     simulator.member(PLAYER)
+    # The browser's look-alike would show a command's mention as its raw markup.
+    commands.register(())
     *lines, roll = (files("data") / game / "sample.txt").read_text(encoding="utf-8").splitlines()
     for line in lines:
         await _stage(simulator, line)
@@ -73,6 +76,7 @@ async def _welcome(simulator: Simulator, fight: AnyEncounter) -> None:
         how = "Press Attack and add an order for each of your three actions. Then the round plays."
     lines = (
         f"Your friend and your foes play themselves. {how}",
+        "If a press seems to do nothing, scroll down. More… has first aid and free rolls.",
         'To take the GM\'s seat, choose GM under "Viewing as".',
     )
     await _post(

@@ -59,3 +59,8 @@ async def test_the_sample_plays_a_round_in_which_the_player_leaves_an_action_unu
     assert await host.look()
     state = await server.state()
     assert (state["round"], state["fighters"]["McBride"]["ammo"]["Assault rifle"]) == (2, 28)
+
+
+async def test_the_sample_writes_commands_out_since_the_browser_draws_no_mentions(server):
+    await sample.set_up(server.simulator, "sr2")
+    assert "`/attack`" in (await server("You: /help")).private
