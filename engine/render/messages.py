@@ -118,7 +118,6 @@ def _ping(
             called = " ".join(f"<@{user}>" for user in users)
             message.pings = users
             message.content = f"{called} {_reason(held[n] if n else others, because)}".strip()
-            because = ""
 
 
 def _reason(cards: Sequence[Card], because: str) -> str:

@@ -233,3 +233,9 @@ def test_suppressive_fire_is_asked_of_whoever_is_up_and_not_of_the_shooter(t):
 
 def test_open_orders_are_told_once(t):
     assert by_post(t).public.count("attack McBride") == 2
+
+
+def test_a_players_free_roll_keeps_the_gms_buttons_under_more(t):
+    said = t.duel()("ann: /roll what:body tn:4")
+    assert laid(said) == [["More…"]]
+    assert t.tap("gm", said, "More…").labels[-2:] == ["Details", "Fix"]

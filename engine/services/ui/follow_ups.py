@@ -12,6 +12,7 @@ from engine.core.commands import (
     Declare,
     Fix,
     Heal,
+    Roll,
     RollContest,
     Soak,
     Spend,
@@ -96,11 +97,11 @@ def follow(
     called_up = [fighter.id for fighter in (*up, *awaited) if moved]
     hits, secret, waited_for = questions.waiting(before, after, called_up)
     players = controls.asks_a_player(game, after)
+    if awaited or (isinstance(command, Roll) and not caller.gm and with_the_turn is None):
+        players, with_the_turn = True, public
     for cards, following in ((public, [*asked, *hits]), (private, secret if caller.gm else [])):
         folding.gather(
-            cards,
-            for_a_player=bool(awaited and cards is public) or (players and cards is with_the_turn),
-            apart=bool(following),
+            cards, for_a_player=players and cards is with_the_turn, apart=bool(following)
         )
         cards += following
     return called + waited_for
