@@ -26,8 +26,8 @@ def test_the_surprised_roll_vigilance_and_the_rest_cool(t):
     t('ann: /init join character:Kara stats:"presence 3, cool 1, willpower 1"')
     t('gm: /init add name:Thug stats:"minion, presence 1, willpower 3, vigilance" count:3')
     said = t("gm: /init roll surprised:enemy", "1 1 1   1 1 1").public
-    assert "Kara's Cool · `ygg`" in said
-    assert "Thug's Vigilance · `yyg`" in said
+    assert "Kara's Cool · 🟨🟩🟩" in said
+    assert "Thug's Vigilance · 🟨🟨🟩" in said
 
 
 def test_anyone_on_the_side_takes_the_slot_by_acting_and_only_once(t):

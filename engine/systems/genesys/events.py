@@ -197,7 +197,7 @@ class InitiativeRolled(Event):
             dotted(
                 f"{score(roll.successes, roll.advantages)} {SIDES[roll.side]} slot",
                 f"{roll.who.name}'s {roll.skill.title()}" if roll.check else roll.who.name,
-                f"`{roll.check.pool.short}`" if roll.check else "set by the GM",
+                working.drawn_pool(roll.check) if roll.check else "set by the GM",
             )
             for roll in self.rolls
             if view.sees(roll.who)

@@ -108,6 +108,14 @@ def pool_lines(check: Check, *, known: bool) -> tuple[str, ...]:
     return some_of(pool, dotted(*sources(check.terms, known=known)))
 
 
+def drawn_pool(check: Check) -> str:
+    """Draw a pool's dice without their faces, or write them short if they are many."""
+    dice = check.pool.dice
+    if 0 < len(dice) <= _MOST_DRAWN:
+        return "".join(icon(SQUARES[die]) for die in dice)
+    return f"`{check.pool.short}`"
+
+
 def face_text(die: Die, face: str) -> str:
     """Write a rolled die in Unicode: its colour, and then its symbols or a dash."""
     return SQUARES[die] + ("".join(MARKS[letter] for letter in face) or "-")

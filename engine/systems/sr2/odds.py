@@ -202,7 +202,7 @@ def magic(step: Step, caster: Fighter, command: Cast | Summon) -> list[Odds]:
         command.drain_pool, pools.left(caster, "magic", fight.rules) - len(side.test.pool)
     )
     levels = _resisted(fight, caster, drain, spare)
-    chances = {"None": 1 - at_least(levels, 1), **_drops(caster, drain, levels)}
+    chances = {"No drain": 1 - at_least(levels, 1), **_drops(caster, drain, levels)}
     return [*found, Odds(f"Drain {drain.code}", [], chances, outcomes=_outcomes(levels))]
 
 

@@ -146,7 +146,7 @@ def magic(step: Step, caster: Fighter, command: Cast | Summon) -> list[Odds]:
         else f"Drain, {'Stun' if stun else 'Physical'}"
     )
     outcomes = _outcomes(caster, taken.map(lambda n: (n, stun)))
-    return [*found, Odds(title, [], {"None": 1 - at_least(taken, 1)}, outcomes=outcomes)]
+    return [*found, Odds(title, [], {"No drain": 1 - at_least(taken, 1)}, outcomes=outcomes)]
 
 
 def roll(step: Step, actor: Fighter | None, command: Roll) -> list[Odds]:
