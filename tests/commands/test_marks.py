@@ -26,7 +26,8 @@ async def test_a_rerolled_result_is_marked_until_the_reroll_is_undone(duel):
 async def test_a_fixed_result_is_marked(duel):
     await duel(SHOT)
     gm = duel.member("gm")
-    form = await gm.click(first_shot(duel), label="Fix")
+    await gm.click(first_shot(duel), label="More…")
+    form = await gm.click(duel.channel.history(viewer=gm)[-1], label="Fix")
     await duel.watch(gm.submit_modal(form, {"other": "+1"}))
     assert first_shot(duel).content == marks.FIXED
 

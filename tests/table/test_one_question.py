@@ -179,11 +179,11 @@ def test_a_ping_goes_with_the_card_that_asks(t):
 
 def test_an_npcs_spending_stays_out_of_a_players_turn(t):
     t("gm: /init start system:genesys")
-    t("ann: /init join character:Kara stats:'wounds 90, soak 20'")
-    t("gm: /init add name:Thug stats:'rival, brawn 1, weapon Sword'")
+    t("ann: /init join character:Kara stats:'wounds 90'")
+    t("gm: /init add name:Thug stats:'rival, agility 1, weapon Heavy pistol'")
     t("gm: /campaign rules rule:npc_turns value:auto")
-    t("gm: /init roll")
-    t.dice.queue.extend([4] * 3)
+    t("gm: /init roll", "4 4 1 1")
+    t.dice.queue.extend([1, 1, 7])
     reply = t("ann: /pass").reply
     result, turn = messages(reply.public, reply.pings)
     assert {menu.verb for menu in result.menus} == {"spend"}
