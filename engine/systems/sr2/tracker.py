@@ -137,7 +137,7 @@ def tracker(fight: Fight, view: View) -> Card:
     if not fight.turn.number:
         lines = tuple(line for each in looks.values() for line in each.lines())
         return Card(title="Before initiative", lines=lines, sections=sections(looks.values()))
-    karma = any(not fighter.npc for fighter in seen) and f"Team Karma {team_karma(fight)}"
+    karma = any(not fighter.npc for fighter in seen) and f"🍀 Team Karma {team_karma(fight)}"
     return Card(
         title=_clock(fight),
         lines=(*_order(fight, view, looks), *some_of(karma)),
