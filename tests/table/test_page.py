@@ -63,7 +63,7 @@ def test_the_mutant_table_keeps_its_columns(t):
     t("gm: /init start system:mutant")
     t("ann: /init join character:Razor stats:Operative")
     page = exported(t)
-    assert "<code>Head      BP  3/3  AV 4</code>" in page
+    assert "<code>Head       3/3  AV 4</code>" in page
     assert re.search(r"code \{[^}]*monospace; white-space: pre", page)
 
 
