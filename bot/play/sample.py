@@ -76,7 +76,8 @@ async def _welcome(simulator: Simulator, fight: AnyEncounter) -> None:
         how = "Press Attack and add an order for each of your three actions. Then the round plays."
     lines = (
         f"Your friend and your foes play themselves. {how}",
-        "If a press seems to do nothing, scroll down. More… has first aid and free rolls.",
+        "More… has first aid and free rolls.",
+        'If a press seems to do nothing, scroll down or press "jump to latest".',
         'To take the GM\'s seat, choose GM under "Viewing as".',
     )
     await _post(

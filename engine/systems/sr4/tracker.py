@@ -10,6 +10,7 @@ from engine.kit.tracker import (
     TO_COME,
     UP,
     Look,
+    folded,
     headed,
     look,
     nobody_up,
@@ -212,7 +213,8 @@ def turn_card(fight: Fight, view: View) -> Card:
         return nobody_up("Combat Turn")
     following = next((f.name for f in initiative.due(fight) if view.sees(f)), None)
     clock = dotted(_clock(fight), f"next: {following}" if following else "last in this pass")
-    card = up_card(up, view, clock, len(up) == 1 and view.knows(up[0]) and _resources(up[0]))
+    own = folded([_resources(up[0])]) if len(up) == 1 and view.knows(up[0]) else ()
+    card = up_card(up, view, clock, *own)
     shooters = {zone.shooter.id for zone in areas.live_zones(fight)}
     under_fire = shooters and len(up) == 1 and view.sees(up[0]) and up[0].id not in shooters
     return card.but(buttons=(CAUGHT,)) if under_fire else card
