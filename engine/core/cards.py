@@ -19,6 +19,8 @@ from engine.core.results import StepNote
 
 BOLD, USER, CHANNEL, TIME, END = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
 ROLE, LINK, STRIKE, ICON = "\ue005", "\ue006", "\ue007", "\ue008"
+MORE_LABEL = "More…"
+"""The label of the button that holds those for which a card has no room."""
 HINT = " ⋯ "
 """Sets a choice's hint off from its value."""
 
@@ -194,6 +196,8 @@ class Card(Frozen):
     """Each command that stands alone in a code span is shown as a mention that can be tapped."""
     chart: Chart | None = Field(default=None, exclude_if=lambda chart: chart is None)
     """Drawn as a picture when the card is laid out."""
+    asks: tuple[int, ...] = Field(default=(), exclude_if=lambda users: not users)
+    """The users whom it asks. It shares no message with earlier controls, and takes their pings."""
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,7 @@ def check(t, said):
         buttons = [button for row in message.rows for button in row]
         labels, first = [b.label for b in buttons], [b for b in buttons if b.primary]
         assert len(buttons) <= 6, labels
+        assert "More…" not in labels[:-1], labels
         if any(map(is_an_answer, buttons)):
             assert [is_an_answer(b) for b in first] == [True], labels
             assert all(is_an_answer(b) or b.label == "More…" for b in buttons), labels
@@ -159,3 +160,82 @@ def test_a_parry_is_asked_apart_from_the_attackers_buttons(t):
     said = t("gm: /attack as:Thug target:Kara", "4 4 4 4 4 1 1 1")
     assert laid(said)[-1] == ["Parry", "More…"]
     assert "When hit from now on" in t.press("ann", said.reply.public[-1].buttons[-1]).private
+
+
+def test_an_npcs_buttons_do_not_tell_that_its_gun_is_empty(t):
+    t.duel()("gm: /init add name:Punk stats:'weapon Zip (6L, SA, light pistol, ammo 1)'")
+    t("gm: /pass to:Punk")
+    said = t("gm: /attack as:Punk target:Razor", "2 2 2")
+    assert t.of("Punk")["ammo"] == {"Zip": 0}
+    assert blue(said.reply.public[-1]) == ["Attack again"]
+
+
+def test_a_ping_goes_with_the_card_that_asks(t):
+    t.duel("combat pool 6")("ann: /pass")
+    reply = t("gm: /attack as:Tank target:Razor", "6 6 1 1").reply
+    result, hit = messages(reply.public, reply.pings, reply.because)
+    assert (result.content, hit.content) == (None, "<@2> Razor must resist a hit")
+
+
+def test_an_npcs_spending_stays_out_of_a_players_turn(t):
+    t("gm: /init start system:genesys")
+    t("ann: /init join character:Kara stats:'wounds 90'")
+    t("gm: /init add name:Thug stats:'rival, agility 1, weapon Heavy pistol'")
+    t("gm: /campaign rules rule:npc_turns value:auto")
+    t("gm: /init roll", "4 4 1 1")
+    t.dice.queue.extend([1, 1, 7])
+    reply = t("ann: /pass").reply
+    result, turn = messages(reply.public, reply.pings)
+    assert {menu.verb for menu in result.menus} == {"spend"}
+    assert turn.content == "<@2> Kara is up"
+    assert "spend" not in {menu.verb for menu in turn.menus}
+
+
+def test_an_npc_who_waits_for_an_answer_says_so_and_leaves_the_gm_in_peace(t):
+    t("gm: /init start system:sr2")
+    t("gm: /campaign rules rule:npc_turns value:auto")
+    t("ann: /init join stats:'reaction 1, body 90, armor 20/20, combat pool 9'")
+    t("gm: /init add name:Foe count:4 stats:'Guard, firearms 20'")
+    t("gm: /init set who:Ann field:'kept initiative' value:1")
+    t("gm: /init roll")
+    t("ann: /soak")
+    said = t("ann: /soak")
+    assert "Waiting for Ann to answer" in said.public
+    assert (said.reply.pings, laid(said)[0]) == ((2,), ["More…"])
+    more = t.press("gm", said.reply.public[-2].buttons[-1])
+    assert {"Attack", "Auto", "Pass", "Details", "Fix"} <= set(more.labels)
+
+
+def by_post(t):
+    t("gm: /init start system:mutant")
+    t("gm: /campaign rules rule:npc_turns value:auto")
+    t("ann: /init join character:McBride stats:Operative")
+    t("gm: /init add name:Guard count:2")
+    return t("gm: /init roll", "10 3 2")
+
+
+def test_a_call_for_players_orders_keeps_the_gms_pass_under_more(t):
+    said = by_post(t)
+    assert laid(said) == [["Declare", "Attack", "More…"]]
+    assert "Pass" not in t.tap("ann", said, "More…").labels
+    assert "Combat report" in t.tap("gm", t.tap("gm", said, "More…"), "Pass").public
+
+
+def test_suppressive_fire_is_asked_of_whoever_is_up_and_not_of_the_shooter(t):
+    t("gm: /init start system:sr4")
+    t("ann: /init join character:Razor stats:'Street Samurai'")
+    t("gm: /init add name:Gunner stats:'Heavy Gunner'")
+    t("gm: /init roll")
+    t("gm: /pass to:Gunner")
+    assert "Caught in the fire" not in t("gm: /attack target:Razor mode:suppress").labels
+    assert "Caught in the fire" in t("gm: /pass to:Razor").labels
+
+
+def test_open_orders_are_told_once(t):
+    assert by_post(t).public.count("attack McBride") == 2
+
+
+def test_a_players_free_roll_keeps_the_gms_buttons_under_more(t):
+    said = t.duel()("ann: /roll what:body tn:4")
+    assert laid(said) == [["More…"]]
+    assert t.tap("gm", said, "More…").labels[-2:] == ["Details", "Fix"]

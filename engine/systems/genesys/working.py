@@ -25,7 +25,8 @@ _SHIFTS: dict[Change, str] = {
     "downgrade difficulty": "red→purple",
 }
 _MOST_DRAWN = 20
-_BAR = 10
+_BAR = 8
+"""With more squares, `Wounds 11/13` would not fit beside them on a phone."""
 
 
 def count(symbol: Symbol, n: int) -> str:
@@ -107,6 +108,14 @@ def pool_lines(check: Check, *, known: bool) -> tuple[str, ...]:
     return some_of(pool, dotted(*sources(check.terms, known=known)))
 
 
+def drawn_pool(check: Check) -> str:
+    """Draw a pool's dice without their faces, or write them short if they are many."""
+    dice = check.pool.dice
+    if 0 < len(dice) <= _MOST_DRAWN:
+        return "".join(icon(SQUARES[die]) for die in dice)
+    return f"`{check.pool.short}`"
+
+
 def face_text(die: Die, face: str) -> str:
     """Write a rolled die in Unicode: its colour, and then its symbols or a dash."""
     return SQUARES[die] + ("".join(MARKS[letter] for letter in face) or "-")
@@ -123,7 +132,7 @@ def check_lines(check: Check, *, known: bool) -> tuple[str, ...]:
 
 
 def _bar(taken: int, threshold: int, square: str) -> str:
-    """In tenths. Only a track that has reached its threshold looks full."""
+    """In eighths. Only a track that has reached its threshold looks full."""
     threshold = max(1, threshold)
     filled = _BAR if taken >= threshold else min(_BAR - 1, -(-taken * _BAR // threshold))
     return square * filled + "⬜" * (_BAR - filled)

@@ -12,6 +12,7 @@ from engine.kit.tracker import (
     TO_COME,
     UP,
     Look,
+    folded,
     headed,
     look,
     nobody_up,
@@ -136,7 +137,7 @@ def tracker(fight: Fight, view: View) -> Card:
     if not fight.turn.number:
         lines = tuple(line for each in looks.values() for line in each.lines())
         return Card(title="Before initiative", lines=lines, sections=sections(looks.values()))
-    karma = any(not fighter.npc for fighter in seen) and f"Team Karma {team_karma(fight)}"
+    karma = any(not fighter.npc for fighter in seen) and f"🍀 Team Karma {team_karma(fight)}"
     return Card(
         title=_clock(fight),
         lines=(*_order(fight, view, looks), *some_of(karma)),
@@ -197,13 +198,8 @@ def turn_card(fight: Fight, view: View) -> Card:
     following = next((f for f in coming if initiative.can_act(f) and view.sees(f)), None)
     lines = [dotted(_clock(fight), score if view.sees(first) else None)]
     if len(up) == 1 and view.knows(first):
-        lines.append(
-            dotted(
-                working.wound_summary(first.monitor, first.wound_modifier),
-                _resources(first),
-                *_other_pools(fight, first),
-            )
-        )
+        wounds = working.wound_summary(first.monitor, first.wound_modifier)
+        lines += folded([dotted(wounds, _resources(first), *_other_pools(fight, first))])
     again = " again" if following in up else ""
     lines.append(f"Next: {following.name + again if following else 'a new Combat Turn'}")
     return up_card(up, view, *lines)
