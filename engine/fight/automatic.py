@@ -146,13 +146,14 @@ class Autopilot:
         by_post, hit = game.by_post(step.fight), any(d.fighter for d in step.fight.decisions)
         what = self._at_the_deadline(plays=command.plays)
         step.emit(timers.TimedOut(awaited=timers.awaited(game, step.fight), what=what))
-        step.played_on = True
+        step.played_on, goes_on = True, timers.only_hits_wait(game, step.fight)
         if hit:
             self._make(_SOAK.but(everyone=True), None)
         for blast in step.fight.waiting_for(None):
             self._make(_SOAK.but(ticket=blast.id), None)
         up = game.up(step.fight)
-        if step.fight.moment != moment or outcome(step.fight) or any(map(self._has_orders, up)):
+        goes_on |= any(map(self._has_orders, up))
+        if goes_on or step.fight.moment != moment or outcome(step.fight):
             return
         self._hidden_wait, self._idles = True, not command.plays
         if by_post and (command.plays or all(fighter.npc for fighter in up)):
@@ -168,7 +169,8 @@ class Autopilot:
         up = game.up(fight)
         if game.by_post(fight):
             return f"Whoever has no orders {'gets them from the bot' if plays else 'takes cover'}."
-        if any(queued.is_due(game, fight.but(decisions=()), fighter) for fighter in up):
+        ordered = any(queued.is_due(game, fight.but(decisions=()), fighter) for fighter in up)
+        if ordered or timers.only_hits_wait(game, fight):
             return "The hits get their default answers."
         return "The bot plays the turn." if plays else "The turn passes."
 

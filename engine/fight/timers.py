@@ -15,7 +15,17 @@ from engine.core.text import listing, quote, some_of, yes_or_no
 from engine.core.waiting import Timer
 from engine.fight.outcomes import outcome
 
-__all__ = ["Reminded", "TimedOut", "TimerSet", "after", "awaited", "line", "read", "set_timer"]
+__all__ = [
+    "Reminded",
+    "TimedOut",
+    "TimerSet",
+    "after",
+    "awaited",
+    "line",
+    "only_hits_wait",
+    "read",
+    "set_timer",
+]
 
 SHORTEST, LONGEST = durations.MINUTE, 30 * durations.DAY
 _IDLE = "⏸️ The timer has paused, since nobody acted for a whole round. Any move starts it again."
@@ -72,9 +82,17 @@ class TimerSet(Event):
         return Card(title="⏸️ The timer is paused" if self.paused else "⏰ The timer runs again")
 
 
+def only_hits_wait(game: AnyGame, fight: AnyEncounter) -> bool:
+    """Tell whether those who are up will play themselves as soon as the players have answered."""
+    asked = fight.rules.npc_turns == "auto" and any(d.answerer for d in fight.decisions)
+    up = game.up(fight) if asked else ()
+    return bool(up) and all(fighter.npc and not fighter.manual for fighter in up)
+
+
 def awaited(game: AnyGame, fight: AnyEncounter) -> tuple[Who, ...]:
     hit = (fight.fighters[d.fighter] for d in fight.decisions if d.fighter)
-    fighters: dict[int, Fighter] = {f.id: f for f in (*game.up(fight), *hit)}
+    up = [] if only_hits_wait(game, fight) else game.up(fight)
+    fighters: dict[int, Fighter] = {f.id: f for f in (*up, *hit)}
     # A question for the GM, such as who is in a blast, counts as an NPC's.
     asked = [Who(id=0, name="")] if fight.waiting_for(None) else []
     return (*(fighter.who for fighter in fighters.values()), *asked)

@@ -241,3 +241,17 @@ def test_nudge_works_in_every_game(t, system):
     t("ann: /init join")
     t("gm: /init roll")
     assert t.press("gm", reach(t.pinned, "Nudge")).reply.pings == (2,)
+
+
+def test_an_npc_that_waits_for_an_answer_calls_no_gm_and_keeps_its_turn(t):
+    t("gm: /init start system:sr2")
+    t("gm: /campaign rules rule:npc_turns value:auto")
+    t("ann: /init join stats:'reaction 1, body 90, armor 20/20, combat pool 9'")
+    t("gm: /init add name:Foe count:2 stats:'Guard, firearms 20'")
+    t("gm: /init set who:Ann field:'kept initiative' value:1")
+    timed(t)("gm: /init roll")
+    waiting = t.current
+    [reminder] = t.later(6 * HOUR)
+    assert (reminder.reply.pings, "GM" in reminder.public) == ((2,), False)
+    [said] = t.later(6 * HOUR)
+    assert f"{waiting} shoots Ann" in said.public
