@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from benchmarks import report
+from engine.core import model
 from engine.core.commands import Add, Auto, Begin, Command
 from engine.core.dice import Dice, FairSource
 from engine.core.encounter import AnyEncounter, Encounter
@@ -24,6 +25,7 @@ BATCHES, BATCH = 5, 20
 
 def measure() -> None:
     report.heading("Fights a second in a forecast of four against four, on one core")
+    model.speed_up()
     for system, kinds in OPPONENTS.items():
         for kind in kinds:
             fight = _four_against_four(system, kind)

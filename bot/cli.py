@@ -18,6 +18,7 @@ from bot import doctor, forgetting, settings, sheet
 from bot.lock import only_bot
 from bot.run import run
 from bot.settings import Settings, SettingsError
+from engine.core import model
 from engine.services import Engine, StoreError, back_up, restore
 from engine.systems import keys
 
@@ -93,12 +94,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")
     # The bot has no voice, so the libraries for it are not missing.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    model.speed_up()
     try:
         return asyncio.run(_dispatch(args))
     except (SettingsError, StoreError) as error:
         print(error, file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, BrokenPipeError):
         return 0
 
 

@@ -1,6 +1,7 @@
 """The base of every value that is stored."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
@@ -74,3 +75,13 @@ else:
     def derived(work_out: Callable[[Any], Any]) -> property:
         """Make a property that is `remembered`."""
         return property(remembered(work_out))
+
+
+def speed_up() -> None:
+    """Make models quicker to read, in a process that is wholly ours.
+
+    pydantic's `__getattr__` serves only private and extra attributes, which we have none of, yet
+    its presence keeps Python from using its fast path.
+    """
+    with suppress(AttributeError):
+        del BaseModel.__getattr__  # type: ignore[attr-defined]

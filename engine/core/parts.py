@@ -212,6 +212,10 @@ class Tapping(Generic[F, T, P, R]):
         """What one who is up can still do."""
         return [ATTACK]
 
+    def may_attack(self, fight: Encounter[F, T, P, R], fighter: F, /) -> bool:
+        """Tell whether `doable` holds an attack, which a game may know with less work."""
+        return ATTACK in self.doable(fight, fighter)
+
     def dials(
         self, fight: Encounter[F, T, P, R], fighter: F, target: F | None, command: Attack, /
     ) -> Sequence[PanelField]:

@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from typing import NamedTuple
 
+from engine.core import model
 from engine.core.compendium import Entry
 from engine.core.encounter import AnyEncounter
 from engine.fight.forecast import Tally, tallies
@@ -47,6 +48,7 @@ def _report(tally: Tally) -> None:
 def _work() -> None:
     if hasattr(os, "nice"):
         os.nice(19)
+    model.speed_up()
     job, tally, told = _Job(*pickle.load(sys.stdin.buffer)), Tally(), time.monotonic()
     fight = job.fight.but(content=content_of(job.entries, gm=True))
     for tally in tallies(fight, job.fights, job.seed, job.seconds):

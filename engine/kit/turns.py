@@ -31,6 +31,9 @@ class TurnTakingGame(DeclaredGame[F, T, P, R]):
     def _done(self, fighter: F) -> bool:
         return fighter.status != "up" or self.has_acted(fighter)
 
+    def may_attack(self, fight: Encounter[F, T, P, R], fighter: F, /) -> bool:
+        return not self.has_acted(fighter)
+
     def round(self, fight: Encounter[F, T, P, R]) -> int:
         return fight.turn.number
 

@@ -123,8 +123,8 @@ def in_a_turn(game: AnyGame, fight: AnyEncounter, *, menu: bool) -> Card:
     At most one button is blue. If none is, the next step is to pass.
     """
     up, table, by_post = _seen_up(game, fight), fight.view(), game.by_post(fight)
-    doable = {fighter.id: game.doable(fight, fighter) for fighter in up}
-    able = [fighter for fighter in up if ATTACK in doable[fighter.id]]
+    doable = {fighter.id: game.doable(fight, fighter) for fighter in up if not fighter.npc}
+    able = [f for f in up if (game.may_attack(fight, f) if f.npc else ATTACK in doable[f.id])]
     own = doable[up[0].id] if len(up) == 1 and not up[0].npc else None
     # The buttons of the hidden and of secret orders must not tell what those would do.
     tried = [] if by_post else [fighter for fighter in able if table.sees(fighter)]
