@@ -47,8 +47,6 @@ class Trackers:
             posted = posted or (
                 stored if stored.revision == stamp.revision else replace(stored, digest="")
             )
-            if stored.message:
-                self._posted.setdefault(encounter, posted)
         card = status.tracker(shown.fight, shown.fight.view())
         return Tracker(shown.channel, shown.fight.open, shown.revision, card, posted)
 
