@@ -16,6 +16,7 @@ from benchmarks import (
     history,
     idle,
     reading,
+    shelves,
     speed,
     steady,
     storage,
@@ -83,6 +84,7 @@ async def _measure_the_rest(args: argparse.Namespace, folder: Path) -> None:
         await cost.measure(folder, args.fighters[0])
     if "bystander" in parts:
         await bystander.measure(folder)
+        await shelves.measure(folder)
     if "idle" in parts:
         await idle.measure(folder, args.encounters)
     if "timers" in parts:

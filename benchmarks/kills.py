@@ -17,6 +17,7 @@ from benchmarks.standin.limits import Limits
 from benchmarks.standin.process import Process, until
 from benchmarks.standin.server import GM, StandIn
 from benchmarks.standin.world import Channel, Interaction, text_of
+from bot import logins
 from engine.services import Engine
 
 ANN, ROUNDS = 2, 999
@@ -101,6 +102,8 @@ def _age(database: Path, backups: Path) -> None:
     """Let some deadlines pass while the bot is down, and have it make a backup as it starts."""
     with closing(sqlite3.connect(database)) as connection, connection:
         connection.execute(_OVERDUE)
+        # Otherwise the bot would spare Discord, and wait five minutes after its 20th login.
+        connection.execute("DELETE FROM notes WHERE name = ?", (logins.NOTE,))
     for copy in backups.glob("*.db"):
         assert stored.query(copy, "PRAGMA integrity_check") == ["ok"], "a backup is damaged"
         copy.unlink()

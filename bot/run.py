@@ -19,15 +19,13 @@ from bot.upkeep import Upkeep, backups_of, open_engine
 
 log = logging.getLogger(__name__)
 
-__all__ = ["GET_A_TOKEN", "run"]
+__all__ = ["GET_A_TOKEN", "run", "settle_the_collector"]
 
 
 async def run(settings: Settings) -> None:
     check_token(token := settings.token)
     logs.set_up(settings)
-    # A command makes thousands of short-lived objects, and the modules' own never die.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    settle_the_collector()
     with only_bot(settings.database):
         _name_the_database(settings.database)
         engine = await open_engine(settings)
@@ -38,6 +36,13 @@ async def run(settings: Settings) -> None:
             raise SettingsError(logs.redact(explain(error), token)) from error
         finally:
             await engine.close()
+
+
+def settle_the_collector() -> None:
+    """Make garbage collections rare and short, since each one stops every table."""
+    # A command makes thousands of short-lived objects, and the modules' own never die.
+    gc.freeze()
+    gc.set_threshold(20_000, 3, 120)
 
 
 def _name_the_database(path: Path) -> None:

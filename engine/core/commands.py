@@ -87,8 +87,12 @@ class Command(Frozen):
     def _plain(cls, value: object) -> object:
         return typed(value) if isinstance(value, str) else value
 
+    def texts(self) -> list[str]:
+        """Return the text options that were given."""
+        return [value for value in vars(self).values() if isinstance(value, str)]
+
     def check_length(self) -> None:
-        if any(isinstance(value, str) and len(value) > MAX_TEXT for _, value in self):
+        if any(len(text) > MAX_TEXT for text in self.texts()):
             raise RuleError(f"An option takes at most {MAX_TEXT} characters. Shorten it.")
 
 

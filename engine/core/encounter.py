@@ -104,6 +104,11 @@ class Encounter(Copyable, Generic[F, T, P, R]):
         """Those who stand against that side."""
         return [f for f in self.visible(view) if f.side != side and f.status == "up"]
 
+    def has_foes(self, side: Side, view: View) -> bool:
+        """Tell whether anyone stands against that side."""
+        others = (fighter for fighter in self.fighters.values() if fighter.side != side)
+        return any(fighter.status == "up" and view.sees(fighter) for fighter in others)
+
     def settled_in(self, later: Self) -> list[Decision[P]]:
         """The decisions that wait here, and no longer do there."""
         left = {decision.id for decision in later.decisions}

@@ -8,7 +8,11 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 from pydantic import BaseModel, ConfigDict
 
 M = TypeVar("M", bound=Callable[..., object])
-_set = object.__setattr__
+_new, _set = object.__new__, object.__setattr__
+_set_fields, _set_given, _set_extra, _set_private = (
+    vars(BaseModel)[slot].__set__
+    for slot in ("__dict__", *(f"__pydantic_{n}__" for n in ("fields_set", "extra", "private")))
+)
 
 
 class Copyable:
@@ -16,7 +20,7 @@ class Copyable:
 
     def but(self, **changes: object) -> Self:
         """Do as `dataclasses.replace`, without running `__init__`."""
-        copy = object.__new__(type(self))
+        copy = _new(type(self))
         _set(copy, "__dict__", self.__dict__ | changes)
         return copy
 
@@ -34,11 +38,11 @@ class Frozen(BaseModel):
         if len(fields) > len(own):
             raise TypeError(f"{type(self).__name__} has no field {fields.keys() - own.keys()}")
         # As `model_copy` does, with less work: a step makes dozens of copies.
-        copy = object.__new__(type(self))
-        _set(copy, "__dict__", fields)
-        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
-        _set(copy, "__pydantic_extra__", None)
-        _set(copy, "__pydantic_private__", None)
+        copy = _new(type(self))
+        _set_fields(copy, fields)
+        _set_given(copy, self.__pydantic_fields_set__)
+        _set_extra(copy, None)
+        _set_private(copy, None)
         return copy
 
     def __eq__(self, other: object) -> bool:

@@ -194,9 +194,8 @@ def carry_out(game: AnyGame, step: AnyStep, command: Command) -> None:
         if (known := before.as_known_to(step.view)) is before:
             raise
     else:
-        for _, value in command:
-            if isinstance(value, str):
-                step.for_the_table(value)  # Anyone can read a public reply's options.
+        for text in command.texts():
+            step.for_the_table(text)  # Anyone can read a public reply's options.
         return
     again = Step(known, step.dice.again(step.dice.thrown, 0), step.user, gm=step.gm)
     again.overrules = step.overrules

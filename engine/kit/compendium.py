@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
+from engine.core import effort
 from engine.core.compendium import KINDS, Entry, EntryReading, Kind
 from engine.core.content import Content, Table
 from engine.core.errors import RuleError
@@ -25,6 +26,7 @@ from engine.kit.spirits import Spirit
 __all__ = ["Compendium", "Modifiers", "Override", "Rows", "armor_pair", "one_number"]
 
 R = TypeVar("R")
+_ENTRIES_A_POINT = 3
 
 _ENTRY = re.compile(
     r"(hidden )?(weapon|armou?r|spell|trait|spirit|modifier)s?\b:? ?(.*)", re.IGNORECASE
@@ -189,6 +191,7 @@ class Compendium:
 
 
 def _parsed(rows: Rows[R], entries: Sequence[Entry]) -> dict[str, R]:
+    effort.spend(len(entries) // _ENTRIES_A_POINT)
     return {entry.name: rows.adapter.validate_python(entry.row) for entry in entries}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from sqlite3 import Row
 from typing import NamedTuple
 
+from engine.core import effort
 from engine.core.campaign import Campaign
 from engine.core.compendium import Entry
 from engine.core.content import PACKAGED, Content
@@ -16,6 +17,7 @@ from engine.systems import content_of
 
 __all__ = ["Contents", "counts", "delete", "get", "matching", "of_campaign", "page", "put", "slots"]
 
+_ROWS_A_POINT = 3
 _MOST_KEPT = 50_000
 """The entries that stay in memory, over all campaigns."""
 
@@ -26,7 +28,8 @@ def _entries(rows: Iterable[Row]) -> dict[int, Entry]:
 
 async def of_campaign(sql: Sql, campaign: int) -> list[Entry]:
     query = "SELECT id, doc FROM compendium WHERE campaign = ? ORDER BY game, kind, slot"
-    return list((await asyncio.to_thread(_entries, await sql.rows(query, campaign))).values())
+    effort.spend(len(rows := await sql.rows(query, campaign)) // _ROWS_A_POINT)
+    return list((await asyncio.to_thread(_entries, rows)).values())
 
 
 async def page(
@@ -99,8 +102,9 @@ class Contents:
             return PACKAGED
         kept = self._kept.pop(campaign.id, None)
         if kept is None or kept.revision != revision:
-            entries = await of_campaign(sql, campaign.id)
-            kept = await asyncio.to_thread(_keep, revision, entries)
+            with effort.giving_way():
+                entries = await of_campaign(sql, campaign.id)
+                kept = await asyncio.to_thread(_keep, revision, entries)
             while self._kept and sum(k.size + 100 for k in self._kept.values()) > _MOST_KEPT:
                 self._kept.popitem(last=False)
         self._kept[campaign.id] = kept

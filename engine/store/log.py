@@ -66,7 +66,7 @@ class Record(Frozen):
         table = tuple(told.table for told in tellings if told.table)
         own = tuple(told.own for told in tellings if told.own)
         gm = tuple(told.gm for told in tellings if told.gm)
-        return cls.model_construct(
+        return cls(
             command=command.slash,
             by=call.user_name,
             dice=tuple(dice),

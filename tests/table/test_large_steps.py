@@ -11,10 +11,11 @@ from engine import table
 from engine.core import deadline, effort
 from engine.core.commands import Damage, Pass, SetRule, Start
 from engine.core.errors import RuleError, Stale, TooLate
+from engine.core.names import Names
 from engine.core.server import Server
 from engine.services.history import recap
 from engine.services.ui import long_replies, replies
-from engine.store import encounters, log, snapshots
+from engine.store import compendium, encounters, log, snapshots
 from engine.store.drafts import Conflict
 from engine.store.restoring import Builder
 from engine.systems import presets
@@ -242,6 +243,31 @@ def test_saving_a_file_needs_no_second_try(t, conflicts, monkeypatch, method, ro
     assert (t.tap("gm", preview, "Save").reply.stored, conflicts) == (True, [])
     with pytest.raises(Stale, match="saved already"):
         t.tap("gm", preview, "Save")
+
+
+def test_a_large_compendium_is_read_outside_the_lock_and_indexed_off_the_loop(t, monkeypatch):
+    gear = "".join(f"weapon Gun Mk{n} (9M, SA, heavy pistol)\n" for n in range(3000))
+    t.tap("gm", t.duel().ask("gm", "preview_list", gear.encode()), "Save")
+    t("gm: /compendium remove name:'Gun Mk7'")
+    locked, threads, keep, add = [], set(), compendium._keep, Names.add
+
+    def keeping(*args):
+        locked.append(t.engine._database.writes.lock.locked())
+        return keep(*args)
+
+    def adding(names, name, *args):
+        if name == "Gun Mk9":
+            threads.add(threading.current_thread())
+        add(names, name, *args)
+
+    monkeypatch.setattr(compendium, "_keep", keeping)
+    monkeypatch.setattr(Names, "add", adding)
+    t("gm: /init add name:Guard stats:'weapon Gun Mk8'")
+    assert (locked, len(threads), threading.main_thread() in threads) == ([False], 1, False)
+    t("gm: /compendium add entry:'modifier fog +2'")
+    t("gm: /init add name:Sentry stats:'weapon Gun Mk8'")
+    assert threading.main_thread() not in threads
+    assert [w.name for w in t.fight.called("Sentry").sheet.weapons] == ["Gun Mk8"]
 
 
 def test_no_fight_is_read_for_a_rule_or_a_post_that_leaves_its_timer_alone(t, monkeypatch):

@@ -80,7 +80,9 @@ class Compendium:
             ticket = await library.hold(
                 writing.sql, access.campaign_of(writing).id, call.user, pending
             )
-        return showing.preview(scene, listed, existing, [npc.name for npc in armed], ticket)
+        names = [npc.name for npc in armed]
+        with effort.giving_way():
+            return await asyncio.to_thread(showing.preview, scene, listed, existing, names, ticket)
 
     async def save(self, call: Call, command: SaveEntries) -> Reply:
         scene = await self._as_gm(call)

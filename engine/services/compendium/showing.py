@@ -1,5 +1,6 @@
 """The compendium's cards, forms, export and autocomplete."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -153,7 +154,8 @@ async def export(scene: CommandContext) -> Reply:
     card = Card(
         title=f"{campaign.name}'s compendium", lines=("`/compendium import` reads it back.",)
     )
-    files = files_of_lines(f"{campaign.name} compendium", "txt", list(write_list(entries)))
+    lines = await asyncio.to_thread(lambda: list(write_list(entries)))
+    files = files_of_lines(f"{campaign.name} compendium", "txt", lines)
     return Reply(private=(card,), files=files)
 
 

@@ -133,10 +133,10 @@ def in_a_turn(game: AnyGame, fight: AnyEncounter, *, menu: bool) -> Card:
     # A GM may go past the limits, so an NPC keeps the button, though not as the blue one.
     quick = _quick(fight, ready or [fighter for fighter in tried if fighter.npc])
     quick = tuple(
-        button.but(primary=any(fight.foes(f.side, table) for f in ready)) for button in quick
+        button.but(primary=any(fight.has_foes(f.side, table) for f in ready)) for button in quick
     )
     spent = bool(tried) and not ready and all(next_step.has_attacked(fight, f) for f in tried)
-    attacks = not by_post and not spent and any(fight.foes(f.side, table) for f in able)
+    attacks = not by_post and not spent and any(fight.has_foes(f.side, table) for f in able)
     players = [each for fighter in up if not fighter.npc for each in doable[fighter.id]]
     buttons = (
         *([] if by_post else _first_things(game, fight, up)),

@@ -39,11 +39,12 @@ _FOLDABLE = (
     Button(label="Cast", verb="panel", ticket=0, argument="cast"),
     Button(label="Attack", verb="panel", ticket=0, argument="attack"),
 )
+_ORDER = tuple(button.label for button in _FOLDABLE)
 
 
 def with_blue(buttons: Sequence[Button], blue: Button | None) -> tuple[Button, ...]:
     """Make that button blue, and no other."""
-    return tuple(button.but(primary=button is blue) for button in buttons)
+    return tuple(b if b.primary == (b is blue) else b.but(primary=b is blue) for b in buttons)
 
 
 def holding(buttons: Sequence[Button]) -> Button:
@@ -80,8 +81,11 @@ def _surplus(
     buttons: Sequence[Button], always: Collection[str], first: Collection[str] = ()
 ) -> list[Button]:
     """Choose the buttons to fold. The blue one always stays."""
-    order = dict.fromkeys((*first, *(button.label for button in _FOLDABLE)))
-    able = [b for label in order for b in buttons if b.label == label and not b.primary]
+    if len(buttons) <= MOST and not always:
+        return []
+    order = (*first, *_ORDER)
+    able = [button for button in buttons if button.label in order and not button.primary]
+    able.sort(key=lambda button: order.index(button.label))
     folded = [button for button in able if button.label in always]
     has_more = any(button.label == LABEL for button in buttons)
     for button in (each for each in able if each not in folded):

@@ -30,7 +30,7 @@ def can_go_on_attacking(game: AnyGame, fight: AnyEncounter, fighter: Fighter) ->
     The answer colours a public button, so it takes a gun for full if the table cannot count it.
     """
     if fighter.last_attack is None or (fighter.npc and not has_attacked(fight, fighter)):
-        return bool(fight.foes(fighter.side, fight.view()))  # There is nothing to repeat yet.
+        return fight.has_foes(fighter.side, fight.view())  # There is nothing to repeat yet.
     table, step = fight.view(), _within_the_limits(fight)
     if not table.knows(fighter):
         used = (name for name in _AMMUNITION if vars(fighter.condition).get(name))

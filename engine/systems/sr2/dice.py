@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.core.dice import Dice
-from engine.core.model import Frozen
+from engine.core.model import Frozen, derived
 
 LOWEST_TN = 2
 
@@ -41,7 +41,7 @@ class Test(Frozen):
     def tn(self) -> int:
         return target_number(self.terms)
 
-    @property
+    @derived
     def successes(self) -> int:
         """The Rule of One needs no check: no target number is below 2."""
         return self.against(self.tn)
