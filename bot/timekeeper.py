@@ -24,6 +24,7 @@ LONGEST_SLEEP = 600.0
 _BETWEEN_LOOKS = 1.0
 _UNKNOWN_CHANNEL, _BAD_FORM = 10003, 50035
 _UNSHOWN = "The fight moved on by itself, but Discord would not show it. `/log show` has it."
+_NO_FILE = "The file could not be attached. `/log export` tells it all."
 
 
 class Timekeeper:
@@ -85,8 +86,9 @@ class Timekeeper:
         for n, message in enumerate(laid[post.sent :], start=post.sent):
             # Discord drops a repeat of the nonce, which a kill just after sending would cause.
             nonce = f"{post.channel % 10**9}-{post.id}-{n}"
-            if post.tries > 1:
+            if post.tries > 1 and message.files:
                 message.files.clear()  # The bot may lack Attach Files.
+                message.content = f"{message.content or ''}\n{notice(_NO_FILE).content}".strip()
             try:
                 await self._publisher.take_turn()
                 sent.append((await channel.send(**arguments(message), nonce=nonce)).id)

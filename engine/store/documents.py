@@ -10,6 +10,7 @@ from engine.store.sql import StoreError, unzipped
 
 M = TypeVar("M", bound=Frozen)
 BYTES_A_POINT = 500
+_LONG = 500_000
 Document = dict[str, Any]
 
 # The nth takes a model's type and its data from version n to version n + 1.
@@ -43,9 +44,10 @@ def wrap(data: str) -> str:
 
 
 def load(model: type[M], doc: str | bytes) -> M:
-    """What is of this version goes straight to pydantic's own parser."""
+    """Read a document. A short one of this version goes straight to pydantic's own parser."""
     text, current = unzipped(doc), f'{{"v":{version()},"data":'
     effort.spend(len(text) // BYTES_A_POINT)
-    if text.startswith(current):
+    if text.startswith(current) and len(text) < _LONG:
         return model.model_validate_json(text[len(current) : -1])
-    return unpack(model, json.loads(text))
+    # A parser that never calls back would keep every other thread waiting until it is done.
+    return unpack(model, json.loads(text, object_hook=lambda fields: fields))

@@ -60,3 +60,15 @@ async def test_a_deadline_fires_once_after_downtime_and_is_posted_until_it_is_se
     await live.start()
     await all_posted(live)
     assert (len(posts(channel, "Time is up")), await live.fired(channel)) == (1, 1)
+
+
+async def test_a_post_whose_file_is_refused_comes_without_it_and_says_so(live):
+    channel = await with_queued_orders(live)
+    await live.bot.stop()
+    channel.permissions.attach_files = False
+    doc = '{"v":1,"data":{"cards":[{"title":"A long round"}],"pings":[],"because":"","report":"x"}}'
+    live.sql(f"INSERT INTO outbox (id, encounter, due, tries, doc) VALUES (1, 1, 1, 2, '{doc}')")
+    await live.start()
+    await all_posted(live)
+    [post] = posts(channel, "A long round")
+    assert "The file could not be attached" in post["content"]

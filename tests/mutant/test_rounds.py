@@ -251,7 +251,7 @@ def test_a_sheet_and_its_defaults():
     assert (str(sheet.weapons[0].damage), sheet.weapons[0].ammo) == ("1D6", 12)
 
 
-@pytest.mark.parametrize("stock", STOCK, ids=lambda stock: stock.name)
+@pytest.mark.parametrize("stock", list(STOCK), ids=lambda stock: stock.name)
 def test_the_stock_is_understood(stock):
     reading = read(stock.stats)
     assert reading.warnings == ()

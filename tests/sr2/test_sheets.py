@@ -120,7 +120,7 @@ def test_refusals(text, words):
         read(text)
 
 
-@pytest.mark.parametrize("stock", STOCK, ids=lambda stock: stock.name)
+@pytest.mark.parametrize("stock", list(STOCK), ids=lambda stock: stock.name)
 def test_stock_fighters_are_read_whole_and_armed(stock):
     reading = read(stock.name)
     assert (reading.warnings, reading.assumed) == ((), ())

@@ -242,7 +242,7 @@ def test_monitors_are_sized_by_attribute():
     assert (sheet.physical_boxes, sheet.stun_boxes) == (14, 10)
 
 
-@pytest.mark.parametrize("stock", STOCK, ids=lambda stock: stock.name)
+@pytest.mark.parametrize("stock", list(STOCK), ids=lambda stock: stock.name)
 def test_the_stock_is_understood(stock):
     reading = read(stock.stats)
     assert reading.warnings == ()

@@ -166,3 +166,8 @@ def test_a_run_and_a_grapple(t):
     t("gm: /contest start kind:grapple against:Guard")
     t("gm: /contest roll", hits(1, 6) + hits(2, 2))
     assert "Guard holds Razor by 1" in t("ann: /contest end").public
+
+
+@pytest.mark.parametrize(("threshold", "told"), [(1, "1 hit decides it"), (2, "2 hits decide it")])
+def test_a_contest_tells_its_threshold(t, threshold, told):
+    assert told in t.duel()(f"gm: /contest start kind:run threshold:{threshold}").public

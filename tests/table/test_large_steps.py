@@ -15,10 +15,10 @@ from engine.core.names import Names
 from engine.core.server import Server
 from engine.services.history import recap
 from engine.services.ui import long_replies, replies
-from engine.store import compendium, encounters, log, snapshots
+from engine.store import compendium, documents, encounters, log, snapshots
 from engine.store.drafts import Conflict
 from engine.store.restoring import Builder
-from engine.systems import presets
+from engine.systems import game_of, presets
 from tests.harness import Table
 from tests.table.random_play import Play
 from tests.table.test_campaign_import import parts, restore
@@ -151,6 +151,17 @@ def test_a_long_report_is_a_summary_and_a_file(t):
     assert b"Zzyzx" in file.data
 
 
+def test_a_long_report_keeps_its_title_when_the_last_orders_set_it_off(t, monkeypatch):
+    t("gm: /init start system:mutant")
+    t("gm: /campaign rules rule:auto_pass value:on")
+    t("ann: /init join")
+    t("gm: /init add name:Guard")
+    t("gm: /init roll")
+    t("gm: /declare as:Guard orders:wait")
+    monkeypatch.setattr(long_replies, "MOST_TEXT", 0)
+    assert "Combat report, round 1" in t("ann: /declare orders:wait").reply.public[0].title
+
+
 def test_an_import_that_begins_again_keeps_to_the_ids_set_aside_for_it(t, monkeypatch):
     t.duel()
     files, real, tries = parts(t), Builder.finish, []
@@ -268,6 +279,20 @@ def test_a_large_compendium_is_read_outside_the_lock_and_indexed_off_the_loop(t,
     t("gm: /init add name:Sentry stats:'weapon Gun Mk8'")
     assert threading.main_thread() not in threads
     assert [w.name for w in t.fight.called("Sentry").sheet.weapons] == ["Gun Mk8"]
+
+
+@pytest.mark.parametrize("system", presets())
+def test_a_long_document_is_read_as_a_short_one_is(t, system, monkeypatch):
+    play = Play(t, system, 5, rulings=True)
+    for _ in range(60):
+        attempt(t, *play.next())
+    game = game_of(system)
+    kinds = {"fighters": game.fighter_type, "log": log.Record, "snapshots": snapshots.Snapshot}
+    docs = [(kinds[name], doc) for name in kinds for (doc,) in t.query(f"SELECT doc FROM {name}")]
+    short = [documents.load(*each) for each in docs]
+    monkeypatch.setattr(documents, "_LONG", 0)
+    assert short
+    assert [documents.load(*each) for each in docs] == short
 
 
 def test_no_fight_is_read_for_a_rule_or_a_post_that_leaves_its_timer_alone(t, monkeypatch):

@@ -26,12 +26,13 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         whole = replace(whole, private=short.private, files=short.files, in_place=False)
     if not (_is_long(whole.public) and outcome.before and outcome.after):
         return whole
-    # The first card heads the results, and those that ask for something stay as they are.
+    # The cards that ask for something stay as they are.
     first, *rest = whole.public
     asking = [c for c in rest if c.menus or any(b.verb not in _ABOUT_IT for b in c.buttons)]
     results = [first, *(card for card in rest if card not in asking)]
+    reported = (told.table for told in receipt.tellings if told.events[0].in_full and told.table)
     summary = Card(
-        title=first.title,
+        title=next(reported, first).title,
         lines=(*_changes(outcome.before, outcome.after), "The file tells it all, roll by roll."),
         tone=first.tone,
         buttons=tuple(b for card in results for b in card.buttons),

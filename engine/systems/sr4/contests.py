@@ -10,7 +10,7 @@ from engine.core.fighters import View
 from engine.core.limits import MAX_RATING
 from engine.core.names import Names
 from engine.core.notes import Did
-from engine.core.text import items, number
+from engine.core.text import items, number, plural
 from engine.systems.sr4 import budget, modifiers, pools, vehicles
 from engine.systems.sr4.dice import Roll, Term
 from engine.systems.sr4.events import Rolled, Side
@@ -107,8 +107,9 @@ def _start(step: Step, actor: Fighter | None, command: StartContest) -> None:
     for each in (*abandoned, new):
         _close_rolls(step, each)
     lines = [f"The {each.what} is abandoned." for each in abandoned]
+    hit = "hit" if kind in ("run", "race") else "net hit"
     lines.append(
-        f"{threshold} {'hits' if kind in ('run', 'race') else 'net hits'} decide it."
+        f"{plural(threshold, hit)} {'decides' if threshold == 1 else 'decide'} it."
         if threshold
         else "Whoever leads has the hold."
     )

@@ -128,7 +128,8 @@ def _rest(step: Step, patient: Fighter, command: Heal) -> None:
         while len(results) < tests and (patient.boxes.stun if stun else patient.boxes.physical):
             results.append(dice.roll(step.dice, patient.id, [Term("", pool), *mods.terms]).hits)
             patient = healed(patient, results[-1] * (not stun), results[-1] * stun)
-        each = f"Stun, {pool} dice an hour" if stun else f"Physical, {pool} dice a day"
+        rolled = plural(pool, "die", "dice")
+        each = f"Stun, {rolled} an hour" if stun else f"Physical, {rolled} a day"
         lines += some_of(bool(results) and f"{each}: {', '.join(map(str, results[:40]))} hits")
     step.put(patient := patient.with_health(shocked=False))
     for effect in step.fight.effects:
