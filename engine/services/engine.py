@@ -334,9 +334,11 @@ class Engine:
     async def suggest(
         self, call: Call, command: str, option: str, text: str, filled: Mapping[str, str]
     ) -> list[Choice]:
-        scene = await self._table.look(call)
         filled = {name: typed(value) for name, value in filled.items()}
-        return await autocomplete.suggest(scene, command, option, typed(text), filled)
+        return await self._table.read(
+            replace(call, defer=None),  # Discord gives an autocomplete no more time.
+            lambda scene: autocomplete.suggest(scene, command, option, typed(text), filled),
+        )
 
     async def fight_in(self, call: Call) -> AnyEncounter | None:
         """Return the open fight where the call is made."""

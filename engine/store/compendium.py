@@ -5,6 +5,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterable, Sequence
 from sqlite3 import Row
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from engine.core import effort
 from engine.core.campaign import Campaign
@@ -96,19 +97,35 @@ class Contents:
 
     def __init__(self) -> None:
         self._kept: OrderedDict[int, _Kept] = OrderedDict()
+        self._reading = WeakValueDictionary[int, asyncio.Lock]()
+        """By campaign, so that commands that come together share one reading."""
 
     async def of(self, sql: Sql, campaign: Campaign | None, *, gm: bool) -> Content:
         if campaign is None or not (revision := campaign.settings.compendium):
             return PACKAGED
-        kept = self._kept.pop(campaign.id, None)
-        if kept is None or kept.revision != revision:
-            with effort.giving_way():
-                entries = await of_campaign(sql, campaign.id)
-                kept = await asyncio.to_thread(_keep, revision, entries)
-            while self._kept and sum(k.size + 100 for k in self._kept.values()) > _MOST_KEPT:
-                self._kept.popitem(last=False)
-        self._kept[campaign.id] = kept
+        if (kept := self._current(campaign.id, revision)) is None:
+            turn = self._reading.setdefault(campaign.id, asyncio.Lock())
+            if turn.locked():
+                effort.spend(effort.ALL)  # Nobody waits for it under the write lock.
+            async with turn:
+                kept = self._current(campaign.id, revision)
+                kept = kept or await self._read(sql, campaign.id, revision)
         return kept.for_gms if gm else kept.for_players
+
+    def _current(self, campaign: int, revision: int) -> _Kept | None:
+        if (kept := self._kept.get(campaign)) is None or kept.revision != revision:
+            return None
+        self._kept.move_to_end(campaign)
+        return kept
+
+    async def _read(self, sql: Sql, campaign: int, revision: int) -> _Kept:
+        self._kept.pop(campaign, None)
+        with effort.giving_way():
+            kept = await asyncio.to_thread(_keep, revision, await of_campaign(sql, campaign))
+        while self._kept and sum(k.size + 100 for k in self._kept.values()) > _MOST_KEPT:
+            self._kept.popitem(last=False)
+        self._kept[campaign] = kept
+        return kept
 
     def clear(self) -> None:
         """Forget all. A rollback needs that, since it leaves its revisions to other changes."""

@@ -9,7 +9,7 @@ import pytest
 from bot.delivery import public_messages
 from engine import table
 from engine.core import deadline, effort
-from engine.core.commands import Damage, Pass, SetRule, Start
+from engine.core.commands import Damage, Pass, Roll, SetRule, Start
 from engine.core.errors import RuleError, Stale, TooLate
 from engine.core.names import Names
 from engine.core.server import Server
@@ -159,7 +159,20 @@ def test_a_long_report_keeps_its_title_when_the_last_orders_set_it_off(t, monkey
     t("gm: /init roll")
     t("gm: /declare as:Guard orders:wait")
     monkeypatch.setattr(long_replies, "MOST_TEXT", 0)
-    assert "Combat report, round 1" in t("ann: /declare orders:wait").reply.public[0].title
+    summary = t("ann: /declare orders:wait").reply.public[0]
+    assert summary.title.endswith("Combat report, round 1")
+    assert summary.lines[0] == "Orders are in for Ann"
+
+
+def test_a_summary_of_several_rounds_says_so(t):
+    t("gm: /init start system:mutant")
+    t("gm: /campaign rules rule:npc_turns value:auto")
+    t("gm: /init add name:Guard count:31")
+    t("gm: /init add name:Ally stats:Guard count:31 side:ally")
+    reply = t("gm: /init roll").reply
+    rounds = reply.report.count("Combat report")
+    assert rounds > 1
+    assert f"round 1, and {rounds - 1} more round" in reply.public[0].title
 
 
 def test_an_import_that_begins_again_keeps_to_the_ids_set_aside_for_it(t, monkeypatch):
@@ -256,10 +269,17 @@ def test_saving_a_file_needs_no_second_try(t, conflicts, monkeypatch, method, ro
         t.tap("gm", preview, "Save")
 
 
-def test_a_large_compendium_is_read_outside_the_lock_and_indexed_off_the_loop(t, monkeypatch):
+@pytest.fixture
+def shelved(t):
+    """A fight whose campaign has a large compendium, which has just been changed."""
     gear = "".join(f"weapon Gun Mk{n} (9M, SA, heavy pistol)\n" for n in range(3000))
     t.tap("gm", t.duel().ask("gm", "preview_list", gear.encode()), "Save")
     t("gm: /compendium remove name:'Gun Mk7'")
+    return t
+
+
+def test_a_large_compendium_is_read_outside_the_lock_and_indexed_off_the_loop(shelved, monkeypatch):
+    t = shelved
     locked, threads, keep, add = [], set(), compendium._keep, Names.add
 
     def keeping(*args):
@@ -279,6 +299,18 @@ def test_a_large_compendium_is_read_outside_the_lock_and_indexed_off_the_loop(t,
     t("gm: /init add name:Sentry stats:'weapon Gun Mk8'")
     assert threading.main_thread() not in threads
     assert [w.name for w in t.fight.called("Sentry").sheet.weapons] == ["Gun Mk8"]
+
+
+def test_commands_that_come_together_share_one_reading_of_the_compendium(shelved, monkeypatch):
+    t, read, keep = shelved, [], compendium._keep
+    monkeypatch.setattr(compendium, "_keep", lambda *args: read.append(args) or keep(*args))
+
+    async def together():
+        threads = (t.call("gm", channel=300 + n) for n in range(3))
+        typing = (t.engine.suggest(t.call("gm"), "attack", "target", "", {}) for _ in range(3))
+        return await asyncio.gather(*typing, *(t.engine.run(c, Roll(what="2d6")) for c in threads))
+
+    assert (all(t.wait(together())), len(read)) == (True, 1)
 
 
 @pytest.mark.parametrize("system", presets())

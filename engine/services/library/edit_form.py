@@ -1,8 +1,10 @@
 """The edit form. It keeps what others changed meanwhile, and asks before it drops anything."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 
+from engine.core import effort
 from engine.core.cards import Button, Card, Reply, Section
 from engine.core.commands import Call, EditCharacter, typed
 from engine.core.errors import Stale
@@ -55,7 +57,8 @@ class Editor:
         command.check_length()
         item = await lookup.at(scene, edit.ticket, edit.kind)
         game, now = item.game.with_content(scene.content), _entries(item)
-        reading = game.read_sheet(edit.text)
+        with effort.giving_way():  # It may be the first use of a large compendium.
+            reading = await asyncio.to_thread(game.read_sheet, edit.text)
         wanted = game.write_sheet(reading.sheet)
         defaults = _new_defaults(item, now, reading)
         if edit.base == now and (confirmed or not (defaults or _only_in(now, wanted))):

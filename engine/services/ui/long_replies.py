@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.core.cards import Card, File, Reply
 from engine.core.commands import Call, Command
 from engine.core.encounter import AnyEncounter
-from engine.core.text import listing, some_of
+from engine.core.text import listing, plural, some_of
 from engine.render.exports import lines_of, plain
 from engine.services.ui import replies
 from engine.table import Receipt
@@ -30,11 +30,16 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     first, *rest = whole.public
     asking = [c for c in rest if c.menus or any(b.verb not in _ABOUT_IT for b in c.buttons)]
     results = [first, *(card for card in rest if card not in asking)]
-    reported = (told.table for told in receipt.tellings if told.events[0].in_full and told.table)
+    reports = [told.table for told in receipt.tellings if told.events[0].in_full and told.table]
+    head, *later = reports or [first]
     summary = Card(
-        title=next(reported, first).title,
-        lines=(*_changes(outcome.before, outcome.after), "The file tells it all, roll by roll."),
-        tone=first.tone,
+        title=f"{head.title}, and {plural(len(later), 'more round')}" if later else head.title,
+        lines=some_of(
+            first.title != head.title and first.title,
+            *_changes(outcome.before, outcome.after),
+            "The file tells it all, roll by roll.",
+        ),
+        tone=head.tone,
         buttons=tuple(b for card in results for b in card.buttons),
     )
     return replace(whole, public=(summary, *asking), report=_text(results))

@@ -130,7 +130,8 @@ def _rest(step: Step, patient: Fighter, command: Heal) -> None:
             patient = healed(patient, results[-1] * (not stun), results[-1] * stun)
         rolled = plural(pool, "die", "dice")
         each = f"Stun, {rolled} an hour" if stun else f"Physical, {rolled} a day"
-        lines += some_of(bool(results) and f"{each}: {', '.join(map(str, results[:40]))} hits")
+        hits = "1 hit" if results == [1] else f"{', '.join(map(str, results[:40]))} hits"
+        lines += some_of(bool(results) and f"{each}: {hits}")
     step.put(patient := patient.with_health(shocked=False))
     for effect in step.fight.effects:
         if (effect.on, effect.name.lower()) == (patient.id, "electricity"):
