@@ -62,9 +62,13 @@ async def measure(folder: Path) -> None:
                 worst = max(worst, await _wait(stand_in, other) - usual)
                 await asyncio.sleep(_PAUSE)
                 until = min(until, time.perf_counter() + _AFTERWARDS) if heavy.done() else until
-            took = 1000 * await heavy
-            allowed = round(max(ALLOWED_MS, ALLOWED_SHARE * took))
-            report.at_most(name, f"it took {took:.0f} ms", round(worst), allowed, " ms")
+            report_wait(name, 1000 * await heavy, worst)
+
+
+def report_wait(name: str, took: float, worst: float) -> None:
+    """Print the worst wait beside a command, against what its own time allows. Both are in ms."""
+    allowed = round(max(ALLOWED_MS, ALLOWED_SHARE * took))
+    report.at_most(name, f"it took {took:.0f} ms", round(worst), allowed, " ms")
 
 
 async def _wait(stand_in: StandIn, channel: Channel) -> float:

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks import report
-from benchmarks.bystander import ALLOWED_MS, ALLOWED_SHARE
+from benchmarks.bystander import report_wait
 from bot.run import settle_the_collector
 from engine.core import commands
 from engine.core.cards import Reply
@@ -40,9 +40,7 @@ class _Servers:
             await asyncio.sleep(_PAUSE)
             await self._engine.run(self.call(_THERE), commands.Roll(what="2d6"))
             worst = max(worst, 1000 * (time.perf_counter() - due))
-        took = 1000 * (time.perf_counter() - began)
-        allowed = round(max(ALLOWED_MS, ALLOWED_SHARE * took))
-        report.at_most(name, f"it took {took:.0f} ms", round(worst), allowed, " ms")
+        report_wait(name, 1000 * (time.perf_counter() - began), worst)
         return await heavy
 
 

@@ -1,12 +1,16 @@
 """A count of a command's work, so that one that turns out large can start again off the loop."""
 
+import asyncio
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar, TypeVarTuple
 
-__all__ = ["ALL", "TooMuch", "giving_way", "limited_to", "spend"]
+__all__ = ["ALL", "TooMuch", "giving_way", "in_a_thread", "limited_to", "spend"]
 
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
 ALL = 10**9
 _left: ContextVar[list[int] | None] = ContextVar("effort", default=None)
 _QUICK_SWITCH, _USUAL_SWITCH = 0.0005, sys.getswitchinterval()
@@ -44,3 +48,9 @@ def giving_way() -> Iterator[None]:
     finally:
         _heavy.remove(job)
         sys.setswitchinterval(_QUICK_SWITCH if _heavy else _USUAL_SWITCH)
+
+
+async def in_a_thread(work: Callable[[*Args], T], *args: *Args) -> T:
+    """Do heavy work off the loop, giving way to the other tables."""
+    with giving_way():
+        return await asyncio.to_thread(work, *args)

@@ -9,10 +9,10 @@ from pydantic import BaseModel, ConfigDict
 
 M = TypeVar("M", bound=Callable[..., object])
 _new, _set = object.__new__, object.__setattr__
-_set_fields, _set_given, _set_extra, _set_private = (
-    vars(BaseModel)[slot].__set__
-    for slot in ("__dict__", *(f"__pydantic_{n}__" for n in ("fields_set", "extra", "private")))
-)
+_set_fields = vars(BaseModel)["__dict__"].__set__
+_set_given = vars(BaseModel)["__pydantic_fields_set__"].__set__
+_set_extra = vars(BaseModel)["__pydantic_extra__"].__set__
+_set_private = vars(BaseModel)["__pydantic_private__"].__set__
 
 
 class Copyable:

@@ -1,6 +1,5 @@
 """The engine's front door: one call for each thing that a user can ask."""
 
-import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
@@ -110,8 +109,8 @@ class Engine:
         if isinstance(command, End) and command.of:
             return await self._end_elsewhere(call, command.of)
         if isinstance(command, commands.Start):
-            with suppress(RuleError), effort.giving_way():
-                await asyncio.to_thread(game_of, find_system(command.system))
+            with suppress(RuleError):
+                await effort.in_a_thread(game_of, find_system(command.system))
         if isinstance(command, commands.AddEntry):
             return await self.compendium.add(call, command)
         if isinstance(command, commands.SaveEntries):

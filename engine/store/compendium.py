@@ -29,8 +29,9 @@ def _entries(rows: Iterable[Row]) -> dict[int, Entry]:
 
 async def of_campaign(sql: Sql, campaign: int) -> list[Entry]:
     query = "SELECT id, doc FROM compendium WHERE campaign = ? ORDER BY game, kind, slot"
-    effort.spend(len(rows := await sql.rows(query, campaign)) // _ROWS_A_POINT)
-    return list((await asyncio.to_thread(_entries, rows)).values())
+    rows = await sql.rows(query, campaign)
+    effort.spend(len(rows) // _ROWS_A_POINT)
+    return list((await effort.in_a_thread(_entries, rows)).values())
 
 
 async def page(
@@ -120,8 +121,7 @@ class Contents:
 
     async def _read(self, sql: Sql, campaign: int, revision: int) -> _Kept:
         self._kept.pop(campaign, None)
-        with effort.giving_way():
-            kept = await asyncio.to_thread(_keep, revision, await of_campaign(sql, campaign))
+        kept = await effort.in_a_thread(_keep, revision, await of_campaign(sql, campaign))
         while self._kept and sum(k.size + 100 for k in self._kept.values()) > _MOST_KEPT:
             self._kept.popitem(last=False)
         self._kept[campaign] = kept

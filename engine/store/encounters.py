@@ -1,6 +1,5 @@
 """Encounters. Each fighter is a row, so a step writes only those that it changed."""
 
-import asyncio
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -95,8 +94,7 @@ async def _loaded(row: Row) -> AnyEncounter:
     if len(row["fighters"] or "") < _LARGE and is_loaded(row["system"]):
         return _read(row)
     effort.spend(effort.ALL)
-    with effort.giving_way():
-        return await asyncio.to_thread(_read, row)
+    return await effort.in_a_thread(_read, row)
 
 
 async def latest(sql: Sql, channel: int) -> AnyEncounter | None:

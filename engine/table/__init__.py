@@ -161,8 +161,7 @@ class Table:
             ):
                 raise Conflict
             scene = replace(seen, latest=place.latest and place.latest.but(content=seen.content))
-            with effort.giving_way():
-                draft, outcome, reply = await asyncio.to_thread(self._draft, job, scene, entry)
+            draft, outcome, reply = await effort.in_a_thread(self._draft, job, scene, entry)
             async with self.database.transaction() as sql:
                 now = await self._place(call, sql)
                 if (now.campaign, now.stamp) != (place.campaign, place.stamp):
@@ -199,8 +198,7 @@ class Table:
         campaign, latest = place.campaign, place.latest
         gm = campaign is not None and call.user in campaign.settings.gms
         if campaign and not is_loaded(system := campaign.settings.system):
-            with effort.giving_way():
-                await asyncio.to_thread(game_of, system)
+            await effort.in_a_thread(game_of, system)
         content = await self._contents.of(sql, campaign, gm=gm)
         if latest and latest.content is not content:
             latest = latest.but(content=content)

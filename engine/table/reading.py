@@ -37,5 +37,4 @@ async def apart(
         with database.draft() as draft:
             return await question(replace(scene, call=call, sql=draft.unchecked))
 
-    with effort.giving_way():
-        return await asyncio.to_thread(lambda: asyncio.run(answer()))
+    return await effort.in_a_thread(lambda: asyncio.run(answer()))

@@ -171,3 +171,8 @@ def test_a_run_and_a_grapple(t):
 @pytest.mark.parametrize(("threshold", "told"), [(1, "1 hit decides it"), (2, "2 hits decide it")])
 def test_a_contest_tells_its_threshold(t, threshold, told):
     assert told in t.duel()(f"gm: /contest start kind:run threshold:{threshold}").public
+
+
+def test_a_rest_of_one_test_with_one_hit_is_told_in_the_singular(t):
+    t.duel("body 1, willpower 1")("gm: /damage target:Razor amount:1S")
+    assert "2 dice an hour: 1 hit\n" in t("gm: /heal target:Razor method:rest", hits(1, 2)).public

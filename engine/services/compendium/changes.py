@@ -81,8 +81,7 @@ class Compendium:
                 writing.sql, access.campaign_of(writing).id, call.user, pending
             )
         names = [npc.name for npc in armed]
-        with effort.giving_way():
-            return await asyncio.to_thread(showing.preview, scene, listed, existing, names, ticket)
+        return await effort.in_a_thread(showing.preview, scene, listed, existing, names, ticket)
 
     async def save(self, call: Call, command: SaveEntries) -> Reply:
         scene = await self._as_gm(call)

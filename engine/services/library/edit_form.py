@@ -1,6 +1,5 @@
 """The edit form. It keeps what others changed meanwhile, and asks before it drops anything."""
 
-import asyncio
 import re
 from collections.abc import Sequence
 
@@ -57,8 +56,8 @@ class Editor:
         command.check_length()
         item = await lookup.at(scene, edit.ticket, edit.kind)
         game, now = item.game.with_content(scene.content), _entries(item)
-        with effort.giving_way():  # It may be the first use of a large compendium.
-            reading = await asyncio.to_thread(game.read_sheet, edit.text)
+        # It may be the first use of a large compendium.
+        reading = await effort.in_a_thread(game.read_sheet, edit.text)
         wanted = game.write_sheet(reading.sheet)
         defaults = _new_defaults(item, now, reading)
         if edit.base == now and (confirmed or not (defaults or _only_in(now, wanted))):
