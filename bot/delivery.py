@@ -11,6 +11,7 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot import answering
 from bot.permissions import can_post
 from engine.core.cards import Card, File, Reply, SpooledFile
 from engine.render.forms import modal
@@ -178,6 +179,8 @@ async def _answer(
     if interaction.response.is_done():
         sent = await interaction.followup.send(**arguments(message), ephemeral=ephemeral, wait=True)
         return int(sent.id)
+    if not message.files:
+        return await answering.answer(interaction, message, ephemeral=ephemeral)
     answer = await interaction.response.send_message(**arguments(message), ephemeral=ephemeral)
     return answer.message_id or getattr(answer.resource, "id", None)
 

@@ -121,11 +121,7 @@ class Publisher:
         """False if it failed in a way that is worth another try."""
         tracker = await self._trackers.get(encounter)
         posted = tracker.posted
-        shown = single(tracker.card)
-        body = {
-            "embeds": [embed.to_dict() for embed in shown.embeds],
-            "components": shown.view().to_components(),
-        }
+        body = single(tracker.card).drawn()
         digest = hashlib.sha256(to_json(body)).hexdigest()[:16]
         pause = 0.0
         try:

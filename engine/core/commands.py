@@ -15,6 +15,8 @@ from engine.core.model import Frozen
 from engine.core.server import Server
 from engine.core.text import clean, unquote
 
+_HINTED = re.compile(f"{HINT}[^,]*")
+
 
 @dataclass(frozen=True)
 class Call:
@@ -46,7 +48,7 @@ class Call:
 
 def typed(text: str) -> str:
     """An option's text. Discord sends a choice's whole label once the user edits it."""
-    return unquote(clean(re.sub(f"{HINT}[^,]*", "", text)))
+    return unquote(clean(_HINTED.sub("", text)))
 
 
 def option(

@@ -1,6 +1,6 @@
 """One channel's fight: an immutable value that each step replaces."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Generic, Self, TypeVar
@@ -102,12 +102,17 @@ class Encounter(Copyable, Generic[F, T, P, R]):
 
     def foes(self, side: Side, view: View) -> list[F]:
         """Those who stand against that side."""
-        return [f for f in self.visible(view) if f.side != side and f.status == "up"]
+        return list(self.each_foe(side, view))
+
+    def each_foe(self, side: Side, view: View) -> Iterator[F]:
+        """Yield the `foes`, for a caller who needs only the first few."""
+        for f in self.fighters.values():
+            if f.side != side and f.status == "up" and (not f.hidden or view.sees(f)):
+                yield f
 
     def has_foes(self, side: Side, view: View) -> bool:
         """Tell whether anyone stands against that side."""
-        others = (fighter for fighter in self.fighters.values() if fighter.side != side)
-        return any(fighter.status == "up" and view.sees(fighter) for fighter in others)
+        return next(self.each_foe(side, view), None) is not None
 
     def settled_in(self, later: Self) -> list[Decision[P]]:
         """The decisions that wait here, and no longer do there."""
@@ -146,6 +151,8 @@ class Encounter(Copyable, Generic[F, T, P, R]):
         return [decision for decision in self.decisions if decision.fighter == fighter]
 
     def effects_on(self, fighter: int) -> list[Effect]:
+        if not self.effects:
+            return []
         return [e for e in self.effects if e.on in (None, fighter) and self.in_force(e)]
 
     def in_force(self, effect: Effect) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import ClassVar, Literal, NamedTuple
 from zlib import crc32
 
@@ -60,6 +61,7 @@ class Event(Frozen):
     """Set by the step, and kept on the event's card."""
 
     @classmethod
+    @cache
     def kind(cls) -> str:
         """Its name in the log, which two games cannot share: `sr2.Fired`."""
         game = re.match(r"engine\.systems\.(\w+)", cls.__module__)
@@ -138,12 +140,13 @@ def tell(events: Sequence[Event], table: View, own: View, gm: View) -> list[Tell
 
 def _runs(events: Sequence[Event]) -> Iterator[list[Event]]:
     run: list[Event] = []
+    leading = True
     for event in events:
-        leading = all(earlier.aside == "before" for earlier in run)
         if run and (event.log_only or run[0].log_only or not (leading or event.aside == "after")):
             yield run
-            run = []
+            run, leading = [], True
         run.append(event)
+        leading = leading and event.aside == "before"
     if run:
         yield run
 
@@ -152,8 +155,9 @@ def _card(run: Sequence[Event], view: View) -> Card | None:
     told = [(event, card) for event in run if (card := event.tell(view))]
     if not told:
         return None
-    leader, main = next((each for each in told if not each[0].aside), told[0])
     if len(told) == 1:
+        [(leader, main)] = told
         return main.but(tag=leader.tag) if leader.tag else main
+    leader, main = next((each for each in told if not each[0].aside), told[0])
     lines = [(card.lines if card is main else (card.title, *card.lines)) for _, card in told]
     return main.but(lines=tuple(line for part in lines for line in part), tag=leader.tag)

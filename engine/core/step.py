@@ -92,7 +92,9 @@ class Step(Generic[F, T, P, R]):
 
     def involve(self, *fighters: F) -> None:
         """Note that the command's options point to these fighters."""
-        self.discreet |= not all(map(self.fight.view().sees, fighters))
+        for fighter in fighters:
+            if fighter.hidden and not self.fight.view().sees(fighter):
+                self.discreet = True
 
     def typed_numbers_of(self, *fighters: F) -> None:
         """Note that the command's options tell something of these fighters' numbers."""
@@ -103,7 +105,7 @@ class Step(Generic[F, T, P, R]):
 
         A player's words stay as they are, or a guess would show whether it was right.
         """
-        if not self.view.gm or not any(f.hidden for f in self.fight.fighters.values()):
+        if not self.view.gm or not [f for f in self.fight.fighters.values() if f.hidden]:
             return words
         veiled = veil(words, self.fight.fighters.values(), self.fight.view())
         self.discreet |= veiled != words

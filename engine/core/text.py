@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import groupby, islice
+from typing import TypeGuard, cast
 
 from engine.core.errors import RuleError
 from engine.core.limits import MAX_LIST, MAX_NUMBER
@@ -16,6 +17,7 @@ _PLAIN = str.maketrans(
     | {"＋": "+", "×": "x", "\r": "\n", "\u2028": "\n", "\u2029": "\n"}
 )
 _ALREADY_CLEAN = re.compile("[A-Za-z0-9]+( [A-Za-z0-9]+)*")
+_QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
 _INVISIBLE = {"Cc", "Cf", "Co", "Cs"}
 _EMOJI_JOINER = "\u200d"
 _MOST_ACCENTS = 30
@@ -45,8 +47,7 @@ def _unstacked(found: re.Match[str]) -> str:
 
 def unquote(text: str) -> str:
     """Drop one pair of quotes around the whole text."""
-    quoted = re.fullmatch(r"""("[^"]*"|'[^']*')""", text)
-    return text[1:-1].strip() if quoted else text
+    return text[1:-1].strip() if _QUOTED.fullmatch(text) else text
 
 
 def split(text: str) -> list[str]:
@@ -63,7 +64,7 @@ def split(text: str) -> list[str]:
 
 def items(text: str | None, what: str) -> list[str]:
     """The entries of an option that takes a list."""
-    entries = split(text or "")
+    entries = split(text) if text else []
     if len(entries) > MAX_LIST:
         raise RuleError(f"`{what}` takes at most {MAX_LIST} entries, not {len(entries)}.")
     return entries
@@ -115,14 +116,17 @@ def listing(names: Iterable[str], last: str = "and", most: int = 12) -> str:
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
+_is_text = cast(Callable[[object], TypeGuard[str]], str.__instancecheck__)
+
+
 def some_of(*parts: str | bool | None) -> tuple[str, ...]:
     """Those that apply, so that a line can be written `condition and text`."""
-    return tuple([part for part in parts if part and isinstance(part, str)])
+    return tuple(filter(_is_text, filter(None, parts)))
 
 
 def dotted(*parts: str | bool | None) -> str:
     """Short facts on one line."""
-    return " · ".join(some_of(*parts))
+    return " · ".join(filter(_is_text, filter(None, parts)))
 
 
 def counted(text: str, most: int = MAX_NUMBER) -> tuple[str, int]:

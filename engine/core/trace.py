@@ -63,9 +63,9 @@ class Trace(Frozen):
 
 def of(before: AnyEncounter | None, after: AnyEncounter | None, events: Sequence[Event]) -> Trace:
     blows = [blow for event in events for blow in event.woundings()]
-    marks = []
+    marks, earlier = [], before.fighters if before else {}
     for i, fighter in after.fighters.items() if before and after else ():
-        old = before.fighters.get(i) if before else None
+        old = earlier.get(i)
         if old is not fighter and (old is None or _looks_changed(old, fighter)):
             marks.append(_mark(old or fighter, fighter, [b for b in blows if b.on == fighter.id]))
     # Only players' rolls are ranked, since an NPC's would give its numbers away.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 
 from engine.core.commands import Attack
 from engine.core.encounter import AnyEncounter
@@ -28,14 +29,16 @@ def remember(game: AnyGame, step: AnyStep, actors: Sequence[Fighter], command: A
             options=options,
             in_hand=game.in_hand(actor),
             squad=command.actor if len(actors) > 1 else None,
-            mods=step.for_the_table(command.mods or ""),
+            mods=step.for_the_table(command.mods) if command.mods else "",
         )
         step.put(actor.but(last_attack=last))
 
 
 def last_targets(fight: AnyEncounter, fighter: Fighter, view: View) -> list[Fighter]:
     """Return the targets of the last attack who still stand."""
-    there = map(fight.fighters.get, fighter.last_attack.targets if fighter.last_attack else ())
+    if fighter.last_attack is None:
+        return []
+    there = map(fight.fighters.get, fighter.last_attack.targets)
     return [target for target in there if target and target.status == "up" and view.sees(target)]
 
 
@@ -53,7 +56,7 @@ def at_hand(fight: AnyEncounter, fighter: Fighter, view: View) -> list[Fighter]:
     """Return whom one tap attacks: the last targets, or else the only foe."""
     if last := last_targets(fight, fighter, view):
         return last
-    standing = fight.foes(fighter.side, fight.view())
+    standing = list(islice(fight.each_foe(fighter.side, fight.view()), 2))
     return [] if len(standing) > 1 else standing
 
 

@@ -14,12 +14,14 @@ _GM = View(gm=True)
 
 def outcome(fight: AnyEncounter, view: View | None = None) -> Outcome | None:
     """Tell how it has ended for the players' side, as far as the reader (by default a GM) sees."""
-    present, standing = set(), set()
-    for fighter in fight.visible(view or _GM):
-        if fighter.side not in standing and not fighter.inert:
+    present, standing, view = set(), set(), view or _GM
+    for fighter in fight.fighters.values():
+        if fighter.side not in standing and not fighter.inert and view.sees(fighter):
             present.add(fighter.side)
             if fighter.status == "up":
                 standing.add(fighter.side)
+                if len(standing) == 2:
+                    return None
     if len(beaten := present - standing) == 2:
         return "drawn"
     return "won" if "enemy" in beaten else "lost" if beaten else None

@@ -81,6 +81,7 @@ _TURN_TAKING = (
     commands.Pass,
 )
 _SPEAKING = (commands.Attack, commands.Act, commands.Cast, commands.Declare)
+_CHANGING_THE_ROSTER = (commands.Add, End, commands.Remove, commands.Adjust)
 _IN_A_TURN = (*_TURN_TAKING, Spend)
 
 
@@ -123,7 +124,7 @@ class Result:
 def apply(fight: AnyEncounter, move: Move, dice: Dice) -> Result:
     """Make a move, or raise a `RuleError`. The fight that is passed in is never changed."""
     game, command = game_of(fight.system).with_content(fight.content), move.command
-    if type(command) not in (*STEPS, commands.Join):
+    if type(command) not in STEPS and type(command) is not commands.Join:
         raise RuleError(f"`/{command.slash}` is no move of a fight.")
     if not fight.open and not isinstance(command, BETWEEN_FIGHTS):
         raise RuleError(selection.NO_FIGHT)
@@ -158,7 +159,7 @@ def run_on(
 ) -> None:
     """Play the queued orders, and with `npcs` the NPCs' turns, that follow a move in its step."""
     fight = step.fight
-    if not (npcs or any(fighter.queue for fighter in fight.fighters.values())):
+    if not (npcs or [fighter for fighter in fight.fighters.values() if fighter.queue]):
         return
     if not fight.open or not game.round(fight):
         return
@@ -253,9 +254,7 @@ def up(game: AnyGame, fight: AnyEncounter) -> tuple[int, ...]:
 
 def plays(game: AnyGame, before: AnyEncounter, step: AnyStep, command: Command) -> tuple[Play, ...]:
     """Record a step for Fix, unless it changes who is in the fight."""
-    if type(command) not in STEPS or isinstance(
-        command, commands.Add | End | commands.Remove | commands.Adjust
-    ):
+    if type(command) not in STEPS or isinstance(command, _CHANGING_THE_ROSTER):
         return ()
     if before.fighters.keys() != step.fight.fighters.keys():
         return ()

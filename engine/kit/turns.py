@@ -20,7 +20,7 @@ T = TypeVar("T", bound=Turn)
 
 
 def up(fight: Encounter[F, T, P, R]) -> list[F]:
-    return [fight.fighters[i] for i in fight.turn.up]
+    return list(map(fight.fighters.__getitem__, fight.turn.up))
 
 
 class TurnTakingGame(DeclaredGame[F, T, P, R]):

@@ -17,6 +17,10 @@ CUSTOM_ID = re.compile(
 )
 Component = dict[str, Any]
 ROW, ROWS, OPTIONS, OPTION = 5, 5, 25, 100
+_ROW, _BUTTON, _SELECT = (
+    discord.ComponentType[n].value for n in ("action_row", "button", "select")
+)
+_BLUE, _GREY = discord.ButtonStyle.primary.value, discord.ButtonStyle.secondary.value
 
 
 def custom_id(button: Button | Menu | Form) -> str:
@@ -47,9 +51,9 @@ def _option(option: Option) -> discord.SelectOption:
     )
 
 
-@lru_cache(maxsize=512)
-def _drawn(option: Option) -> object:
-    return _option(option).to_dict()
+@lru_cache(maxsize=256)
+def _drawn(offered: tuple[Option, ...]) -> list[object]:
+    return [option.to_dict() for option in options(offered)]
 
 
 def options(offered: Sequence[Option]) -> list[discord.SelectOption]:
@@ -57,9 +61,9 @@ def options(offered: Sequence[Option]) -> list[discord.SelectOption]:
 
 
 def _select(menu: Menu) -> Component:
-    offered = [_drawn(option) for option in _fitting(menu.options)]
+    offered = _drawn(menu.options)
     return {
-        "type": discord.ComponentType.select.value,
+        "type": _SELECT,
         "custom_id": custom_id(menu),
         "placeholder": clip(menu.prompt, OPTION),
         "min_values": 0 if menu.many else 1,
@@ -69,10 +73,9 @@ def _select(menu: Menu) -> Component:
 
 
 def _button(button: Button) -> Component:
-    style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
     return {
-        "type": discord.ComponentType.button.value,
-        "style": style.value,
+        "type": _BUTTON,
+        "style": _BLUE if button.primary else _GREY,
         "label": button.label,
         "custom_id": custom_id(button),
     }
@@ -81,22 +84,24 @@ def _button(button: Button) -> Component:
 class _Controls(discord.ui.View):
     """Only drawn. Presses are matched by custom id, so it needs no items and is never kept."""
 
-    def __init__(self, rows: Sequence[list[Component]]) -> None:
+    def __init__(self, rows: list[Component]) -> None:
         super().__init__(timeout=None)
         self._drawn = rows
         self.stop()
 
     def to_components(self) -> list[Component]:
-        return [
-            {"type": discord.ComponentType.action_row.value, "components": row}
-            for row in self._drawn
-        ]
+        return self._drawn
 
 
 def view(menus: Sequence[Menu], rows: Sequence[Sequence[Button]]) -> discord.ui.View:
-    selects = ([select] for select in map(_select, menus) if select["options"])
-    drawn, used = [], set[str]()
-    for row in (*selects, *([_button(button) for button in row] for row in rows)):
+    return _Controls(components(menus, rows))
+
+
+def components(menus: Sequence[Menu], rows: Sequence[Sequence[Button]]) -> list[Component]:
+    """Draw the menus and the rows of buttons as Discord's JSON."""
+    selects = [[select] for select in map(_select, menus) if select["options"]]
+    drawn, used = [], set()
+    for row in (*selects, *[map(_button, row) for row in rows]):
         # Controls with one id mean the same, and Discord takes each id once in a message.
         new = []
         for control in row:
@@ -104,5 +109,5 @@ def view(menus: Sequence[Menu], rows: Sequence[Sequence[Button]]) -> discord.ui.
                 used.add(control["custom_id"])
                 new.append(control)
         if new:
-            drawn.append(new)
-    return _Controls(drawn)
+            drawn.append({"type": _ROW, "components": new})
+    return drawn

@@ -11,6 +11,7 @@ _SPECIAL = re.compile(r"[\\*_~|\[\]<`]|:(?=//)")
 _STARTS_A_BLOCK = re.compile(r"^(?:(?=[>#]|-#|- )|([0-9]+)(?=\. ))")
 _LIVE = {USER: "<@{}>", ROLE: "<@&{}>", CHANNEL: "<#{}>", TIME: "<t:{}:f>", LINK: "<{}>"}
 _LEFT_OVER = re.compile(f"[{BOLD}-{STRIKE}]")
+_MORE_THAN_BOLD = re.compile(rf"{_SPECIAL.pattern}|{_STARTS_A_BLOCK.pattern}|[@\n{USER}-{STRIKE}]")
 _NOT_ESCAPED = re.compile(f"(`[^`]+`|[{''.join(_LIVE)}][^{END}]*{END})")
 _WORD = re.compile(f"[{''.join(_LIVE)}][^{END}]*{END} *|[^ {''.join(_LIVE)}]{{1,100}} *| +")
 
@@ -22,22 +23,27 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-@lru_cache(maxsize=4096)
-def _short(text: str) -> str:
-    return _escaped(text)
+def _measured(text: str) -> tuple[str, int]:
+    return (line := _escaped(text)), length(line)
+
+
+_short = lru_cache(maxsize=4096)(_measured)
 
 
 def markdown(text: str) -> str:
     """Write a card's text as Markdown, with its icons as Unicode."""
-    return _with_icons(text.replace(ICON, ""))
+    return measured(text.replace(ICON, ""))[0]
 
 
-def _with_icons(text: str) -> str:
-    """A tracker repeats most of its lines at every step, so short ones are remembered."""
-    return _short(text) if len(text) <= 100 else _escaped(text)
+def measured(text: str) -> tuple[str, int]:
+    """Return a line as Markdown with its icons' marks, and the `length` of that."""
+    # A tracker repeats most of its lines at every step, so short ones are remembered.
+    return _short(text) if len(text) <= 100 else _measured(text)
 
 
 def _escaped(text: str) -> str:
+    if not _MORE_THAN_BOLD.search(text):
+        return text.replace(BOLD, "**")
     parts = _NOT_ESCAPED.split(" ".join(text.split("\n")))
     parts[::2] = map(_literal, parts[::2])
     text = _STARTS_A_BLOCK.sub(lambda found: f"{found[1] or ''}\\", "".join(parts))
@@ -64,7 +70,8 @@ def wrapped(text: str, limit: int, *, icons: bool = False) -> Iterator[str]:
     With `icons`, their marks stay in it, for the caller to turn into emojis or remove.
     """
     text = text if icons else text.replace(ICON, "")
-    if length(whole := _with_icons(text)) <= limit:
+    whole, size = measured(text)
+    if size <= limit:
         yield whole
         return
     piece, used, bold = "", 0, False

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import ceil
+from typing import Any
 
 import discord
 
@@ -10,7 +11,7 @@ from engine.core.cards import ICON, MORE_LABEL, Button, Card, File, Menu, Sectio
 from engine.render import buttons, emojis
 from engine.render.charts import illustrated
 from engine.render.commands import linked
-from engine.render.markdown import clip, length, markdown, wrapped
+from engine.render.markdown import clip, length, markdown, measured, wrapped
 
 CONTENT, TITLE, DESCRIPTION, FIELDS, FIELD, TOTAL, EMBEDS = 2000, 256, 4096, 25, 1024, 6000, 10
 _FOOTER = 200
@@ -48,6 +49,13 @@ class Message:
     def view(self) -> discord.ui.View:
         return buttons.view(self.menus, self.rows)
 
+    def drawn(self) -> dict[str, Any]:
+        """Return the embeds and the controls as Discord's JSON."""
+        return {
+            "embeds": [embed.to_dict() for embed in self.embeds],
+            "components": buttons.components(self.menus, self.rows),
+        }
+
     def mentions(self) -> discord.AllowedMentions:
         users = [discord.Object(user) for user in self.pings]
         return discord.AllowedMentions(everyone=False, roles=False, users=users, replied_user=False)
@@ -66,6 +74,8 @@ class Message:
 
     def add_rows(self, rows: Sequence[Sequence[Button]]) -> None:
         """The last card's buttons go nearest to it, a few share one row, and More comes last."""
+        if not rows:
+            return
         self.rows[:0] = rows
         every = [button for row in self.rows for button in row]
         if any(button.label == MORE_LABEL for button in every[:-1]):
@@ -159,7 +169,7 @@ def _show_icons(embeds: Sequence[discord.Embed]) -> None:
     left = _MOST_EMOJIS
     for embed in embeds:
         texts = [embed.description or "", *(part.value or "" for part in embed.fields)]
-        if not any(ICON in text for text in texts):
+        if ICON not in "".join(texts):
             continue
         shown, count = list(map(emojis.with_emojis, texts)), sum(map(emojis.count, texts))
         growth = sum(map(length, shown)) - sum(map(length, texts))
@@ -200,13 +210,13 @@ def _embeds(card: Card) -> Iterator[discord.Embed]:
             yield embed
             embed = _blank(card, titled=False)
         embed.description = "\n".join(chunk).strip() or None
-    parts = (part for section in card.sections for part in _fields(section, card.links_commands))
-    for name, value in parts:
-        if len(embed.fields) == FIELDS or _size(embed) + length(name + value) > TOTAL - _FOOTER:
-            yield embed
-            embed = _blank(card, titled=False)
-        embed.add_field(name=name, value=value, inline=False)
-    yield embed.set_footer(text=clip(card.footer, _FOOTER) or None)
+    for section in card.sections:
+        for name, value in _fields(section, card.links_commands):
+            if len(embed.fields) == FIELDS or _size(embed) + length(name + value) > TOTAL - _FOOTER:
+                yield embed
+                embed = _blank(card, titled=False)
+            embed.add_field(name=name, value=value, inline=False)
+    yield embed.set_footer(text=clip(card.footer, _FOOTER)) if card.footer else embed
 
 
 def _fields(section: Section, links: bool = False) -> Iterator[tuple[str, str]]:
@@ -220,15 +230,21 @@ def _chunks(lines: Iterable[str], limit: int, links: bool = False) -> Iterator[l
     """The lines as Markdown, in runs that each fit the limit."""
     chunk: list[str] = []
     used = 0
-    pieces = (piece for whole in lines for piece in wrapped(whole, limit, icons=True))
-    for line in (clip(linked(piece) if links else piece, limit) for piece in pieces):
-        if chunk and used + length(line) > limit:
-            yield chunk
-            chunk, used = [], 0
-        chunk.append(line)
-        used += length(line) + 1
+    for whole in lines:
+        first = measured(whole)
+        for line, size in _pieces(whole, limit, links) if links or first[1] > limit else (first,):
+            if chunk and used + size > limit:
+                yield chunk
+                chunk, used = [], 0
+            chunk.append(line)
+            used += size + 1
     if any(chunk):
         yield chunk
+
+
+def _pieces(whole: str, limit: int, links: bool) -> Iterator[tuple[str, int]]:
+    for piece in wrapped(whole, limit, icons=True):
+        yield (line := clip(linked(piece) if links else piece, limit)), length(line)
 
 
 def _size(embed: discord.Embed) -> int:

@@ -7,6 +7,7 @@ from sqlite3 import Row
 from typing import Any, NamedTuple
 
 import aiosqlite
+from isal import isal_zlib
 
 
 class StoreError(Exception):
@@ -56,9 +57,8 @@ class Connection(sqlite3.Connection):
 
 
 def zipped(text: str) -> bytes:
-    # A document is a few KB. Clearing zlib's usual tables would take longer than packing it.
-    packer = zlib.compressobj(level=1, wbits=12, memLevel=4)
-    return packer.compress(text.encode()) + packer.flush()
+    # It writes zlib's format in a third of zlib's time.
+    return isal_zlib.compress(text.encode(), 1)
 
 
 def unzipped(doc: str | bytes) -> str:

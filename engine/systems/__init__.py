@@ -77,7 +77,7 @@ def is_loaded(system: str) -> bool:
 
 def game_of(system: str) -> AnyGame:
     if found := _built_in().get(system):
-        return _load(found[0])
+        return _loaded.get(found[0]) or _load(found[0])
     for game in _added():
         if system in game.presets:
             return game

@@ -4,6 +4,7 @@ import logging
 import aiohttp
 import discord
 import pytest
+from discord.webhook.async_ import async_context
 
 from bot.play.browser import set_up_sample
 from bot.play.simulator import Crash
@@ -203,7 +204,7 @@ async def test_a_reply_lost_to_the_network_is_posted_to_the_channel(duel, monkey
     async def disconnected(*_, **__):
         raise aiohttp.ServerDisconnectedError
 
-    monkeypatch.setattr(discord.InteractionResponse, "send_message", disconnected)
+    monkeypatch.setattr(type(async_context.get()), "create_interaction_response", disconnected)
     await duel.member("ann").slash(duel.channel, "pass")
     assert duel.channel.last_message.embeds[0].title == "Tank is up"
 

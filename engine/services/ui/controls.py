@@ -91,8 +91,8 @@ def _quick(fight: AnyEncounter, ready: Sequence[Fighter]) -> tuple[Button, ...]:
 
 def _seen_up(game: AnyGame, fight: AnyEncounter) -> list[Fighter]:
     """Return those who are up, without the hidden if anyone else is seen."""
-    up, table = [f for f in game.up(fight) if f.status == "up"], fight.view()
-    return [fighter for fighter in up if table.sees(fighter)] or up
+    up = [fighter for fighter in game.up(fight) if fighter.status == "up"]
+    return list(filter(fight.view().sees, up)) or up
 
 
 def asks_a_player(game: AnyGame, fight: AnyEncounter) -> bool:
@@ -102,8 +102,9 @@ def asks_a_player(game: AnyGame, fight: AnyEncounter) -> bool:
 
 def _first_things(game: AnyGame, fight: AnyEncounter, up: Sequence[Fighter]) -> list[Button]:
     """Make the buttons for what comes before attacking: a waiting hit, a chase, an empty gun."""
-    seen, found = [fighter for fighter in up if fight.view().sees(fighter)], []
-    if seen == list(up) and not asks_a_player(game, fight) and outcome(fight, fight.view()):
+    table = fight.view()
+    seen, found = list(filter(table.sees, up)), []
+    if len(seen) == len(up) and all(fighter.npc for fighter in up) and outcome(fight, table):
         found.append(end_button(fight))
     if len(seen) != 1:
         return found
@@ -128,7 +129,8 @@ def in_a_turn(game: AnyGame, fight: AnyEncounter, *, menu: bool) -> Card:
     own = doable[up[0].id] if len(up) == 1 and not up[0].npc else None
     # The buttons of the hidden and of secret orders must not tell what those would do.
     tried = [] if by_post else [fighter for fighter in able if table.sees(fighter)]
-    tried.sort(key=lambda fighter: not last_attack.last_targets(fight, fighter, table))
+    if len(tried) > 1:
+        tried.sort(key=lambda fighter: not last_attack.last_targets(fight, fighter, table))
     ready = next(([f] for f in tried if next_step.can_go_on_attacking(game, fight, f)), [])
     # A GM may go past the limits, so an NPC keeps the button, though not as the blue one.
     quick = _quick(fight, ready or [fighter for fighter in tried if fighter.npc])

@@ -78,8 +78,10 @@ def follow(
     elif moved:
         owners = [fighter.owner for fighter in up]
         # The menus that spend an NPC's roll stay out of the message with a player's turn.
-        npc_offers = any(f.npc and f.offer > before.counter for f in after.fighters.values())
-        asks = filter(None, owners) if npc_offers and any(c.menus for c in public) else ()
+        npc_offers = any(card.menus for card in public) and any(
+            f.npc and f.offer > before.counter for f in after.fighters.values()
+        )
+        asks = filter(None, owners) if npc_offers else ()
         turn = _turn_card(after, news).but(asks=tuple(asks))
         if game.by_post(after):
             said = [card for card in public if _repeats(turn, card)]

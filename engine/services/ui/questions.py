@@ -35,6 +35,8 @@ def waiting(
 
     Returns the table's cards, those that only a GM may see, and whom they call.
     """
+    if not after.decisions:
+        return [], [], []
     game, table = game_of(after.system), after.view()
     public, secret, called = list[Card](), list[Card](), list[int | None]()
     for fighter in _to_ask(before, after, called_up):

@@ -78,9 +78,11 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
 
 def _hurt(before: AnyEncounter, after: AnyEncounter, caller: int) -> list[Fighter]:
     """Return the fighters in sight whom the step hurt, and whose players did not give it."""
-    others = (f for f in after.fighters.values() if f.owner not in (None, caller) and not f.hidden)
     return [
-        f for f in others if (old := before.fighters.get(f.id, f)) is not f and f.harm > old.harm
+        f
+        for f in after.fighters.values()
+        if f.owner is not None and f.owner != caller and not f.hidden
+        if (old := before.fighters.get(f.id, f)) is not f and f.harm > old.harm
     ]
 
 

@@ -13,8 +13,8 @@ TEAM_GIVEN, TEAM_SPENT, TEAM_BURNT = "team given", "team spent", "team burnt"
 
 
 def team_karma(fight: Fight) -> int:
-    given, spent, burnt = (fight.pools.get(n, 0) for n in (TEAM_GIVEN, TEAM_SPENT, TEAM_BURNT))
-    return max(0, TEAM_AT_FIRST + given - spent - burnt)
+    pool = fight.pools.get
+    return max(0, TEAM_AT_FIRST + pool(TEAM_GIVEN, 0) - pool(TEAM_SPENT, 0) - pool(TEAM_BURNT, 0))
 
 
 def payer(fight: Fight, roller: Fighter) -> Fighter:

@@ -25,9 +25,9 @@ def queue(fight: Fight) -> list[int]:
     """Everyone with an action left, by when it comes. Ties: Reaction, then joining order."""
     in_phases = fight.rules.turn_order == "phases"
     places = [
-        (entry.gone * in_phases, -score, -entry.reaction, fighter)
-        for fighter, entry in fight.turn.entries.items()
-        if (score := entry.score) > 0
+        (gone * in_phases, 10 * gone - total, -reaction, fighter)
+        for fighter, (total, reaction, gone) in fight.turn.entries.items()
+        if total > 10 * gone
     ]
     return [place[-1] for place in sorted(places)]
 

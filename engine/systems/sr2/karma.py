@@ -1,6 +1,7 @@
 """`/spend`: Karma after a roll, the hand of fate, and gifts to the team."""
 
 import re
+from functools import lru_cache
 
 from engine.core.cards import Card, Menu, Option
 from engine.core.commands import SetField, Spend
@@ -275,7 +276,8 @@ def offer_card(fight: Fight, holder: Fighter) -> Card | None:
     if exchange is None:
         return None
     own, owner = _own(exchange, holder), payer(fight, holder)
-    kinds = {_parts(role)[0] for role in own}
+    kinds, shots = {_parts(role)[0] for role in own}, _shots(own)
+    karma, shared = owner.karma, team_karma(fight)
     for role, test in own.items():
         kind, shot = _parts(role)
         improvable = rework.can_improve(fight, exchange, holder.id, role)
@@ -284,22 +286,22 @@ def offer_card(fight: Fight, holder: Fighter) -> Card | None:
                 cost = _cost(test, use, 1)
             except RuleError:
                 continue
-            team = cost > owner.karma
-            if cost <= (team_karma(fight) if team else owner.karma) and (
-                kind in _ROLES or len(own) == 1
-            ):
-                value = use + f" {kind}" * (len(kinds) > 1) + f" shot {shot}" * (_shots(own) > 1)
-                about = f"{cost} {'team ' * team}Karma" + ", for good" * (use == "buy success")
-                options.append(
-                    Option(label=value.capitalize(), value=value + " team" * team, about=about)
-                )
+            if cost <= max(karma, shared) and (kind in _ROLES or len(own) == 1):
+                which = f" {kind}" * (len(kinds) > 1) + f" shot {shot}" * (shots > 1)
+                options.append(_option(use, which, cost, team=cost > karma))
     if not options:
         return None
-    prompt = f"{shorten(holder.name, 40)}: spend Karma ({owner.karma}, team {team_karma(fight)})"
+    prompt = f"{shorten(holder.name, 40)}: spend Karma ({karma}, team {shared})"
     return Card(
         title="",
         menus=(Menu(prompt=prompt, verb="spend", ticket=holder.offer, options=tuple(options)),),
     )
+
+
+@lru_cache(maxsize=128)
+def _option(use: str, which: str, cost: int, *, team: bool) -> Option:
+    about = f"{cost} {'team ' * team}Karma" + ", for good" * (use == "buy success")
+    return Option(label=(use + which).capitalize(), value=use + which + " team" * team, about=about)
 
 
 def refresh(step: Step) -> None:

@@ -109,7 +109,7 @@ class Mods:
         self.rows[row] = count
 
     def count(self, name: str) -> int:
-        return self.rows.get(self.table.find(name), 0)
+        return self.rows.get(self.table.find(name), 0) if self.rows else 0
 
     def value(self, name: str) -> int:
         return self.table.find(name).value
@@ -119,10 +119,10 @@ class Mods:
         return ", ".join(f"{r.name} {n}" if r.most > 1 else r.name for r, n in self.rows.items())
 
     def of(self, kind: Kind) -> list[Row]:
-        return [row for row in self.rows if row.kind == kind]
+        return [row for row in self.rows if row.kind == kind] if self.rows else []
 
     def total(self, kind: Kind) -> int:
-        return sum(row.value * self.rows[row] for row in self.of(kind))
+        return sum(row.value * self.rows[row] for row in self.of(kind)) if self.rows else 0
 
     @property
     def gyro(self) -> int:

@@ -160,8 +160,8 @@ def _shares(
         dealt = attacks.shares(shooters, aims_of(command.but(times=None), targets))
         return [(shooter, dealt[shooter.id] * _times(command, 1)) for shooter in shooters]
     walks = firing.gun_and_mode(shooters[0])[1] == "FA" and len(targets) > 1
-    aims = [replace(aim, walked=walks and n > 0) for n, aim in enumerate(aims_of(command, targets))]
-    return [(shooters[0], aims)]
+    first, *rest = aims_of(command, targets)
+    return [(shooters[0], [first, *[replace(aim, walked=walks) for aim in rest]])]
 
 
 def _plans(
@@ -224,7 +224,8 @@ def prepare(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Declared:
     recoil = fire_modes.recoil(gun, mode, shooter.stance.recoil, rounds, mods.compensation + gyro)
     magnification = max(gun.magnification, mods.total("magnification"))
     base = ranges.base_term(gun, shooter.sheet.strength, distance, magnification)
-    near = ranges.base_term(gun, shooter.sheet.strength, distance, 0).label.startswith("short")
+    unaided = ranges.base_term(gun, shooter.sheet.strength, distance, 0) if magnification else base
+    near = unaided.label.startswith("short")
     when = ("ranged", "short range") if near else ("ranged",)
     rating = rating_of(step.fight, shooter, gun, aim.target, when)
     rigger = step.fight.operator_of(shooter)
@@ -255,7 +256,7 @@ def prepare(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Declared:
         gun,
         mode,
         rounds,
-        _hit(step, shooter, gun, rounds, mods, shooter.sheet.bonus("damage", when)).but(near=near),
+        _hit(step, shooter, gun, rounds, mods, when),
         terms,
         recoil,
         rating.dice,
@@ -284,14 +285,16 @@ def _walk(shooter: Fighter, gun: Weapon, mods: Mods) -> Fighter:
     return shooter.with_stance(recoil=shooter.stance.recoil + lost)
 
 
-def _hit(step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods, bonus: int) -> Hit:
+def _hit(
+    step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods, when: Collection[str]
+) -> Hit:
     """The shot as it will land, but for its successes."""
-    if mods.of("ammunition") and not gun.firearm:
+    if (special := mods.of("ammunition")) and not gun.firearm:
         raise RuleError(f"The {gun.name} takes no special ammunition.")
     loaded = mods.table.find(shooter.condition.loads.get(gun.name, gun.loaded_with))
-    load, base = next(iter(mods.of("ammunition")), loaded), gun.code(shooter.sheet.strength)
+    load, base = next(iter(special), loaded), gun.code(shooter.sheet.strength)
     base = base.but(
-        power=max(1, base.power + load.value + bonus),
+        power=max(1, base.power + load.value + shooter.sheet.bonus("damage", when)),
         track="stun" if load.stuns else base.track,
         flechette=base.flechette or load.flechette,
     )
@@ -305,6 +308,7 @@ def _hit(step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods, bon
         can_miss=True,
         shreds=base.flechette and not gun.damage.flechette,
         knockdown=code.power if load.floors else 0,
+        near="short range" in when,
         burst=code.power - base.power,
         gunfire=(gun.firearm or "crossbow" in gun.name.lower()) and not gun.magical,
     )

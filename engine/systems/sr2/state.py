@@ -173,7 +173,7 @@ class Fighter(fighters.Fighter):
     def status(self) -> Status:
         if self.sheet.essence <= 0:
             return "dead"
-        if not (monitor := self.condition.monitor).out:
+        if (monitor := self.condition.monitor).physical < BOXES and monitor.stun < BOXES:
             return "up"
         return "dead" if self.sheet.vehicle or monitor.dead(self.sheet.body) else "out"
 
@@ -183,7 +183,7 @@ class Fighter(fighters.Fighter):
 
     @property
     def harm(self) -> int:
-        return self.monitor.physical + self.monitor.stun
+        return (monitor := self.condition.monitor).physical + monitor.stun
 
     @property
     def vigour(self) -> float:
@@ -247,12 +247,15 @@ class Fighter(fighters.Fighter):
 
     @property
     def held(self) -> Weapon:
-        weapons = [weapon for weapon in self.sheet.arms if weapon.name not in self.dropped]
-        return next((w for w in weapons if w.name == self.stance.weapon), weapons[0])
+        weapons = self._at_hand(self.sheet.arms)
+        return called(self.stance.weapon or "", weapons) or weapons[0]
+
+    def _at_hand(self, weapons: Sequence[Weapon]) -> Sequence[Weapon]:
+        return [w for w in weapons if w.name not in self.dropped] if self.dropped else weapons
 
     @property
     def wielded(self) -> tuple[Weapon, ...]:
-        return () if self.held == self.sheet.bare_hands else (self.held,)
+        return () if (held := self.held) == self.sheet.bare_hands else (held,)
 
     def letting_go(self, *names: str) -> Self:
         empty = self.with_stance(weapon=self.sheet.bare_hands.name, aim=0)
@@ -292,8 +295,8 @@ class Fighter(fighters.Fighter):
     @property
     def in_hand(self) -> Weapon | None:
         """The gun that they used last."""
-        guns = [gun for gun in self.guns if gun.name not in self.dropped]
-        return next((g for g in guns if g.name == self.stance.weapon), guns[0] if guns else None)
+        guns = self._at_hand(self.guns)
+        return called(self.stance.weapon or "", guns) or (guns[0] if guns else None)
 
     def gun(self, name: str | None) -> Weapon:
         """The gun of that name, or the one in hand."""

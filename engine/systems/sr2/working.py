@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.core.cards import bold
 from engine.core.events import Feat, grade
 from engine.core.fighters import Who
+from engine.core.model import remembered
 from engine.core.text import dotted, plural
 from engine.systems.sr2.damage import BOXES, Level, Monitor
 from engine.systems.sr2.dice import LOWEST_TN, Term, Test, target_number
@@ -56,14 +57,15 @@ def feats(who: Who | None, test: Test) -> list[Feat]:
     return [Feat(who, score, words, grade(test.successes, dice))] if who and test.terms else []
 
 
+@remembered
 def dice_line(test: Test) -> str:
     """Highest first, with the dice that count in bold."""
     enough = test.tn if test.terms else test.highest
 
     def faces(totals: Sequence[int]) -> str:
-        ranked = sorted(totals, reverse=True)
-        counted = bold(" ".join(str(total) for total in ranked if total >= enough))
-        return " ".join([counted, *(str(total) for total in ranked if total < enough)]).strip()
+        ranked = list(map(str, sorted(totals, reverse=True)))
+        count = len([total for total in totals if total >= enough])
+        return " ".join([bold(" ".join(ranked[:count])), *ranked[count:]]).strip()
 
     pool = f" + pool {faces(test.pool)}" if test.pool else ""
     result = successes(test.successes) if test.terms else str(test.highest)
