@@ -1,10 +1,9 @@
 """Getting a reply to the people who may read it."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -87,7 +86,7 @@ async def _deliver(interaction: discord.Interaction, reply: Reply) -> None:
         except NOT_DELIVERED as error:
             _failed(interaction, "A form", error)
         return
-    public, private = public_messages(reply), messages(reply.private)
+    public, private = public_messages(reply), messages(reply.private) if reply.private else []
     if reply.in_place and interaction.message and interaction.message.flags.ephemeral:
         await _replace_panel(interaction, public, private)
         await _hand_over(interaction, reply.files)
@@ -157,19 +156,27 @@ async def whisper(interaction: discord.Interaction, private: Sequence[Message]) 
 
 async def _announce(interaction: discord.Interaction, message: Message, *, apart: bool) -> None:
     """What was stored must be seen, so if one way fails the other is tried."""
-    # A follow-up keeps the options private only behind a private first answer.
-    can_answer = not apart or interaction.response.is_done()
-    answer = [partial(_answer, interaction, message, ephemeral=False)] if can_answer else []
-    post = [partial(_post, interaction, message)] if can_post(interaction) else []
-    for way in post + answer if apart else answer + post:
+    for way in _ways(interaction, message, apart=apart):
         try:
-            if sent := await way():
+            if sent := await way:
                 interaction.extras.setdefault(_POSTED, []).append(sent)
             return
         except NOT_DELIVERED as error:
             _failed(interaction, "A public reply", error)
     interaction.extras[_UNSEEN] = True
-    return
+
+
+def _ways(
+    interaction: discord.Interaction, message: Message, *, apart: bool
+) -> Iterator[Awaitable[int | None]]:
+    """Yield the ways of showing a message to the table, the better one first."""
+    if not apart:
+        yield _answer(interaction, message, ephemeral=False)
+    if can_post(interaction):
+        yield _post(interaction, message)
+    # A follow-up keeps the options private only behind a private first answer.
+    if apart and interaction.response.is_done():
+        yield _answer(interaction, message, ephemeral=False)
 
 
 async def _answer(

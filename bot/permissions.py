@@ -15,6 +15,7 @@ NEEDED = {
     "read_message_history": "Read Message History",
     "pin_messages": "Pin Messages",
 }
+_ONLY_FOR_PINS = {NEEDED["pin_messages"], NEEDED["read_message_history"]}
 
 
 def invite_link(application: int) -> str:
@@ -45,7 +46,7 @@ def in_voice_chat(interaction: discord.Interaction) -> bool:
 
 def can_post(interaction: discord.Interaction) -> bool:
     """Asked first, because too many refused requests get the host's address banned."""
-    return set(missing(interaction)) <= {NEEDED["pin_messages"], NEEDED["read_message_history"]}
+    return _ONLY_FOR_PINS.issuperset(missing(interaction))
 
 
 def warning(interaction: discord.Interaction, *, posted: bool) -> str:

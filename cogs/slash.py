@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from inspect import Parameter, Signature
 from typing import Any, cast
 
-from discord import Interaction, Member, User, app_commands
+from discord import Interaction, User, app_commands
 from pydantic.fields import FieldInfo
 
 from cogs.base import Text, completing, run
@@ -28,7 +28,11 @@ def slash(
 ) -> Slash:
     """Make the slash command that builds this kind of command, and by default runs it."""
     name, options = kind.slash.split()[-1], options_of(kind)
-    return from_options(name, about, options, lambda i, given: handle(i, kind(**given)), group)
+
+    def build(interaction: Interaction, given: dict[str, Any]) -> Awaitable[None]:
+        return handle(interaction, kind(**{n: v for n, v in given.items() if v is not None}))
+
+    return from_options(name, about, options, build, group)
 
 
 def from_options(
@@ -38,9 +42,12 @@ def from_options(
     handle: Callable[[Interaction, dict[str, Any]], Awaitable[None]],
     group: app_commands.Group | None = None,
 ) -> Slash:
+    members = [n for n, field in options.items() if _extra(field)["member"]]
+
     async def callback(cog: object, interaction: Interaction, **given: Any) -> None:
-        users = {n: 0 if u.bot else u.id for n, u in given.items() if isinstance(u, User | Member)}
-        await handle(interaction, given | users)
+        for member in filter(given.get, members):
+            given[member] = 0 if given[member].bot else given[member].id
+        await handle(interaction, given)
 
     # discord.py reads the options from a method's signature.
     first = [Parameter(each, Parameter.POSITIONAL_OR_KEYWORD) for each in ("cog", "interaction")]
@@ -49,7 +56,7 @@ def from_options(
     command: Slash = app_commands.Command(name=name, description=about, callback=callback)
     app_commands.describe(**{n: field.description or "" for n, field in options.items()})(command)
     for field_name, field in options.items():
-        extra = cast(dict[str, Any], field.json_schema_extra)
+        extra = _extra(field)
         if extra["name"]:
             app_commands.rename(**{field_name: extra["name"]})(command)
         if field.annotation in _TEXT and not extra["free"]:
@@ -59,10 +66,14 @@ def from_options(
     return command if group else app_commands.guild_only(command)
 
 
+def _extra(field: FieldInfo) -> dict[str, Any]:
+    return cast(dict[str, Any], field.json_schema_extra)
+
+
 def _parameter(option: tuple[str, FieldInfo]) -> Parameter:
     name, field = option
     default = Parameter.empty if field.is_required() else field.default
     annotation = _TEXT.get(field.annotation, field.annotation)
-    if cast(dict[str, Any], field.json_schema_extra)["member"]:
+    if _extra(field)["member"]:
         annotation = User | None
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 from sqlite3 import Row
 from typing import Any, Generic, NamedTuple
 
@@ -50,6 +51,7 @@ class Header(Frozen, Generic[T, P]):
 
 
 _IN_THE_HEADER = tuple(Header.model_fields)
+_header_fields = attrgetter(*_IN_THE_HEADER)
 
 
 @cache
@@ -62,8 +64,8 @@ def header_type(system: str) -> type[Header[Any, Any]]:
 
 
 def header(fight: AnyEncounter) -> Header[Any, Any]:
-    model = header_type(fight.system)
-    return model(**{field: getattr(fight, field) for field in _IN_THE_HEADER})
+    fields = dict(zip(_IN_THE_HEADER, _header_fields(fight), strict=True))
+    return header_type(fight.system)(**fields)
 
 
 def _read(row: Row) -> AnyEncounter:

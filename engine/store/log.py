@@ -63,9 +63,9 @@ class Record(Frozen):
         trace: Trace,
         plays: tuple[Play, ...],
     ) -> "Record":
-        table = tuple(told.table for told in tellings if told.table)
-        own = tuple(told.own for told in tellings if told.own)
-        gm = tuple(told.gm for told in tellings if told.gm)
+        table = tuple([told.table for told in tellings if told.table])
+        own = tuple([told.own for told in tellings if told.own])
+        gm = tuple([told.gm for told in tellings if told.gm])
         return cls(
             command=command.slash,
             by=call.user_name,
@@ -166,15 +166,18 @@ async def delete(sql: Sql, entry: int) -> None:
 def _indexed(record: Record) -> list[str]:
     """Return the words that the table saw, and the further ones of the author and of a GM."""
     table = _words(record.table)
-    own, gm = (_words(cards or ()) - table for cards in (record.own, record.gm))
-    return [" ".join(words) for words in (table, own, gm)]
+    further = [
+        " ".join(_words(cards) - table) if cards else "" for cards in (record.own, record.gm)
+    ]
+    return [" ".join(table), *further]
 
 
 def _words(cards: Iterable[Card]) -> set[str]:
     texts = []
     for card in cards:
         texts += [card.title, *card.lines]
-        texts += (text for part in card.sections for text in (part.title, *part.lines))
+        for part in card.sections:
+            texts += [part.title, *part.lines]
     return set(as_words(" ".join(texts)).split())
 
 

@@ -78,6 +78,20 @@ def push(
     changes: Sequence[CharacterChange],
 ) -> None:
     """Must come before the step is saved, since it copies the rows as they stand."""
+    opening, closing = documents.wrap(f"{{%s,{_rest(before, after, changes)}").split("%s", 1)
+    sql.later(_PUSH, before.id, entry, to_json(changed).decode(), opening, closing)
+    sql.later(
+        "DELETE FROM snapshots WHERE encounter = ?1 AND entry <= (SELECT entry FROM snapshots "
+        "WHERE encounter = ?1 ORDER BY entry DESC LIMIT 1 OFFSET ?2)",
+        before.id,
+        UNDO_DEPTH,
+    )
+
+
+def _rest(before: AnyEncounter, after: AnyEncounter, changes: Sequence[CharacterChange]) -> str:
+    """Write the end of a snapshot's JSON: the fields that are no copies of rows."""
+    if not changes and before.pools == after.pools:
+        return '"characters":{},"pools":{}}'
     game = game_of(before.system)
     rest = {
         "characters": {
@@ -90,14 +104,7 @@ def push(
             if (added := after.pools.get(name, 0) - before.pools.get(name, 0))
         },
     }
-    opening, closing = documents.wrap(f"{{%s,{to_json(rest).decode()[1:]}").split("%s", 1)
-    sql.later(_PUSH, before.id, entry, to_json(changed).decode(), opening, closing)
-    sql.later(
-        "DELETE FROM snapshots WHERE encounter = ?1 AND entry <= (SELECT entry FROM snapshots "
-        "WHERE encounter = ?1 ORDER BY entry DESC LIMIT 1 OFFSET ?2)",
-        before.id,
-        UNDO_DEPTH,
-    )
+    return to_json(rest).decode()[1:]
 
 
 async def newest(sql: Sql, encounter: int, count: int) -> dict[int, Snapshot]:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import aiosqlite
 
@@ -18,6 +18,7 @@ class _Group:
     sql: Sql
     steps: int = 0
     failure: str = ""
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Writer:
@@ -54,14 +55,17 @@ class Writer:
             finally:
                 # A refusal waits too, since it may rest on what the others wrote.
                 if committing:
-                    await asyncio.shield(committing)
+                    await group.ended.wait()
+                    committing.result()
         if group.failure:
             raise StoreError(group.failure)
 
     def _begin(self) -> tuple[_Group, asyncio.Task[None]]:
         group = _Group(Sql(self._connection))
         group.sql.later("BEGIN IMMEDIATE")
-        self._open = group, asyncio.create_task(self._commit(group))
+        committing = asyncio.create_task(self._commit(group))
+        committing.add_done_callback(lambda _: group.ended.set())
+        self._open = group, committing
         return self._open
 
     async def _commit(self, group: _Group) -> None:
@@ -102,5 +106,5 @@ class Writer:
                 if self._open is None:
                     yield
                     return
-                committing = self._open[1]
-            await asyncio.shield(committing)
+                group, _ = self._open
+            await group.ended.wait()

@@ -1,6 +1,7 @@
 """One try at a command: its work, its log entry and its reply."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.core import trace
@@ -43,16 +44,16 @@ def _note(entry: int, outcome: Outcome) -> StepNote:
     return StepNote(entry, tests, outcome.undone, traced.fixed, reworked)
 
 
+@lru_cache(maxsize=256)
+def _views(user: int, open_table: bool) -> tuple[View, View, View]:
+    return View(open_table=open_table), View(user, open_table=open_table), View(gm=True)
+
+
 def _store(
     scene: CommandContext, entry: int, command: Command, outcome: Outcome, dice: Dice
 ) -> Receipt:
     sql, call = scene.sql, scene.call
-    views = (
-        View(open_table=outcome.open_table),
-        View(call.user, open_table=outcome.open_table),
-        View(gm=True),
-    )
-    tellings = tell(outcome.events, *views)
+    tellings = tell(outcome.events, *_views(call.user, outcome.open_table))
     before, after = outcome.before, outcome.after
     # An undo leaves no trace: those of the steps that it took back no longer count.
     traced = outcome.traced or (

@@ -21,7 +21,7 @@ _ABOUT_IT = ("details", "fix")
 
 def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
     whole, outcome = replies.reply(call, command, receipt), receipt.outcome
-    if _is_long(whole.private):
+    if whole.private and _is_long(whole.private):
         short = in_private(whole.private)
         whole = replace(whole, private=short.private, files=short.files, in_place=False)
     if not (_is_long(whole.public) and outcome.before and outcome.after):
@@ -54,7 +54,7 @@ def in_private(cards: Sequence[Card]) -> Reply:
 
 
 def _is_long(cards: Sequence[Card]) -> bool:
-    return len(cards) > MOST_CARDS or sum(len(line) for c in cards for line in c.lines) > MOST_TEXT
+    return len(cards) > MOST_CARDS or sum([len("".join(c.lines)) for c in cards]) > MOST_TEXT
 
 
 def _text(cards: Sequence[Card]) -> str:

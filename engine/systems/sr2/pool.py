@@ -18,13 +18,14 @@ def size(fighter: Fighter, name: Name, rules: Rules) -> int:
     if name == "combat":
         return fighter.pool_size
     stated: int | None = getattr(sheet, f"stated_{name}_pool")
-    by_sorcery = sheet.skills.get("sorcery", 0) if sheet.magic else 0
-    usual = {
-        "magic": sheet.magic if rules.magic_pool == "magic" else by_sorcery,
-        "hacking": (sheet.intelligence + sheet.mpcp) // 3 if sheet.mpcp else 0,
-        "control": sheet.reaction * sheet.rigger,
-    }
-    return usual[name] if stated is None else stated
+    if stated is not None:
+        return stated
+    if name == "hacking":
+        return (sheet.intelligence + sheet.mpcp) // 3 if sheet.mpcp else 0
+    if name == "control":
+        return sheet.reaction if sheet.rigger else 0
+    magic = sheet.magic
+    return sheet.skills.get("sorcery", 0) if magic and rules.magic_pool != "magic" else magic
 
 
 def left(fighter: Fighter, name: Name, rules: Rules) -> int:
@@ -90,7 +91,9 @@ def spend_on_shot(
     fighter: Fighter, text: str | None, rating: int, skill: str, rules: Rules
 ) -> tuple[Fighter, int]:
     """Spend `2`, `control 2` or `combat 2`. A rigger's Gunnery draws on the Control Pool."""
-    words = (text or "").lower()
+    if text is None:
+        return fighter, 0
+    words = text.lower()
     name = next((each for each in NAMES if each in words), None) or for_a_shot(
         fighter, skill, rules
     )
