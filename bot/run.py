@@ -42,7 +42,7 @@ def settle_the_collector() -> None:
     """Make garbage collections rare and short, since each one stops every table."""
     # A command makes thousands of short-lived objects, and the modules' own never die.
     gc.freeze()
-    gc.set_threshold(20_000, 3, 120)
+    gc.set_threshold(10_000, 1, 400)
 
 
 def _name_the_database(path: Path) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, PlainSerializer
 
 M = TypeVar("M", bound=Callable[..., object])
+V = TypeVar("V")
 _new, _set = object.__new__, object.__setattr__
 _set_fields = vars(BaseModel)["__dict__"].__set__
 _set_given = vars(BaseModel)["__pydantic_fields_set__"].__set__
@@ -50,6 +51,16 @@ class Frozen(BaseModel):
             return self is other or self.__dict__ == other.__dict__
         return super().__eq__(other)
 
+
+def _same(value: Any) -> Any:
+    return value
+
+
+OneOfMany = Annotated[V, AfterValidator(_same), PlainSerializer(_same)]
+"""An item of a list that can be very long.
+
+pydantic lets no other thread run while it reads or writes, unless it calls back into Python.
+"""
 
 _memory = vars(Frozen)["_derived"].__get__
 

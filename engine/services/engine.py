@@ -258,8 +258,9 @@ class Engine:
             pending, card, files = await importing.read_import(
                 scene, raw, typed(name or ""), typed(system or ""), npc
             )
+        doc = await library.dumped(pending)
         async with self._table.unlogged(call) as scene:
-            ticket = await library.hold(scene.sql, access.campaign_of(scene).id, call.user, pending)
+            ticket = await library.hold(scene.sql, access.campaign_of(scene).id, call.user, doc)
         return Reply(private=(importing.offering(card, ticket),), files=files)
 
     async def preview_list(self, call: Call, raw: bytes, system: str | None = None) -> Reply:

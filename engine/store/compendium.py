@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter, OrderedDict
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from sqlite3 import Row
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -19,6 +20,7 @@ from engine.systems import content_of
 __all__ = ["Contents", "counts", "delete", "get", "matching", "of_campaign", "page", "put", "slots"]
 
 _ROWS_A_POINT = 3
+_ROWS_A_STATEMENT = 100
 _MOST_KEPT = 50_000
 """The entries that stay in memory, over all campaigns."""
 
@@ -67,12 +69,14 @@ async def slots(sql: Sql, campaign: int) -> set[tuple[str, str, str]]:
 
 def put(sql: Sql, campaign: int, entries: Iterable[Entry]) -> None:
     """Store entries. Each replaces the one in its slot."""
-    for entry in entries:
+    rows = ((campaign, e.game, e.kind, e.slot, key(e.name), documents.dump(e)) for e in entries)
+    while some := list(islice(rows, _ROWS_A_STATEMENT)):
         sql.later(
-            "INSERT INTO compendium (campaign, game, kind, slot, key, doc) VALUES (?,?,?,?,?,?) "
+            "INSERT INTO compendium (campaign, game, kind, slot, key, doc) "
+            f"VALUES {','.join(['(?,?,?,?,?,?)'] * len(some))} "
             "ON CONFLICT (campaign, game, kind, slot) "
             "DO UPDATE SET key = excluded.key, doc = excluded.doc",
-            *(campaign, entry.game, entry.kind, entry.slot, key(entry.name), documents.dump(entry)),
+            *chain.from_iterable(some),
         )
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from sqlite3 import Row
 
+from engine.core import effort
 from engine.core.compendium import Entry
 from engine.core.errors import RuleError
 from engine.core.fighters import Side
 from engine.core.game import AnyGame
-from engine.core.model import Frozen
+from engine.core.model import Frozen, OneOfMany
 from engine.core.names import key
 from engine.store import documents, searching
 from engine.store.documents import Document
@@ -62,10 +63,10 @@ class Pending(Frozen):
     npc: bool
     sheets: tuple[str, ...]
     """In our own export format, as schema 3 held them."""
-    fighters: tuple[tuple[str, Document], ...] = ()
+    fighters: tuple[tuple[str, OneOfMany[Document]], ...] = ()
     """Each with the key of its game."""
-    rosters: tuple[tuple[str, LibraryEntry], ...] = ()
-    entries: tuple[Entry, ...] = ()
+    rosters: tuple[tuple[str, OneOfMany[LibraryEntry]], ...] = ()
+    entries: tuple[OneOfMany[Entry], ...] = ()
     """Those of a compendium."""
 
 
@@ -138,9 +139,16 @@ async def delete(sql: Sql, shelved: int) -> None:
     await sql.run("DELETE FROM library WHERE id = ?", shelved)
 
 
-async def hold(sql: Sql, campaign: int, user: int, pending: Pending) -> int:
+async def hold(sql: Sql, campaign: int, user: int, pending: Pending | str) -> int:
+    """Keep an import until it is saved. A large one should come `dumped`."""
     statement = "INSERT OR REPLACE INTO imports (campaign, user, doc) VALUES (?, ?, ?)"
-    return await sql.insert(statement, campaign, user, documents.dump(pending))
+    doc = pending if isinstance(pending, str) else documents.dump(pending)
+    return await sql.insert(statement, campaign, user, doc)
+
+
+async def dumped(pending: Pending) -> str:
+    """Write an import's document off the loop, before the write lock is taken."""
+    return await effort.in_a_thread(documents.dump, pending)
 
 
 async def take(sql: Sql, campaign: int, user: int, ticket: int) -> Pending | None:

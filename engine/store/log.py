@@ -13,7 +13,7 @@ from engine.core.dice import Throw
 from engine.core.events import Telling
 from engine.core.fighters import View
 from engine.core.mentions import as_words
-from engine.core.model import Frozen
+from engine.core.model import Frozen, OneOfMany
 from engine.core.plays import Play
 from engine.core.trace import Trace
 from engine.store import documents
@@ -41,7 +41,7 @@ class Record(Frozen):
     command: str
     by: str
     dice: tuple[Throw, ...]
-    events: tuple[tuple[str, Any], ...]
+    events: tuple[tuple[str, OneOfMany[Any]], ...]
     """Each one's kind, and itself; once read back, its fields."""
     table: tuple[Card, ...]
     own: tuple[Card, ...] | None

@@ -75,11 +75,9 @@ class Compendium:
             existing = await _existing(scene)
             _check_room(Counter(kind for _, kind, _ in existing | _slots(listed.entries)))
             armed = await arming.saved_npcs(scene, listed.entries)
-        pending = Pending(npc=True, sheets=(), entries=listed.entries)
+        doc = await library.dumped(Pending(npc=True, sheets=(), entries=listed.entries))
         async with self._table.unlogged(call) as writing:
-            ticket = await library.hold(
-                writing.sql, access.campaign_of(writing).id, call.user, pending
-            )
+            ticket = await library.hold(writing.sql, access.campaign_of(writing).id, call.user, doc)
         names = [npc.name for npc in armed]
         return await effort.in_a_thread(showing.preview, scene, listed, existing, names, ticket)
 
