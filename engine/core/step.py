@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from typing import Any, Generic, NamedTuple
 
 from engine.core import effort
@@ -16,6 +17,8 @@ from engine.core.notes import PassedOver
 from engine.core.panels import SPEND_NOTHING
 from engine.core.switches import Rules
 from engine.core.veils import veil
+
+_is_hidden = attrgetter("hidden")
 
 
 class Reworking(NamedTuple):
@@ -105,7 +108,7 @@ class Step(Generic[F, T, P, R]):
 
         A player's words stay as they are, or a guess would show whether it was right.
         """
-        if not self.view.gm or not [f for f in self.fight.fighters.values() if f.hidden]:
+        if not self.view.gm or not any(map(_is_hidden, self.fight.fighters.values())):
             return words
         veiled = veil(words, self.fight.fighters.values(), self.fight.view())
         self.discreet |= veiled != words

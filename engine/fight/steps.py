@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from engine.core import commands, trace
@@ -159,7 +160,7 @@ def run_on(
 ) -> None:
     """Play the queued orders, and with `npcs` the NPCs' turns, that follow a move in its step."""
     fight = step.fight
-    if not (npcs or [fighter for fighter in fight.fighters.values() if fighter.queue]):
+    if not (npcs or any(map(attrgetter("queue"), fight.fighters.values()))):
         return
     if not fight.open or not game.round(fight):
         return

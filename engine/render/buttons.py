@@ -52,8 +52,8 @@ def _option(option: Option) -> discord.SelectOption:
 
 
 @lru_cache(maxsize=256)
-def _drawn(offered: tuple[Option, ...]) -> list[object]:
-    return [option.to_dict() for option in options(offered)]
+def _drawn(offered: tuple[Option, ...]) -> tuple[object, ...]:
+    return tuple(option.to_dict() for option in options(offered))
 
 
 def options(offered: Sequence[Option]) -> list[discord.SelectOption]:
@@ -61,7 +61,7 @@ def options(offered: Sequence[Option]) -> list[discord.SelectOption]:
 
 
 def _select(menu: Menu) -> Component:
-    offered = _drawn(menu.options)
+    offered = list(_drawn(menu.options))
     return {
         "type": _SELECT,
         "custom_id": custom_id(menu),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from sqlite3 import Row
+from typing import NewType
 
 from engine.core import effort
 from engine.core.compendium import Entry
@@ -17,6 +18,8 @@ from engine.store.sql import Sql
 from engine.systems import game_of
 
 _HELD = "WHERE id = ? AND campaign = ? AND user = ?"
+Dumped = NewType("Dumped", str)
+"""The document of a `Pending`."""
 
 
 class Member(Frozen):
@@ -139,16 +142,16 @@ async def delete(sql: Sql, shelved: int) -> None:
     await sql.run("DELETE FROM library WHERE id = ?", shelved)
 
 
-async def hold(sql: Sql, campaign: int, user: int, pending: Pending | str) -> int:
+async def hold(sql: Sql, campaign: int, user: int, pending: Pending | Dumped) -> int:
     """Keep an import until it is saved. A large one should come `dumped`."""
     statement = "INSERT OR REPLACE INTO imports (campaign, user, doc) VALUES (?, ?, ?)"
     doc = pending if isinstance(pending, str) else documents.dump(pending)
     return await sql.insert(statement, campaign, user, doc)
 
 
-async def dumped(pending: Pending) -> str:
+async def dumped(pending: Pending) -> Dumped:
     """Write an import's document off the loop, before the write lock is taken."""
-    return await effort.in_a_thread(documents.dump, pending)
+    return Dumped(await effort.in_a_thread(documents.dump, pending))
 
 
 async def take(sql: Sql, campaign: int, user: int, ticket: int) -> Pending | None:

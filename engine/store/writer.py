@@ -106,5 +106,5 @@ class Writer:
                 if self._open is None:
                     yield
                     return
-                group, _ = self._open
-            await group.ended.wait()
+                committing = self._open[1]
+            await asyncio.shield(committing)

@@ -288,6 +288,16 @@ def test_refusals(t, entry, cause):
     t.refused(f'gm: /compendium add entry:"{entry}"', cause)
 
 
+def test_a_long_list_is_saved_whole_and_replaces_its_namesakes(t):
+    begin(t, "sr4")
+    for first, rating in ((0, 1), (150, 2)):
+        coats = "".join(f"armor Coat {n:03} ({rating}/1)\n" for n in range(first, first + 201))
+        t.press("gm", t.ask("gm", "preview_list", coats.encode()).button("Save"))
+    [file] = t.ask("gm", "export_entries").reply.files
+    saved = [line for line in file.data.decode().splitlines() if "Coat" in line]
+    assert saved == [f"armor Coat {n:03} ({1 if n < 150 else 2}/1)" for n in range(351)]
+
+
 def test_the_list_pages_and_removes_by_tapping(t):
     begin(t, "sr4", "; ".join(f"armor Coat {n:02} (1/1)" for n in range(23)))
     second = t.tap("gm", t.ask("gm", "entries"), "More")

@@ -24,6 +24,7 @@ def can_act(fighter: Fighter) -> bool:
 def queue(fight: Fight) -> list[int]:
     """Everyone with an action left, by when it comes. Ties: Reaction, then joining order."""
     in_phases = fight.rules.turn_order == "phases"
+    # `Entry.score` is written out, since each step ranks everyone.
     places = [
         (gone * in_phases, 10 * gone - total, -reaction, fighter)
         for fighter, (total, reaction, gone) in fight.turn.entries.items()

@@ -256,7 +256,7 @@ def prepare(step: Step, shooter: Fighter, aim: Aim, firing: Firing) -> Declared:
         gun,
         mode,
         rounds,
-        _hit(step, shooter, gun, rounds, mods, when),
+        _hit(step, shooter, gun, rounds, mods, shooter.sheet.bonus("damage", when), near=near),
         terms,
         recoil,
         rating.dice,
@@ -286,7 +286,7 @@ def _walk(shooter: Fighter, gun: Weapon, mods: Mods) -> Fighter:
 
 
 def _hit(
-    step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods, when: Collection[str]
+    step: Step, shooter: Fighter, gun: Weapon, rounds: int, mods: Mods, bonus: int, *, near: bool
 ) -> Hit:
     """The shot as it will land, but for its successes."""
     if (special := mods.of("ammunition")) and not gun.firearm:
@@ -294,7 +294,7 @@ def _hit(
     loaded = mods.table.find(shooter.condition.loads.get(gun.name, gun.loaded_with))
     load, base = next(iter(special), loaded), gun.code(shooter.sheet.strength)
     base = base.but(
-        power=max(1, base.power + load.value + shooter.sheet.bonus("damage", when)),
+        power=max(1, base.power + load.value + bonus),
         track="stun" if load.stuns else base.track,
         flechette=base.flechette or load.flechette,
     )
@@ -308,7 +308,7 @@ def _hit(
         can_miss=True,
         shreds=base.flechette and not gun.damage.flechette,
         knockdown=code.power if load.floors else 0,
-        near="short range" in when,
+        near=near,
         burst=code.power - base.power,
         gunfire=(gun.firearm or "crossbow" in gun.name.lower()) and not gun.magical,
     )

@@ -173,7 +173,7 @@ class Fighter(fighters.Fighter):
     def status(self) -> Status:
         if self.sheet.essence <= 0:
             return "dead"
-        if (monitor := self.condition.monitor).physical < BOXES and monitor.stun < BOXES:
+        if not (monitor := self.condition.monitor).out:
             return "up"
         return "dead" if self.sheet.vehicle or monitor.dead(self.sheet.body) else "out"
 
