@@ -1,4 +1,4 @@
-"""The least that a bot can do for a command: one durable commit and one embed."""
+"""A bare discord.py bot, written the usual way: one durable commit and one embed a command."""
 
 import asyncio
 import os

@@ -1,8 +1,10 @@
 """The fights that are played, and the ways of sending their commands."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -71,6 +73,16 @@ def mix(channels: Sequence[Channel], fighters: int) -> Iterator[Order]:
                 yield channel, "pass", {}
             else:
                 yield channel, "attack", {"target": target, "as": actor}
+
+
+@contextmanager
+def without_full_collections() -> Iterator[None]:
+    """Keep the stand-in from long pauses of its own, which would be charged to the bot."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 async def in_turn(stand_in: StandIn, orders: Iterable[Order]) -> list[Interaction]:

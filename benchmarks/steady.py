@@ -33,7 +33,9 @@ async def overload(arena: Arena) -> None:
         f"{FLOOD_RATE} commands a second for {FLOOD_SECONDS} s, {arena.fighters} fighters"
     )
     async with arena.run() as run:
-        sent = await load.at_rate(run.stand_in, run.next(FLOOD_RATE * FLOOD_SECONDS), FLOOD_RATE)
+        with load.without_full_collections():
+            orders = run.next(FLOOD_RATE * FLOOD_SECONDS)
+            sent = await load.at_rate(run.stand_in, orders, FLOOD_RATE)
         applied = stored.applied(run.database)
     done = [interaction for interaction in sent if interaction.id in applied]
     late = sum(interaction.latency is None for interaction in done)
