@@ -107,7 +107,7 @@ class Encounter(Copyable, Generic[F, T, P, R]):
     def each_foe(self, side: Side, view: View) -> Iterator[F]:
         """Yield the `foes`, for a caller who needs only the first few."""
         for f in self.fighters.values():
-            if f.side != side and f.status == "up" and (not f.hidden or view.sees(f)):
+            if f.side != side and f.status == "up" and view.sees(f):
                 yield f
 
     def has_foes(self, side: Side, view: View) -> bool:

@@ -95,9 +95,7 @@ class Step(Generic[F, T, P, R]):
 
     def involve(self, *fighters: F) -> None:
         """Note that the command's options point to these fighters."""
-        for fighter in fighters:
-            if fighter.hidden and not self.fight.view().sees(fighter):
-                self.discreet = True
+        self.discreet |= not all(map(self.fight.view().sees, fighters))
 
     def typed_numbers_of(self, *fighters: F) -> None:
         """Note that the command's options tell something of these fighters' numbers."""
@@ -108,7 +106,7 @@ class Step(Generic[F, T, P, R]):
 
         A player's words stay as they are, or a guess would show whether it was right.
         """
-        if not self.view.gm or not any(map(_is_hidden, self.fight.fighters.values())):
+        if not (words and self.view.gm and any(map(_is_hidden, self.fight.fighters.values()))):
             return words
         veiled = veil(words, self.fight.fighters.values(), self.fight.view())
         self.discreet |= veiled != words

@@ -116,7 +116,7 @@ def listing(names: Iterable[str], last: str = "and", most: int = 12) -> str:
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
-# Cards make thousands of these tests, and this form of `isinstance` runs no Python.
+# Nearly every line of a card is tested, and this form of `isinstance` runs no Python.
 _is_text = cast(Callable[[object], TypeGuard[str]], str.__instancecheck__)
 
 

@@ -29,7 +29,7 @@ def remember(game: AnyGame, step: AnyStep, actors: Sequence[Fighter], command: A
             options=options,
             in_hand=game.in_hand(actor),
             squad=command.actor if len(actors) > 1 else None,
-            mods=step.for_the_table(command.mods) if command.mods else "",
+            mods=step.for_the_table(command.mods or ""),
         )
         step.put(actor.but(last_attack=last))
 

@@ -52,8 +52,7 @@ def reply(call: Call, command: Command, receipt: Receipt) -> Reply:
         called = follow_ups.follow(
             public, private, command, before, after, caller, outcome.news, asked
         )
-        if private:
-            queue_card.add_controls(private, after, outcome.events)
+        queue_card.add_controls(private, after, outcome.events)
         hurt = [] if isinstance(command, Undo) else _hurt(before, after, call.user)
         called += (user for event in outcome.events for user in event.calls())
         called += (fighter.owner for fighter in hurt)
